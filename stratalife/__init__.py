@@ -1,0 +1,1 @@
+"""Stratalife: the whole history of a Game of Life as one figure in Blender."""

@@ -1,0 +1,1 @@
+"""Life and its lineage, in numpy alone."""

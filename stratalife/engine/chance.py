@@ -1,0 +1,31 @@
+"""Random draws that are the same on every machine and numpy version."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .arrays import Flags
+
+
+class Purpose(IntEnum):
+    """Stored runs depend on these numbers: add to them, never change them."""
+
+    START = 0
+    SPONTANEOUS = 1
+
+
+@dataclass(frozen=True)
+class Chance:
+    """The draws of one generation. No draw depends on an earlier one, so a run can be continued."""
+
+    seed: int
+    generation: int
+
+    def bits(self, purpose: Purpose, count: int) -> NDArray[np.uint64]:
+        # numpy promises stable streams from its bit generators, but not from Generator's methods.
+        return np.random.PCG64([self.seed, self.generation, int(purpose)]).random_raw(count)
+
+    def coins(self, purpose: Purpose, count: int, probability: float) -> Flags:
+        return self.bits(purpose, count) >> np.uint64(11) < np.uint64(probability * 2**53)

@@ -1,0 +1,118 @@
+"""All records and links of a run, and what follows from them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from ..errors import StratalifeError
+from .arrays import Flags, Ints
+from .world import World
+
+
+class Census(NamedTuple):
+    """The five counts of one generation."""
+
+    generation: int
+    cells: int | None
+    alive: int
+    lives: int
+    on_line: int
+
+
+@dataclass(frozen=True, eq=False)
+class History:
+    """Records are numbered in order of generation, then of cell. Links are in order of generation."""
+
+    world: World
+    starts: Ints
+    """(last + 2,) generation g holds the records from starts[g] up to starts[g + 1]."""
+    cell: Ints
+    """(records,)"""
+    links: Ints
+    """(links, 2) rows of parent record and child record."""
+
+    @property
+    def last(self) -> int:
+        """The last generation computed."""
+        return len(self.starts) - 2
+
+    def alive(self, generation: int) -> Ints:
+        """The cells that live in a generation."""
+        self._check(generation)
+        return self.cell[self.starts[generation] : self.starts[generation + 1]]
+
+    def record(self, cell: int, generation: int) -> int:
+        alive = self.alive(generation)
+        index = int(np.searchsorted(alive, cell))
+        if index < len(alive) and alive[index] == cell:
+            return int(self.starts[generation]) + index
+        others = ", ".join(map(str, alive[max(index - 2, 0) : index + 2]))
+        hint = f"Living cells include {others}" if others else "No cell is"
+        raise StratalifeError(f"Cell {cell} is not alive in generation {generation}. {hint}.")
+
+    def links_into(self, generation: int) -> Ints:
+        """The links whose children are of this generation."""
+        return self.links[self.link_starts[generation] : self.link_starts[generation + 1]]
+
+    def ancestry(self, records: int | Iterable[int]) -> Flags:
+        """(records,) these records and all that they can be traced back to."""
+        lit = np.zeros(len(self.cell), bool)
+        chosen = list(records) if isinstance(records, Iterable) else [records]
+        lit[chosen] = True
+        newest = int(np.searchsorted(self.starts, max(chosen, default=-1), side="right")) - 1
+        for generation in range(newest, 0, -1):
+            parent, child = self.links_into(generation).T
+            lit[parent[lit[child]]] = True
+        return lit
+
+    def census(self, at: int) -> Census:
+        self._check(at)
+        return Census(at, self.world.cells, *self.counts[at].tolist())
+
+    @cached_property
+    def generation(self) -> Ints:
+        """(records,)"""
+        return np.repeat(np.arange(self.last + 1, dtype=np.int32), np.diff(self.starts))
+
+    @cached_property
+    def link_starts(self) -> Ints:
+        """Like `starts`, for links by their child's generation."""
+        return np.searchsorted(self.links[:, 1], self.starts.astype(self.links.dtype))
+
+    @cached_property
+    def reach(self) -> Ints:
+        """(records,) the last generation in which each has a descendant, or else its own."""
+        reach = self.generation.copy()
+        for generation in range(self.last, 0, -1):
+            parent, child = self.links_into(generation).T
+            np.maximum.at(reach, parent, reach[child])
+        return reach
+
+    @cached_property
+    def survival(self) -> Flags:
+        """(links,) true for survival links, false for birth links."""
+        same: Flags = self.cell[self.links[:, 0]] == self.cell[self.links[:, 1]]
+        return same
+
+    @cached_property
+    def newborn(self) -> Flags:
+        """(records,) those that begin a life: births and founders."""
+        newborn = np.ones(len(self.cell), bool)
+        newborn[self.links[self.survival, 1]] = False
+        return newborn
+
+    @cached_property
+    def counts(self) -> Ints:
+        """(last + 1, 3) alive, lives and on_line for every generation."""
+        size = self.last + 1
+        lives = np.bincount(self.generation[self.newborn], minlength=size).cumsum()
+        # A life's later records descend from its first, so that one's reach is the whole life's.
+        ended = np.bincount(self.reach[self.newborn] + 1, minlength=size + 1).cumsum()[:size]
+        return np.column_stack([np.diff(self.starts), lives, lives - ended])
+
+    def _check(self, generation: int) -> None:
+        if not 0 <= generation <= self.last:
+            raise StratalifeError(f"There is no generation {generation}: the run goes from 0 to {self.last}.")

@@ -1,0 +1,111 @@
+"""The cubed sphere: a cube with n x n cells on each face, inflated with equal angles."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from .arrays import Floats, Ints
+from .world import World
+
+# For each face: the direction of its columns, of its rows, and outward. Every frame is
+# right-handed, so a choice made in a face's own terms is the same under any rotation of the cube.
+_FRAMES = np.array(
+    [
+        [[0, 1, 0], [0, 0, 1], [1, 0, 0]],
+        [[0, -1, 0], [0, 0, 1], [-1, 0, 0]],
+        [[-1, 0, 0], [0, 0, 1], [0, 1, 0]],
+        [[1, 0, 0], [0, 0, 1], [0, -1, 0]],
+        [[1, 0, 0], [0, 1, 0], [0, 0, 1]],
+        [[1, 0, 0], [0, -1, 0], [0, 0, -1]],
+    ]
+)
+_STEPS = [(u, v) for v in (-1, 0, 1) for u in (-1, 0, 1) if u or v]
+
+
+@dataclass(frozen=True)
+class Sphere(World):
+    """Cell `(face * n + row) * n + column`, with faces in the order +X, -X, +Y, -Y, +Z, -Z."""
+
+    n: int
+
+    @property
+    def cells(self) -> int:
+        return 6 * self.n**2
+
+    def count(self, alive: Ints) -> Ints:
+        state = np.zeros(self.cells, np.uint8)
+        state[alive] = 1
+        counts: Ints = state.take(_neighbour_table(self.n)).sum(axis=0, dtype=np.uint8)
+        return counts
+
+    def neighbours(self, cells: Ints) -> Ints:
+        return _neighbour_table(self.n).take(cells, axis=1).T
+
+    def centres(self, cells: Ints) -> Floats:
+        return _centre_table(self.n).take(cells, axis=0)
+
+    def cell_at(self, directions: Floats) -> Ints:
+        """(n,) the cell that each of (n, 3) directions points at."""
+        on_cube = directions / np.abs(directions).max(axis=1, keepdims=True)
+        return _cell_on_cube(np.arctan(on_cube) * (4 * self.n / np.pi), self.n)
+
+
+def _lattice(n: int) -> tuple[Ints, Ints, Ints]:
+    """Each cell's face and its two coordinates there, in half cells from the face's middle."""
+    face, row, column = np.indices((6, n, n)).reshape(3, -1)
+    return face, 2 * column + 1 - n, 2 * row + 1 - n
+
+
+def _on_cube(face: Ints, u: Ints, v: Ints, outward: Ints) -> Ints:
+    points: Ints = np.einsum("in,nij->nj", np.array([u, v, outward]), _FRAMES[face])
+    return points
+
+
+def _cell_on_cube(points: Floats | Ints, n: int) -> Ints:
+    face = (points @ _FRAMES[:, 2].T).argmax(axis=1)
+    within = np.einsum("nij,nj->in", _FRAMES[face, :2], points)
+    column, row = np.clip((within + n) // 2, 0, n - 1).astype(np.int32)
+    cells: Ints = ((face * n + row) * n + column).astype(np.int32)
+    return cells
+
+
+@lru_cache(maxsize=4)
+def _centre_table(n: int) -> Floats:
+    face, u, v = _lattice(n)
+    inflated = np.tan(_on_cube(face, u, v, np.full_like(u, n)) * (np.pi / 4 / n))
+    centres: Floats = inflated / np.linalg.norm(inflated, axis=1, keepdims=True)
+    return centres
+
+
+def _walk(face: Ints, u: Ints, v: Ints, n: int) -> Ints:
+    """The cells at these coordinates, folded down onto the next face where one is past an edge."""
+    past = np.maximum(np.maximum(np.abs(u), np.abs(v)) - n, 0)
+    return _cell_on_cube(_on_cube(face, np.clip(u, -n, n), np.clip(v, -n, n), n - past), n)
+
+
+@lru_cache(maxsize=4)
+def _neighbour_table(n: int) -> Ints:
+    """(8, cells) the eight nearest cells, found in whole numbers so that no rounding breaks a tie."""
+    face, u, v = _lattice(n)
+    table = np.array([_walk(face, u + 2 * du, v + 2 * dv, n) for du, dv in _STEPS])
+    corners = np.flatnonzero((np.abs(u) == n - 1) & (np.abs(v) == n - 1))
+    diagonal = [_STEPS.index(step) for step in zip(np.sign(u[corners]), np.sign(v[corners]), strict=True)]
+    table[diagonal, corners] = _eighth_neighbours(corners, n)
+    return table
+
+
+def _eighth_neighbours(corners: Ints, n: int) -> Ints:
+    """No cell lies diagonally past a corner, so a corner cell takes the next nearest.
+
+    Which that is depends on n, and it always ties with its mirror image. Every corner takes the
+    one on the same hand.
+    """
+    face, u, v = (values[corners] for values in _lattice(n))
+    turned = u != v
+    choices = []
+    for ahead, aside in [(-2, 0), (2, 1), (2, 0)] if n > 2 else [(-2, 0)]:
+        inward_u, inward_v = np.where(turned, aside, ahead), np.where(turned, ahead, aside)
+        choices.append(_walk(face, u - 2 * np.sign(u) * inward_u, v - 2 * np.sign(v) * inward_v, n))
+    centres = _centre_table(n)
+    return max(choices, key=lambda cells: round(float(centres[cells[0]] @ centres[corners[0]]), 12))

@@ -1,0 +1,109 @@
+import hashlib
+
+import numpy as np
+import pytest
+from engine import reference
+from hypothesis import given
+from hypothesis import strategies as st
+
+from stratalife.engine.rule import CONWAY, Rule
+from stratalife.engine.run import Run, simulate, simulating
+from stratalife.engine.sphere import Sphere
+from stratalife.engine.starts import Soup
+from stratalife.errors import StratalifeError
+from stratalife.work import finish
+
+counts = st.frozensets(st.integers(0, 8))
+runs = st.builds(
+    Run,
+    world=st.builds(Sphere, st.integers(2, 7)),
+    rule=st.just(CONWAY) | st.builds(Rule, counts, counts),
+    start=st.builds(Soup, st.sampled_from([0, 0.15, 0.3, 0.5, 1])),
+    seed=st.integers(0, 2**31 - 1),
+    spontaneous=st.sampled_from([0, 0.02]),
+)
+DEFAULT = Run(Sphere(18), CONWAY, Soup(0.3), seed=7, spontaneous=0.002)
+
+
+@given(runs)
+def test_cells_and_links_are_those_of_the_reference(run):
+    history = simulate(run, 10)
+    neighbours = dict(enumerate(run.world.neighbours(np.arange(run.world.cells)).tolist()))
+    parents = reference.parents(history)
+    assert len(history.links) == sum(map(len, parents.values()))
+    for generation in range(1, 11):
+        before, now = set(history.alive(generation - 1).tolist()), set(history.alive(generation).tolist())
+        expected = reference.step(neighbours, run.rule, before)
+        spontaneous = now - set(expected)
+        assert set(expected) <= now
+        assert not spontaneous & before
+        assert run.spontaneous or not spontaneous
+        for cell in now:
+            assert parents[generation, cell] == {(generation - 1, other) for other in expected.get(cell, ())}
+
+
+def test_under_conways_rule_a_newborn_has_three_parents_or_is_a_founder():
+    history = simulate(DEFAULT, 30)
+    parents = np.bincount(history.links[:, 1], minlength=len(history.cell))
+    assert set(parents[history.newborn]) == {0, 3}
+    assert set(parents[~history.newborn]) == {1}
+
+
+@given(runs, st.data())
+def test_ancestry_is_a_plain_graph_search(run, data):
+    history = simulate(run, 10)
+    names = reference.records(history)
+    chosen = data.draw(st.lists(st.integers(0, len(names) - 1), max_size=3)) if names else []
+    lit = {names[record] for record in np.flatnonzero(history.ancestry(chosen))}
+    assert lit == reference.search(reference.parents(history), [names[record] for record in chosen])
+
+
+@given(runs)
+def test_reach_and_the_five_counts_follow_their_definitions(run):
+    history = simulate(run, 8)
+    parents = reference.parents(history)
+    life, reach = {}, {}
+    for name in parents:
+        life[name] = life.get((name[0] - 1, name[1]), name)
+    for at in range(9):
+        present = [name for name in parents if name[0] == at]
+        on_line = reference.search(parents, present)
+        reach |= dict.fromkeys(on_line, at)
+        lives = {life[name] for name in parents if name[0] <= at}
+        expected = (at, run.world.cells, len(present), len(lives), len({life[name] for name in on_line}))
+        assert history.census(at) == expected
+    assert history.reach.tolist() == [reach[name] for name in parents]
+
+
+@pytest.mark.parametrize("first", [0, 100, 200, 230])
+def test_a_continued_run_equals_one_made_in_one_go(first):
+    whole, continued = simulate(DEFAULT, 200), simulate(DEFAULT, 200, past=simulate(DEFAULT, first))
+    for name in ("starts", "cell", "links", "reach", "counts"):
+        np.testing.assert_array_equal(getattr(continued, name), getattr(whole, name))
+
+
+def test_a_seed_gives_the_cells_that_it_always_has():
+    cells = simulate(DEFAULT, 100).cell.astype("<i8")
+    assert hashlib.sha256(cells.tobytes()).hexdigest()[:16] == "48e546bd513839fe"
+
+
+def test_density_and_spontaneous_births_come_at_their_rates():
+    never = Rule(frozenset(), frozenset())
+    history = simulate(Run(Sphere(64), never, Soup(0.3), spontaneous=0.01), 1)
+    assert len(history.alive(0)) / history.world.cells == pytest.approx(0.3, abs=0.01)
+    assert len(history.alive(1)) / history.world.cells == pytest.approx(0.7 * 0.01, abs=0.002)
+
+
+def test_asking_for_a_dead_cell_names_living_ones():
+    history = simulate(DEFAULT, 5)
+    first = int(history.alive(5)[0])
+    dead = min(set(range(100)) - set(history.alive(5).tolist()))
+    with pytest.raises(StratalifeError, match=f"Cell {dead} is not alive in generation 5.*{first}"):
+        history.record(dead, 5)
+    with pytest.raises(StratalifeError, match="no generation 6"):
+        history.record(first, 6)
+
+
+def test_a_history_past_the_limit_is_refused():
+    with pytest.raises(StratalifeError, match="limit of 5,000 records or links at generation"):
+        finish(simulating(DEFAULT, 100, most=5000))
