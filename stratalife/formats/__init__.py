@@ -1,0 +1,1 @@
+"""Files and notations, to and from engine values."""

@@ -1,0 +1,1 @@
+"""The settings that reproduce a figure, their TOML form and the presets."""

@@ -1,0 +1,174 @@
+"""The kinds of value that a setting can hold."""
+
+import difflib
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, NamedTuple, cast
+
+from ..errors import StratalifeError
+
+
+class Kind(ABC):
+    @property
+    @abstractmethod
+    def expected(self) -> str:
+        """What fits, worded to follow "must be"."""
+
+    @abstractmethod
+    def read(self, value: Any) -> Any:
+        """The value in its one normal form, or None if it does not fit."""
+
+    def write(self, value: Any) -> Any:
+        """The value in TOML's types."""
+        return value
+
+
+@dataclass(frozen=True)
+class Switch(Kind):
+    expected = "true or false"
+
+    def read(self, value: Any) -> bool | None:
+        return value if isinstance(value, bool) else None
+
+
+@dataclass(frozen=True)
+class Number(Kind):
+    low: float
+    high: float
+    degrees: bool = False
+
+    @property
+    def expected(self) -> str:
+        return f"{'an angle in degrees' if self.degrees else 'a number'} from {self.low:g} to {self.high:g}"
+
+    def read(self, value: Any) -> float | None:
+        return float(value) if type(value) in (int, float) and self.low <= value <= self.high else None
+
+
+@dataclass(frozen=True)
+class Whole(Kind):
+    low: int
+    high: int
+
+    @property
+    def expected(self) -> str:
+        return f"a whole number from {self.low} to {self.high}"
+
+    def read(self, value: Any) -> int | None:
+        number = Number(self.low, self.high).read(value)
+        return int(number) if number is not None and number.is_integer() else None
+
+
+@dataclass(frozen=True)
+class Text(Kind):
+    expected = "text in quotes"
+
+    def read(self, value: Any) -> str | None:
+        return value if isinstance(value, str) else None
+
+
+@dataclass(frozen=True)
+class ObjectName(Text):
+    """In Blender, the object itself."""
+
+
+@dataclass(frozen=True)
+class Choice(Kind):
+    options: tuple[str, ...]
+
+    @property
+    def expected(self) -> str:
+        return "one of " + ", ".join(self.options)
+
+    def read(self, value: Any) -> str | None:
+        word = value.strip().lower() if isinstance(value, str) else None
+        return word if word in self.options else None
+
+
+@dataclass(frozen=True)
+class Color(Kind):
+    expected = 'an sRGB colour such as "#3a7cff"'
+
+    def read(self, value: Any) -> str | None:
+        found = isinstance(value, str) and re.fullmatch(r"#?([0-9a-f]{6})", value.strip().lower())
+        return f"#{found[1]}" if found else None
+
+
+@dataclass(frozen=True)
+class Direction(Kind):
+    expected = "three numbers from -1 to 1, such as [0, -1, 0]"
+
+    def read(self, value: Any) -> tuple[float, ...] | None:
+        parts = _each(Number(-1, 1), value)
+        return parts if parts and len(parts) == 3 else None
+
+
+@dataclass(frozen=True)
+class Extent(Kind):
+    """Lengths along several axes."""
+
+    side: Whole
+    axes: tuple[int, ...]
+    example: str
+
+    @property
+    def expected(self) -> str:
+        return f"like {self.example}, with each side from {self.side.low} to {self.side.high}"
+
+    def read(self, value: Any) -> tuple[int, ...] | None:
+        if isinstance(value, str) and re.fullmatch(r"[0-9]{1,12}( *[xX\u00d7] *[0-9]{1,12})*", value.strip()):
+            value = [int(digits) for digits in re.findall(r"[0-9]+", value)]
+        sides = _each(self.side, value if isinstance(value, list | tuple) else [value])
+        return sides if sides and len(sides) in self.axes else None
+
+    def write(self, value: tuple[int, ...]) -> int | str:
+        return value[0] if len(value) == 1 else "x".join(map(str, value))
+
+
+class Pick(NamedTuple):
+    """A record, named by its cell. Without a generation, it is of the recipe's last."""
+
+    cell: int
+    generation: int | None = None
+
+
+@dataclass(frozen=True)
+class Picks(Kind):
+    expected = "a list of cells, such as [412, { cell = 97, generation = 40 }]"
+
+    def read(self, value: Any) -> tuple[Pick, ...] | None:
+        picks = [self._pick(item) for item in (value if type(value) in (list, tuple) else [value])]
+        return None if None in picks else cast(tuple[Pick, ...], tuple(dict.fromkeys(picks)))
+
+    def write(self, value: tuple[Pick, ...]) -> list[Any]:
+        return [pick.cell if pick.generation is None else pick._asdict() for pick in value]
+
+    @staticmethod
+    def _pick(item: Any) -> Pick | None:
+        if isinstance(item, Pick):
+            return item
+        parts = item if isinstance(item, dict) else {"cell": item}
+        numbers = _each(Whole(0, 2**53), list(parts.values()))
+        if numbers is None or set(parts) - {"generation"} != {"cell"}:
+            return None
+        return Pick(**dict(zip(parts, numbers, strict=True)))
+
+
+def _each(kind: Kind, values: Any) -> tuple[Any, ...] | None:
+    if not isinstance(values, list | tuple):
+        return None
+    parts = tuple(kind.read(value) for value in values)
+    return None if None in parts else parts
+
+
+def unknown(what: str, name: str, known: Iterable[str]) -> StratalifeError:
+    """The error for a name that is not known, with the nearest that is."""
+
+    def likeness(other: str) -> float:
+        # A key in the wrong section is as likely as a misspelt one, so its last word counts most.
+        pairs = [(name.lower(), other), *[(name.lower().rpartition(".")[2], other.rpartition(".")[2])] * 2]
+        return sum(difflib.SequenceMatcher(None, *pair).ratio() for pair in pairs)
+
+    return StratalifeError(f"There is no {what} {name!r}. The nearest is {max(known, key=likeness)!r}.")

@@ -1,0 +1,79 @@
+"""Recipes as TOML text."""
+
+import json
+import tomllib
+from collections.abc import Iterable
+from itertools import groupby
+from typing import Any
+
+from ..errors import StratalifeError
+from .kinds import Text
+from .schema import SETTINGS, Recipe, Setting, setting
+
+FORMAT = 1
+
+
+def read_recipe(text: str) -> Recipe:
+    """Settings that the text leaves out keep their defaults."""
+    table = _parse(text)
+    version, description = table.pop("format", FORMAT), table.pop("description", "")
+    if type(version) is not int or version < 1:
+        raise StratalifeError(f"format must be a whole number such as {FORMAT}, not {version!r}.")
+    if version > FORMAT:
+        raise StratalifeError(f"The recipe has format {version}, and this Stratalife reads {FORMAT}. Update Stratalife.")
+    if not isinstance(description, str):
+        raise StratalifeError(f"description must be text in quotes, not {description!r}.")
+    values = {}
+    for section, entries in table.items():
+        if isinstance(entries, dict):
+            values |= {f"{section}.{name}": value for name, value in entries.items()}
+        else:
+            values[section] = entries
+    return Recipe(description).updated(values)
+
+
+def write_recipe(recipe: Recipe, settings: Iterable[Setting] = SETTINGS.values()) -> str:
+    lines = [f"format = {FORMAT}"]
+    if recipe.description:
+        lines.append(f"description = {_literal(recipe.description)}")
+    for section, group in groupby(settings, key=lambda declared: declared.section):
+        lines += ["", f"[{section}]"]
+        lines += [f"{each.name} = {_literal(each.kind.write(recipe[each.key]))}" for each in group]
+    return "\n".join(lines) + "\n"
+
+
+def read_value(key: str, text: str) -> Any:
+    """A value as typed on a command line: TOML, but text needs no quotes."""
+    kind = setting(key).kind
+    try:
+        value = _parse(f"value = {text}")["value"]
+    except StratalifeError:
+        value = _loose_number(text)
+    fits = isinstance(value, str) if isinstance(kind, Text) else kind.read(text) is None
+    return value if fits else text
+
+
+def _loose_number(text: str) -> float | str:
+    """People type `.3` and `007`, which TOML refuses."""
+    try:
+        return float(text)
+    except ValueError:
+        return text
+
+
+def _parse(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        last_line = len(text.rstrip("\n").split("\n"))
+        reason = str(error).replace("at end of document", f"at line {last_line}, the end")
+        raise StratalifeError(f"This is not valid TOML: {reason}.") from None
+
+
+def _literal(value: Any) -> str:
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(_literal, value))}]"
+    if isinstance(value, dict):
+        return f"{{ {', '.join(f'{name} = {_literal(item)}' for name, item in value.items())} }}"
+    # JSON's strings, numbers and booleans are TOML's too, but for one control character.
+    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")

@@ -1,0 +1,1 @@
+"""Figures as Blender data: storage, node trees, staging and rendering. No interface."""

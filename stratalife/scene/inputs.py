@@ -1,0 +1,163 @@
+"""View and look settings as the inputs of a figure's modifier."""
+
+import math
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ..errors import StratalifeError
+from ..recipe import kinds
+from ..recipe.schema import MOST_GENERATIONS, Setting, setting, settings_in
+from . import compat
+from .colors import hex_code, linear
+from .nodes.sockets import Socket, feed, node
+
+SETTINGS = settings_in("view", "look")
+PRESENT = Setting(
+    "figure", "present", 0.0, kinds.Number(0, MOST_GENERATIONS), "Generation", "The generation on display"
+)
+# Facts about the history that the tree needs, and that an empty mesh could not carry.
+LAST = Setting("figure", "last", 0, kinds.Whole(0, MOST_GENERATIONS), "Last Generation", "")
+SIZE = Setting("figure", "size", 18, kinds.Whole(1, 2**24), "World Size", "")
+
+_SOCKETS = {
+    kinds.Switch: "Bool",
+    kinds.Number: "Float",
+    kinds.Whole: "Int",
+    kinds.Choice: "Menu",
+    kinds.Color: "Color",
+    kinds.Direction: "Vector",
+    kinds.ObjectName: "Object",
+}
+
+
+class TreeInputs:
+    """Declares the inputs of a figure's tree, and hands them out by setting."""
+
+    def __init__(self, tree: Any) -> None:
+        self._tree = tree
+        self._menus: dict[str, Socket] = {}
+        tree.interface.new_socket("History", socket_type="NodeSocketGeometry")
+        self._declare(PRESENT)
+        for fact in (LAST, SIZE):
+            self._declare(fact).hide_in_modifier = True
+        panels = {name: tree.interface.new_panel(name.title(), default_closed=True) for name in ("view", "look")}
+        for declared in SETTINGS:
+            self._declare(declared, panels[declared.section])
+        self._outputs = tree.nodes.new("NodeGroupInput").outputs
+        self.history = Socket(self._outputs["History"])
+
+    def __getitem__(self, key: str | Setting) -> Socket:
+        """A choice comes as its index."""
+        declared = _declared(key)
+        socket = Socket(self._outputs[declared.label])
+        if not isinstance(declared.kind, kinds.Choice):
+            return socket
+        if declared.key not in self._menus:
+            self._menus[declared.key] = self._menu_index(socket, declared.kind.options)
+        return self._menus[declared.key]
+
+    def chose(self, key: str, option: str) -> Socket:
+        return node("ShaderNodeMath", self[key], _stored(setting(key), option), 0.25, operation="COMPARE")
+
+    def _declare(self, declared: Setting, panel: Any = None) -> Any:
+        kind = declared.kind
+        socket_type = f"NodeSocket{_SOCKETS[type(kind)]}"
+        item = self._tree.interface.new_socket(
+            declared.label, description=declared.tooltip, socket_type=socket_type, parent=panel
+        )
+        if isinstance(kind, kinds.Number) and (kind.degrees or (kind.low, kind.high) == (0, 1)):
+            item.subtype = "ANGLE" if kind.degrees else "FACTOR"
+            item = next(each for each in self._tree.interface.items_tree if each.name == declared.label)
+        if isinstance(kind, kinds.Number | kinds.Whole):
+            item.min_value, item.max_value = _stored(declared, kind.low), _stored(declared, kind.high)
+        if isinstance(kind, kinds.Direction):
+            item.min_value, item.max_value = -1, 1
+        if not isinstance(kind, kinds.Choice):
+            item.default_value = _stored(declared, declared.default)
+        item.force_non_field = True
+        return item
+
+    @staticmethod
+    def _menu_index(menu: Socket, options: tuple[str, ...]) -> Socket:
+        index = node("GeometryNodeMenuSwitch", data_type="INT")
+        switch = index.output.node
+        # Reusing the two items that the node starts with keeps each item's stored number equal to its index.
+        for option in options[2:]:
+            switch.enum_items.new(option)
+        for number, option in enumerate(options):
+            switch.enum_items[number].name = option.title()
+            feed(switch.inputs[number + 1], number)
+        feed(switch.inputs[0], menu)
+        return index
+
+
+class ModifierInputs:
+    """A modifier's inputs, in a recipe's units."""
+
+    def __init__(self, modifier: Any) -> None:
+        self._modifier = modifier
+        items = modifier.node_group.interface.items_tree
+        self._identifiers = {item.name: item.identifier for item in items if getattr(item, "in_out", "") == "INPUT"}
+
+    def __getitem__(self, key: str | Setting) -> Any:
+        declared = _declared(key)
+        value, kind = compat.get_input(self._modifier, self._identifier(declared)), declared.kind
+        match kind:
+            case kinds.Number():
+                return min(max(_shortest(math.degrees(value) if kind.degrees else value), kind.low), kind.high)
+            case kinds.Choice():
+                return kind.options[value]
+            case kinds.Color():
+                return hex_code(list(value))
+            case kinds.Direction():
+                return tuple(map(_shortest, value))
+            case kinds.ObjectName():
+                return value.name if value else ""
+        return value
+
+    def __setitem__(self, key: str | Setting, value: Any) -> None:
+        declared = _declared(key)
+        compat.set_input(self._modifier, self._identifier(declared), _stored(declared, declared.read(value)))
+
+    def slot(self, key: str | Setting) -> tuple[Any, str]:
+        """The owner and property name, as `layout.prop` and `keyframe_insert` take them."""
+        return compat.input_slot(self._modifier, self._identifier(_declared(key)))
+
+    def path(self, key: str | Setting) -> str:
+        return compat.input_path(self._modifier, self._identifier(_declared(key)))
+
+    def _identifier(self, declared: Setting) -> str:
+        if declared.label not in self._identifiers:
+            raise StratalifeError(f"The figure's node group has lost its {declared.label} input.")
+        identifier: str = self._identifiers[declared.label]
+        return identifier
+
+
+def find_object(name: str) -> Any:
+    if name and name not in bpy.data.objects:
+        raise StratalifeError(f"look.cell_object names {name!r}, but this file has no such object.")
+    return bpy.data.objects.get(name)
+
+
+def _declared(key: str | Setting) -> Setting:
+    return setting(key) if isinstance(key, str) else key
+
+
+def _stored(declared: Setting, value: Any) -> Any:
+    match kind := declared.kind:
+        case kinds.Number():
+            return math.radians(value) if kind.degrees else float(value)
+        case kinds.Choice():
+            return kind.options.index(value)
+        case kinds.Color():
+            return (*linear(value), 1.0)
+        case kinds.ObjectName():
+            return find_object(value)
+    return value
+
+
+def _shortest(value: float) -> float:
+    """0.35, and not the 0.3499999940395355 that single precision makes of it."""
+    return float(np.format_float_positional(np.float32(value), precision=7, fractional=False))

@@ -1,0 +1,210 @@
+"""The stratasphere's look: a tiled blue globe whose skin opens on a braid and a fiery core."""
+
+import math
+
+from ..colors import linear
+from ..cubed import cube_angles, dominant_axis, inflate
+from ..nodes.groups import Float, Vector, group, material
+from ..nodes.maths import (
+    absolute,
+    clamp,
+    cos,
+    cross,
+    dot,
+    exp,
+    floor,
+    fraction,
+    length,
+    maximum,
+    mix,
+    normalize,
+    sin,
+    smoothstep,
+    sqrt,
+    vector,
+)
+from ..nodes.shading import add_light, convert, emit, inherited, local_position, only_where, own, surface
+from ..nodes.sockets import Socket
+from ..nodes.sockets import math as scalar_math
+from ..spectrum import COLORS, DIMMED, spectrum
+from ..storage import Highlight
+from ..trees.cells import tile_distance
+from .viewer import roundness, seen
+
+HALO_RADIUS = 2.0
+_RIM = linear("3a8cff")
+_PICKED = linear("ffeab0", 5)
+
+
+def _toward_viewer() -> Socket:
+    return normalize(convert(surface("Incoming"), "WORLD", "OBJECT"))
+
+
+def _miss_distance() -> Socket:
+    """How far the line of sight passes from the centre."""
+    return length(cross(local_position(), _toward_viewer()))
+
+
+def _cut_open() -> Socket:
+    return length(inherited("cut", "Vector")) > 0
+
+
+def _near_side() -> Socket:
+    """The far side is hidden, unless the figure is cut open."""
+    return maximum(1 - surface("Backfacing"), _cut_open())
+
+
+@group
+def skin_cover(direction: Vector) -> Socket:
+    """From 0 where the window or the cut has opened the skin, to 1 where it is whole."""
+    size, right, up = inherited("window", "Vector").xyz()
+    view = seen(direction)
+    aim = vector(sin(right) * cos(up), sin(up), cos(right) * cos(up))
+    nearness = dot(normalize(vector(view["Right"], view["Up"], view["Facing"])), aim)
+    angle = scalar_math("ARCCOSINE", clamp(nearness, -1, 1))
+    opened = smoothstep(0.733 * size - 0.002, 1.267 * size - 0.001, angle)
+    return opened * (dot(direction, inherited("cut", "Vector")) < 1e-6)
+
+
+@group
+def cover_overhead() -> Socket:
+    """The skin's cover where the line of sight to this point enters the globe."""
+    toward = _toward_viewer()
+    nearest = local_position() - toward * dot(local_position(), toward)
+    return skin_cover(nearest + toward * sqrt(maximum(1 - dot(nearest, nearest), 0)))
+
+
+@group
+def rim_light(facing: Float, key: Float) -> Socket:
+    """The globe's bright edge."""
+    return key * (0.8 * clamp(1 - facing) ** 4 + smoothstep(0.03, 0.09, facing, 0.5, 0)) * _RIM
+
+
+@group
+def haze() -> Socket:
+    """Dims links on the far side, which would streak the core, and those just under the skin."""
+    radius = length(local_position())
+    far = maximum(smoothstep(0.1, 0.45, radius, 0.55, 0.08), 0.6 * _cut_open())
+    clear = smoothstep(-0.6, 0.4, seen(local_position())["Facing"], far, 1)
+    clear = clear * (1 - cover_overhead() * smoothstep(0.45, 0.8, radius, 0, 0.85))
+    # Dim cyan looks green, so it leans to blue as it fades.
+    return mix((1, 1, 1), (0.35, 0.4, 1), (1 - clear) * smoothstep(0.6, 0.9, radius)) * clear
+
+
+@material(diffuse_color=(0.85, 0.2, 0.3, 1))
+def links() -> Socket:
+    return emit(own("light", "Vector") * haze() * roundness())
+
+
+@material(diffuse_color=(1, 0.6, 0.08, 1))
+def lit_links() -> Socket:
+    return emit(own("light", "Vector") * (0.25 + 0.75 * roundness()))
+
+
+@material(diffuse_color=(0.1, 0.15, 0.5, 0.15), surface_render_method="BLENDED")
+def dimmed_links() -> Socket:
+    return only_where(1 - surface("Backfacing"), add_light(own("light", "Vector") * haze()))
+
+
+@material(diffuse_color=(1, 0.9, 0.5, 1))
+def picked() -> Socket:
+    return emit(linear("ffeab0", 3))
+
+
+@group
+def cell_light(key: Float, highlight: Float) -> Socket:
+    """A living cell's colour: pale in the light, blue in the shade, and warm if it is part of a lit ancestry."""
+    plain = mix(linear("40b8ff", 0.85), linear("b0ecff"), smoothstep(0.35, 0.95, key))
+    color = mix(plain, key * linear("60a0f0", 0.6), highlight > Highlight.NONE)
+    color = mix(color, linear("ffd890", 1.2), highlight > Highlight.DIMMED)
+    return mix(color, _PICKED, highlight > Highlight.LIT)
+
+
+@material(diffuse_color=(0.5, 0.85, 1, 1))
+def tiles() -> Socket:
+    view, highlight = seen((0, 0, 1)), inherited("highlight")
+    x, y, _ = local_position().xyz()
+    border = smoothstep(0.7, 0.84, tile_distance(x, y))
+    color = cell_light(view["Key"], highlight) * (1 + 0.5 * border) * (1 - 0.7 * surface("Backfacing"))
+    # In front of the core, and in front of a lit ancestry, only the border stays.
+    wide = mix(math.cos(math.radians(24)), math.cos(math.radians(50)), highlight)
+    hollow = smoothstep(wide, math.cos(math.radians(8)), view["Facing"], 0, 0.92) * (highlight < Highlight.LIT)
+    hollow = hollow * smoothstep(0.3, 0.8, inherited("window", "Vector").xyz()[0])
+    return only_where(_near_side(), emit(color, 1 - hollow * (1 - border)))
+
+
+def _solid(outward: Socket, highlight: Socket) -> Socket:
+    shape = 0.25 + 0.85 * seen(convert(surface("Normal"), "WORLD", "OBJECT"))["Key"] ** 2
+    near = smoothstep(-0.25, 0.05, outward["Facing"])
+    return emit(cell_light(outward["Key"], highlight) * shape * mix(0.3, 1, near), maximum(near, _cut_open()))
+
+
+@material(diffuse_color=(0.5, 0.85, 1, 1))
+def solid_cells() -> Socket:
+    return _solid(seen((0, 0, 1)), inherited("highlight"))
+
+
+@material(diffuse_color=(0.5, 0.85, 1, 1))
+def point_cells() -> Socket:
+    return _solid(seen(local_position()), own("highlight"))
+
+
+@group
+def skin_cell(size: Float) -> dict[str, Socket]:
+    """The cell under this point: its centre, and how far out in it the point is, as a tile and as a square."""
+    face = dominant_axis(local_position())
+    within = 1 - absolute(face)
+    grid = (cube_angles(local_position()) + 1) * (size / 2)
+    offset = (fraction(grid) * 2 - 1) * within
+    x, y, z = absolute(offset).xyz()
+    longer = maximum(maximum(x, y), z)
+    return {
+        "Centre": inflate(((floor(grid) + 0.5) * (2 / size) - 1) * within + face),
+        "Tile": tile_distance(longer, x + y + z - longer),
+        "Square": longer,
+    }
+
+
+@material(diffuse_color=(0.03, 0.1, 0.45, 0.25))
+def skin() -> Socket:
+    cell, view, inside = skin_cell(own("cells_along")), seen(local_position()), surface("Backfacing")
+    size = 0.9 * maximum(skin_cover(cell["Centre"]), maximum(inside, _cut_open()))
+    on_tile = cell["Tile"] < size
+    edge = smoothstep(0.6, 1, cell["Tile"] / size, 1, 1.55)
+    tile = edge * mix(view["Key"] ** 2, 0.12, inside) * mix(0.6, 0.3, inherited("highlighted")) * linear("204cb0")
+    facing = absolute(view["Facing"])
+    lattice = (cell["Square"] > 0.972) * (1 - skin_cover(local_position())) * smoothstep(0.3, 0.95, facing, 1, 0.1)
+    color = mix(view["Key"] * linear("4890ff", 0.6), tile + rim_light(facing, view["Key"]), on_tile)
+    return only_where(_near_side(), emit(color, maximum(on_tile, lattice)))
+
+
+@group
+def shell_rim(generation: Float, miss: Float) -> Socket:
+    """The light that one shell adds to a line of sight that passes this far from the centre."""
+    present, steepness, _ = own("shells", "Vector").xyz()
+    strength, oldest, _ = own("rims", "Vector").xyz()
+    radius = clamp((generation + 1) / (present + 1)) ** steepness
+    graze = (1 - sqrt(clamp(1 - (miss / radius) ** 2))) ** 3
+    color = mix(spectrum(radius, *(own(name, "Color") for name in COLORS)), linear(DIMMED, 0.8), inherited("highlighted"))
+    return color * (strength * graze * smoothstep(0.85, 1, radius, 0.24, 0) * clamp(generation - oldest))
+
+
+@material(diffuse_color=(0, 0, 0, 0), surface_render_method="BLENDED")
+def glow() -> Socket:
+    present, steepness, step = own("shells", "Vector").xyz()
+    miss, view = _miss_distance(), seen(local_position())
+    grazed = (present + 1) * miss ** (1 / steepness) - 1
+    next_shell = (floor(grazed / step) + 1) * step
+    shells = (shell_rim(next_shell, miss) + shell_rim(next_shell + step, miss)) * (1 - 0.8 * cover_overhead())
+    core = exp(miss / -0.13) * mix(0.5, 0.2, inherited("highlighted")) * linear("ff6a30")
+    return only_where(1 - surface("Backfacing"), add_light(shells + core + rim_light(view["Facing"], view["Key"])))
+
+
+@material(diffuse_color=(0, 0, 0, 0), surface_render_method="BLENDED")
+def halo() -> Socket:
+    toward = _toward_viewer()
+    nearest = local_position() - toward * dot(local_position(), toward)
+    out = length(nearest) - 1
+    falloff = (0.7 * exp(maximum(out, 0) / -0.035) + 0.22 * exp(out / -0.2)) * smoothstep(0.5, 0.93, out, 1, 0)
+    light = add_light(0.35 * seen(nearest)["Key"] ** 1.5 * falloff * _RIM)
+    return only_where(surface("Backfacing"), only_where(out > -0.002, light))

@@ -1,0 +1,26 @@
+"""Where the viewer is, and the light painted from there. Nothing in the look needs a lamp."""
+
+from ..nodes.groups import Vector, group
+from ..nodes.maths import dot, normalize, smoothstep
+from ..nodes.shading import convert, surface
+from ..nodes.sockets import Socket
+
+
+@group
+def seen_from_viewer(direction: Vector) -> dict[str, Socket]:
+    """A direction in world space, as its parts to the right, up and toward the viewer, and the light on it."""
+    unit = normalize(direction)
+    right, up = (dot(unit, normalize(convert(axis, "CAMERA", "WORLD"))) for axis in [(1, 0, 0), (0, 1, 0)])
+    facing = dot(unit, surface("Incoming"))
+    key = smoothstep(-0.7, 0.9, -0.65 * right + 0.7 * up + 0.3 * facing, 0.3, 1)
+    return {"Right": right, "Up": up, "Facing": facing, "Key": key}
+
+
+def seen(local: Socket | tuple[float, ...]) -> Socket:
+    """`seen_from_viewer` for a direction in the shaded object's own space."""
+    return seen_from_viewer(convert(local, "OBJECT", "WORLD"))
+
+
+def roundness() -> Socket:
+    """Darkens a glowing surface toward its outline, so that a tube looks round."""
+    return 0.2 + 0.8 * dot(surface("Normal"), surface("Incoming"))

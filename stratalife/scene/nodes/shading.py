@@ -1,0 +1,42 @@
+"""The shader nodes that the materials use most."""
+
+from .sockets import Socket, Value, node
+
+
+def surface(name: str) -> Socket:
+    """An output of the Geometry node, in world space."""
+    return node("ShaderNodeNewGeometry")[name]
+
+
+def local_position() -> Socket:
+    return node("ShaderNodeTexCoord")["Object"]
+
+
+def convert(direction: Value, source: str, target: str) -> Socket:
+    """A direction in another space: WORLD, OBJECT or CAMERA."""
+    return node("ShaderNodeVectorTransform", direction, vector_type="VECTOR", convert_from=source, convert_to=target)
+
+
+def own(name: str, output: str = "Fac") -> Socket:
+    """An attribute of the geometry being shaded."""
+    return node("ShaderNodeAttribute", attribute_name=name)[output]
+
+
+def inherited(name: str, output: str = "Fac") -> Socket:
+    """An attribute of the instance being shaded, or of one that contains it."""
+    return node("ShaderNodeAttribute", attribute_name=name, attribute_type="INSTANCER")[output]
+
+
+def emit(color: Value, opacity: "Value | None" = None) -> Socket:
+    light = node("ShaderNodeEmission", color)
+    return light if opacity is None else only_where(opacity, light)
+
+
+def only_where(condition: Value, shader: Socket) -> Socket:
+    """Transparent elsewhere. There Cycles skips the shader, which a factor of zero in its colour would not do."""
+    return node("ShaderNodeMixShader", condition, node("ShaderNodeBsdfTransparent"), shader)
+
+
+def add_light(color: Value) -> Socket:
+    """Brightens what is behind and hides nothing, so the order of such surfaces does not matter."""
+    return node("ShaderNodeAddShader", node("ShaderNodeBsdfTransparent"), emit(color))

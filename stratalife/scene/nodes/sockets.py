@@ -1,0 +1,127 @@
+"""Nodes as function calls, and arithmetic on their sockets."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, TypeAlias
+
+Value: TypeAlias = "Socket | float | tuple[float, ...]"
+
+_open_trees: list[Any] = []
+
+
+@contextmanager
+def building(tree: Any) -> Iterator[None]:
+    """New nodes go into this tree."""
+    _open_trees.append(tree)
+    try:
+        yield
+    finally:
+        _open_trees.pop()
+
+
+def current_tree() -> Any:
+    return _open_trees[-1]
+
+
+class Socket:
+    """A node's output. `socket["Name"]` is another output of the same node."""
+
+    def __init__(self, output: Any) -> None:
+        self.output = output
+
+    def __getitem__(self, name: str | int) -> "Socket":
+        return Socket(_find(self.output.node.outputs, name))
+
+    def __bool__(self) -> bool:
+        raise TypeError("A socket has no value while its tree is being built: use switch().")
+
+    def __add__(self, other: Value) -> "Socket":
+        return _arithmetic("ADD", self, other)
+
+    def __sub__(self, other: Value) -> "Socket":
+        return _arithmetic("SUBTRACT", self, other)
+
+    def __rsub__(self, other: Value) -> "Socket":
+        return _arithmetic("SUBTRACT", other, self)
+
+    def __mul__(self, other: Value) -> "Socket":
+        return _arithmetic("MULTIPLY", self, other)
+
+    def __truediv__(self, other: Value) -> "Socket":
+        return _arithmetic("DIVIDE", self, other)
+
+    def __rtruediv__(self, other: Value) -> "Socket":
+        return _arithmetic("DIVIDE", other, self)
+
+    def __pow__(self, other: Value) -> "Socket":
+        return math("POWER", self, other)
+
+    def __neg__(self) -> "Socket":
+        return self * -1
+
+    def __lt__(self, other: Value) -> "Socket":
+        return math("LESS_THAN", self, other)
+
+    def __gt__(self, other: Value) -> "Socket":
+        return math("GREATER_THAN", self, other)
+
+    __radd__ = __add__
+    __rmul__ = __mul__
+
+    def xyz(self) -> tuple["Socket", "Socket", "Socket"]:
+        parts = node("ShaderNodeSeparateXYZ", self)
+        return parts[0], parts[1], parts[2]
+
+
+def node(kind: str, *ordered: Any, **named: Any) -> Socket:
+    """Add a node and return its first output.
+
+    Lower-case keywords set the node's properties. The other arguments feed its inputs, in order or
+    by name, with `_` for a space.
+    """
+    new = current_tree().nodes.new(kind)
+    for name, value in named.items():
+        if name.islower():
+            setattr(new, name, value)
+    inputs = {name.replace("_", " "): value for name, value in named.items() if not name.islower()}
+    for key, value in [*enumerate(ordered), *inputs.items()]:
+        feed(_find(new.inputs, key), value)
+    return Socket(_find(new.outputs, 0) if new.outputs else None)
+
+
+def feed(target: Any, value: Any) -> None:
+    """Link a socket to an input, or set the input to a constant. None leaves it alone."""
+    if isinstance(value, Socket):
+        current_tree().links.new(value.output, target)
+    elif isinstance(value, list):
+        for item in reversed(value):
+            feed(target, item)
+    elif value is not None:
+        if target.type in ("VECTOR", "RGBA"):
+            value = value if isinstance(value, tuple) else (value,) * 3
+            value = (*value, 1.0)[: len(target.default_value)]
+        target.default_value = value
+
+
+def is_vector(value: Any) -> bool:
+    return isinstance(value, tuple) or (isinstance(value, Socket) and value.output.type in ("VECTOR", "RGBA"))
+
+
+def math(operation: str, *values: Value) -> Socket:
+    return node("ShaderNodeMath", *values, operation=operation)
+
+
+def vector_math(operation: str, *values: Value) -> Socket:
+    return node("ShaderNodeVectorMath", *values, operation=operation)
+
+
+def _arithmetic(operation: str, a: Value, b: Value) -> Socket:
+    if operation == "MULTIPLY" and is_vector(a) != is_vector(b):
+        return vector_math("SCALE", *((a, b) if is_vector(a) else (b, a)))
+    return (vector_math if is_vector(a) or is_vector(b) else math)(operation, a, b)
+
+
+def _find(sockets: Any, key: str | int) -> Any:
+    # Many nodes keep a hidden socket of the same name for each data type.
+    usable = [socket for socket in sockets if socket.enabled]
+    return usable[key] if isinstance(key, int) else {socket.name: socket for socket in usable}[key]

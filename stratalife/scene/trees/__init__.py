@@ -1,0 +1,1 @@
+"""The Geometry Nodes trees that display a history."""

@@ -1,0 +1,84 @@
+"""Links as curves, and curves as tubes."""
+
+from .. import compat
+from ..nodes.geometry import attribute, forget, in_viewport, index, join, move, position, sample, store, switch
+from ..nodes.groups import Bool, Float, Geometry, Int, group
+from ..nodes.maths import ceil, clamp, floor, maximum, minimum, mix, sqrt
+from ..nodes.sockets import Socket, node
+from .records import first_link, read_record
+
+_SURVIVOR_WEIGHT = 1.5
+
+
+@group
+def link_ranges(history: Geometry, present: Float, oldest: Float, viewport_links: Int) -> dict[str, Socket]:
+    """Which links to draw and how finely. The newest are curved; the rest are too short to show a curve."""
+    end = first_link(history, ceil(present) + 1)
+    first = minimum(first_link(history, floor(oldest) + 2), end)
+    exact = switch(in_viewport(), first, maximum(first, end - floor(viewport_links * 0.75)))
+    still_easing = first_link(history, floor(present) - 2)
+    curved = maximum(first, minimum(end - switch(in_viewport(), 120_000.0, 7_000.0), still_easing))
+    exact = minimum(exact, curved)
+    vertices = switch(in_viewport(), 1_000_000.0, 60_000.0)
+    detail = clamp(floor(sqrt(vertices / (end - curved + 1))), switch(in_viewport(), 4.0, 3.0), 8)
+    stride = maximum(ceil((exact - first) / (viewport_links * 0.25)), 1)
+    return {"First": first, "Stride": stride, "Exact": exact, "Curved": curved, "End": end, "Detail": detail}
+
+
+@group
+def link_lines(
+    history: Geometry, first: Float, end: Float, stride: Float, points: Int, present: Float, oldest: Float
+) -> Socket:
+    """A line from x = 0 to x = 1 for every `stride`-th link in a range, knowing its parent and child."""
+    line = node("GeometryNodeResampleCurve", node("GeometryNodeCurvePrimitiveLine", End=(1, 0, 0)), Count=points)
+    # Whole multiples of the stride keep the same sample from frame to frame.
+    skipped = ceil(first / stride)
+    lines = node("GeometryNodeDuplicateElements", line, Amount=ceil(end / stride) - skipped, domain="SPLINE")
+    link = (skipped + index()) * stride
+    ends = {name: sample(history, attribute(name, "INT"), link, "EDGE") for name in ("parent", "child")}
+    child = read_record(history, attribute("child", "INT"), present, False)
+    thickness = mix(_SURVIVOR_WEIGHT, 1, sample(history, attribute("newborn", "BOOLEAN"), attribute("child", "INT")))
+    weight = thickness * sqrt(stride) * clamp(child["Generation"] - (oldest + 1))
+    return store(lines, "CURVE", **ends, fur=child["Fur"], highlight=child["Highlight"], weight=weight)
+
+
+@group
+def straight_links(history: Geometry, lines: Geometry, eased: Bool) -> Socket:
+    """Stretch lines of two points from parent to child."""
+    record = switch(position().xyz()[0] > 0.5, attribute("parent", "INT"), attribute("child", "INT"))
+    place = switch(eased, sample(history, position(), record), sample(history, attribute("eased", "FLOAT_VECTOR"), record))
+    lines = store(lines, generation=sample(history, attribute("generation", "INT"), record) * 1)
+    return forget(move(lines, place), "parent", "child")
+
+
+@group
+def curved_links(history: Geometry, lines: Geometry, present: Float, eased: Bool) -> Socket:
+    """Bend lines into Hermite curves from parent to child. The newest grow as the present advances."""
+    parent, child = (read_record(history, attribute(name, "INT"), present, eased) for name in ("parent", "child"))
+    s = position().xyz()[0] * clamp(present - parent["Generation"])
+    rest = 1 - s
+    bend = (parent["Tangent"] * rest - child["Tangent"] * s) * (s * rest)
+    place = mix(parent["Position"], child["Position"], switch(eased, s, s * s * (3 - 2 * s))) + bend
+    return forget(move(store(lines, generation=parent["Generation"] + s), place), "parent", "child")
+
+
+@group
+def gather_links(history: Geometry, present: Float, oldest: Float, eased: Bool, viewport_links: Int) -> dict[str, Socket]:
+    """The links on display as curves: the near ones, the deep ones, and how many sides a near tube should have."""
+    ranges = link_ranges(history, present, oldest, viewport_links)
+    sampled = link_lines(history, ranges["First"], ranges["Exact"], ranges["Stride"], 2, present, oldest)
+    deep = link_lines(history, ranges["Exact"], ranges["Curved"], 1, 2, present, oldest)
+    points = switch(eased, 2.0, ranges["Detail"])
+    near = link_lines(history, ranges["Curved"], ranges["End"], 1, points, present, oldest)
+    return {
+        "Near": curved_links(history, near, present, eased),
+        "Deep": straight_links(history, join(sampled, deep), eased),
+        "Sides": ranges["Detail"],
+    }
+
+
+@group
+def tubes(curves: Geometry, sides: Int) -> Socket:
+    """Curves as tubes of their own radius. A mesh object's modifier cannot render curves themselves."""
+    upright = node("GeometryNodeSetCurveNormal", curves, **compat.Z_UP)
+    return compat.sweep(upright, node("GeometryNodeCurvePrimitiveCircle", sides, 1.0))

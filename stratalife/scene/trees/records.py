@@ -1,0 +1,87 @@
+"""Finding and gathering records, at a cost that follows what is shown and not what is stored.
+
+Gathered records and links both leave with these attributes:
+
+position    where the cell is, before the world places it in its generation
+generation  fractional along a link
+fur         from 0 on a living line to 1 on a dead end
+highlight   a `storage.Highlight`
+weight      thickness, against that of a birth link
+"""
+
+from ..nodes.geometry import attribute, index, move, points, position, sample, store, switch, total
+from ..nodes.groups import Bool, Float, Geometry, Int, group
+from ..nodes.maths import ceil, clamp, floor, fraction, mix, smoothstep, sqrt
+from ..nodes.sockets import Socket, Value, node
+
+_PROBES = 256
+
+
+def _search(history: Socket, generation: Socket, domain: str, name: str) -> Socket:
+    """Three rounds of 256 probes cover the 2^24 elements that a figure can hold."""
+    size = node("GeometryNodeAttributeDomainSize", history)[f"{domain.title()} Count"]
+    probes, stored = points(_PROBES), attribute(name, "INT")
+
+    def skip(found: Value, stride: int) -> Socket:
+        at = index() * stride + (stride - 1) + found
+        return total(probes, (at < size) * (sample(history, stored, at, domain) < generation)) * stride + found
+
+    return skip(skip(skip(0, _PROBES**2), _PROBES), 1)
+
+
+@group
+def first_record(history: Geometry, generation: Float) -> Socket:
+    """How many records are of earlier generations."""
+    return _search(history, generation, "POINT", "generation")
+
+
+@group
+def first_link(history: Geometry, generation: Float) -> Socket:
+    """How many links have children of earlier generations."""
+    return _search(history, generation, "EDGE", "link_generation")
+
+
+@group
+def read_record(history: Geometry, record: Int, present: Float, eased: Bool) -> dict[str, Socket]:
+    """What is known of a record. Easing fades in with age, so that links still end on their cells."""
+    generation = sample(history, attribute("generation", "INT"), record)
+    amount = switch(eased, 0.0, smoothstep(0, 3, present - generation))
+    centre, place = (sample(history, field, record) for field in (position(), attribute("eased", "FLOAT_VECTOR")))
+    return {
+        "Position": mix(centre, place, amount),
+        "Tangent": sample(history, attribute("eased_tangent", "FLOAT_VECTOR"), record) * amount,
+        "Generation": generation,
+        "Fur": clamp(present - sample(history, attribute("reach", "INT"), record)),
+        "Highlight": sample(history, attribute("highlight", "INT"), record),
+    }
+
+
+@group
+def gather_records(history: Geometry, first: Float, end: Float, present: Float, eased: Bool) -> Socket:
+    """A range of records as points."""
+    record = read_record(history, first + index(), present, eased)
+    cloud = move(points(end - first), record["Position"])
+    return store(cloud, generation=record["Generation"] * 1, fur=record["Fur"], highlight=record["Highlight"])
+
+
+@group
+def living_records(history: Geometry, present: Float) -> Socket:
+    """The cells of the present. Between generations, their weight is how far they have swollen or faded."""
+    before = floor(present)
+    first = first_record(history, before)
+    cloud = gather_records(history, first, first_record(history, ceil(present) + 1), present, False)
+    survives, newborn = (sample(history, attribute(name, "BOOLEAN"), first + index()) for name in ("survives", "newborn"))
+    change = smoothstep(0, 1, fraction(present))
+    area = switch(attribute("generation") > before, mix(1, survives, change), change * newborn)
+    # Easing the area and not the width keeps the picture's brightness steady.
+    return store(cloud, weight=sqrt(area))
+
+
+@group
+def past_records(history: Geometry, present: Float, oldest: Float, eased: Bool, most: Float) -> Socket:
+    """The newest cells of earlier generations."""
+    end = first_record(history, present)
+    first = clamp(first_record(history, floor(oldest) + 1), end - most, end)
+    generation = attribute("generation")
+    weight = clamp(present - generation) * clamp(generation - oldest)
+    return store(gather_records(history, first, end, present, eased), weight=weight)
