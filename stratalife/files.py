@@ -8,12 +8,12 @@ from pathlib import Path
 from .errors import StratalifeError
 
 
+def check_readable(path: Path) -> None:
+    _read(path, 0)
+
+
 def read_bytes(path: Path, most: int) -> bytes:
-    try:
-        with path.open("rb") as file:
-            data = file.read(most + 1)
-    except OSError as error:
-        raise StratalifeError(f"Cannot read {path}: {_reason(error)}.") from None
+    data = _read(path, most + 1)
     if len(data) > most:
         raise StratalifeError(f"Cannot read {path}: it is larger than the limit of {most // 2**20} MB.")
     return data
@@ -47,6 +47,14 @@ def _scratch_beside(path: Path) -> Iterator[Path]:
             yield Path(folder)
     except OSError as error:
         raise StratalifeError(f"Cannot write {path}: {_reason(error)}.") from None
+
+
+def _read(path: Path, count: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return file.read(count)
+    except OSError as error:
+        raise StratalifeError(f"Cannot read {path}: {_reason(error)}.") from None
 
 
 def _reason(error: OSError) -> str:

@@ -14,6 +14,7 @@ class Purpose(IntEnum):
 
     START = 0
     SPONTANEOUS = 1
+    NEXT_SEED = 2
 
 
 @dataclass(frozen=True)
@@ -29,3 +30,8 @@ class Chance:
 
     def coins(self, purpose: Purpose, count: int, probability: float) -> Flags:
         return self.bits(purpose, count) >> np.uint64(11) < np.uint64(probability * 2**53)
+
+
+def next_seed(seed: int) -> int:
+    """Another seed, short enough to note down."""
+    return (seed + 1 + int(Chance(seed, 0).bits(Purpose.NEXT_SEED, 1)[0]) % 999) % 2**31

@@ -21,6 +21,11 @@ class Census(NamedTuple):
     lives: int
     on_line: int
 
+    def labelled(self, world: str) -> list[tuple[str, str]]:
+        """The counts as people read them."""
+        labels = ["Generation", f"Cells on the {world}", "Alive now", "Lives so far", "On a line to the present"]
+        return [(label, f"{count:,}") for label, count in zip(labels, self, strict=True)]
+
 
 @dataclass(frozen=True, eq=False)
 class History:

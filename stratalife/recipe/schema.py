@@ -144,7 +144,7 @@ class RenderSettings:
     resolution: tuple[int, ...] = _setting(
         (1600, 1200), Extent(Whole(4, 16384), (2,), '"1920x1080"'), "Resolution", "The picture's size in pixels"
     )
-    samples: int = _setting(24, Whole(1, 65536), "Samples", "More samples give smoother edges and take longer")
+    samples: int = _setting(16, Whole(1, 65536), "Samples", "More samples give smoother edges and take longer")
     engine: str = _setting("cycles", Choice(("cycles", "eevee")), "Engine", "Cycles needs no graphics card")
 
 

@@ -11,7 +11,7 @@ from ..engine.history import Census, History
 from ..engine.run import simulating
 from ..errors import StratalifeError
 from ..recipe.running import picked_records, picks_of, run_of, with_picks
-from ..recipe.schema import Recipe, settings_in
+from ..recipe.schema import Recipe, setting, settings_in
 from ..recipe.toml import read_recipe, write_recipe
 from ..work import Work, finish
 from . import storage
@@ -125,8 +125,19 @@ class Figure:
         """Move the scene to the frame that shows a generation."""
         self.playback.show(bpy.context.scene, generation)
 
+    def set_speed(self, speed: float) -> None:
+        """Replace the keys on Generation with ones that play so many generations a second. The present stays."""
+        self.check_editable()
+        present = self.present
+        self.playback.write(bpy.context.scene, self.last, setting("playback.speed").read(speed))
+        self.show(present)
+
+    def extend(self, generations: int) -> None:
+        """Compute on to a later generation."""
+        self.replace(finish(self.extending(max(generations, self.last))))
+
     def extending(self, generations: int) -> Work[Computed]:
-        """Compute on to a later generation. `replace` takes the result."""
+        """The work of `extend`. `replace` takes the result."""
         recipe = self.stored.updated({"run.generations": generations})
         return computing(recipe, self.history(), storage.read_eased(self.object.data))
 
@@ -140,7 +151,7 @@ class Figure:
             figure.inputs[LAST] = computed.history.last
             figure.inputs[SIZE] = computed.recipe.world.size
         if not playback.edited:
-            playback.extend(bpy.context.scene, computed.history.last)
+            playback.cover(bpy.context.scene, computed.history.last)
 
     def highlight(self, cells: Iterable[int], generation: int | None = None, add: bool = False) -> None:
         """Light the ancestry of cells that live in a generation, by default the present."""

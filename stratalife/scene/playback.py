@@ -40,8 +40,8 @@ class Playback:
         self._key(scene, scene.frame_start + last * frame_rate(scene) / speed, last)
         self._owner[_WRITTEN] = {"speed": speed, "keys": _signature(self._curve())}
 
-    def extend(self, scene: Any, last: int) -> None:
-        """Play on to a later generation. Keys that the user has edited stay, and one more follows them."""
+    def cover(self, scene: Any, last: int) -> None:
+        """Make the keys play up to a generation. Keys that the user has edited stay, and one more follows them."""
         if not self.edited:
             self.write(scene, last, self.speed)
             return
@@ -51,13 +51,9 @@ class Playback:
             frame, generation = scene.frame_current, self._inputs[PRESENT]
         else:
             frame, generation = curve.keyframe_points[-1].co
-        if generation < last:
+        if curve is None or all(key.co.y < last for key in curve.keyframe_points):
             self._key(scene, frame, generation)
             self._key(scene, frame + (last - generation) * frame_rate(scene) / self.speed, last)
-
-    def end_frame(self) -> float | None:
-        curve = self._curve()
-        return float(curve.range()[1]) if curve is not None and curve.keyframe_points else None
 
     def show(self, scene: Any, generation: float) -> None:
         """Go to the first moment at which a generation is on display."""

@@ -53,7 +53,7 @@ def _set_camera(scene: Any, figures: Sequence[Figure]) -> None:
 
 def fit_camera(scene: Any) -> None:
     """Keep the staged camera's framing for the shape of the picture."""
-    if _MARK in scene.camera:
+    if _MARK in scene.camera and scene.camera.type == "CAMERA":
         wide = scene.render.resolution_x * scene.render.pixel_aspect_x
         tall = scene.render.resolution_y * scene.render.pixel_aspect_y
         scene.camera.data.sensor_fit = "VERTICAL" if wide >= tall else "HORIZONTAL"

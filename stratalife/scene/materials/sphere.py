@@ -1,6 +1,7 @@
 """The stratasphere's look: a tiled blue globe whose skin opens on a braid and a fiery core."""
 
 import math
+from collections.abc import Callable
 
 from ..colors import linear
 from ..cubed import cube_angles, dominant_axis, inflate
@@ -29,7 +30,7 @@ from ..nodes.sockets import math as scalar_math
 from ..spectrum import COLORS, DIMMED, spectrum
 from ..storage import Highlight
 from ..trees.cells import tile_distance
-from .viewer import roundness, seen
+from .viewer import roundness, seen, seen_from_viewer
 
 HALO_RADIUS = 2.0
 _RIM = linear("3a8cff")
@@ -56,14 +57,13 @@ def _near_side() -> Socket:
 
 @group
 def skin_cover(direction: Vector) -> Socket:
-    """From 0 where the window or the cut has opened the skin, to 1 where it is whole."""
+    """From 0 where the window has opened the skin, to 1 where it is whole."""
     size, right, up = inherited("window", "Vector").xyz()
     view = seen(direction)
     aim = vector(sin(right) * cos(up), sin(up), cos(right) * cos(up))
     nearness = dot(normalize(vector(view["Right"], view["Up"], view["Facing"])), aim)
     angle = scalar_math("ARCCOSINE", clamp(nearness, -1, 1))
-    opened = smoothstep(0.733 * size - 0.002, 1.267 * size - 0.001, angle)
-    return opened * (dot(direction, inherited("cut", "Vector")) < 1e-6)
+    return smoothstep(0.733 * size - 0.002, 1.267 * size - 0.001, angle)
 
 
 @group
@@ -71,7 +71,8 @@ def cover_overhead() -> Socket:
     """The skin's cover where the line of sight to this point enters the globe."""
     toward = _toward_viewer()
     nearest = local_position() - toward * dot(local_position(), toward)
-    return skin_cover(nearest + toward * sqrt(maximum(1 - dot(nearest, nearest), 0)))
+    entry = nearest + toward * sqrt(maximum(1 - dot(nearest, nearest), 0))
+    return skin_cover(entry) * (dot(entry, inherited("cut", "Vector")) < 1e-6)
 
 
 @group
@@ -84,9 +85,11 @@ def rim_light(facing: Float, key: Float) -> Socket:
 def haze() -> Socket:
     """Dims links on the far side, which would streak the core, and those just under the skin."""
     radius = length(local_position())
-    far = maximum(smoothstep(0.1, 0.45, radius, 0.55, 0.08), 0.6 * _cut_open())
+    # With few cells alive there is little in front to confuse, and all of it may be on the far side.
+    sparse = smoothstep(0.03, 0.11, inherited("crowding"), 0.55, 0)
+    far = maximum(maximum(smoothstep(0.1, 0.45, radius, 0.55, 0.08), sparse), 0.7 * _cut_open())
     clear = smoothstep(-0.6, 0.4, seen(local_position())["Facing"], far, 1)
-    clear = clear * (1 - cover_overhead() * smoothstep(0.45, 0.8, radius, 0, 0.85))
+    clear = clear * (1 - cover_overhead() * smoothstep(0.45, 0.8, radius, 0, 0.85 - sparse))
     # Dim cyan looks green, so it leans to blue as it fades.
     return mix((1, 1, 1), (0.35, 0.4, 1), (1 - clear) * smoothstep(0.6, 0.9, radius)) * clear
 
@@ -112,12 +115,16 @@ def picked() -> Socket:
 
 
 @group
-def cell_light(key: Float, highlight: Float) -> Socket:
-    """A living cell's colour: pale in the light, blue in the shade, and warm if it is part of a lit ancestry."""
+def cell_light(key: Float, highlight: Float, light: Vector, sunk: Float) -> Socket:
+    """Pale in the light, blue in the shade, warm in a lit ancestry, and the colour of its links once it sinks."""
     plain = mix(linear("40b8ff", 0.85), linear("b0ecff"), smoothstep(0.35, 0.95, key))
     color = mix(plain, key * linear("60a0f0", 0.6), highlight > Highlight.NONE)
     color = mix(color, linear("ffd890", 1.2), highlight > Highlight.DIMMED)
-    return mix(color, _PICKED, highlight > Highlight.LIT)
+    return mix(mix(color, _PICKED, highlight > Highlight.LIT), light, sunk)
+
+
+def _cell_light(key: Socket, read: Callable[..., Socket]) -> Socket:
+    return cell_light(key, read("highlight"), read("light", "Vector"), read("sunk"))
 
 
 @material(diffuse_color=(0.5, 0.85, 1, 1))
@@ -125,28 +132,28 @@ def tiles() -> Socket:
     view, highlight = seen((0, 0, 1)), inherited("highlight")
     x, y, _ = local_position().xyz()
     border = smoothstep(0.7, 0.84, tile_distance(x, y))
-    color = cell_light(view["Key"], highlight) * (1 + 0.5 * border) * (1 - 0.7 * surface("Backfacing"))
+    color = _cell_light(view["Key"], inherited) * (1 + 0.5 * border)
     # In front of the core, and in front of a lit ancestry, only the border stays.
-    wide = mix(math.cos(math.radians(24)), math.cos(math.radians(50)), highlight)
-    hollow = smoothstep(wide, math.cos(math.radians(8)), view["Facing"], 0, 0.92) * (highlight < Highlight.LIT)
-    hollow = hollow * smoothstep(0.3, 0.8, inherited("window", "Vector").xyz()[0])
+    over_core = smoothstep(math.cos(math.radians(24)), math.cos(math.radians(8)), view["Facing"])
+    in_window = smoothstep(0, 0.4, skin_cover((0, 0, 1)), 0.92, 0)
+    hollow = mix(over_core, highlight < Highlight.LIT, highlight) * in_window
     return only_where(_near_side(), emit(color, 1 - hollow * (1 - border)))
 
 
-def _solid(outward: Socket, highlight: Socket) -> Socket:
-    shape = 0.25 + 0.85 * seen(convert(surface("Normal"), "WORLD", "OBJECT"))["Key"] ** 2
-    near = smoothstep(-0.25, 0.05, outward["Facing"])
-    return emit(cell_light(outward["Key"], highlight) * shape * mix(0.3, 1, near), maximum(near, _cut_open()))
+def _solid(outward: Socket, read: Callable[..., Socket]) -> Socket:
+    shape = mix((0.04, 0.16, 0.5), (1.15, 1.15, 1.15), seen_from_viewer(surface("Normal"))["Key"] ** 3)
+    near = maximum(smoothstep(-0.25, 0.05, outward["Facing"]), _cut_open())
+    return emit(_cell_light(outward["Key"], read) * shape, near)
 
 
 @material(diffuse_color=(0.5, 0.85, 1, 1))
 def solid_cells() -> Socket:
-    return _solid(seen((0, 0, 1)), inherited("highlight"))
+    return _solid(seen((0, 0, 1)), inherited)
 
 
 @material(diffuse_color=(0.5, 0.85, 1, 1))
 def point_cells() -> Socket:
-    return _solid(seen(local_position()), own("highlight"))
+    return _solid(seen(local_position()), own)
 
 
 @group
@@ -168,14 +175,15 @@ def skin_cell(size: Float) -> dict[str, Socket]:
 @material(diffuse_color=(0.03, 0.1, 0.45, 0.25))
 def skin() -> Socket:
     cell, view, inside = skin_cell(own("cells_along")), seen(local_position()), surface("Backfacing")
-    size = 0.9 * maximum(skin_cover(cell["Centre"]), maximum(inside, _cut_open()))
+    cover = maximum(skin_cover(cell["Centre"]), _cut_open())
+    size = 0.9 * cover
     on_tile = cell["Tile"] < size
     edge = smoothstep(0.6, 1, cell["Tile"] / size, 1, 1.55)
-    tile = edge * mix(view["Key"] ** 2, 0.12, inside) * mix(0.6, 0.3, inherited("highlighted")) * linear("204cb0")
+    tile = edge * mix(view["Key"] ** 2, 0.3, inside) * mix(0.6, 0.3, inherited("highlighted")) * linear("204cb0")
     facing = absolute(view["Facing"])
-    lattice = (cell["Square"] > 0.972) * (1 - skin_cover(local_position())) * smoothstep(0.3, 0.95, facing, 1, 0.1)
+    lattice = (cell["Square"] > 0.972) * (1 - cover) * smoothstep(0.2, 0.9, facing, 0.9, 0.08)
     color = mix(view["Key"] * linear("4890ff", 0.6), tile + rim_light(facing, view["Key"]), on_tile)
-    return only_where(_near_side(), emit(color, maximum(on_tile, lattice)))
+    return only_where(_near_side(), emit(color, maximum(on_tile, lattice) * (1 - 0.6 * inside)))
 
 
 @group
@@ -197,6 +205,7 @@ def glow() -> Socket:
     next_shell = (floor(grazed / step) + 1) * step
     shells = (shell_rim(next_shell, miss) + shell_rim(next_shell + step, miss)) * (1 - 0.8 * cover_overhead())
     core = exp(miss / -0.13) * mix(0.5, 0.2, inherited("highlighted")) * linear("ff6a30")
+    core += exp(miss / -0.022) * smoothstep(0, 2, present, 0, 1.2) * (1 - inherited("highlighted")) * linear("fff3d0")
     return only_where(1 - surface("Backfacing"), add_light(shells + core + rim_light(view["Facing"], view["Key"])))
 
 

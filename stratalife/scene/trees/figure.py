@@ -22,6 +22,7 @@ from ..nodes.geometry import (
     separate,
     store,
     switch,
+    total,
 )
 from ..nodes.groups import Bool, Float, Geometry, Vector, group, node_tree, set_outputs
 from ..nodes.maths import absolute, clamp, dot, floor, length, maximum, minimum, mix, normalize, smoothstep, vector
@@ -50,6 +51,7 @@ class FigureTree(ABC):
 
     name: ClassVar[str]
     cell_width: Socket
+    cell_count: Socket
     present_depth: Value = 1.0
     """Living cells can stand a little proud of the present."""
     materials: Materials
@@ -103,29 +105,31 @@ class FigureTree(ABC):
         oldest = maximum(self.oldest_visible(), switch(shown > 0, -1.0, self.present - shown))
         most = switch(in_viewport(), 150_000.0, 4_000.0)
         past = past_records(self.history, self.present, oldest, self.eased, most)
-        parts = as_instances(*self._braid(oldest, past), *self._cells(past), *self.scenery(oldest))
+        living = living_records(self.history, self.present)
+        fur_width = inputs["view.fur"] * inputs["view.fur_width"] * (1 - self.highlighted)
+        palette = store(points(_SHADES), light=spectrum(index() / (_SHADES - 1), **self.colors))
+        style = strand_style(palette, self.link_radius(), fur_width, inputs["view.fur_brightness"], self.highlighted)
+        braid = self._braid(oldest, past, style, fur_width > 0)
+        parts = as_instances(*braid, *self._cells(living, past, style["Color"]), *self.scenery(oldest))
+        crowding = total(living, attribute("weight") ** 2) / self.cell_count
         # Materials read what they need to know of the whole figure from the instances that hold its parts.
         window = vector(inputs["view.window"], inputs["view.window_right"], inputs["view.window_up"])
-        parts = store(parts, "INSTANCE", window=window, cut=self.cut, highlighted=self.highlighted)
+        parts = store(parts, "INSTANCE", window=window, cut=self.cut, highlighted=self.highlighted, crowding=crowding)
         return node("GeometryNodeRotateInstances", parts, Rotation=self.turn)
 
-    def _braid(self, oldest: Socket, past: Socket) -> list[Socket]:
+    def _braid(self, oldest: Socket, past: Socket, style: Socket, keep_fur: Socket) -> list[Socket]:
         """The links, and past cells as points."""
         inputs, materials = self.inputs, self.materials
-        fur_width = inputs["view.fur"] * inputs["view.fur_width"] * (1 - self.highlighted)
-        shade = index() / (_SHADES - 1)
-        palette = store(points(_SHADES), color=spectrum(shade, **self.colors))
-        style = strand_style(palette, self.link_radius(), fur_width, inputs["view.fur_brightness"], self.highlighted)
         radius, color = style["Radius"] * inputs["look.link_width"], style["Color"]
         depth, place = self.depth(attribute("generation")), self.place()
         links = gather_links(self.history, self.present, oldest, self.eased, inputs["view.viewport_links"])
         parts = []
         for curves, sides in [(links["Near"], links["Sides"]), (links["Deep"], 3)]:
-            curves = dress(prune(curves, self.cut, fur_width > 0), depth, place, radius, color)
+            curves = dress(prune(curves, self.cut, keep_fur), depth, place, radius, color)
             lit, dimmed = (tubes(tidy(part), sides) for part in separate(curves, _is_lit(), "CURVE"))
             highlighted = as_instances(paint(lit, materials.lit_links), paint(dimmed, materials.dimmed_links))
             parts.append(switch(self.highlighted, paint(tubes(tidy(curves), sides), materials.links), highlighted))
-        knots = dress(prune(past, self.cut, fur_width > 0), depth, place, radius * 1.6, color)
+        knots = dress(prune(past, self.cut, keep_fur), depth, place, radius * 1.6, color)
         knots = switch(
             self.highlighted,
             paint(tidy(knots), materials.links),
@@ -133,15 +137,15 @@ class FigureTree(ABC):
         )
         return [*parts, switch(inputs.chose("look.past_cells", "points"), None, knots)]
 
-    def _cells(self, past: Socket) -> list[Socket]:
+    def _cells(self, living: Socket, past: Socket, light: Socket) -> list[Socket]:
         """The present's cells, past cells in the same style, and the marks on picked ones."""
         inputs, materials = self.inputs, self.materials
         depth, place, axes = self.depth(attribute("generation")), self.place(), self.cell_axes()
-        living = move(store(prune(living_records(self.history, self.present), self.cut, True), depth=self.present_depth), place)
+        living = move(store(prune(living, self.cut, True), depth=self.present_depth), place)
         past = move(store(prune(past, self.cut, inputs["view.fur"]), depth=depth), place)
         is_picked = attribute("highlight") > Highlight.LIT
         picked = switch(self.highlighted, None, separate(join(living, past), is_picked)[0])
-        smaller = store(past, weight=attribute("weight") * 0.4)
+        smaller = store(past, weight=attribute("weight") * 0.4, light=light, sunk=1.0)
         cells = join(living, switch(inputs.chose("look.past_cells", "cells"), None, smaller))
         size = attribute("weight") * inputs["look.cell_size"] * clearing(picked, self.cell_width)
         cells = delete(store(cells, weight=size), attribute("weight") < 1e-4)
@@ -150,7 +154,7 @@ class FigureTree(ABC):
             return place_instances(cloud, shape, *(axis * scale for axis in axes))
 
         flat = tile(self.tile_dome())
-        cube = node("GeometryNodeMeshCube", (2, 2, 2))
+        cube = node("GeometryNodeMeshCube", 1.7)
         own = node("GeometryNodeObjectInfo", inputs["look.cell_object"], True)["Geometry"]
         shapes = [paint(flat, materials.tiles), paint(ball(), materials.solids), paint(cube, materials.solids), None, own]
         dots = node("GeometryNodeSetPointRadius", cells, Radius=length(axes[2]) * attribute("weight") * 0.6)
@@ -197,7 +201,7 @@ def strand_style(
 ) -> dict[str, Socket]:
     """The radius and the light of a link or a past cell."""
     depth, fur = attribute("depth"), attribute("fur")
-    color = sample(palette, attribute("color", "FLOAT_VECTOR"), depth * (_SHADES - 1)) * mix(1, fur_brightness, fur)
+    color = sample(palette, attribute("light", "FLOAT_VECTOR"), depth * (_SHADES - 1)) * mix(1, fur_brightness, fur)
     traced = switch(_is_lit(), smoothstep(0.12, 0.6, depth, 0, 0.5) * linear(DIMMED), ancestry_spectrum(depth))
     width = mix(1, fur_width, fur)
     return {

@@ -21,6 +21,7 @@ class SphereTree(FigureTree):
         super().__init__(inputs)
         self.cell_width = math.pi / 2 / inputs[SIZE]
         self.present_depth = 1.004 + 0.04 * self.cell_width
+        self.cell_count = 6 * inputs[SIZE] ** 2
         self.horizon = switch(inputs["view.horizon"] > 0, 3.5 * inputs[SIZE], inputs["view.horizon"])
         self.steepness = inputs["view.gradient"] * maximum((self.present + 1) / self.horizon, 1)
         self.materials = Materials(

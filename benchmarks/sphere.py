@@ -1,0 +1,77 @@
+"""The sphere in the viewport, against a tree that only turns its links into 3-sided tubes."""
+
+from collections.abc import Callable
+from typing import Any
+
+import bpy
+from mathutils import Vector
+
+from stratalife.recipe.presets import load_recipe
+from stratalife.scene.figure import Figure
+from stratalife.scene.inputs import PRESENT
+from stratalife.scene.nodes.groups import node_tree, set_outputs
+from stratalife.scene.nodes.sockets import node
+from stratalife.scene.picking import pick
+
+from .timing import Row, compare
+
+
+def bare_tubes(figure: Figure) -> Callable[[int], None]:
+    def fill(tree: Any) -> None:
+        tree.interface.new_socket("Links", socket_type="NodeSocketGeometry")
+        curves = node("GeometryNodeMeshToCurve", node("NodeGroupInput"))
+        set_outputs({"Tubes": node("GeometryNodeCurveToMesh", curves, node("GeometryNodeCurvePrimitiveCircle", 3, 0.002))})
+
+    history = figure.history()
+    mesh = bpy.data.meshes.new("Baseline")
+    mesh.from_pydata(history.world.centres(history.cell).tolist(), history.links.tolist(), [])
+    owner = bpy.data.objects.new("Baseline", mesh)
+    bpy.context.collection.objects.link(owner)
+    owner.modifiers.new("Tubes", "NODES").node_group = node_tree("Baseline", "GeometryNodeTree", fill)
+
+    def evaluate(_: int) -> None:
+        owner.update_tag(refresh={"DATA"})
+        bpy.context.view_layer.update()
+
+    return evaluate
+
+
+def frame_near(figure: Figure, generation: int) -> Callable[[int], None]:
+    """Frames on and between the last two generations, as in playback."""
+    figure.object.animation_data_clear()
+
+    def evaluate(number: int) -> None:
+        figure.inputs[PRESENT] = generation - number % 4 / 4
+        bpy.context.view_layer.update()
+
+    return evaluate
+
+
+def rows() -> list[Row]:
+    recipe = load_recipe()
+    figure, long = Figure.create(recipe), Figure.create(recipe.updated({"run.generations": 2000}))
+    baseline = bare_tubes(figure)
+    history = figure.history()
+    targets = history.world.centres(history.alive(62))
+    found = [
+        compare("A frame at generation 62", frame_near(figure, 62), baseline, 5),
+        compare("A frame at generation 2,000", frame_near(long, 2000), baseline, 5),
+    ]
+
+    def click(number: int) -> None:
+        toward = Vector(targets[number])
+        hit = pick([figure], bpy.context.scene, toward * 5, -toward)
+        figure.highlight([hit.cell], hit.generation)
+        bpy.context.view_layer.update()
+
+    def new_sphere(_: int) -> None:
+        bpy.ops.stratalife.new_sphere()
+        bpy.context.view_layer.update()
+
+    figure.inputs[PRESENT] = 62
+    bpy.context.view_layer.objects.active = figure.object
+    return [
+        *found,
+        compare("A click, until the highlight is evaluated", click, baseline, 12),
+        compare("New Sphere, until generation 62 is evaluated", new_sphere, baseline, 40),
+    ]

@@ -1,0 +1,25 @@
+"""The command line, as `stratalife` and as `blender --command stratalife`."""
+
+import sys
+from collections.abc import Sequence
+
+from ..errors import StratalifeError
+from .arguments import parser
+
+__all__ = ["main"]
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run one command and return its exit status."""
+    try:
+        arguments = parser().parse_args(argv)
+        arguments.verb(arguments)
+    except StratalifeError as error:
+        print(f"stratalife: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    except SystemExit as stop:
+        # argparse leaves this way after --help, which Blender would print as a traceback.
+        return int(stop.code or 0)
+    return 0

@@ -1,0 +1,66 @@
+"""Progress bars on standard error, and quiet on standard output."""
+
+import ctypes
+import os
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Self, TypeVar
+
+from ..work import Work
+
+T = TypeVar("T")
+_WIDTH = 24
+
+
+class Bar:
+    """Redraws one line on a terminal. In a log it adds a line now and then."""
+
+    def __init__(self) -> None:
+        self._terminal = sys.stderr.isatty()
+        self._started = self._drawn = time.monotonic()
+        self._dirty = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._dirty and self._terminal:
+            print("\r\033[K", end="", file=sys.stderr, flush=True)
+
+    def show(self, label: str, share: float) -> None:
+        now = time.monotonic()
+        if now - self._drawn < (0.1 if self._terminal else 2):
+            return
+        self._drawn, self._dirty = now, True
+        line = f"{label} [{'#' * round(share * _WIDTH):.<{_WIDTH}}] {share:4.0%}  {now - self._started:.0f} s"
+        print(f"\r{line}\033[K" if self._terminal else f"{line}\n", end="", file=sys.stderr, flush=True)
+
+
+def with_bar(work: Work[T]) -> T:
+    with Bar() as bar:
+        while True:
+            try:
+                label, done, total = next(work)
+            except StopIteration as stop:
+                result: T = stop.value
+                return result
+            bar.show(label, done / total)
+
+
+@contextmanager
+def blender_muted() -> Iterator[None]:
+    """Blender writes a line to standard output for each step of a render, from C, which would bury the bar."""
+    sys.stdout.flush()
+    kept = os.dup(1)
+    try:
+        with Path(os.devnull).open("w") as nowhere:
+            os.dup2(nowhere.fileno(), 1)
+        yield
+    finally:
+        sys.stdout.flush()
+        ctypes.CDLL("ucrtbase" if sys.platform == "win32" else None).fflush(None)
+        os.dup2(kept, 1)
+        os.close(kept)

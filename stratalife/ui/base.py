@@ -1,0 +1,140 @@
+"""What all operators share: plain reports, and long work that shows progress and can be cancelled."""
+
+import time
+from typing import Any
+
+import bpy
+
+from ..errors import StratalifeError
+from ..scene.figure import Figure, is_figure
+from ..work import Progress, Work, finish
+
+_SLICE = 0.1
+_NAVIGATION = {"MIDDLEMOUSE", "WHEELUPMOUSE", "WHEELDOWNMOUSE", "TRACKPADPAN", "TRACKPADZOOM", "NDOF_MOTION"}
+
+
+def active_figure(context: Any) -> Figure | None:
+    owner = context.view_layer.objects.active
+    return Figure(owner) if is_figure(owner) else None
+
+
+def activate(context: Any, figure: Figure) -> None:
+    if context.view_layer.objects.active != figure.object:
+        for each in context.selected_objects:
+            each.select_set(False)
+        figure.object.select_set(True)
+        context.view_layer.objects.active = figure.object
+
+
+def redraw(context: Any) -> None:
+    for window in context.window_manager.windows:
+        for area in window.screen.areas:
+            area.tag_redraw()
+
+
+class Operator(bpy.types.Operator):
+    """Subclasses write `act`. A `StratalifeError` becomes a report, and no undo step."""
+
+    bl_options = {"UNDO"}
+    needs_figure = True
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        if context.mode != "OBJECT":
+            cls.poll_message_set("Go to Object Mode first")
+            return False
+        if cls.needs_figure and active_figure(context) is None:
+            cls.poll_message_set("Select a Stratalife figure first")
+            return False
+        return True
+
+    def execute(self, context: Any) -> Any:
+        return self.reporting(self.act, context)
+
+    def act(self, context: Any) -> Any:
+        raise NotImplementedError
+
+    def reporting(self, action: Any, *arguments: Any) -> Any:
+        try:
+            return action(*arguments) or {"FINISHED"}
+        except StratalifeError as error:
+            self.report({"ERROR"}, str(error))
+            return {"CANCELLED"}
+
+    @staticmethod
+    def figure(context: Any) -> Figure:
+        return Figure(context.view_layer.objects.active)
+
+
+class LongOperator(Operator):
+    """Subclasses write `work`, which must not touch Blender's data once started, and `conclude`, which may.
+
+    From a script it runs in one go. From the interface it runs in slices, and Esc cancels it.
+    """
+
+    def work(self, context: Any) -> Work[Any]:
+        raise NotImplementedError
+
+    def conclude(self, context: Any, result: Any) -> None:
+        raise NotImplementedError
+
+    def act(self, context: Any) -> None:
+        self.conclude(context, finish(self.work(context)))
+
+    def invoke(self, context: Any, event: Any) -> Any:
+        return self.execute(context) if bpy.app.background else self.reporting(self._start, context)
+
+    def modal(self, context: Any, event: Any) -> Any:
+        if event.type not in ("ESC", "TIMER"):
+            # Anything else could change or undo the figure under the work.
+            return {"PASS_THROUGH" if event.type in _NAVIGATION else "RUNNING_MODAL"}
+        outcome = {"CANCELLED"}
+        try:
+            if event.type == "TIMER":
+                outcome = self.reporting(self._advance, context)
+            else:
+                self.report({"INFO"}, "Cancelled: nothing has changed")
+        finally:
+            if outcome != {"RUNNING_MODAL"}:
+                self.cancel(context)
+        return outcome
+
+    def cancel(self, context: Any) -> None:
+        context.window_manager.event_timer_remove(self._timer)
+        show_progress(context, None)
+
+    def _start(self, context: Any) -> Any:
+        self._work = self.work(context)
+        outcome = self._advance(context)
+        if outcome:
+            self._timer = context.window_manager.event_timer_add(0.01, window=context.window)
+            context.window_manager.modal_handler_add(self)
+        return outcome
+
+    def _advance(self, context: Any) -> Any:
+        try:
+            show_progress(context, work_for(self._work, _SLICE))
+        except StopIteration as stop:
+            self.conclude(context, stop.value)
+            return None
+        return {"RUNNING_MODAL"}
+
+
+def work_for(work: Work[Any], seconds: float) -> Progress:
+    """Raises StopIteration, with the result, if the work ends in that time."""
+    deadline = time.monotonic() + seconds
+    progress = next(work)
+    while time.monotonic() < deadline:
+        progress = next(work)
+    return progress
+
+
+progress_shown: list[Progress] = []
+"""What the sidebar's progress bar shows: one item, or none."""
+
+
+def show_progress(context: Any, progress: Progress | None) -> None:
+    progress_shown[:] = [progress] if progress else []
+    text = f"{progress.label}: {progress.done / progress.total:.0%}. Esc cancels" if progress else None
+    context.workspace.status_text_set(text)
+    redraw(context)

@@ -1,0 +1,167 @@
+"""Operators that run, pause and step a figure."""
+
+import math
+from typing import Any
+
+import bpy
+
+from ..recipe.schema import MOST_GENERATIONS, setting
+from ..scene.figure import Computed, Figure, figures_in
+from ..work import Work
+from .base import LongOperator, Operator, redraw, show_progress, work_for
+from .properties import schema_property
+
+_LOOKAHEAD_SECONDS = 2
+_TICK = 0.05
+
+
+def _batch_end(figure: Figure) -> int:
+    """A mesh can only be rewritten whole, so batches grow with the history to keep the total cost linear."""
+    batch = max(60, figure.last // 4, math.ceil(4 * _LOOKAHEAD_SECONDS * figure.playback.speed))
+    return min(figure.last + batch, MOST_GENERATIONS)
+
+
+def _is_playing(context: Any) -> bool:
+    return context.screen is not None and bool(context.screen.is_animation_playing)
+
+
+def _pause(context: Any) -> None:
+    if _is_playing(context):
+        bpy.ops.screen.animation_cancel(restore_frame=False)
+
+
+class Run(Operator):
+    bl_idname = "stratalife.run"
+    bl_label = "Run"
+    bl_description = "Play on from the present, computing more generations when they are needed. Esc pauses"
+
+    def act(self, context: Any) -> Any:
+        figure = self.figure(context)
+        if bpy.app.background:
+            self.report({"WARNING"}, "Run needs a window. In a script, use Step or Figure.extend")
+            return {"CANCELLED"}
+        # No reference to the object is kept: it may be undone or deleted while this runs.
+        self._uid = figure.object.session_uid
+        self._work: Work[Computed] | None = None
+        self._waiting = not _is_playing(context)
+        self._timer = context.window_manager.event_timer_add(_TICK, window=context.window)
+        context.window_manager.modal_handler_add(self)
+        return {"RUNNING_MODAL"}
+
+    def modal(self, context: Any, event: Any) -> Any:
+        if event.type not in ("ESC", "TIMER"):
+            return {"PASS_THROUGH"}
+        outcome = {"FINISHED"}
+        try:
+            if event.type == "TIMER":
+                outcome = self.reporting(self._tick, context)
+        finally:
+            if outcome != {"PASS_THROUGH"}:
+                _pause(context)
+                self.cancel(context)
+        # Even after an error, what was computed before it is there to be undone.
+        return outcome if outcome == {"PASS_THROUGH"} else {"FINISHED"}
+
+    def cancel(self, context: Any) -> None:
+        context.window_manager.event_timer_remove(self._timer)
+        show_progress(context, None)
+
+    def _tick(self, context: Any) -> Any:
+        found = figures_in(each for each in context.scene.objects if each.session_uid == self._uid)
+        if not found or context.mode != "OBJECT" or not (self._waiting or _is_playing(context)):
+            return {"FINISHED"}
+        figure = found[0]
+        ahead = (figure.last - figure.present) / figure.playback.speed
+        if ahead < _LOOKAHEAD_SECONDS and figure.last < MOST_GENERATIONS:
+            self._compute(context, figure)
+        else:
+            self._work = None
+        # Playback would wrap round to the first frame if it reached the end before the work does.
+        must_wait = self._work is not None and ahead < _LOOKAHEAD_SECONDS / 2
+        if must_wait:
+            _pause(context)
+        elif self._waiting:
+            show_progress(context, None)
+            figure.playback.cover(context.scene, figure.last)
+            bpy.ops.screen.animation_play()
+        self._waiting = must_wait
+        return {"PASS_THROUGH"}
+
+    def _compute(self, context: Any, figure: Figure) -> None:
+        if self._work is None or self._continues != figure.stored:
+            self._continues, self._work = figure.stored, figure.extending(_batch_end(figure))
+        try:
+            progress = work_for(self._work, 4 * _TICK if self._waiting else _TICK / 2)
+        except StopIteration as stop:
+            self._work = None
+            figure.replace(stop.value)
+            figure.playback.cover(context.scene, figure.last)
+        else:
+            if self._waiting:
+                show_progress(context, progress)
+
+
+class Pause(Operator):
+    bl_idname = "stratalife.pause"
+    bl_label = "Pause"
+    bl_description = "Stop on the nearest whole generation"
+
+    def act(self, context: Any) -> None:
+        _pause(context)
+        figure = self.figure(context)
+        figure.show(round(figure.present))
+
+
+class Step(LongOperator):
+    bl_idname = "stratalife.step"
+    bl_label = "Step"
+    bl_description = "Go on one generation, computing it if need be"
+
+    def work(self, context: Any) -> Work[Computed | None]:
+        _pause(context)
+        figure = self.figure(context)
+        if figure.generation < figure.last:
+            return None
+        return (yield from figure.extending(max(_batch_end(figure), figure.last + 1)))
+
+    def conclude(self, context: Any, result: Computed | None) -> None:
+        figure = self.figure(context)
+        generation = figure.generation + 1
+        if result:
+            figure.replace(result)
+        figure.playback.cover(context.scene, figure.last)
+        figure.show(generation)
+        redraw(context)
+
+
+class Rewind(Operator):
+    bl_idname = "stratalife.rewind"
+    bl_label = "Rewind"
+    bl_description = "Go back to generation 0"
+
+    def act(self, context: Any) -> None:
+        self.figure(context).show(0)
+
+
+class SetSpeed(Operator):
+    bl_idname = "stratalife.set_speed"
+    bl_label = "Generations per Second"
+    bl_description = "Play at a steady speed. This replaces the keyframes on Generation, and asks first if you edited them"
+
+    speed: schema_property(setting("playback.speed"), options={"SKIP_SAVE"})  # type: ignore[valid-type]
+
+    def invoke(self, context: Any, event: Any) -> Any:
+        return self.reporting(self._ask, context)
+
+    def _ask(self, context: Any) -> Any:
+        playback = self.figure(context).playback
+        if not self.properties.is_property_set("speed"):
+            self.speed = playback.speed
+        if not playback.edited:
+            return self.execute(context)
+        return context.window_manager.invoke_props_dialog(
+            self, width=360, title="Replace Your Keyframes on Generation?", confirm_text="Replace"
+        )
+
+    def act(self, context: Any) -> None:
+        self.figure(context).set_speed(self.speed)
