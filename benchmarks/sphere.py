@@ -20,7 +20,9 @@ def bare_tubes(figure: Figure) -> Callable[[int], None]:
     def fill(tree: Any) -> None:
         tree.interface.new_socket("Links", socket_type="NodeSocketGeometry")
         curves = node("GeometryNodeMeshToCurve", node("NodeGroupInput"))
-        set_outputs({"Tubes": node("GeometryNodeCurveToMesh", curves, node("GeometryNodeCurvePrimitiveCircle", 3, 0.002))})
+        set_outputs(
+            {"Tubes": node("GeometryNodeCurveToMesh", curves, node("GeometryNodeCurvePrimitiveCircle", 3, 0.002))}
+        )
 
     history = figure.history()
     mesh = bpy.data.meshes.new("Baseline")

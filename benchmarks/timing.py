@@ -13,7 +13,13 @@ class Row(NamedTuple):
     target: float | None
 
 
-def compare(work: str, action: Callable[[int], object], baseline: Callable[[int], object], target: float | None, rounds: int = 31) -> Row:
+def compare(
+    work: str,
+    action: Callable[[int], object],
+    baseline: Callable[[int], object],
+    target: float | None,
+    rounds: int = 31,
+) -> Row:
     """Median times, taken in turns so that both sides meet the same noise. Each side gets the round's number."""
     times: tuple[list[float], list[float]] = ([], [])
     for number in range(rounds + 1):

@@ -5,7 +5,7 @@ import os
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import Self, TypeVar
 
@@ -58,7 +58,8 @@ def blender_muted() -> Iterator[None]:
     try:
         with Path(os.devnull).open("w") as nowhere:
             os.dup2(nowhere.fileno(), 1)
-        yield
+            with redirect_stdout(nowhere):
+                yield
     finally:
         sys.stdout.flush()
         ctypes.CDLL("ucrtbase" if sys.platform == "win32" else None).fflush(None)

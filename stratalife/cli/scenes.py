@@ -1,5 +1,6 @@
 """The part of the command line that needs Blender."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -19,16 +20,13 @@ def render(source: Recipe | Path, quality: dict[str, Any], pictures: list[tuple[
     set_quality(scene, **quality)
     with Bar() as bar:
 
-        def report(share: float) -> None:
+        def report(done: int, share: float) -> None:
             bar.show("Rendering", (done + share) / len(pictures))
 
-        done = 0
-        for frame, path in pictures:
+        for done, (frame, path) in enumerate(pictures):
             if frame is not None:
                 scene.frame_set(frame)
-            render_still(scene, path, report)
-            done += 1
-            report(0)
+            render_still(scene, path, partial(report, done))
 
 
 def _scene(source: Recipe | Path) -> Any:

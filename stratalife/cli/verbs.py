@@ -103,7 +103,9 @@ def _pictures(output: Path, frames: str | None) -> list[tuple[int | None, Path]]
         return [(None, output)]
     found = re.fullmatch(r"([0-9]{1,7})(?:-([0-9]{1,7}))?", frames.strip())
     if not found or not int(found[1]) <= int(found[2] or found[1]) <= _LAST_FRAME:
-        raise StratalifeError(f"--frames must be a frame or a rising range up to {_LAST_FRAME}, like 1-48, not {frames!r}.")
+        raise StratalifeError(
+            f"--frames must be a frame or a rising range up to {_LAST_FRAME}, like 1-48, not {frames!r}."
+        )
     first, last = int(found[1]), int(found[2] or found[1])
     if first == last:
         return [(first, output)]
@@ -114,5 +116,7 @@ def _blender() -> Any:
     try:
         from . import scenes
     except ImportError as error:
-        raise StratalifeError(f"Blender's Python module does not load: {error}. The README lists what it needs.") from None
+        raise StratalifeError(
+            f"Blender's Python module does not load: {error}. The README lists what it needs."
+        ) from None
     return scenes

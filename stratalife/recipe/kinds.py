@@ -30,7 +30,7 @@ class Switch(Kind):
     expected = "true or false"
 
     def read(self, value: Any) -> bool | None:
-        return value if isinstance(value, bool) else None
+        return {"true": True, "false": False}.get(str(value).lower())
 
 
 @dataclass(frozen=True)

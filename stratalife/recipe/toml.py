@@ -20,10 +20,12 @@ def read_recipe(text: str) -> Recipe:
     if type(version) is not int or version < 1:
         raise StratalifeError(f"format must be a whole number such as {FORMAT}, not {version!r}.")
     if version > FORMAT:
-        raise StratalifeError(f"The recipe has format {version}, and this Stratalife reads {FORMAT}. Update Stratalife.")
+        raise StratalifeError(
+            f"The recipe has format {version}, and this Stratalife reads {FORMAT}. Update Stratalife."
+        )
     if not isinstance(description, str):
         raise StratalifeError(f"description must be text in quotes, not {description!r}.")
-    values = {}
+    values: dict[str, Any] = {}
     for section, entries in table.items():
         if isinstance(entries, dict):
             values |= {f"{section}.{name}": value for name, value in entries.items()}

@@ -10,4 +10,6 @@ def linear(code: str, strength: float = 1.0) -> tuple[float, ...]:
 
 def hex_code(color: Sequence[float]) -> str:
     parts = (min(max(x, 0.0), 1.0) for x in color[:3])
-    return "#" + bytes(round(255 * (12.92 * x if x <= 0.0031308 else 1.055 * x ** (1 / 2.4) - 0.055)) for x in parts).hex()
+    return (
+        "#" + bytes(round(255 * (12.92 * x if x <= 0.0031308 else 1.055 * x ** (1 / 2.4) - 0.055)) for x in parts).hex()
+    )

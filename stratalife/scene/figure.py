@@ -66,7 +66,10 @@ class Figure:
         mesh = bpy.data.meshes.new("Stratasphere")
         mesh[storage.RECIPE] = write_recipe(computed.recipe, _STORED)
         figure = cls(bpy.data.objects.new(mesh.name, mesh))
-        bpy.context.collection.objects.link(figure.object)
+        collection: Any = bpy.context.collection
+        collection.objects.link(figure.object)
+        # The figure is made of light, and its halo would cost shadow rays for nothing.
+        figure.object.visible_shadow = False
         figure.object.modifiers.new("Stratalife", "NODES").node_group = SphereTree.get()
         inputs = figure.inputs
         for declared in SETTINGS:

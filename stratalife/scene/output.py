@@ -36,16 +36,19 @@ def build_scene(computed: Computed) -> Any:
     for screen in bpy.data.screens:
         for area in screen.areas:
             if area.type == "VIEW_3D" and screen.name == "Layout":
-                show_look(area.spaces.active)
-                area.spaces.active.region_3d.view_perspective = "CAMERA"
+                space: Any = area.spaces.active
+                show_look(space)
+                space.region_3d.view_perspective = "CAMERA"
     return scene
 
 
 def show_look(space: Any) -> None:
-    """Material Preview with the scene's own world and glow, since Solid shading hides the look."""
+    """Material Preview with the scene's own world and glow, and no grid across the core. Solid hides the look."""
     space.shading.type = "MATERIAL"
     space.shading.use_scene_world = True
     space.shading.use_compositor = "ALWAYS"
+    overlay = space.overlay
+    overlay.show_floor = overlay.show_axis_x = overlay.show_axis_y = overlay.show_cursor = False
 
 
 def set_quality(
@@ -87,7 +90,8 @@ def render_still(scene: Any, path: Path, report: Callable[[float], None] = lambd
 
     compat.set_still_format(scene.render.image_settings, _FORMATS[path.suffix.lower()])
     scene.render.use_file_extension = False
-    bpy.app.handlers.render_stats.append(on_status)
+    listeners: list[Any] = bpy.app.handlers.render_stats
+    listeners.append(on_status)
     try:
         with replacing(path) as partial:
             scene.render.filepath = str(partial)
@@ -95,7 +99,7 @@ def render_still(scene: Any, path: Path, report: Callable[[float], None] = lambd
     except RuntimeError as error:
         raise StratalifeError(f"Cannot render {path}: {_reason(error)}") from None
     finally:
-        bpy.app.handlers.render_stats.remove(on_status)
+        listeners.remove(on_status)
 
 
 def _reason(error: RuntimeError) -> str:

@@ -32,13 +32,15 @@ def stage(scene: Any, figures: Sequence[Figure]) -> None:
 
 
 def _set_camera(scene: Any, figures: Sequence[Figure]) -> None:
-    camera = next((each for each in scene.objects if _MARK in each and each.type == "CAMERA"), None)
+    camera: Any = next((each for each in scene.objects if _MARK in each and each.type == "CAMERA"), None)
     if camera is None:
         camera = bpy.data.objects.new("Stratalife Camera", bpy.data.cameras.new("Stratalife Camera"))
         camera[_MARK] = True
         scene.collection.objects.link(camera)
-    bpy.context.view_layer.update()
-    balls = [(each.object.matrix_world.translation, max(map(abs, each.object.matrix_world.to_scale()))) for each in figures]
+    bpy.context.evaluated_depsgraph_get()
+    balls = [
+        (each.object.matrix_world.translation, max(map(abs, each.object.matrix_world.to_scale()))) for each in figures
+    ]
     centre = sum((middle for middle, _ in balls), Vector()) / len(balls)
     radius = max((middle - centre).length + size for middle, size in balls)
     camera.rotation_mode, camera.rotation_euler = "XYZ", (math.pi / 2 - _ELEVATION, 0, _AZIMUTH)
@@ -46,7 +48,6 @@ def _set_camera(scene: Any, figures: Sequence[Figure]) -> None:
     lens = camera.data
     lens.lens, lens.clip_start, lens.clip_end = _LENS, radius / 50, max(radius * 100, 1000)
     lens.sensor_width = lens.sensor_height = _SENSOR
-    lens.passepartout_alpha = 1
     scene.camera = camera
     fit_camera(scene)
 
@@ -86,7 +87,9 @@ def _set_glow(scene: Any) -> None:
     x, y = final.node.location
     with building(tree):
         picture = (
-            Socket(final.links[0].from_socket) if final.is_linked else node("CompositorNodeRLayers", location=(x - 400, y))
+            Socket(final.links[0].from_socket)
+            if final.is_linked
+            else node("CompositorNodeRLayers", location=(x - 400, y))
         )
         glow = compat.bloom(picture)
         feed(final, glow)
@@ -97,7 +100,7 @@ def _set_glow(scene: Any) -> None:
 def _set_engines(scene: Any) -> None:
     if scene.render.engine == "BLENDER_WORKBENCH":
         scene.render.engine = compat.EEVEE
-    scene.render.filter_size = 1.3
+    scene.render.filter_size, scene.eevee.taa_render_samples = 1.3, 32
     if hasattr(scene, "cycles"):
         cycles = scene.cycles
         cycles.filter_width = 1.3

@@ -104,7 +104,9 @@ class StageScene(Operator):
 class ShowLook(Operator):
     bl_idname = "stratalife.show_look"
     bl_label = "Show the Look"
-    bl_description = "Switch this viewport to Material Preview with the scene's world. Solid shading hides the look"
+    bl_description = (
+        "Switch this viewport to Material Preview with the scene's world and no grid. Solid shading hides the look"
+    )
     needs_figure = False
 
     @classmethod
@@ -129,4 +131,6 @@ def _stage(context: Any, figures: list[Figure]) -> None:
         view.view_perspective = "CAMERA"
         view.view_location = figures[0].object.matrix_world.translation
         view.view_distance = (context.scene.camera.location - view.view_location).length
-        view.view_camera_offset, view.view_camera_zoom = (0, 0), 24
+        # Centre the picture in what the sidebar leaves free.
+        covered = sum(region.width for region in context.area.regions if region.type == "UI") / context.area.width
+        view.view_camera_offset, view.view_camera_zoom = (0.22 * covered, 0), 18

@@ -101,7 +101,9 @@ class MainPanel(_Panel):
     def _draw_next_steps(layout: Any, context: Any, figure: Figure) -> None:
         tracing = is_current(context, TraceTool.bl_idname)
         row = layout.row(align=True)
-        row.operator(UseTool.bl_idname, text=TraceTool.bl_label, icon="EYEDROPPER", depress=tracing).tool = TraceTool.bl_idname
+        row.operator(
+            UseTool.bl_idname, text=TraceTool.bl_label, icon="EYEDROPPER", depress=tracing
+        ).tool = TraceTool.bl_idname
         if figure.stored.highlight.cells:
             row.operator(ClearHighlight.bl_idname, text="", icon="X")
         if tracing:

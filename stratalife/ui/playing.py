@@ -43,6 +43,7 @@ class Run(Operator):
         # No reference to the object is kept: it may be undone or deleted while this runs.
         self._uid = figure.object.session_uid
         self._work: Work[Computed] | None = None
+        self._continues = figure.stored
         self._waiting = not _is_playing(context)
         self._timer = context.window_manager.event_timer_add(_TICK, window=context.window)
         context.window_manager.modal_handler_add(self)
@@ -146,7 +147,9 @@ class Rewind(Operator):
 class SetSpeed(Operator):
     bl_idname = "stratalife.set_speed"
     bl_label = "Generations per Second"
-    bl_description = "Play at a steady speed. This replaces the keyframes on Generation, and asks first if you edited them"
+    bl_description = (
+        "Play at a steady speed. This replaces the keyframes on Generation, and asks first if you edited them"
+    )
 
     speed: schema_property(setting("playback.speed"), options={"SKIP_SAVE"})  # type: ignore[valid-type]
 

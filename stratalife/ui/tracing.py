@@ -70,7 +70,9 @@ class CutFromHere(Operator):
     def act(self, context: Any) -> None:
         view, figure = context.space_data.region_3d, self.figure(context)
         eye = view.view_matrix.inverted()
-        cut_from(figure, eye.translation if view.is_perspective else figure.object.matrix_world.translation + eye.col[2].xyz)
+        cut_from(
+            figure, eye.translation if view.is_perspective else figure.object.matrix_world.translation + eye.col[2].xyz
+        )
 
 
 class TraceTool(bpy.types.WorkSpaceTool):
@@ -78,7 +80,9 @@ class TraceTool(bpy.types.WorkSpaceTool):
     bl_context_mode = "OBJECT"
     bl_idname = "stratalife.trace_tool"
     bl_label = "Trace Ancestry"
-    bl_description = "Click a living cell to light up all that it came from.\nShift-click adds. A click on nothing clears"
+    bl_description = (
+        "Click a living cell to light up all that it came from.\nShift-click adds. A click on nothing clears"
+    )
     bl_icon = "ops.paint.weight_sample"
     bl_keymap = (
         (Trace.bl_idname, {"type": "LEFTMOUSE", "value": "PRESS"}, None),

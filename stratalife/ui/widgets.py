@@ -17,9 +17,9 @@ def big(layout: Any, height: float) -> Any:
 
 
 def paragraph(layout: Any, context: Any, text: str) -> None:
-    """Quiet text, wrapped to the sidebar's width."""
+    """Text wrapped to the sidebar's width."""
     column = layout.column(align=True)
-    column.active, column.scale_y = False, 0.85
+    column.scale_y = 0.85
     letters = int((context.region.width / context.preferences.system.ui_scale - 50) / 6)
     for line in textwrap.wrap(text, max(letters, 16)):
         column.label(text=line, translate=False)

@@ -25,7 +25,7 @@ from ..nodes.maths import (
     vector,
 )
 from ..nodes.shading import add_light, convert, emit, inherited, local_position, only_where, own, surface
-from ..nodes.sockets import Socket
+from ..nodes.sockets import Socket, node
 from ..nodes.sockets import math as scalar_math
 from ..spectrum import COLORS, DIMMED, spectrum
 from ..storage import Highlight
@@ -34,6 +34,7 @@ from .viewer import roundness, seen, seen_from_viewer
 
 HALO_RADIUS = 2.0
 _RIM = linear("3a8cff")
+_SOLID_CELL = (1.3, 2.3, 3.0, 1)
 _PICKED = linear("ffeab0", 5)
 
 
@@ -94,12 +95,12 @@ def haze() -> Socket:
     return mix((1, 1, 1), (0.35, 0.4, 1), (1 - clear) * smoothstep(0.6, 0.9, radius)) * clear
 
 
-@material(diffuse_color=(0.85, 0.2, 0.3, 1))
+@material(diffuse_color=(1.3, 0.25, 0.2, 1))
 def links() -> Socket:
     return emit(own("light", "Vector") * haze() * roundness())
 
 
-@material(diffuse_color=(1, 0.6, 0.08, 1))
+@material(diffuse_color=(3, 1.5, 0.15, 1))
 def lit_links() -> Socket:
     return emit(own("light", "Vector") * (0.25 + 0.75 * roundness()))
 
@@ -109,7 +110,7 @@ def dimmed_links() -> Socket:
     return only_where(1 - surface("Backfacing"), add_light(own("light", "Vector") * haze()))
 
 
-@material(diffuse_color=(1, 0.9, 0.5, 1))
+@material(diffuse_color=(4, 3.5, 2, 1))
 def picked() -> Socket:
     return emit(linear("ffeab0", 3))
 
@@ -127,7 +128,7 @@ def _cell_light(key: Socket, read: Callable[..., Socket]) -> Socket:
     return cell_light(key, read("highlight"), read("light", "Vector"), read("sunk"))
 
 
-@material(diffuse_color=(0.5, 0.85, 1, 1))
+@material(diffuse_color=_SOLID_CELL, roughness=1)
 def tiles() -> Socket:
     view, highlight = seen((0, 0, 1)), inherited("highlight")
     x, y, _ = local_position().xyz()
@@ -140,18 +141,24 @@ def tiles() -> Socket:
     return only_where(_near_side(), emit(color, 1 - hollow * (1 - border)))
 
 
+@material(diffuse_color=(0.02, 0.04, 0.14, 1), roughness=1)
+def tile_backs() -> Socket:
+    """Seen only in Solid shading, which cannot hide the far side's tiles but can show them dark."""
+    return node("ShaderNodeBsdfTransparent")
+
+
 def _solid(outward: Socket, read: Callable[..., Socket]) -> Socket:
     shape = mix((0.04, 0.16, 0.5), (1.15, 1.15, 1.15), seen_from_viewer(surface("Normal"))["Key"] ** 3)
     near = maximum(smoothstep(-0.25, 0.05, outward["Facing"]), _cut_open())
     return emit(_cell_light(outward["Key"], read) * shape, near)
 
 
-@material(diffuse_color=(0.5, 0.85, 1, 1))
+@material(diffuse_color=_SOLID_CELL, roughness=1)
 def solid_cells() -> Socket:
     return _solid(seen((0, 0, 1)), inherited)
 
 
-@material(diffuse_color=(0.5, 0.85, 1, 1))
+@material(diffuse_color=_SOLID_CELL, roughness=1)
 def point_cells() -> Socket:
     return _solid(seen(local_position()), own)
 
@@ -172,7 +179,7 @@ def skin_cell(size: Float) -> dict[str, Socket]:
     }
 
 
-@material(diffuse_color=(0.03, 0.1, 0.45, 0.25))
+@material(diffuse_color=(0.01, 0.04, 0.25, 0.3), roughness=1)
 def skin() -> Socket:
     cell, view, inside = skin_cell(own("cells_along")), seen(local_position()), surface("Backfacing")
     cover = maximum(skin_cover(cell["Centre"]), _cut_open())
@@ -193,7 +200,9 @@ def shell_rim(generation: Float, miss: Float) -> Socket:
     strength, oldest, _ = own("rims", "Vector").xyz()
     radius = clamp((generation + 1) / (present + 1)) ** steepness
     graze = (1 - sqrt(clamp(1 - (miss / radius) ** 2))) ** 3
-    color = mix(spectrum(radius, *(own(name, "Color") for name in COLORS)), linear(DIMMED, 0.8), inherited("highlighted"))
+    color = mix(
+        spectrum(radius, *(own(name, "Color") for name in COLORS)), linear(DIMMED, 0.8), inherited("highlighted")
+    )
     return color * (strength * graze * smoothstep(0.85, 1, radius, 0.24, 0) * clamp(generation - oldest))
 
 

@@ -24,7 +24,7 @@ def attribute(name: str, data_type: str = "FLOAT") -> Socket:
     return node("GeometryNodeInputNamedAttribute", name, data_type=data_type)
 
 
-def store(geometry: Socket, domain: str = "POINT", **values: Value) -> Socket:
+def store(geometry: Socket, domain: str = "POINT", /, **values: Value) -> Socket:
     for name, value in values.items():
         geometry = node(
             "GeometryNodeStoreNamedAttribute", geometry, Name=name, Value=value, domain=domain, data_type=_data(value)

@@ -84,7 +84,8 @@ def node(kind: str, *ordered: Any, **named: Any) -> Socket:
         if name.islower():
             setattr(new, name, value)
     inputs = {name.replace("_", " "): value for name, value in named.items() if not name.islower()}
-    for key, value in [*enumerate(ordered), *inputs.items()]:
+    keyed: list[tuple[str | int, Any]] = [*enumerate(ordered), *inputs.items()]
+    for key, value in keyed:
         feed(_find(new.inputs, key), value)
     return Socket(_find(new.outputs, 0) if new.outputs else None)
 
@@ -124,4 +125,7 @@ def _arithmetic(operation: str, a: Value, b: Value) -> Socket:
 def _find(sockets: Any, key: str | int) -> Any:
     # Many nodes keep a hidden socket of the same name for each data type.
     usable = [socket for socket in sockets if socket.enabled]
-    return usable[key] if isinstance(key, int) else {socket.name: socket for socket in usable}[key]
+    if isinstance(key, int):
+        return usable[key]
+    # Some sockets changed their name between Blender versions, and others their identifier.
+    return {label: socket for socket in usable for label in (socket.identifier, socket.name)}[key]

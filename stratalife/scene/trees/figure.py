@@ -25,11 +25,11 @@ from ..nodes.geometry import (
     total,
 )
 from ..nodes.groups import Bool, Float, Geometry, Vector, group, node_tree, set_outputs
-from ..nodes.maths import absolute, clamp, dot, floor, length, maximum, minimum, mix, normalize, smoothstep, vector
+from ..nodes.maths import clamp, dot, length, maximum, mix, normalize, smoothstep, vector
 from ..nodes.sockets import Socket, Value, node
 from ..spectrum import COLORS, DIMMED, ancestry_spectrum, spectrum
 from ..storage import Highlight
-from .cells import ball, place_instances, ring, tile
+from .cells import ball, place_instances, ring
 from .links import gather_links, tubes
 from .records import living_records, past_records
 
@@ -40,7 +40,6 @@ class Materials(NamedTuple):
     links: Any
     lit_links: Any
     dimmed_links: Any
-    tiles: Any
     solids: Any
     points: Any
     picked: Any
@@ -94,7 +93,8 @@ class FigureTree(ABC):
     def link_radius(self) -> Socket: ...
 
     @abstractmethod
-    def tile_dome(self) -> Socket: ...
+    def tile(self) -> Socket:
+        """The shape of a living cell in the tiles style, with its material."""
 
     @abstractmethod
     def scenery(self, oldest: Socket) -> list[Socket]:
@@ -122,9 +122,11 @@ class FigureTree(ABC):
         inputs, materials = self.inputs, self.materials
         radius, color = style["Radius"] * inputs["look.link_width"], style["Color"]
         depth, place = self.depth(attribute("generation")), self.place()
-        links = gather_links(self.history, self.present, oldest, self.eased, inputs["view.viewport_links"])
+        # A small world's links are large on screen. Detail that followed the number of links would flicker.
+        detail = switch(in_viewport(), 5.0, 3.0) + 3 * (self.cell_count < 900)
+        links = gather_links(self.history, self.present, oldest, self.eased, inputs["view.viewport_links"], detail)
         parts = []
-        for curves, sides in [(links["Near"], links["Sides"]), (links["Deep"], 3)]:
+        for curves, sides in [(links["Near"], detail), (links["Deep"], 3)]:
             curves = dress(prune(curves, self.cut, keep_fur), depth, place, radius, color)
             lit, dimmed = (tubes(tidy(part), sides) for part in separate(curves, _is_lit(), "CURVE"))
             highlighted = as_instances(paint(lit, materials.lit_links), paint(dimmed, materials.dimmed_links))
@@ -153,10 +155,9 @@ class FigureTree(ABC):
         def instanced(cloud: Socket, shape: Socket, scale: Socket) -> Socket:
             return place_instances(cloud, shape, *(axis * scale for axis in axes))
 
-        flat = tile(self.tile_dome())
         cube = node("GeometryNodeMeshCube", 1.7)
         own = node("GeometryNodeObjectInfo", inputs["look.cell_object"], True)["Geometry"]
-        shapes = [paint(flat, materials.tiles), paint(ball(), materials.solids), paint(cube, materials.solids), None, own]
+        shapes = [self.tile(), paint(ball(), materials.solids), paint(cube, materials.solids), None, own]
         dots = node("GeometryNodeSetPointRadius", cells, Radius=length(axes[2]) * attribute("weight") * 0.6)
         cells = switch(
             inputs.chose("look.cells", "points"),

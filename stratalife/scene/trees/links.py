@@ -12,17 +12,15 @@ _SURVIVOR_WEIGHT = 1.5
 
 @group
 def link_ranges(history: Geometry, present: Float, oldest: Float, viewport_links: Int) -> dict[str, Socket]:
-    """Which links to draw and how finely. The newest are curved; the rest are too short to show a curve."""
+    """Which links to draw. The newest are curved; the rest are too short to show a curve."""
     end = first_link(history, ceil(present) + 1)
     first = minimum(first_link(history, floor(oldest) + 2), end)
     exact = switch(in_viewport(), first, maximum(first, end - floor(viewport_links * 0.75)))
     still_easing = first_link(history, floor(present) - 2)
     curved = maximum(first, minimum(end - switch(in_viewport(), 120_000.0, 7_000.0), still_easing))
     exact = minimum(exact, curved)
-    vertices = switch(in_viewport(), 1_000_000.0, 60_000.0)
-    detail = clamp(floor(sqrt(vertices / (end - curved + 1))), switch(in_viewport(), 4.0, 3.0), 8)
     stride = maximum(ceil((exact - first) / (viewport_links * 0.25)), 1)
-    return {"First": first, "Stride": stride, "Exact": exact, "Curved": curved, "End": end, "Detail": detail}
+    return {"First": first, "Stride": stride, "Exact": exact, "Curved": curved, "End": end}
 
 
 @group
@@ -46,7 +44,9 @@ def link_lines(
 def straight_links(history: Geometry, lines: Geometry, eased: Bool) -> Socket:
     """Stretch lines of two points from parent to child."""
     record = switch(position().xyz()[0] > 0.5, attribute("parent", "INT"), attribute("child", "INT"))
-    place = switch(eased, sample(history, position(), record), sample(history, attribute("eased", "FLOAT_VECTOR"), record))
+    place = switch(
+        eased, sample(history, position(), record), sample(history, attribute("eased", "FLOAT_VECTOR"), record)
+    )
     lines = store(lines, generation=sample(history, attribute("generation", "INT"), record) * 1)
     return forget(move(lines, place), "parent", "child")
 
@@ -63,17 +63,18 @@ def curved_links(history: Geometry, lines: Geometry, present: Float, eased: Bool
 
 
 @group
-def gather_links(history: Geometry, present: Float, oldest: Float, eased: Bool, viewport_links: Int) -> dict[str, Socket]:
-    """The links on display as curves: the near ones, the deep ones, and how many sides a near tube should have."""
+def gather_links(
+    history: Geometry, present: Float, oldest: Float, eased: Bool, viewport_links: Int, detail: Float
+) -> dict[str, Socket]:
+    """The links on display as curves: the near ones, of `detail` points each, and the deep ones."""
     ranges = link_ranges(history, present, oldest, viewport_links)
     sampled = link_lines(history, ranges["First"], ranges["Exact"], ranges["Stride"], 2, present, oldest)
     deep = link_lines(history, ranges["Exact"], ranges["Curved"], 1, 2, present, oldest)
-    points = switch(eased, 2.0, ranges["Detail"])
+    points = switch(eased, 2.0, detail)
     near = link_lines(history, ranges["Curved"], ranges["End"], 1, points, present, oldest)
     return {
         "Near": curved_links(history, near, present, eased),
         "Deep": straight_links(history, join(sampled, deep), eased),
-        "Sides": ranges["Detail"],
     }
 
 

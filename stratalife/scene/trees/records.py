@@ -70,7 +70,9 @@ def living_records(history: Geometry, present: Float) -> Socket:
     before = floor(present)
     first = first_record(history, before)
     cloud = gather_records(history, first, first_record(history, ceil(present) + 1), present, False)
-    survives, newborn = (sample(history, attribute(name, "BOOLEAN"), first + index()) for name in ("survives", "newborn"))
+    survives, newborn = (
+        sample(history, attribute(name, "BOOLEAN"), first + index()) for name in ("survives", "newborn")
+    )
     change = smoothstep(0, 1, fraction(present))
     area = switch(attribute("generation") > before, mix(1, survives, change), change * newborn)
     # Easing the area and not the width keeps the picture's brightness steady.

@@ -2,13 +2,14 @@
 
 import math
 
+from ..cubed import cube_angles, dominant_axis, inflate
 from ..inputs import SIZE, TreeInputs
 from ..materials import sphere as materials
-from ..nodes.geometry import attribute, delete, move, paint, position, shade_smooth, store, switch
+from ..nodes.geometry import attribute, delete, in_viewport, join, move, paint, position, shade_smooth, store, switch
 from ..nodes.groups import Float, Geometry, Vector, group
 from ..nodes.maths import absolute, cross, floor, length, maximum, minimum, normalize, vector
 from ..nodes.sockets import Socket, node
-from ..cubed import cube_angles, dominant_axis, inflate
+from .cells import tile
 from .figure import FigureTree, Materials
 
 SKIN_RADIUS = 1.002
@@ -28,7 +29,6 @@ class SphereTree(FigureTree):
             materials.links(),
             materials.lit_links(),
             materials.dimmed_links(),
-            materials.tiles(),
             materials.solid_cells(),
             materials.point_cells(),
             materials.picked(),
@@ -52,13 +52,17 @@ class SphereTree(FigureTree):
         # Links follow the cells' width only loosely, or fine grids would draw them thinner than a pixel.
         return attribute("depth") ** 0.7 * (0.034 * math.pi / 36 * (18 / self.inputs[SIZE]) ** 0.75)
 
-    def tile_dome(self) -> Socket:
-        return self.cell_width * 0.1
+    def tile(self) -> Socket:
+        shape = tile(self.cell_width * 0.1)
+        back = paint(move(shape, position() - (0, 0, 0.02)), materials.tile_backs())
+        return join(paint(shape, materials.tiles()), switch(in_viewport(), None, back))
 
     def scenery(self, oldest: Socket) -> list[Socket]:
         inputs = self.inputs
         globe = shade_smooth(node("GeometryNodeMeshUVSphere", 96, 48, 1.0))
-        step = switch(inputs["look.shell_step"] > 0, maximum(floor(self.horizon / 9 + 0.5), 1), inputs["look.shell_step"])
+        step = switch(
+            inputs["look.shell_step"] > 0, maximum(floor(self.horizon / 9 + 0.5), 1), inputs["look.shell_step"]
+        )
         glow = store(
             move(globe, position() * 0.999),
             shells=vector(self.present, self.steepness, step),

@@ -1,0 +1,66 @@
+"""Small renders against stored ones. UPDATE_GOLDEN=1 stores new ones: look at them before committing."""
+
+import math
+import os
+import shutil
+from pathlib import Path
+
+import bpy
+import numpy as np
+import pytest
+from scene.looking import difference, picture, read_picture
+
+from stratalife.scene import compat
+from stratalife.scene.staging import stage
+
+GOLDEN = Path(__file__).parent / "golden"
+FULL = {"world_size": 18, "run_generations": 62}
+PICTURES = {
+    "sphere": FULL,
+    "young": {**FULL, "run_generations": 3},
+    "ancestry": {**FULL, "highlight_cells": [92]},
+}
+
+
+@pytest.mark.parametrize(
+    ("name", "engine"),
+    [*((name, "cycles") for name in PICTURES), pytest.param("young", "eevee", marks=pytest.mark.slow)],
+)
+def test_a_render_matches_its_golden_picture(make, scene, tmp_path, name, engine):
+    stage(scene, [make(**PICTURES[name])])
+    found = picture(scene, tmp_path / "found.png", size=128, samples=12, engine=engine)
+    if os.environ.get("UPDATE_GOLDEN") and engine == "cycles":
+        shutil.copy(tmp_path / "found.png", GOLDEN / f"{name}.png")
+    golden = read_picture(GOLDEN / f"{name}.png")
+    assert difference(golden, np.zeros_like(golden)) > 0.5
+    assert difference(found, golden) < 0.12
+
+
+def test_the_window_follows_the_viewer_round_a_moved_and_scaled_figure(make, scene, tmp_path):
+    figure = make(start_density=0, run_spontaneous=0)
+    stage(scene, [figure])
+    front = picture(scene, tmp_path / "front.png")
+    figure.object.location, figure.object.scale = (4, 5, 6), (3, 3, 3)
+    stage(scene, [figure])
+    offset = scene.camera.location - figure.object.location
+    scene.camera.location.xy -= 2 * offset.xy
+    scene.camera.rotation_euler.z += math.pi
+    assert difference(picture(scene, tmp_path / "back.png"), front) < 0.05
+    figure.inputs["view.window"] = 0
+    assert difference(picture(scene, tmp_path / "closed.png"), front) > 0.15
+
+
+def test_staging_keeps_what_the_user_had_and_can_be_repeated(make, scene):
+    bpy.ops.object.camera_add(location=(1, 2, 3))
+    camera = scene.camera = bpy.context.object
+    world = scene.world = bpy.data.worlds.new("Mine")
+    tree, final = compat.compositor(scene)
+    theirs = tree.nodes.new("CompositorNodeInvert")
+    tree.links.new(theirs.outputs[0], final)
+    figure = make()
+    stage(scene, [figure])
+    once = len(bpy.data.objects), len(bpy.data.worlds), len(tree.nodes)
+    stage(scene, [figure])
+    assert (len(bpy.data.objects), len(bpy.data.worlds), len(tree.nodes)) == once
+    assert (tuple(camera.location), world.use_fake_user) == ((1, 2, 3), True)
+    assert final.links[0].from_node.inputs[0].links[0].from_node == theirs
