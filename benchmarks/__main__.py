@@ -5,12 +5,12 @@ import bpy
 from stratalife import ui
 from stratalife.scene.output import empty_scene
 
-from . import sphere
+from . import sphere, volume
 from .timing import print_table
 
 ui.register()
 rows = []
-for group in (sphere,):
+for group in (sphere, volume):
     empty_scene()
     rows += group.rows()
 print(f"Blender {bpy.app.version_string}\n")

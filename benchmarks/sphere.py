@@ -62,12 +62,13 @@ def rows() -> list[Row]:
 
     def click(number: int) -> None:
         toward = Vector(targets[number])
-        hit = pick([figure], bpy.context.scene, toward * 5, -toward)
+        hit = pick([figure], toward * 5, -toward)
         figure.highlight([hit.cell], hit.generation)
         bpy.context.view_layer.update()
 
     def new_sphere(_: int) -> None:
         bpy.ops.stratalife.new_sphere()
+        figure.inputs[PRESENT] = 62
         bpy.context.view_layer.update()
 
     figure.inputs[PRESENT] = 62

@@ -5,12 +5,26 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
-@pytest.fixture
-def scene():
-    """An empty scene in a new file."""
-    from stratalife.scene.output import empty_scene
+@pytest.fixture(scope="session")
+def template(tmp_path_factory):
+    """An empty file that has the node trees already, which take longer to build than most tests do to run."""
+    from stratalife.scene.output import empty_scene, save_scene
+    from stratalife.scene.trees import TREES
 
-    return empty_scene()
+    empty_scene()
+    for tree in TREES.values():
+        tree.get().use_fake_user = True
+    path = tmp_path_factory.mktemp("template") / "empty.blend"
+    save_scene(path)
+    return path
+
+
+@pytest.fixture
+def scene(template):
+    import bpy
+
+    bpy.ops.wm.read_homefile(filepath=str(template))
+    return bpy.context.scene
 
 
 @pytest.fixture

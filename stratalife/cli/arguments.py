@@ -11,8 +11,9 @@ from ..recipe.schema import setting
 from . import verbs
 
 _RECIPE_FLAGS = [
-    ("--world", "world.kind", "KIND"),
-    ("--size", "world.size", "N"),
+    ("--world", "world.kind", "sphere|plane|volume"),
+    ("--size", "world.size", "N|WxH|WxDxH"),
+    ("--edges", "world.edges", "dead|wrapped|open"),
     ("--rule", "run.rule", "RULE"),
     ("--generations", "run.generations", "N"),
     ("--seed", "run.seed", "N"),
@@ -45,6 +46,9 @@ def parser() -> argparse.ArgumentParser:
     run = _with_recipe(verb("run", verbs.run), "a preset's name or a recipe file", _RECIPE_FLAGS)
     run.add_argument("--json", action="store_true", help="Print the counts as one JSON object")
     run.add_argument("--save-history", type=Path, metavar="H.npz", help="Write all records and links as arrays")
+    run.add_argument(
+        "--save-pattern", type=Path, metavar="P.rle", help="Write the last generation: .rle, .cells, .rle3"
+    )
     run.add_argument("--save-census", type=Path, metavar="C.csv", help="Write the counts of every generation")
 
     build = _with_recipe(verb("build", verbs.build), "a preset's name or a recipe file", _RECIPE_FLAGS + _RENDER_FLAGS)
@@ -60,6 +64,7 @@ def _with_recipe(
     command: argparse.ArgumentParser, sources: str, flags: list[tuple[str, str, str]]
 ) -> argparse.ArgumentParser:
     command.add_argument("source", nargs="?", metavar="SOURCE", help=f"{sources.capitalize()} (default: {DEFAULT})")
+    command.add_argument("--pattern", metavar="FILE", help="Start from a pattern file, or a library pattern by name")
     command.set_defaults(settings=[])
     for flag, key, metavar in flags:
         # Each flag is short for a --set, so the last one given wins whichever way it is spelt.

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from ..recipe.schema import Recipe
-from ..scene.figure import computing
+from ..scene.computing import computing
 from ..scene.output import build_scene, empty_scene, open_scene, render_still, save_scene, set_quality
 from .progress import Bar, with_bar
 

@@ -6,15 +6,17 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from ..engine.run import simulating
+from ..engine.fate import fate_of
+from ..engine.stepping import simulating
 from ..errors import StratalifeError
-from ..files import check_readable, check_writable, replacing
+from ..files import check_writable, replacing
+from ..formats.patterns import check_suffix, save_pattern
 from ..formats.tables import write_census, write_history
-from ..recipe.presets import DEFAULT, load_recipe, preset_files
+from ..recipe.importing import pattern_at, pattern_dimensions
+from ..recipe.presets import load_recipe, preset_files
 from ..recipe.running import run_of
-from ..recipe.schema import Recipe
-from ..recipe.toml import read_value
 from .progress import blender_muted, with_bar
+from .recipes import quality_for_saved, recipe_from, warn
 
 _LAST_FRAME = 1_048_574
 
@@ -27,13 +29,19 @@ def presets(arguments: Namespace) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    """Run a recipe without Blender, and print the counts of its last generation"""
-    recipe = _recipe(arguments)
+    """Run a recipe without Blender, and print the counts of its last generation and its fate"""
+    recipe = recipe_from(arguments)
     wanted = [(arguments.save_history, write_history), (arguments.save_census, write_census)]
     outputs = [(path, write) for path, write in wanted if path]
     for path, _ in outputs:
         check_writable(path)
-    history = with_bar(simulating(run_of(recipe), recipe.run.generations))
+    whole_run = run_of(recipe)
+    if arguments.save_pattern:
+        check_suffix(arguments.save_pattern, pattern_dimensions(whole_run.world))
+        check_writable(arguments.save_pattern)
+    history = with_bar(simulating(whole_run, recipe.run.generations))
+    if arguments.save_pattern:
+        warn(save_pattern(pattern_at(whole_run, history, history.last), arguments.save_pattern))
     for path, write in outputs:
         with replacing(path) as partial:
             write(history, partial)
@@ -43,11 +51,12 @@ def run(arguments: Namespace) -> None:
     else:
         for label, count in census.labelled(recipe.world.kind):
             print(f"{label:<26}{count:>12}")
+        print(fate_of(whole_run, history))
 
 
 def build(arguments: Namespace) -> None:
     """Write a staged scene that plays and renders in any Blender"""
-    recipe = _recipe(arguments)
+    recipe = recipe_from(arguments)
     _check_output(arguments.output, ".blend")
     with blender_muted():
         _blender().build(recipe, arguments.output)
@@ -57,38 +66,13 @@ def build(arguments: Namespace) -> None:
 def render(arguments: Namespace) -> None:
     """Render a still of the last generation, or of the frames given"""
     saved = Path(arguments.source) if (arguments.source or "").lower().endswith(".blend") else None
-    quality = _quality_for_saved(saved, arguments) if saved else {}
-    source = saved or _recipe(arguments)
+    quality = quality_for_saved(saved, arguments) if saved else {}
+    source = saved or recipe_from(arguments)
     _check_output(arguments.output, ".png", ".jpg", ".jpeg", ".exr")
     pictures = _pictures(arguments.output, arguments.frames)
     with blender_muted():
         _blender().render(source, quality, pictures)
     print(f"Wrote {pictures[0][1]}" + (f" to {pictures[-1][1]}" if len(pictures) > 1 else ""))
-
-
-def _settings(arguments: Namespace) -> dict[str, Any]:
-    values = {}
-    for assignment in arguments.settings:
-        key, equals, text = (part.strip() for part in assignment.partition("="))
-        if not equals:
-            raise StratalifeError(f"--set takes section.key=value, such as view.fur=false, not {assignment!r}.")
-        values[key] = read_value(key, text)
-    return values
-
-
-def _recipe(arguments: Namespace) -> Recipe:
-    recipe = load_recipe(arguments.source or DEFAULT).updated(_settings(arguments))
-    run_of(recipe)
-    return recipe
-
-
-def _quality_for_saved(path: Path, arguments: Namespace) -> dict[str, Any]:
-    check_readable(path)
-    values = _settings(arguments)
-    if other := [key for key in values if not key.startswith("render.")]:
-        raise StratalifeError(f"{other[0]} cannot be set on a .blend, which is rendered as it was saved.")
-    checked = Recipe().updated(values)
-    return {key.removeprefix("render."): checked[key] for key in values}
 
 
 def _check_output(path: Path, *suffixes: str) -> None:

@@ -6,7 +6,7 @@ from enum import IntEnum
 import numpy as np
 from numpy.typing import NDArray
 
-from .arrays import Flags
+from .arrays import Flags, Ints
 
 
 class Purpose(IntEnum):
@@ -15,6 +15,10 @@ class Purpose(IntEnum):
     START = 0
     SPONTANEOUS = 1
     NEXT_SEED = 2
+    CLUMP_SHAPES = 3
+    AUTOSPAWN = 4
+    LOWER_LIMIT = 5
+    UPPER_LIMIT = 6
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,12 @@ class Chance:
 
     def coins(self, purpose: Purpose, count: int, probability: float) -> Flags:
         return self.bits(purpose, count) >> np.uint64(11) < np.uint64(probability * 2**53)
+
+    def some(self, purpose: Purpose, cells: Ints, count: int) -> Ints:
+        """At most so many of the cells, each as likely as any other."""
+        if count >= len(cells):
+            return cells
+        return np.sort(cells[np.argsort(self.bits(purpose, len(cells)), kind="stable")[: max(count, 0)]])
 
 
 def next_seed(seed: int) -> int:

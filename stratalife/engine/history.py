@@ -23,8 +23,16 @@ class Census(NamedTuple):
 
     def labelled(self, world: str) -> list[tuple[str, str]]:
         """The counts as people read them."""
-        labels = ["Generation", f"Cells on the {world}", "Alive now", "Lives so far", "On a line to the present"]
-        return [(label, f"{count:,}") for label, count in zip(labels, self, strict=True)]
+        labels = [
+            "Generation",
+            f"Cells {'in' if world == 'volume' else 'on'} the {world}",
+            "Alive now",
+            "Lives so far",
+            "On a line to the present",
+        ]
+        return [
+            (label, "endless" if count is None else f"{count:,}") for label, count in zip(labels, self, strict=True)
+        ]
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,13 +58,19 @@ class History:
         return self.cell[self.starts[generation] : self.starts[generation + 1]]
 
     def record(self, cell: int, generation: int) -> int:
-        alive = self.alive(generation)
+        alive, name = self.alive(generation), self.world.name
         index = int(np.searchsorted(alive, cell))
         if index < len(alive) and alive[index] == cell:
             return int(self.starts[generation]) + index
-        others = ", ".join(map(str, alive[max(index - 2, 0) : index + 2]))
+        others = ", ".join(str(name(other)) for other in alive[max(index - 2, 0) : index + 2])
         hint = f"Living cells include {others}" if others else "No cell is"
-        raise StratalifeError(f"Cell {cell} is not alive in generation {generation}. {hint}.")
+        raise StratalifeError(f"Cell {name(cell)} is not alive in generation {generation}. {hint}.")
+
+    def until(self, generation: int) -> "History":
+        """The history as it stood at an earlier generation."""
+        end = generation + 1
+        links = self.links[: self.link_starts[end]]
+        return History(self.world, self.starts[: end + 1], self.cell[: self.starts[end]], links)
 
     def links_into(self, generation: int) -> Ints:
         """The links whose children are of this generation."""
@@ -108,6 +122,13 @@ class History:
         newborn = np.ones(len(self.cell), bool)
         newborn[self.links[self.survival, 1]] = False
         return newborn
+
+    @cached_property
+    def survives(self) -> Flags:
+        """(records,) those whose life goes on into the next generation."""
+        survives = np.zeros(len(self.cell), bool)
+        survives[self.links[self.survival, 0]] = True
+        return survives
 
     @cached_property
     def counts(self) -> Ints:

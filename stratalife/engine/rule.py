@@ -1,13 +1,20 @@
 """What a cell does, given how many of its neighbours live."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from itertools import groupby, product
 
 import numpy as np
 
 from .arrays import Flags, Ints
 
-NEIGHBOURS = 8
+Offset = tuple[int, int, int]
+Neighbourhood = frozenset[Offset]
+
+BLOCK: list[Offset] = [(x, y, z) for z, y, x in product((-1, 0, 1), repeat=3)]
+LAYER = BLOCK[9:18]
+MOORE_2D = frozenset(LAYER) - {(0, 0, 0)}
+MOORE_3D = frozenset(BLOCK) - {(0, 0, 0)}
+MOST_STATES = 256
 
 
 @dataclass(frozen=True)
@@ -16,15 +23,31 @@ class Rule:
 
     birth: frozenset[int]
     survival: frozenset[int]
+    neighbourhood: Neighbourhood = MOORE_2D
+    """Offset (1, 0, 0) counts the cell at x + 1. On a plane, y goes down, as in pattern files."""
+    states: int = 2
+    """Empty, alive, and then the stages of decay. A decaying cell blocks births and is not alive."""
 
-    def lives(self, alive: Flags, counts: Ints) -> Flags:
-        """Which cells live one generation on."""
-        return self._table.take(counts + alive * np.uint8(NEIGHBOURS + 1))
+    def gives_birth(self, counts: Ints) -> Flags:
+        return _among(counts, self.birth)
 
-    @cached_property
-    def _table(self) -> Flags:
-        counts = range(NEIGHBOURS + 1)
-        return np.array([count in wanted for wanted in (self.birth, self.survival) for count in counts])
+    def survives(self, counts: Ints) -> Flags:
+        return _among(counts, self.survival)
+
+
+def _among(counts: Ints, wanted: frozenset[int]) -> Flags:
+    """Comparing with each unbroken range is several times faster than looking up a table."""
+    found = np.zeros(counts.shape, bool)
+    for low, high in ranges(wanted):
+        found |= counts == low if low == high else (counts >= low) & (counts <= high)
+    return found
+
+
+def ranges(counts: frozenset[int]) -> list[tuple[int, int]]:
+    """The first and last of each run of consecutive counts."""
+    runs = [list(run) for _, run in groupby(enumerate(sorted(counts)), key=lambda item: item[1] - item[0])]
+    return [(run[0][1], run[-1][1]) for run in runs]
 
 
 CONWAY = Rule(birth=frozenset({3}), survival=frozenset({2, 3}))
+SLOW_GROWTH = Rule(birth=frozenset({5}), survival=frozenset({4, 5, 6}), neighbourhood=MOORE_3D)

@@ -1,82 +1,77 @@
-"""Stepping a world through its generations, keeping who came from whom."""
+"""All that decides which cells live."""
 
-from dataclasses import dataclass
+from bisect import bisect_right
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from ..errors import StratalifeError
-from ..work import Progress, Work, finish
 from .arrays import Ints
-from .chance import Chance, Purpose
-from .history import History
 from .rule import Rule
 from .starts import Start
-from .world import NOWHERE, World
-
-MOST_RECORDS = 2**27
+from .world import World
 
 
 @dataclass(frozen=True)
-class Run:
-    """All that decides which cells live."""
+class Laws:
+    """How one generation leads to the next. For the limits and autospawn, 0 is off."""
 
-    world: World
     rule: Rule
+    spontaneous: float = 0.0
+    lower_limit: int = 0
+    upper_limit: int = 0
+    autospawn: int = 0
+
+    @property
+    def random(self) -> bool:
+        return bool(self.spontaneous or self.lower_limit or self.upper_limit or self.autospawn)
+
+    def check(self, world: World) -> None:
+        world.check(self.rule)
+        if self.lower_limit > self.upper_limit > 0:
+            raise StratalifeError(f"The lower limit, {self.lower_limit}, is above the upper limit, {self.upper_limit}.")
+        if self.lower_limit and self.lower_limit > len(world.arena):
+            raise StratalifeError(
+                f"The lower limit, {self.lower_limit}, is above the {len(world.arena)} cells there are."
+            )
+
+
+class Drawing(NamedTuple):
+    """Sets of cells that a hand makes alive and empty in one generation."""
+
+    drawn: Ints
+    erased: Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    world: World
+    laws: Laws
     start: Start
     seed: int = 0
-    spontaneous: float = 0.0
+    new_laws: dict[int, Laws] = field(default_factory=dict)
+    """By the generation that they first act on. That generation itself is as it was."""
+    drawings: dict[int, Drawing] = field(default_factory=dict)
 
+    def __post_init__(self) -> None:
+        for laws in (self.laws, *self.new_laws.values()):
+            laws.check(self.world)
 
-def simulate(run: Run, generations: int, past: History | None = None) -> History:
-    """The run's history up to a generation, continuing an earlier history of the same run if given."""
-    return finish(simulating(run, generations, past))
+    def laws_at(self, generation: int) -> Laws:
+        """The laws that lead from this generation to the next."""
+        index = bisect_right(self._law_changes, generation)
+        return self.new_laws[self._law_changes[index - 1]] if index else self.laws
 
+    def touched(self, generation: int) -> Ints:
+        """The cells that are drawn or erased in a generation."""
+        return np.union1d(*self.drawings[generation]) if generation in self.drawings else np.empty(0, self.world.dtype)
 
-def simulating(run: Run, generations: int, past: History | None = None, most: int = MOST_RECORDS) -> Work[History]:
-    """`simulate`, a generation at a time. A history of more than `most` records or links is refused."""
-    past = past or _beginning(run)
-    kept = min(past.last, generations)
-    starts = past.starts[: kept + 2].tolist()
-    link_count = int(past.link_starts[kept + 1])
-    cells, links = [past.cell[: starts[-1]]], [past.links[:link_count]]
-    alive = past.alive(kept)
-    for generation in range(kept + 1, generations + 1):
-        before, alive = alive, _step(run, alive, Chance(run.seed, generation))
-        cells.append(alive)
-        links.append(_links(run.world, run.rule, before, alive) + np.array(starts[-2:], np.int32))
-        starts.append(starts[-1] + len(alive))
-        link_count += len(links[-1])
-        if max(starts[-1], link_count) > most:
-            raise StratalifeError(
-                f"The history passes the limit of {most:,} records or links at generation {generation}. "
-                "Lower the number of generations or the world's size."
-            )
-        yield Progress("Running", generation - kept, generations - kept)
-    return History(run.world, np.array(starts), np.concatenate(cells), np.concatenate(links))
+    @cached_property
+    def most_states(self) -> int:
+        return max(laws.rule.states for laws in (self.laws, *self.new_laws.values()))
 
-
-def _beginning(run: Run) -> History:
-    founders = run.start.founders(run.world, Chance(run.seed, 0)).astype(np.int32)
-    return History(run.world, np.array([0, len(founders)]), founders, np.empty((0, 2), np.int32))
-
-
-def _step(run: Run, alive: Ints, chance: Chance) -> Ints:
-    was = np.zeros(run.world.cells, bool)
-    was[alive] = True
-    lives = run.rule.lives(was, run.world.count(alive))
-    if run.spontaneous:
-        lives |= chance.coins(Purpose.SPONTANEOUS, len(was), run.spontaneous) & ~was
-    return np.flatnonzero(lives).astype(np.int32)
-
-
-def _links(world: World, rule: Rule, before: Ints, after: Ints) -> Ints:
-    """(links, 2) rows of an index in `before` and an index in `after`."""
-    earlier = world.find(after, among=before)
-    survivors, newborn = np.flatnonzero(earlier != NOWHERE), np.flatnonzero(earlier == NOWHERE)
-    around = world.find(world.neighbours(after[newborn]), among=before)
-    is_parent = around != NOWHERE
-    # A cell that the rule did not bring to life is a founder, whoever lives next to it.
-    is_parent &= rule.lives(np.zeros(len(newborn), bool), is_parent.sum(axis=1))[:, None]
-    parents = np.concatenate([earlier[survivors], around[is_parent]])
-    children = np.concatenate([survivors, np.repeat(newborn, is_parent.sum(axis=1))])
-    return np.column_stack([parents, children]).astype(np.int32)
+    @cached_property
+    def _law_changes(self) -> list[int]:
+        return sorted(self.new_laws)

@@ -5,8 +5,10 @@ from functools import lru_cache
 
 import numpy as np
 
-from .arrays import Floats, Ints
-from .world import World
+from ..errors import StratalifeError
+from .arrays import NOWHERE, Floats, Ints
+from .rule import MOORE_2D, Neighbourhood, Rule
+from .world import FiniteWorld, block_offsets
 
 # For each face: the direction of its columns, of its rows, and outward. Every frame is
 # right-handed, so a choice made in a face's own terms is the same under any rotation of the cube.
@@ -24,7 +26,7 @@ _STEPS = [(u, v) for v in (-1, 0, 1) for u in (-1, 0, 1) if u or v]
 
 
 @dataclass(frozen=True)
-class Sphere(World):
+class Sphere(FiniteWorld):
     """Cell `(face * n + row) * n + column`, with faces in the order +X, -X, +Y, -Y, +Z, -Z."""
 
     n: int
@@ -33,11 +35,37 @@ class Sphere(World):
     def cells(self) -> int:
         return 6 * self.n**2
 
-    def count(self, alive: Ints) -> Ints:
+    @property
+    def middle(self) -> int:
+        """On the -Y face, which is the front in Blender."""
+        return (3 * self.n + (self.n - 1) // 2) * self.n + self.n // 2
+
+    def check(self, rule: Rule) -> None:
+        if rule.neighbourhood != MOORE_2D:
+            raise StratalifeError("On the sphere a cell's neighbours are its eight nearest, but this rule has others.")
+
+    def count(self, alive: Ints, neighbourhood: Neighbourhood = MOORE_2D) -> Ints:
         state = np.zeros(self.cells, np.uint8)
         state[alive] = 1
         counts: Ints = state.take(_neighbour_table(self.n)).sum(axis=0, dtype=np.uint8)
         return counts
+
+    def living_neighbours(self, cells: Ints, alive: Ints, neighbourhood: Neighbourhood) -> Ints:
+        index = np.full(self.cells, NOWHERE, np.int32)
+        index[alive] = np.arange(len(alive), dtype=np.int32)
+        return index.take(self.neighbours(cells))
+
+    def around(self, anchors: Ints, offsets: Ints) -> Ints:
+        """Offsets go right and down. They reach onto the four faces beside the anchor's, but not past a corner."""
+        n = self.n
+        face, row, column = np.unravel_index(np.broadcast_to(anchors, len(offsets)), (6, n, n))
+        u, v = 2 * (column + offsets[:, 0]) + 1 - n, 2 * (row - offsets[:, 1]) + 1 - n
+        fits = (np.minimum(np.abs(u), np.abs(v)) < n) & (np.maximum(np.abs(u), np.abs(v)) < 3 * n)
+        return np.where(fits, _walk(face, u, v, n), NOWHERE)
+
+    def block(self, sides: tuple[int, ...]) -> Ints:
+        cells = self.around(np.array([self.middle]), block_offsets(tuple(min(side, 3 * self.n) for side in sides)))
+        return np.unique(cells[cells != NOWHERE])
 
     def neighbours(self, cells: Ints) -> Ints:
         return _neighbour_table(self.n).take(cells, axis=1).T

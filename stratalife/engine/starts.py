@@ -11,25 +11,30 @@ from .world import World
 
 
 class Start(Protocol):
-    def founders(self, world: World, chance: Chance) -> Ints:
-        """The sorted cells that live in generation 0."""
+    def fill(self, world: World, chance: Chance) -> tuple[Ints, Ints]:
+        """The sorted cells that are not empty in generation 0, and their states: 1 is alive, more is decaying."""
 
 
 @dataclass(frozen=True)
 class Soup:
-    """Each cell lives with the same chance."""
+    """Each cell lives with the same chance, in the whole world or in a block in its middle."""
 
     density: float
+    region: tuple[int, ...] | None = None
 
-    def founders(self, world: World, chance: Chance) -> Ints:
-        return np.flatnonzero(chance.coins(Purpose.START, world.cells, self.density))
+    def fill(self, world: World, chance: Chance) -> tuple[Ints, Ints]:
+        cells = world.block(self.region) if self.region else world.arena
+        cells = cells[chance.coins(Purpose.START, len(cells), self.density)]
+        return cells, np.ones(len(cells), int)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Given:
     """Exactly these cells."""
 
-    cells: tuple[int, ...]
+    cells: Ints
+    states: Ints | int = 1
 
-    def founders(self, world: World, chance: Chance) -> Ints:
-        return np.unique(np.array(self.cells, np.int64))
+    def fill(self, world: World, chance: Chance) -> tuple[Ints, Ints]:
+        cells, first = np.unique(np.asarray(self.cells, world.dtype), return_index=True)
+        return cells, np.broadcast_to(self.states, len(self.cells))[first]

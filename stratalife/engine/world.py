@@ -1,36 +1,101 @@
 """What the engine asks of a world."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from typing import Any, ClassVar
 
 import numpy as np
 
-from .arrays import Floats, Ints
+from .arrays import Flags, Floats, Ints
+from .rule import Neighbourhood, Rule
 
-NOWHERE = -1
+Shift = tuple[int, ...]
 
 
 class World(ABC):
-    """The cells and who neighbours whom. A cell is a number; sets of cells are sorted arrays."""
+    """The cells and who neighbours whom. A cell is a number."""
+
+    dtype: ClassVar[Any] = np.int32
 
     @property
     @abstractmethod
-    def cells(self) -> int:
-        """How many cells there are."""
+    def cells(self) -> int | None:
+        """How many cells there are, or None if there is no end to them."""
+
+    @property
+    def dimensions(self) -> int:
+        return 2
+
+    def name(self, cell: int) -> int | tuple[int, ...]:
+        """What users call a cell."""
+        return int(cell)
 
     @abstractmethod
-    def count(self, alive: Ints) -> Ints:
-        """(cells,) how many living neighbours each cell has."""
+    def check(self, rule: Rule) -> None:
+        """Refuse a rule that this world cannot run."""
 
     @abstractmethod
-    def neighbours(self, cells: Ints) -> Ints:
-        """(n, k) the cells that each of these counts as its neighbours."""
+    def step(self, alive: Ints, rule: Rule) -> tuple[Flags, Ints]:
+        """Which of the living survive, and the cells that are born."""
+
+    @abstractmethod
+    def living_neighbours(self, cells: Ints, alive: Ints, neighbourhood: Neighbourhood) -> Ints:
+        """(n, k) for each of these cells, the indices in `alive` of its neighbours, each once, or NOWHERE."""
 
     @abstractmethod
     def centres(self, cells: Ints) -> Floats:
         """(n, 3) where these cells are."""
 
-    def find(self, cells: Ints, among: Ints) -> Ints:
-        """Each cell's index in the set `among`, or NOWHERE."""
-        index = np.full(self.cells, NOWHERE, np.int32)
-        index[among] = np.arange(len(among), dtype=np.int32)
-        return index.take(cells)
+    @abstractmethod
+    def around(self, anchors: Ints, offsets: Ints) -> Ints:
+        """(n,) the cells at (n, dimensions) offsets from one anchor or from n, or NOWHERE."""
+
+    @property
+    @abstractmethod
+    def middle(self) -> int:
+        """The cell around which starts are placed."""
+
+    @property
+    @abstractmethod
+    def arena(self) -> Ints:
+        """The cells in which random founders may appear."""
+
+    @abstractmethod
+    def block(self, sides: tuple[int, ...]) -> Ints:
+        """The cells of a rectangle or a box around the middle, as far as it fits."""
+
+    def wraps(self, centres: Floats, links: Ints) -> Floats | None:
+        """(links, 3) what brings each parent's centre beside its child's, if any link crosses a wrapped edge."""
+        return None
+
+    def shifts(self, before: Ints, after: Ints) -> Iterator[tuple[Shift, Ints]]:
+        """Moves of the whole world that might carry one set onto another, each with `before` so moved."""
+        yield (0,) * self.dimensions, before
+
+
+class FiniteWorld(World):
+    """A world small enough to hold a count for every cell."""
+
+    @property
+    @abstractmethod
+    def cells(self) -> int: ...
+
+    @abstractmethod
+    def count(self, alive: Ints, neighbourhood: Neighbourhood) -> Ints:
+        """(cells,) how many living neighbours each cell has."""
+
+    @property
+    def arena(self) -> Ints:
+        return np.arange(self.cells, dtype=self.dtype)
+
+    def step(self, alive: Ints, rule: Rule) -> tuple[Flags, Ints]:
+        counts = self.count(alive, rule.neighbourhood)
+        born = rule.gives_birth(counts)
+        born[alive] = False
+        return rule.survives(counts.take(alive)), np.flatnonzero(born).astype(self.dtype)
+
+
+def block_offsets(sides: tuple[int, ...]) -> Ints:
+    """(n, axes) the coordinates of a centred block, with the first axis running fastest."""
+    offsets: Ints = np.indices(sides[::-1]).reshape(len(sides), -1)[::-1].T - np.array(sides) // 2
+    return offsets

@@ -6,11 +6,14 @@ from typing import Any
 import numpy as np
 
 from ..engine.history import Census, History
+from ..engine.lattice import Lattice
 from ..engine.sphere import Sphere
 
 
 def write_history(history: History, path: Path) -> None:
     arrays: dict[str, Any] = {name: getattr(history, name) for name in ("generation", "cell", "reach", "links")}
+    if isinstance(history.world, Lattice):
+        arrays["coordinates"] = history.world.coordinates(history.cell)
     if isinstance(history.world, Sphere):
         cells = np.arange(history.world.cells)
         arrays |= {"centres": history.world.centres(cells), "neighbours": history.world.neighbours(cells)}

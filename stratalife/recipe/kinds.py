@@ -20,6 +20,13 @@ class Kind(ABC):
     def read(self, value: Any) -> Any:
         """The value in its one normal form, or None if it does not fit."""
 
+    def checked(self, name: str, value: Any) -> Any:
+        normal = self.read(value)
+        if normal is None:
+            shown = str(value).lower() if isinstance(value, bool) else repr(value)
+            raise StratalifeError(f"{name} must be {self.expected}, not {shown:.80}.")
+        return normal
+
     def write(self, value: Any) -> Any:
         """The value in TOML's types."""
         return value
@@ -127,16 +134,35 @@ class Extent(Kind):
         return value[0] if len(value) == 1 else "x".join(map(str, value))
 
 
+CellName = int | tuple[int, ...]
+"""A cell's number, or on a plane or in a volume its coordinates."""
+
+
+@dataclass(frozen=True)
+class Cells(Kind):
+    expected = "a list of cells, each a number or coordinates, such as [412, 97] or [[0, 0], [3, -1]]"
+
+    def read(self, value: Any) -> tuple[CellName, ...] | None:
+        names = [_cell_name(item) for item in value] if isinstance(value, list | tuple) else [None]
+        return None if None in names else cast(tuple[CellName, ...], tuple(dict.fromkeys(names)))
+
+
+def _cell_name(value: Any) -> CellName | None:
+    if isinstance(value, list | tuple):
+        return _each(Whole(-(2**23), 2**23), value) if len(value) in (2, 3) else None
+    return Whole(0, 2**53).read(value)
+
+
 class Pick(NamedTuple):
     """A record, named by its cell. Without a generation, it is of the recipe's last."""
 
-    cell: int
+    cell: CellName
     generation: int | None = None
 
 
 @dataclass(frozen=True)
 class Picks(Kind):
-    expected = "a list of cells, such as [412, { cell = 97, generation = 40 }]"
+    expected = "a list of cells, such as [412, { cell = 97, generation = 40 }] or [[3, -1]]"
 
     def read(self, value: Any) -> tuple[Pick, ...] | None:
         picks = [self._pick(item) for item in (value if type(value) in (list, tuple) else [value])]
@@ -150,10 +176,33 @@ class Picks(Kind):
         if isinstance(item, Pick):
             return item
         parts = item if isinstance(item, dict) else {"cell": item}
-        numbers = _each(Whole(0, 2**53), list(parts.values()))
-        if numbers is None or set(parts) - {"generation"} != {"cell"}:
+        cell, generation = _cell_name(parts.get("cell")), Whole(0, 2**31).read(parts.get("generation", 0))
+        if cell is None or generation is None or set(parts) - {"cell", "generation"}:
             return None
-        return Pick(**dict(zip(parts, numbers, strict=True)))
+        return Pick(cell, generation if "generation" in parts else None)
+
+
+@dataclass(frozen=True)
+class Tables(Kind):
+    """A list of tables that each have the first of these fields, and any of the others."""
+
+    name: str
+    fields: dict[str, Kind]
+
+    @property
+    def expected(self) -> str:
+        return f"a list of tables that each have a {next(iter(self.fields))}"
+
+    def read(self, value: Any) -> tuple[dict[str, Any], ...] | None:
+        first = next(iter(self.fields))
+        if not isinstance(value, list | tuple) or not all(isinstance(each, dict) and first in each for each in value):
+            return None
+        return tuple({name: self._field(name, item) for name, item in table.items()} for table in value)
+
+    def _field(self, name: str, value: Any) -> Any:
+        if name not in self.fields:
+            raise unknown(f"key in {self.name} named", name, self.fields)
+        return self.fields[name].checked(f"In {self.name}, {name}", value)
 
 
 def _each(kind: Kind, values: Any) -> tuple[Any, ...] | None:

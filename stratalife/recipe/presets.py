@@ -2,14 +2,16 @@
 
 from pathlib import Path
 
-from ..errors import StratalifeError
+from ..errors import naming
 from ..files import read_bytes
 from ..formats.text import decode
 from .kinds import unknown
 from .schema import Recipe
 from .toml import read_recipe
 
-DEFAULT = "stratasphere"
+PLAIN = {"sphere": "stratasphere", "plane": "life-2d", "volume": "life-3d"}
+"""The preset that each world starts from."""
+DEFAULT = PLAIN["sphere"]
 _MOST_BYTES = 64 * 2**20
 
 
@@ -27,7 +29,5 @@ def load_recipe(source: str = DEFAULT) -> Recipe:
     if path.name == source and not path.suffix and not path.is_file():
         raise unknown("preset", source, presets)
     text = decode(read_bytes(path, _MOST_BYTES))
-    try:
+    with naming(path):
         return read_recipe(text)
-    except StratalifeError as error:
-        raise StratalifeError(f"{path}: {error}") from None

@@ -1,13 +1,14 @@
 """Recipes as TOML text."""
 
 import json
+import re
 import tomllib
 from collections.abc import Iterable
 from itertools import groupby
 from typing import Any
 
 from ..errors import StratalifeError
-from .kinds import Text
+from .kinds import CellName, Cells, Text
 from .schema import SETTINGS, Recipe, Setting, setting
 
 FORMAT = 1
@@ -55,6 +56,12 @@ def read_value(key: str, text: str) -> Any:
     return value if fits else text
 
 
+def read_cells(text: str) -> tuple[CellName, ...]:
+    """A list of cells, written as in a recipe."""
+    cells: tuple[CellName, ...] = Cells().checked("The cells", _parse(f"cells = {text}")["cells"])
+    return cells
+
+
 def _loose_number(text: str) -> float | str:
     """People type `.3` and `007`, which TOML refuses."""
     try:
@@ -73,9 +80,13 @@ def _parse(text: str) -> dict[str, Any]:
 
 
 def _literal(value: Any) -> str:
+    if isinstance(value, list | tuple) and len(value) > 1 and isinstance(value[0], dict):
+        return "[\n" + "".join(f"    {_literal(item)},\n" for item in value) + "]"
     if isinstance(value, list | tuple):
         return f"[{', '.join(map(_literal, value))}]"
     if isinstance(value, dict):
         return f"{{ {', '.join(f'{name} = {_literal(item)}' for name, item in value.items())} }}"
+    if isinstance(value, str) and "\n" in value and re.fullmatch(r"[ -&(-~\n]*", value):
+        return f"'''\n{value}'''"
     # JSON's strings, numbers and booleans are TOML's too, but for one control character.
     return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")

@@ -35,7 +35,8 @@ def easing(history: History, known: Eased | None = None) -> Work[Eased]:
         end = min(end, history.last + 1)
         low, high = max(first - INFLUENCE, 0), min(end + INFLUENCE, history.last + 1)
         links = history.links[history.link_starts[low + 1] : history.link_starts[high]] - starts[low]
-        slab = _ease(history.world.centres(history.cell[starts[low] : starts[high]]), links)
+        centres = history.world.centres(history.cell[starts[low] : starts[high]])
+        slab = _ease(centres, links, history.world.wraps(centres, links))
         for whole, part in zip(eased, slab, strict=True):
             whole[starts[first] : starts[end]] = part[starts[first] - starts[low] : starts[end] - starts[low]]
         first = end
@@ -43,14 +44,17 @@ def easing(history: History, known: Eased | None = None) -> Work[Eased]:
     return eased
 
 
-def _ease(centres: Floats, links: Ints) -> Eased:
+def _ease(centres: Floats, links: Ints, wraps: Floats | None) -> Eased:
     """Draw each record toward the means of its parents and of its children."""
     place = np.ascontiguousarray(centres.T)
     parent, child = np.ascontiguousarray(links.T, np.intp)
 
     def mean(of: Ints, into: Ints) -> Floats:
         count = np.bincount(into, minlength=len(centres))
-        sums = np.array([np.bincount(into, axis.take(of), len(centres)) for axis in place])
+        others = place.take(of, axis=1)
+        if wraps is not None:
+            others = others + (wraps.T if of is parent else -wraps.T)
+        sums = np.array([np.bincount(into, axis, len(centres)) for axis in others])
         return np.where(count, sums / np.maximum(count, 1), place)
 
     for _ in range(_PASSES):

@@ -3,44 +3,28 @@
 import math
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import bpy
 
 from ..engine.history import Census, History
-from ..engine.run import simulating
+from ..engine.world import World
 from ..errors import StratalifeError
-from ..recipe.running import picked_records, picks_of, run_of, with_picks
+from ..recipe.kinds import CellName
+from ..recipe.running import picked_records, picks_of, with_picks
 from ..recipe.schema import Recipe, setting, settings_in
 from ..recipe.toml import read_recipe, write_recipe
+from ..recipe.worlds import cells_named, sides_of, world_of
 from ..work import Work, finish
+from . import inputs as facts
 from . import storage
-from .easing import Eased, easing
-from .inputs import LAST, PRESENT, SETTINGS, SIZE, ModifierInputs, find_object
+from .computing import Computed, computing
+from .inputs import PRESENT, ModifierInputs, input_settings
 from .nodes.groups import is_ours
 from .playback import Playback
-from .trees.sphere import SphereTree
+from .trees import TREES
 
-_STORED = settings_in("world", "start", "run", "highlight")
 _read_stored = lru_cache(maxsize=16)(read_recipe)
-
-
-class Computed(NamedTuple):
-    """All the slow work behind a figure, done before anything in Blender changes."""
-
-    recipe: Recipe
-    history: History
-    eased: Eased
-    picked: list[int]
-
-
-def computing(recipe: Recipe, past: History | None = None, known: Eased | None = None) -> Work[Computed]:
-    """Run a recipe, continuing from an earlier part of the same run if there is one."""
-    find_object(recipe.look.cell_object)
-    history = yield from simulating(run_of(recipe), recipe.run.generations, past, storage.MOST_ELEMENTS)
-    picked = picked_records(recipe, history)
-    eased = yield from easing(history, known)
-    return Computed(with_picks(recipe, picks_of(recipe)), history, eased, picked)
 
 
 def is_figure(candidate: Any) -> bool:
@@ -63,16 +47,17 @@ class Figure:
     def create(cls, recipe: Recipe | Computed) -> "Figure":
         """Add a figure to the current collection."""
         computed = recipe if isinstance(recipe, Computed) else finish(computing(recipe))
-        mesh = bpy.data.meshes.new("Stratasphere")
-        mesh[storage.RECIPE] = write_recipe(computed.recipe, _STORED)
+        kind = computed.recipe.world.kind
+        mesh = bpy.data.meshes.new(TREES[kind].name)
+        _store(mesh, computed.recipe)
         figure = cls(bpy.data.objects.new(mesh.name, mesh))
         collection: Any = bpy.context.collection
         collection.objects.link(figure.object)
         # The figure is made of light, and its halo would cost shadow rays for nothing.
         figure.object.visible_shadow = False
-        figure.object.modifiers.new("Stratalife", "NODES").node_group = SphereTree.get()
+        figure.object.modifiers.new("Stratalife", "NODES").node_group = TREES[kind].get()
         inputs = figure.inputs
-        for declared in SETTINGS:
+        for declared in input_settings(kind):
             inputs[declared] = computed.recipe[declared.key]
         figure.playback.write(bpy.context.scene, computed.history.last, computed.recipe.playback.speed)
         figure.replace(computed)
@@ -99,8 +84,16 @@ class Figure:
     def recipe(self) -> Recipe:
         """All settings that reproduce the figure as it now is."""
         inputs = self.inputs
-        shown = {declared.key: inputs[declared] for declared in SETTINGS}
+        shown = {declared.key: inputs[declared] for declared in input_settings(self.kind)}
         return self.stored.updated({**shown, "playback.speed": self.playback.speed})
+
+    @property
+    def kind(self) -> str:
+        return self.stored.world.kind
+
+    @property
+    def world(self) -> World:
+        return world_of(self.stored)
 
     @property
     def last(self) -> int:
@@ -116,13 +109,17 @@ class Figure:
         """The present, rounded down. Keyframes can land a hair short of a whole number."""
         return min(math.floor(self.present + 1e-3), self.last)
 
+    @property
+    def fate(self) -> str:
+        return str(self.object.data[storage.FATE])
+
     def census(self) -> Census:
         generation = self.generation
-        return Census(generation, run_of(self.stored).world.cells, *storage.read_counts(self.object.data, generation))
+        return Census(generation, self.world.cells, *storage.read_counts(self.object.data, generation))
 
     def history(self) -> History:
         self._check_mode()
-        return storage.read_history(self.object.data, run_of(self.stored).world)
+        return storage.read_history(self.object.data, self.world)
 
     def show(self, generation: float) -> None:
         """Move the scene to the frame that shows a generation."""
@@ -141,29 +138,35 @@ class Figure:
 
     def extending(self, generations: int) -> Work[Computed]:
         """The work of `extend`. `replace` takes the result."""
-        recipe = self.stored.updated({"run.generations": generations})
-        return computing(recipe, self.history(), storage.read_eased(self.object.data))
+        return self.changing(self.stored.updated({"run.generations": generations}), self.last + 1)
+
+    def changing(self, recipe: Recipe, first: int) -> Work[Computed]:
+        """Run a recipe that agrees with the figure's own before generation `first`, keeping that past."""
+        self.check_editable()
+        if first == 0:
+            return computing(recipe, keep_picks=False)
+        past = self.history().until(first - 1)
+        return computing(recipe, past, storage.read_eased(self.object.data, len(past.cell)), keep_picks=False)
 
     def replace(self, computed: Computed) -> None:
-        """Take another history. The look, the transform and the user's own additions stay."""
+        """Take another history of the same kind of world. The look, the transform and the user's additions stay."""
         self.check_editable()
         mesh, playback = self.object.data, self.playback
-        storage.write_history(mesh, computed.history, computed.eased)
-        self._write_highlight(computed.recipe, computed.history, computed.picked)
-        for figure in figures_in(user for user in bpy.data.objects if user.data == mesh):
-            figure.inputs[LAST] = computed.history.last
-            figure.inputs[SIZE] = computed.recipe.world.size
+        storage.write_history(mesh, computed.run, computed.history, computed.eased)
+        mesh[storage.FATE] = str(computed.fate)
+        self._write_highlight(computed.recipe, computed.history)
+        sides = dict(zip(facts.SIDES, sides_of(computed.recipe), strict=False))
+        self._tell({facts.LAST: computed.history.last, facts.LONGEST_DECAY: computed.run.most_states - 2, **sides})
         if not playback.edited:
             playback.cover(bpy.context.scene, computed.history.last)
 
-    def highlight(self, cells: Iterable[int], generation: int | None = None, add: bool = False) -> None:
+    def highlight(self, cells: Iterable[CellName], generation: int | None = None, add: bool = False) -> None:
         """Light the ancestry of cells that live in a generation, by default the present."""
         self.check_editable()
-        at = self.generation if generation is None else generation
-        earlier = picks_of(self.stored) if add else []
-        recipe = with_picks(self.stored, earlier + [(int(cell), at) for cell in cells])
-        history = self.history()
-        self._write_highlight(recipe, history, picked_records(recipe, history))
+        world, at = self.world, self.generation if generation is None else generation
+        names = [cell if isinstance(cell, tuple) else int(cell) for cell in cells]
+        picks = (picks_of(self.stored, world) if add else []) + [(cell, at) for cell in cells_named(world, names)]
+        self._write_highlight(with_picks(self.stored, world, picks), self.history())
 
     def clear_highlight(self) -> None:
         self.highlight([])
@@ -177,6 +180,19 @@ class Figure:
         if self.object.data.is_editmode:
             raise StratalifeError(f"{self.object.name} is in Edit Mode. Go to Object Mode first.")
 
-    def _write_highlight(self, recipe: Recipe, history: History, picked: list[int]) -> None:
-        storage.write_highlight(self.object.data, history, picked)
-        self.object.data[storage.RECIPE] = write_recipe(recipe, _STORED)
+    def _write_highlight(self, recipe: Recipe, history: History) -> None:
+        storage.write_highlight(self.object.data, history, picked_records(recipe, history))
+        _store(self.object.data, recipe)
+        generations = [generation for _, generation in picks_of(recipe, history.world)] or [0]
+        self._tell({facts.FIRST_PICKED: min(generations), facts.LAST_PICKED: max(generations)})
+
+    def _tell(self, values: dict[Any, int]) -> None:
+        """Give facts about the mesh to the modifier of every object that shares it."""
+        for figure in figures_in(user for user in bpy.data.objects if user.data == self.object.data):
+            inputs = figure.inputs
+            for fact, value in values.items():
+                inputs[fact] = value
+
+
+def _store(mesh: Any, recipe: Recipe) -> None:
+    mesh[storage.RECIPE] = write_recipe(recipe, settings_in(recipe.world.kind, "world", "start", "run", "highlight"))

@@ -13,13 +13,15 @@ from . import compat
 from .colors import hex_code, linear
 from .nodes.sockets import Socket, feed, node
 
-SETTINGS = settings_in("view", "look")
 PRESENT = Setting(
     "figure", "present", 0.0, kinds.Number(0, MOST_GENERATIONS), "Generation", "The generation on display"
 )
-# Facts about the history that the tree needs, and that an empty mesh could not carry.
-LAST = Setting("figure", "last", 0, kinds.Whole(0, MOST_GENERATIONS), "Last Generation", "")
-SIZE = Setting("figure", "size", 18, kinds.Whole(1, 2**24), "World Size", "")
+# Facts about the history that the tree needs, and could not find quickly or in an empty mesh.
+_FACTS = [
+    Setting("figure", label.lower(), 1, kinds.Whole(0, 2**24), label, "")
+    for label in ("Last Generation", "Longest Decay", "First Picked", "Last Picked", "Size X", "Size Y", "Size Z")
+]
+LAST, LONGEST_DECAY, FIRST_PICKED, LAST_PICKED, *SIDES = _FACTS
 
 _SOCKETS = {
     kinds.Switch: "Bool",
@@ -32,18 +34,22 @@ _SOCKETS = {
 }
 
 
+def input_settings(world: str) -> list[Setting]:
+    return settings_in(world, "view", "look")
+
+
 class TreeInputs:
     """Declares the inputs of a figure's tree, and hands them out by setting."""
 
-    def __init__(self, tree: Any) -> None:
+    def __init__(self, tree: Any, world: str) -> None:
         self._tree = tree
         self._menus: dict[str, Socket] = {}
         tree.interface.new_socket("History", socket_type="NodeSocketGeometry")
         self._declare(PRESENT)
-        for fact in (LAST, SIZE):
+        for fact in _FACTS:
             self._declare(fact).hide_in_modifier = True
         panels = {name: tree.interface.new_panel(name.title(), default_closed=True) for name in ("view", "look")}
-        for declared in SETTINGS:
+        for declared in input_settings(world):
             self._declare(declared, panels[declared.section])
         self._outputs = tree.nodes.new("NodeGroupInput").outputs
         self.history = Socket(self._outputs["History"])

@@ -10,7 +10,8 @@ import bpy
 from ..errors import StratalifeError
 from ..files import replacing
 from . import compat
-from .figure import Computed, Figure
+from .computing import Computed
+from .figure import Figure
 from .staging import fit_camera, stage
 
 _ENGINES = {"cycles": "CYCLES", "eevee": compat.EEVEE}
@@ -30,6 +31,7 @@ def build_scene(computed: Computed) -> Any:
     figure = Figure.create(computed)
     figure.object.select_set(True)
     scene.view_layers[0].objects.active = figure.object
+    set_quality(scene, computed.recipe.render.resolution)
     stage(scene, [figure])
     set_quality(scene, **vars(computed.recipe.render))
     scene.frame_set(scene.frame_end)

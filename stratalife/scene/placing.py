@@ -7,7 +7,8 @@ from mathutils import Matrix, Vector
 
 from .figure import Figure, figures_in
 
-_SPACING = 2.6
+_SPACING = 5.0
+"""Far enough that a staged picture of one figure does not show the next."""
 
 
 def is_untouched(scene: Any) -> bool:

@@ -5,19 +5,19 @@ from collections.abc import Sequence
 from typing import Any
 
 import bpy
-from mathutils import Vector
+import numpy as np
 
+from ..engine.arrays import Floats
 from . import compat
 from .colors import linear
 from .figure import Figure
 from .nodes.sockets import Socket, building, feed, node
+from .shapes import shape_of
 
 _MARK = "stratalife_stage"
 _BACKGROUND = "04060e"
 _LENS, _SENSOR = 70.0, 27.0
-_DISTANCE = 5.72
-"""In radii: the globe then fills 92% of the picture's shorter side."""
-_AZIMUTH, _ELEVATION = math.radians(24), math.radians(18)
+_FILL = 0.92
 
 
 def stage(scene: Any, figures: Sequence[Figure]) -> None:
@@ -35,16 +35,15 @@ def _set_camera(scene: Any, figures: Sequence[Figure]) -> None:
     camera: Any = next((each for each in scene.objects if _MARK in each and each.type == "CAMERA"), None)
     if camera is None:
         camera = bpy.data.objects.new("Stratalife Camera", bpy.data.cameras.new("Stratalife Camera"))
-        camera[_MARK] = True
         scene.collection.objects.link(camera)
     bpy.context.evaluated_depsgraph_get()
-    balls = [
-        (each.object.matrix_world.translation, max(map(abs, each.object.matrix_world.to_scale()))) for each in figures
-    ]
-    centre = sum((middle for middle, _ in balls), Vector()) / len(balls)
-    radius = max((middle - centre).length + size for middle, size in balls)
-    camera.rotation_mode, camera.rotation_euler = "XYZ", (math.pi / 2 - _ELEVATION, 0, _AZIMUTH)
-    camera.location = centre + camera.rotation_euler.to_quaternion() @ Vector((0, 0, _DISTANCE * radius))
+    shapes = [shape_of(figure) for figure in figures]
+    azimuth, elevation = map(math.radians, shapes[0].best_view)
+    camera.rotation_mode, camera.rotation_euler = "XYZ", (math.pi / 2 - elevation, 0, azimuth)
+    outline = np.concatenate([shape.outline() for shape in shapes])
+    camera.location = _viewpoint(outline, np.array(camera.rotation_euler.to_matrix()), _aspect(scene))
+    camera[_MARK] = _pose(camera)
+    radius = float(np.ptp(outline, axis=0).max())
     lens = camera.data
     lens.lens, lens.clip_start, lens.clip_end = _LENS, radius / 50, max(radius * 100, 1000)
     lens.sensor_width = lens.sensor_height = _SENSOR
@@ -52,12 +51,38 @@ def _set_camera(scene: Any, figures: Sequence[Figure]) -> None:
     fit_camera(scene)
 
 
+def _viewpoint(outline: Floats, axes: Floats, aspect: float) -> list[float]:
+    """The nearest place from which a camera with these axes has all the points in its picture."""
+    right, up, back = (outline @ axes).T
+    slopes = _FILL * _SENSOR / 2 / _LENS * np.array([max(aspect, 1), max(1 / aspect, 1)])
+    # Along each axis, the two sides of the view close in until they touch a point. They meet at the camera.
+    high, low = (
+        np.array([(sign * along + slope * back).max() for along, slope in zip((right, up), slopes, strict=True)])
+        for sign in (1, -1)
+    )
+    place: list[float] = (axes @ [*(high - low) / 2, ((high + low) / 2 / slopes).max()]).tolist()
+    return place
+
+
+def _aspect(scene: Any) -> float:
+    render = scene.render
+    return float(render.resolution_x * render.pixel_aspect_x / (render.resolution_y * render.pixel_aspect_y))
+
+
+def _pose(camera: Any) -> str:
+    return " ".join(f"{part:.3f}" for part in (*camera.location, *camera.rotation_euler))
+
+
 def fit_camera(scene: Any) -> None:
-    """Keep the staged camera's framing for the shape of the picture."""
-    if _MARK in scene.camera and scene.camera.type == "CAMERA":
-        wide = scene.render.resolution_x * scene.render.pixel_aspect_x
-        tall = scene.render.resolution_y * scene.render.pixel_aspect_y
-        scene.camera.data.sensor_fit = "VERTICAL" if wide >= tall else "HORIZONTAL"
+    """Make the staged camera's angle of view that of the picture's shorter side."""
+    if scene.camera is not None and _MARK in scene.camera and scene.camera.type == "CAMERA":
+        scene.camera.data.sensor_fit = "VERTICAL" if _aspect(scene) >= 1 else "HORIZONTAL"
+
+
+def camera_is_as_staged(scene: Any) -> bool:
+    """Whether it can be staged again without undoing any work of the user's."""
+    camera = scene.camera
+    return camera is not None and camera.animation_data is None and camera.get(_MARK) == _pose(camera)
 
 
 def is_staged(scene: Any) -> bool:

@@ -1,4 +1,8 @@
-"""A history as a mesh: vertices are records, edges are links, and attributes carry the rest."""
+"""A history as a mesh: vertices are records, edges are links, and attributes carry the rest.
+
+A start pattern can have decaying cells, which are not records. They come first, as if they had
+lived in generations before 0.
+"""
 
 from collections.abc import Iterable
 from enum import IntEnum
@@ -7,16 +11,23 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..engine.arrays import Floats
+from ..engine.decay import decay_lengths, decaying
 from ..engine.history import History
+from ..engine.lattice import OpenPlane
+from ..engine.run import Run
 from ..engine.world import World
 from ..errors import StratalifeError
+from .boards import boards
 from .easing import Eased
 
 MOST_ELEMENTS = 2**24
 """Nodes count in single-precision floats, which are exact up to here."""
 
 RECIPE = "stratalife_recipe"
+FATE = "stratalife_fate"
 _COUNTS = "stratalife_counts"
+_LEAD = "stratalife_first_record"
 _LAYOUTS: dict[str, tuple[str, Any, int]] = {
     "INT": ("value", np.int32, 1),
     "BOOLEAN": ("value", np.bool_, 1),
@@ -26,7 +37,7 @@ _LAYOUTS: dict[str, tuple[str, Any, int]] = {
 
 
 class Highlight(IntEnum):
-    """Values of the `highlight` attribute. Any one record tells whether there is a highlight."""
+    """Values of the `highlight` attribute. Any one vertex tells whether there is a highlight."""
 
     NONE = 0
     DIMMED = 1
@@ -34,50 +45,82 @@ class Highlight(IntEnum):
     PICKED = 3
 
 
-def write_history(mesh: Any, history: History, eased: Eased) -> None:
-    survives = np.zeros(len(history.cell), bool)
-    survives[history.links[history.survival, 0]] = True
+def write_history(mesh: Any, run: Run, history: History, eased: Eased | None) -> None:
+    world, early = history.world, decaying(run, history, 0)
+    order = np.argsort(-early.states, kind="stable")
+    lead = len(order)
+    cell = np.concatenate([early.cells[order], history.cell])
+    generation = np.concatenate([1 - early.states[order], history.generation])
+    centres, links = world.centres(cell), history.links + lead
     mesh.clear_geometry()
-    mesh.vertices.add(len(history.cell))
-    mesh.edges.add(len(history.links))
-    for domain, data_type, name, values in [
-        ("POINT", "FLOAT_VECTOR", "position", history.world.centres(history.cell)),
-        ("POINT", "INT", "cell", history.cell),
-        ("POINT", "INT", "generation", history.generation),
+    mesh.vertices.add(len(cell))
+    mesh.edges.add(len(links))
+    mesh[_LEAD], mesh[_COUNTS] = lead, history.counts.ravel().tolist()
+    columns: list[tuple[str, str, str, NDArray[Any] | None]] = [
+        ("POINT", "FLOAT_VECTOR", "position", centres),
+        ("POINT", "INT", "cell", cell if world.cells else None),
+        ("POINT", "INT", "generation", generation),
         ("POINT", "INT", "reach", history.reach),
         ("POINT", "BOOLEAN", "newborn", history.newborn),
-        ("POINT", "BOOLEAN", "survives", survives),
-        ("POINT", "FLOAT_VECTOR", "eased", eased.place),
-        ("POINT", "FLOAT_VECTOR", "eased_tangent", eased.tangent),
-        ("EDGE", "INT32_2D", ".edge_verts", history.links),
-        ("EDGE", "INT", "parent", history.links[:, 0]),
-        ("EDGE", "INT", "child", history.links[:, 1]),
-        ("EDGE", "INT", "link_generation", history.generation[history.links[:, 1]]),
-    ]:
-        _write(mesh, domain, data_type, name, values)
-    mesh[_COUNTS] = history.counts.ravel().tolist()
+        ("POINT", "BOOLEAN", "survives", history.survives),
+        ("POINT", "INT", "decay", decay_lengths(run, cell, generation) if run.most_states > 2 else None),
+        ("POINT", "FLOAT_VECTOR", "eased", eased.place if eased else None),
+        ("POINT", "FLOAT_VECTOR", "eased_tangent", eased.tangent if eased else None),
+        (
+            "POINT",
+            "FLOAT_VECTOR",
+            "board",
+            boards(history)[generation.clip(0)] if isinstance(world, OpenPlane) else None,
+        ),
+        ("EDGE", "INT32_2D", ".edge_verts", links),
+        ("EDGE", "INT", "parent", links[:, 0]),
+        ("EDGE", "INT", "child", links[:, 1]),
+        ("EDGE", "INT", "link_generation", generation[links[:, 1]]),
+        ("EDGE", "FLOAT_VECTOR", "wrap", world.wraps(centres, links)),
+    ]
+    for domain, data_type, name, values in columns:
+        if values is not None:
+            _write(mesh, domain, data_type, name, values)
     mesh.update()
 
 
 def write_highlight(mesh: Any, history: History, picked: Iterable[int]) -> None:
     records = list(picked)
-    states = np.full(len(history.cell), Highlight.DIMMED if records else Highlight.NONE)
-    states[history.ancestry(records)] = Highlight.LIT
-    states[records] = Highlight.PICKED
+    states = np.full(mesh[_LEAD] + len(history.cell), Highlight.DIMMED if records else Highlight.NONE, np.int32)
+    of_records = states[mesh[_LEAD] :]
+    of_records[history.ancestry(records)] = Highlight.LIT
+    of_records[records] = Highlight.PICKED
     _write(mesh, "POINT", "INT", "highlight", states)
     mesh.update_tag()
 
 
 def read_history(mesh: Any, world: World) -> History:
-    starts = np.concatenate([[0], np.cumsum(np.asarray(mesh[_COUNTS])[::3])])
-    if starts[-1] != len(mesh.vertices):
+    lead, starts = mesh[_LEAD], _starts(mesh)
+    if lead + starts[-1] != len(mesh.vertices):
         raise _edited()
-    links = np.column_stack([_read(mesh, "parent", mesh.edges), _read(mesh, "child", mesh.edges)])
-    return History(world, starts, _read(mesh, "cell", mesh.vertices), links)
+    links = np.column_stack([_read(mesh, "parent", mesh.edges), _read(mesh, "child", mesh.edges)]) - lead
+    # An open plane's cell numbers are too large for an attribute.
+    if isinstance(world, OpenPlane):
+        cell = world.cell_at(_read(mesh, "position", mesh.vertices).reshape(-1, 3))
+    else:
+        cell = _read(mesh, "cell", mesh.vertices)
+    return History(world, starts, cell[lead:], links)
 
 
-def read_eased(mesh: Any) -> Eased:
-    return Eased(*(_read(mesh, name, mesh.vertices).reshape(-1, 3) for name in ("eased", "eased_tangent")))
+def read_eased(mesh: Any, records: int) -> Eased | None:
+    """For the first so many records."""
+    if "eased" not in mesh.attributes:
+        return None
+    whole = (_read(mesh, name, mesh.vertices).reshape(-1, 3) for name in ("eased", "eased_tangent"))
+    return Eased(*(values[mesh[_LEAD] :][:records] for values in whole))
+
+
+def read_board(mesh: Any, generation: int) -> Floats | None:
+    """As the tree finds it: on the first vertex of that generation or a later one."""
+    if "board" not in mesh.attributes or not len(mesh.vertices):
+        return None
+    vertex = min(mesh[_LEAD] + _starts(mesh)[generation], len(mesh.vertices) - 1)
+    return np.array(mesh.attributes["board"].data[vertex].vector)
 
 
 def last_generation(mesh: Any) -> int:
@@ -89,11 +132,18 @@ def read_counts(mesh: Any, generation: int) -> list[int]:
     return list(mesh[_COUNTS][3 * generation : 3 * generation + 3])
 
 
+def _starts(mesh: Any) -> NDArray[Any]:
+    return np.concatenate([[0], np.cumsum(np.asarray(mesh[_COUNTS])[::3])])
+
+
 def _write(mesh: Any, domain: str, data_type: str, name: str, values: NDArray[Any]) -> None:
-    if len(values):
+    """Values that only records have are put on the last vertices."""
+    if count := len(mesh.vertices if domain == "POINT" else mesh.edges):
         field, dtype, _ = _LAYOUTS[data_type]
+        column = np.zeros((count, *values.shape[1:]), dtype)
+        column[count - len(values) :] = values
         target = mesh.attributes.get(name) or mesh.attributes.new(name, data_type, domain)
-        target.data.foreach_set(field, np.ascontiguousarray(values, dtype).ravel())
+        target.data.foreach_set(field, column.ravel())
 
 
 def _read(mesh: Any, name: str, elements: Any) -> NDArray[Any]:
@@ -108,4 +158,4 @@ def _read(mesh: Any, name: str, elements: Any) -> NDArray[Any]:
 
 
 def _edited() -> StratalifeError:
-    return StratalifeError("The figure's mesh has been edited, so it no longer holds its history. Press New Sphere.")
+    return StratalifeError("The figure's mesh has been edited, so it no longer holds its history. Press Restart.")

@@ -4,29 +4,20 @@ from typing import Any
 
 import bpy
 
-from . import creating, panels, playing, properties, tracing
+from . import changing, creating, drawing, files, library, menus, playing, properties, tools, tracing, viewing
+from .panels import PANELS
+from .panels.main import keep_counts_live
 
-_CLASSES: list[Any] = [
-    properties.FigureProperties,
-    creating.NewSphere,
-    creating.Rerun,
-    creating.SelectFigure,
-    creating.StageScene,
-    creating.ShowLook,
-    playing.Run,
-    playing.Pause,
-    playing.Step,
-    playing.Rewind,
-    playing.SetSpeed,
-    tracing.Trace,
-    tracing.ClearHighlight,
-    tracing.CutFromHere,
-    tracing.UseTool,
-    panels.MainPanel,
-    panels.WorldPanel,
-    panels.ViewPanel,
-    panels.LookPanel,
+_OPERATORS = [
+    member
+    for module in (changing, creating, drawing, files, playing, tools, tracing, viewing)
+    for member in vars(module).values()
+    if isinstance(member, type)
+    and issubclass(member, bpy.types.Operator)
+    and member.__module__ == module.__name__
+    and "bl_idname" in vars(member)
 ]
+_CLASSES: list[Any] = [properties.FigureProperties, library.LibraryProperties, *_OPERATORS, files.PatternDrop, *PANELS]
 _draw_handlers: list[Any] = []
 _types: Any = bpy.types
 
@@ -35,15 +26,21 @@ def register() -> None:
     for each in _CLASSES:
         bpy.utils.register_class(each)
     _types.Object.stratalife = bpy.props.PointerProperty(type=properties.FigureProperties)
-    _types.VIEW3D_MT_add.append(panels.draw_add_menu)
-    _draw_handlers.append(_types.SpaceView3D.draw_handler_add(panels.keep_counts_live, (), "WINDOW", "POST_PIXEL"))
-    bpy.utils.register_tool(tracing.TraceTool, separator=True)
+    _types.WindowManager.stratalife = bpy.props.PointerProperty(type=library.LibraryProperties)
+    for menu, draw in menus.ENTRIES.items():
+        getattr(_types, menu).append(draw)
+    _draw_handlers.append(_types.SpaceView3D.draw_handler_add(keep_counts_live, (), "WINDOW", "POST_PIXEL"))
+    for number, tool in enumerate(tools.TOOLS.values()):
+        bpy.utils.register_tool(tool, separator=number == 0)
 
 
 def unregister() -> None:
-    bpy.utils.unregister_tool(tracing.TraceTool)
+    for tool in tools.TOOLS.values():
+        bpy.utils.unregister_tool(tool)
     _types.SpaceView3D.draw_handler_remove(_draw_handlers.pop(), "WINDOW")
-    _types.VIEW3D_MT_add.remove(panels.draw_add_menu)
-    del _types.Object.stratalife
+    for menu, draw in menus.ENTRIES.items():
+        getattr(_types, menu).remove(draw)
+    del _types.Object.stratalife, _types.WindowManager.stratalife
     for each in reversed(_CLASSES):
         bpy.utils.unregister_class(each)
+    library.forget_pictures()

@@ -4,6 +4,8 @@ import time
 from typing import Any
 
 import bpy
+from bpy_extras import view3d_utils
+from mathutils import Vector
 
 from ..errors import StratalifeError
 from ..scene.figure import Figure, is_figure
@@ -24,6 +26,23 @@ def activate(context: Any, figure: Figure) -> None:
             each.select_set(False)
         figure.object.select_set(True)
         context.view_layer.objects.active = figure.object
+
+
+def is_playing(context: Any) -> bool:
+    return context.screen is not None and bool(context.screen.is_animation_playing)
+
+
+def pause(context: Any) -> None:
+    if is_playing(context):
+        bpy.ops.screen.animation_cancel(restore_frame=False)
+
+
+def mouse_ray(context: Any, pixel: Any) -> tuple[Vector, Vector]:
+    """The origin and the direction, in world space, of the line of sight through a pixel of the viewport."""
+    view = (context.region, context.region_data, pixel)
+    # An orthographic ray starts at the far clip distance behind the viewer, too far for single precision.
+    origin = view3d_utils.region_2d_to_origin_3d(*view, clamp=max(100, 10 * context.region_data.view_distance))
+    return origin, view3d_utils.region_2d_to_vector_3d(*view)
 
 
 def redraw(context: Any) -> None:
@@ -82,7 +101,7 @@ class LongOperator(Operator):
         self.conclude(context, finish(self.work(context)))
 
     def invoke(self, context: Any, event: Any) -> Any:
-        return self.execute(context) if bpy.app.background else self.reporting(self._start, context)
+        return self.execute(context) if bpy.app.background else self.reporting(self.start, context)
 
     def modal(self, context: Any, event: Any) -> Any:
         if event.type not in ("ESC", "TIMER"):
@@ -103,12 +122,13 @@ class LongOperator(Operator):
         context.window_manager.event_timer_remove(self._timer)
         show_progress(context, None)
 
-    def _start(self, context: Any) -> Any:
+    def start(self, context: Any, become_modal: bool = True) -> Any:
         self._work = self.work(context)
         outcome = self._advance(context)
         if outcome:
             self._timer = context.window_manager.event_timer_add(0.01, window=context.window)
-            context.window_manager.modal_handler_add(self)
+            if become_modal:
+                context.window_manager.modal_handler_add(self)
         return outcome
 
     def _advance(self, context: Any) -> Any:

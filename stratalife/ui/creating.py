@@ -1,79 +1,121 @@
-"""Operators that make a figure, run it again, and stage it."""
+"""Operators that make a figure, or start one again."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 import bpy
 
 from ..engine.chance import next_seed
-from ..recipe.presets import load_recipe
-from ..scene.figure import Computed, Figure, computing, figures_in
-from ..scene.output import show_look
+from ..recipe.presets import PLAIN, load_recipe
+from ..scene.computing import Computed, computing
+from ..scene.figure import Figure, figures_in
 from ..scene.placing import hide_startup_cube, is_untouched, place
-from ..scene.staging import is_staged, stage
+from ..scene.staging import camera_is_as_staged
 from ..work import Work
 from .base import LongOperator, Operator, activate, active_figure
-from .properties import draft, drafted_recipe, drop_draft
+from .drafts import Draft
+from .viewing import stage_and_look
 
 
-class NewSphere(LongOperator):
-    bl_idname = "stratalife.new_sphere"
-    bl_label = "New Sphere"
-    bl_description = "Start Life on a sphere from new random cells. An active figure is reseeded and keeps its look"
+def add_figure(operator: Operator, context: Any, computed: Computed) -> Figure:
+    """Add a figure at generation 0, where it can be seen."""
+    scene = context.scene
+    untouched = is_untouched(scene)
+    figure = Figure.create(computed)
+    place(figure, scene)
+    activate(context, figure)
+    figure.show(0)
+    if untouched:
+        hidden = hide_startup_cube(scene)
+        operator.report({"INFO"}, "Staged the scene" + (" and hid the startup cube" if hidden else ""))
+    if untouched or camera_is_as_staged(scene):
+        stage_and_look(context, [figure])
+    return figure
+
+
+def restart(figure: Figure, computed: Computed) -> None:
+    figure.replace(computed)
+    Draft(figure).discard()
+    figure.show(0)
+
+
+class _New(LongOperator):
+    """Reseeds the active figure if it is of this world, and otherwise adds one."""
+
+    world: ClassVar[str]
     needs_figure = False
 
-    add: bpy.props.BoolProperty(  # type: ignore[valid-type]
+    def work(self, context: Any) -> Work[Computed]:
+        figure = self._reseeded(context)
+        if figure:
+            figure.check_editable()
+            draft = Draft(figure)
+            return computing(draft.afresh(draft.edits.get("run.seed", next_seed(figure.stored.run.seed))))
+        recipe = load_recipe(PLAIN[self.world])
+        seed = recipe.run.seed
+        while any(
+            (each.kind, each.stored.run.seed) == (self.world, seed) for each in figures_in(context.scene.objects)
+        ):
+            seed = next_seed(seed)
+        return computing(recipe.updated({"run.seed": seed}))
+
+    def conclude(self, context: Any, result: Computed) -> None:
+        if figure := self._reseeded(context):
+            restart(figure, result)
+        else:
+            add_figure(self, context, result)
+
+    def _reseeded(self, context: Any) -> Figure | None:
+        figure = active_figure(context)
+        return figure if figure and figure.kind == self.world and not self.properties.add else None
+
+
+def _add_property() -> Any:
+    return bpy.props.BoolProperty(
         name="Add", description="Add a figure even if one is active", options={"SKIP_SAVE", "HIDDEN"}
     )
 
-    @classmethod
-    def description(cls, context: Any, properties: Any) -> str:
-        return "Add a figure that plays Life on a sphere" if properties.add else cls.bl_description
 
-    def work(self, context: Any) -> Work[Computed]:
-        figure = None if self.add else active_figure(context)
-        if figure is None:
-            recipe = load_recipe()
-            seed, taken = recipe.run.seed, {each.stored.run.seed for each in figures_in(context.scene.objects)}
-            while seed in taken:
-                seed = next_seed(seed)
-            return computing(recipe.updated({"run.seed": seed}))
-        figure.check_editable()
-        seed = draft(figure).get("run.seed", next_seed(figure.stored.run.seed))
-        return computing(drafted_recipe(figure).updated({"run.seed": seed}))
+class NewSphere(_New):
+    bl_idname = "stratalife.new_sphere"
+    bl_label = "New Sphere"
+    bl_description = "Start Life on a sphere from new random cells. An active sphere is reseeded and keeps its look"
+    world = "sphere"
+    add: _add_property()  # type: ignore[valid-type]
+
+
+class NewPlane(_New):
+    bl_idname = "stratalife.new_plane"
+    bl_label = "2D"
+    bl_description = "Start Life on a flat board from new random cells. An active board is reseeded and keeps its look"
+    world = "plane"
+    add: _add_property()  # type: ignore[valid-type]
+
+
+class NewVolume(_New):
+    bl_idname = "stratalife.new_volume"
+    bl_label = "3D"
+    bl_description = "Start Life in a volume from new random cells, and run it. An active volume is reseeded"
+    world = "volume"
+    add: _add_property()  # type: ignore[valid-type]
 
     def conclude(self, context: Any, result: Computed) -> None:
-        figure = None if self.add else active_figure(context)
-        if figure is None:
-            figure = self._add(context, result)
-        else:
-            _rerun(figure, result)
-        if len(figures_in(context.scene.objects)) == 1:
-            figure.show(0)
-
-    def _add(self, context: Any, computed: Computed) -> Figure:
-        scene = context.scene
-        untouched = is_untouched(scene)
-        figure = Figure.create(computed)
-        place(figure, scene)
-        activate(context, figure)
-        if untouched:
-            hidden = hide_startup_cube(scene)
-            _stage(context, [figure])
-            self.report({"INFO"}, "Staged the scene" + (" and hid the startup cube" if hidden else ""))
-        return figure
+        super().conclude(context, result)
+        if self.options.is_invoke and not bpy.app.background:
+            operators: Any = bpy.ops
+            operators.stratalife.run()
 
 
-class Rerun(LongOperator):
-    bl_idname = "stratalife.rerun"
-    bl_label = "Apply"
-    bl_description = "Run again with these World settings, without a new seed"
+class Restart(LongOperator):
+    bl_idname = "stratalife.restart"
+    bl_label = "Restart"
+    bl_description = "Run again from generation 0 with the edited settings. The seed, drawn cells and changes stay"
 
     def work(self, context: Any) -> Work[Computed]:
         self.figure(context).check_editable()
-        return computing(drafted_recipe(self.figure(context)))
+        return computing(Draft(self.figure(context)).restarted())
 
     def conclude(self, context: Any, result: Computed) -> None:
-        _rerun(self.figure(context), result)
+        restart(self.figure(context), result)
 
 
 class SelectFigure(Operator):
@@ -87,50 +129,3 @@ class SelectFigure(Operator):
 
     def act(self, context: Any) -> None:
         activate(context, Figure(context.scene.objects.get(self.name)))
-
-
-class StageScene(Operator):
-    bl_idname = "stratalife.stage_scene"
-    bl_label = "Stage Scene"
-    bl_description = (
-        "Set up a camera, background, colour management and glow for the selected figures, "
-        "so that F12 gives the finished picture. Nothing is deleted"
-    )
-
-    def act(self, context: Any) -> None:
-        _stage(context, figures_in(context.selected_objects) or [self.figure(context)])
-
-
-class ShowLook(Operator):
-    bl_idname = "stratalife.show_look"
-    bl_label = "Show the Look"
-    bl_description = (
-        "Switch this viewport to Material Preview with the scene's world and no grid. Solid shading hides the look"
-    )
-    needs_figure = False
-
-    @classmethod
-    def poll(cls, context: Any) -> bool:
-        return context.space_data is not None and context.space_data.type == "VIEW_3D"
-
-    def act(self, context: Any) -> None:
-        show_look(context.space_data)
-        if not is_staged(context.scene):
-            self.report({"INFO"}, "Stage Scene adds the dark background and the true colours")
-
-
-def _rerun(figure: Figure, computed: Computed) -> None:
-    figure.replace(computed)
-    drop_draft(figure)
-
-
-def _stage(context: Any, figures: list[Figure]) -> None:
-    stage(context.scene, figures)
-    view = getattr(context.space_data, "region_3d", None)
-    if view is not None:
-        view.view_perspective = "CAMERA"
-        view.view_location = figures[0].object.matrix_world.translation
-        view.view_distance = (context.scene.camera.location - view.view_location).length
-        # Centre the picture in what the sidebar leaves free.
-        covered = sum(region.width for region in context.area.regions if region.type == "UI") / context.area.width
-        view.view_camera_offset, view.view_camera_zoom = (0.22 * covered, 0), 18

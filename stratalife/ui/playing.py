@@ -6,9 +6,10 @@ from typing import Any
 import bpy
 
 from ..recipe.schema import MOST_GENERATIONS, setting
-from ..scene.figure import Computed, Figure, figures_in
+from ..scene.computing import Computed
+from ..scene.figure import Figure, figures_in
 from ..work import Work
-from .base import LongOperator, Operator, redraw, show_progress, work_for
+from .base import LongOperator, Operator, is_playing, pause, redraw, show_progress, work_for
 from .properties import schema_property
 
 _LOOKAHEAD_SECONDS = 2
@@ -17,17 +18,8 @@ _TICK = 0.05
 
 def _batch_end(figure: Figure) -> int:
     """A mesh can only be rewritten whole, so batches grow with the history to keep the total cost linear."""
-    batch = max(60, figure.last // 4, math.ceil(4 * _LOOKAHEAD_SECONDS * figure.playback.speed))
+    batch = max(20, figure.last // 4, math.ceil(3 * _LOOKAHEAD_SECONDS * figure.playback.speed))
     return min(figure.last + batch, MOST_GENERATIONS)
-
-
-def _is_playing(context: Any) -> bool:
-    return context.screen is not None and bool(context.screen.is_animation_playing)
-
-
-def _pause(context: Any) -> None:
-    if _is_playing(context):
-        bpy.ops.screen.animation_cancel(restore_frame=False)
 
 
 class Run(Operator):
@@ -44,7 +36,7 @@ class Run(Operator):
         self._uid = figure.object.session_uid
         self._work: Work[Computed] | None = None
         self._continues = figure.stored
-        self._waiting = not _is_playing(context)
+        self._waiting = not is_playing(context)
         self._timer = context.window_manager.event_timer_add(_TICK, window=context.window)
         context.window_manager.modal_handler_add(self)
         return {"RUNNING_MODAL"}
@@ -58,7 +50,7 @@ class Run(Operator):
                 outcome = self.reporting(self._tick, context)
         finally:
             if outcome != {"PASS_THROUGH"}:
-                _pause(context)
+                pause(context)
                 self.cancel(context)
         # Even after an error, what was computed before it is there to be undone.
         return outcome if outcome == {"PASS_THROUGH"} else {"FINISHED"}
@@ -69,7 +61,7 @@ class Run(Operator):
 
     def _tick(self, context: Any) -> Any:
         found = figures_in(each for each in context.scene.objects if each.session_uid == self._uid)
-        if not found or context.mode != "OBJECT" or not (self._waiting or _is_playing(context)):
+        if not found or context.mode != "OBJECT" or not (self._waiting or is_playing(context)):
             return {"FINISHED"}
         figure = found[0]
         ahead = (figure.last - figure.present) / figure.playback.speed
@@ -80,7 +72,7 @@ class Run(Operator):
         # Playback would wrap round to the first frame if it reached the end before the work does.
         must_wait = self._work is not None and ahead < _LOOKAHEAD_SECONDS / 2
         if must_wait:
-            _pause(context)
+            pause(context)
         elif self._waiting:
             show_progress(context, None)
             figure.playback.cover(context.scene, figure.last)
@@ -108,7 +100,7 @@ class Pause(Operator):
     bl_description = "Stop on the nearest whole generation"
 
     def act(self, context: Any) -> None:
-        _pause(context)
+        pause(context)
         figure = self.figure(context)
         figure.show(round(figure.present))
 
@@ -119,7 +111,7 @@ class Step(LongOperator):
     bl_description = "Go on one generation, computing it if need be"
 
     def work(self, context: Any) -> Work[Computed | None]:
-        _pause(context)
+        pause(context)
         figure = self.figure(context)
         if figure.generation < figure.last:
             return None

@@ -1,33 +1,27 @@
-"""Sidebar properties, made from the schema. They hold nothing themselves."""
+"""Sidebar properties, made from the schema. They hold nothing themselves, and show the figure's draft."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import bpy
 
+from ..engine.rule import BLOCK, MOST_STATES, Rule
 from ..errors import StratalifeError
+from ..formats.rules import split_bounds, write_rule
 from ..recipe import kinds
-from ..recipe.schema import Recipe, Setting, setting
-from ..scene.figure import Figure, is_figure
+from ..recipe.schema import Setting, setting
+from ..recipe.worlds import SPHERE_SIZES
+from ..scene.figure import Figure
+from .drafts import Draft
 
-_DRAFT = "stratalife_draft"
 _PERCENTAGES = {"run.spontaneous"}
-_SOFT_MAXIMA = {"world.size": 64, "run.spontaneous": 2, "run.generations": 1000, "playback.speed": 30}
-DRAFT_KEYS = ["world.size", "start.density", "run.spontaneous", "run.seed", "run.generations"]
-
-
-def draft(figure: Figure) -> dict[str, Any]:
-    """World settings that have been edited in the sidebar, and that the figure has not been run with."""
-    stored = figure.stored
-    edits = {key: setting(key).read(value) for key, value in figure.object.get(_DRAFT, {}).items()}
-    return {key: value for key, value in edits.items() if value != stored[key]}
-
-
-def drafted_recipe(figure: Figure) -> Recipe:
-    return figure.stored.updated({**draft(figure), "highlight.cells": []})
-
-
-def drop_draft(figure: Figure) -> None:
-    figure.object.pop(_DRAFT, None)
+_SOFT_MAXIMA = {"run.spontaneous": 2, "run.generations": 1000, "playback.speed": 30, "start.region": 100}
+_COUNTS = range(len(BLOCK) + 1)
+_PLAIN_KEYS = [
+    *("world.edges", "start.kind", "start.density", "start.region"),
+    *("run.spontaneous", "run.lower_limit", "run.upper_limit", "run.autospawn", "run.seed", "run.generations"),
+]
 
 
 def property_name(key: str) -> str:
@@ -38,6 +32,8 @@ def schema_property(declared: Setting, **options: Any) -> Any:
     """A Blender property with a setting's label, tooltip, range and default."""
     kind, scale = declared.kind, _scale(declared.key)
     options |= {"name": declared.label, "description": declared.tooltip}
+    if isinstance(kind, kinds.Choice):
+        return bpy.props.EnumProperty(items=[(each, each.title(), "") for each in kind.options], **options)
     assert isinstance(kind, kinds.Number | kinds.Whole)
     options |= {"default": declared.default * scale, "min": kind.low * scale, "max": kind.high * scale}
     options["soft_max"] = _SOFT_MAXIMA.get(declared.key, options["max"])
@@ -51,36 +47,106 @@ def _scale(key: str) -> int:
     return 100 if key in _PERCENTAGES else 1
 
 
-def _draft_property(key: str) -> Any:
-    def get(self: Any) -> Any:
-        if not is_figure(self.id_data):
-            return setting(key).default * _scale(key)
-        figure = Figure(self.id_data)
-        return draft(figure).get(key, figure.stored[key]) * _scale(key)
+def _view(get: Callable[[Draft], Any], put: Callable[[Draft, Any], None], blank: Any) -> dict[str, Any]:
+    """Options that make a property a view of the draft. Objects that are not figures show `blank`."""
 
-    def put(self: Any, value: Any) -> None:
+    def getter(self: Any) -> Any:
+        try:
+            return get(Draft(Figure(self.id_data)))
+        except StratalifeError:
+            return blank
+
+    return {"get": getter, "set": lambda self, value: put(Draft(Figure(self.id_data)), value), "options": set()}
+
+
+def _plain(key: str) -> Any:
+    kind = setting(key).kind
+
+    def get(draft: Draft) -> Any:
+        return kind.options.index(draft[key]) if isinstance(kind, kinds.Choice) else draft[key] * _scale(key)
+
+    def put(draft: Draft, value: Any) -> None:
+        if isinstance(kind, kinds.Choice):
+            value = kind.options[value]
         # Six digits undo single precision, so that typing 0.3 gives the run that 0.3 gives in a recipe.
-        exact = float(f"{value / _scale(key):.6g}") if isinstance(value, float) else value
-        self.id_data[_DRAFT] = {**self.id_data.get(_DRAFT, {}), key: exact}
+        draft[key] = float(f"{value / _scale(key):.6g}") if isinstance(value, float) else value
 
-    return schema_property(setting(key), get=get, set=put, options=set())
+    return schema_property(setting(key), **_view(get, put, 0))
 
 
-def _get_speed(self: Any) -> float:
+def _side(axis: int, label: str, low: int = 1, high: int = 2**16) -> Any:
+    def put(draft: Draft, value: int) -> None:
+        draft["world.size"] = [value if at == axis else side for at, side in enumerate(draft["world.size"])]
+
+    view = _view(lambda draft: (*draft["world.size"], 1, 1)[axis], put, low)
+    tooltip = setting("world.size").tooltip
+    return bpy.props.IntProperty(name=label, description=tooltip, min=low, max=high, soft_max=128, **view)
+
+
+def _set_speed(draft: Draft, speed: float) -> None:
+    if not draft.figure.playback.edited:
+        draft.figure.set_speed(min(max(speed, 0.01), 1000))
+
+
+def _rule_text(draft: Draft) -> str:
+    return str(draft["run.rule"]) if draft.rule_fault else write_rule(draft.rule, draft.figure.world.dimensions)
+
+
+def _set_rule_text(draft: Draft, text: str) -> None:
+    """Bounds in a pasted rule go to the World settings, which is where they are kept."""
     try:
-        return Figure(self.id_data).playback.speed
+        rule, bounds = split_bounds(text)
     except StratalifeError:
-        return float(setting("playback.speed").default)
+        rule, bounds = text, None
+    if bounds and draft.figure.kind == "plane":
+        draft["world.size"], draft["world.edges"] = bounds.size, "wrapped" if bounds.wrapped else "dead"
+        text = rule
+    draft["run.rule"] = text
 
 
-def _set_speed(self: Any, speed: float) -> None:
-    figure = Figure(self.id_data)
-    if not figure.playback.edited:
-        figure.set_speed(speed)
+def _of_rule(get: Callable[[Rule], Any], changed: Callable[[Any], dict[str, Any]], blank: Any) -> dict[str, Any]:
+    def put(draft: Draft, value: Any) -> None:
+        rule = replace(draft.rule, **changed(value))
+        possible = frozenset(range(len(rule.neighbourhood) + 1))
+        rule = replace(rule, birth=rule.birth & possible, survival=rule.survival & possible)
+        draft["run.rule"] = write_rule(rule, draft.figure.world.dimensions)
+
+    return _view(lambda draft: get(draft.rule), put, blank)
+
+
+def _switches(label: str, tooltip: str, field: str, members: Any, inverted: bool = False) -> Any:
+    """One switch for each possible member of a rule's set."""
+    view = _of_rule(
+        lambda rule: [(member in getattr(rule, field)) != inverted for member in members],
+        lambda values: {field: frozenset(m for m, on in zip(members, values, strict=True) if on != inverted)},
+        [False] * len(members),
+    )
+    return bpy.props.BoolVectorProperty(name=label, description=tooltip, size=len(members), **view)
 
 
 class FigureProperties(bpy.types.PropertyGroup):
     __annotations__ = {
-        **{property_name(key): _draft_property(key) for key in DRAFT_KEYS},
-        "speed": schema_property(setting("playback.speed"), get=_get_speed, set=_set_speed, options=set()),
+        **{property_name(key): _plain(key) for key in _PLAIN_KEYS},
+        "cells_along": _side(0, "Cells Along an Edge", *SPHERE_SIZES),
+        "width": _side(0, "Width"),
+        "depth": _side(1, "Depth"),
+        "height": _side(2, "Height"),
+        "speed": schema_property(
+            setting("playback.speed"), **_view(lambda draft: draft.figure.playback.speed, _set_speed, 6)
+        ),
+        "rule": bpy.props.StringProperty(
+            name="Rule",
+            description="The rule as text, to copy, paste and share",
+            **_view(_rule_text, _set_rule_text, ""),
+        ),
+        "neighbourhood": _switches("Neighbour", "Count the cell at this place", "neighbourhood", BLOCK),
+        "birth": _switches("Birth", "An empty cell with this many living neighbours comes alive", "birth", _COUNTS),
+        "death": _switches("Death", "A living cell with this many living neighbours dies", "survival", _COUNTS, True),
+        "decay": bpy.props.IntProperty(
+            name="Decay States",
+            description="For this many generations a cell that has died fades, and nothing can be born in its place",
+            min=0,
+            max=MOST_STATES - 2,
+            **_of_rule(lambda rule: rule.states - 2, lambda value: {"states": value + 2}, 0),
+        ),
     }

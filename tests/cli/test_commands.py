@@ -8,7 +8,7 @@ import pytest
 from scene.looking import read_picture
 
 from stratalife.cli import main
-from stratalife.engine.run import simulate
+from stratalife.engine.stepping import simulate
 from stratalife.recipe.presets import load_recipe
 from stratalife.recipe.running import run_of
 from stratalife.scene.figure import figures_in

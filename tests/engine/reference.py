@@ -45,3 +45,29 @@ def cube_rotations():
             matrix = np.eye(3)[list(order)] * signs
             if np.linalg.det(matrix) > 0:
                 yield matrix
+
+
+def step_lattice(states, rule, size=None, wrapped=False):
+    """The next states by coordinates, and each newborn's parents. Without a size, the plane is open."""
+    dimensions = len(size) if size else 2
+    offsets = [offset[:dimensions] for offset in rule.neighbourhood]
+
+    def moved(cell, offset):
+        place = [a + b for a, b in zip(cell, offset, strict=True)]
+        return tuple((a + n // 2) % n - n // 2 for a, n in zip(place, size, strict=True)) if wrapped else tuple(place)
+
+    if size:
+        cells = itertools.product(*(range(-(n // 2), n - n // 2) for n in size))
+    else:
+        cells = {moved(cell, offset) for cell in states for offset in itertools.product((-1, 0, 1), repeat=2)}
+    after, parents = {}, {}
+    for cell in cells:
+        living = [moved(cell, offset) for offset in offsets if states.get(moved(cell, offset)) == 1]
+        state = states.get(cell, 0)
+        if state == 0 and len(living) in rule.birth:
+            after[cell], parents[cell] = 1, set(living)
+        elif state == 1 and len(living) in rule.survival:
+            after[cell], parents[cell] = 1, {cell}
+        elif 0 < state < rule.states - 1:
+            after[cell] = state + 1
+    return after, parents

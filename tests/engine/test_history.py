@@ -7,9 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from stratalife.engine.rule import CONWAY, Rule
-from stratalife.engine.run import Run, simulate, simulating
+from stratalife.engine.run import Laws, Run
 from stratalife.engine.sphere import Sphere
 from stratalife.engine.starts import Soup
+from stratalife.engine.stepping import simulate, simulating
 from stratalife.errors import StratalifeError
 from stratalife.work import finish
 
@@ -17,12 +18,11 @@ counts = st.frozensets(st.integers(0, 8))
 runs = st.builds(
     Run,
     world=st.builds(Sphere, st.integers(2, 7)),
-    rule=st.just(CONWAY) | st.builds(Rule, counts, counts),
-    start=st.builds(Soup, st.sampled_from([0, 0.15, 0.3, 0.5, 1])),
+    laws=st.builds(Laws, st.just(CONWAY) | st.builds(Rule, counts, counts), st.sampled_from([0, 0.02])),
+    start=st.sampled_from([0, 0.15, 0.3, 0.5, 1]).map(Soup),
     seed=st.integers(0, 2**31 - 1),
-    spontaneous=st.sampled_from([0, 0.02]),
 )
-DEFAULT = Run(Sphere(18), CONWAY, Soup(0.3), seed=7, spontaneous=0.002)
+DEFAULT = Run(Sphere(18), Laws(CONWAY, 0.002), Soup(0.3), seed=7)
 
 
 @given(runs)
@@ -33,11 +33,11 @@ def test_cells_and_links_are_those_of_the_reference(run):
     assert len(history.links) == sum(map(len, parents.values()))
     for generation in range(1, 11):
         before, now = set(history.alive(generation - 1).tolist()), set(history.alive(generation).tolist())
-        expected = reference.step(neighbours, run.rule, before)
+        expected = reference.step(neighbours, run.laws.rule, before)
         spontaneous = now - set(expected)
         assert set(expected) <= now
         assert not spontaneous & before
-        assert run.spontaneous or not spontaneous
+        assert run.laws.spontaneous or not spontaneous
         for cell in now:
             assert parents[generation, cell] == {(generation - 1, other) for other in expected.get(cell, ())}
 
@@ -89,7 +89,7 @@ def test_a_seed_gives_the_cells_that_it_always_has():
 
 def test_density_and_spontaneous_births_come_at_their_rates():
     never = Rule(frozenset(), frozenset())
-    history = simulate(Run(Sphere(64), never, Soup(0.3), spontaneous=0.01), 1)
+    history = simulate(Run(Sphere(64), Laws(never, 0.01), Soup(0.3)), 1)
     assert len(history.alive(0)) / history.world.cells == pytest.approx(0.3, abs=0.01)
     assert len(history.alive(1)) / history.world.cells == pytest.approx(0.7 * 0.01, abs=0.002)
 

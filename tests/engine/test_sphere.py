@@ -3,9 +3,10 @@ import pytest
 from engine.reference import cube_rotations
 
 from stratalife.engine.rule import CONWAY
-from stratalife.engine.run import Run, simulate
+from stratalife.engine.run import Laws, Run
 from stratalife.engine.sphere import Sphere
 from stratalife.engine.starts import Given, Soup
+from stratalife.engine.stepping import simulate
 
 SIZES = [*range(2, 20), 32]
 
@@ -42,12 +43,12 @@ def test_a_cell_is_found_from_its_centre(n):
 def test_life_commutes_with_the_24_rotations_of_the_cube(n):
     sphere = Sphere(n)
     _, centres, _ = everything(sphere)
-    history = simulate(Run(sphere, CONWAY, Soup(0.35), seed=n), 20)
+    history = simulate(Run(sphere, Laws(CONWAY), Soup(0.35), seed=n), 20)
     rotations = list(cube_rotations())
     assert len(rotations) == 24
     for rotation in rotations:
         moved = sphere.cell_at(centres @ rotation.T)
-        turned = simulate(Run(sphere, CONWAY, Given(tuple(moved[history.alive(0)]))), 20)
+        turned = simulate(Run(sphere, Laws(CONWAY), Given(tuple(moved[history.alive(0)]))), 20)
         for generation in range(21):
             assert turned.alive(generation).tolist() == sorted(moved[history.alive(generation)])
 
@@ -61,7 +62,7 @@ def test_a_glider_crosses_a_cube_edge():
         placed = [(11 + x + shift, 2 + y + shift) for x, y in glider]
         return sorted((2 * (column // n) * n + row) * n + column % n for column, row in placed)
 
-    history = simulate(Run(Sphere(n), CONWAY, Given(tuple(cells(0)))), 36)
+    history = simulate(Run(Sphere(n), Laws(CONWAY), Given(tuple(cells(0)))), 36)
     for shift in range(10):
         assert history.alive(4 * shift).tolist() == cells(shift)
     assert set(history.alive(36) // n**2) == {2}

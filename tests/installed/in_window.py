@@ -6,8 +6,9 @@ import time
 import traceback
 
 import bpy
+import numpy as np
 from bl_ext.user_default.stratalife.stratalife.scene.figure import Figure, figures_in
-from bl_ext.user_default.stratalife.stratalife.scene.picking import turned_matrix
+from bl_ext.user_default.stratalife.stratalife.scene.shapes import shape_of
 from bl_ext.user_default.stratalife.stratalife.scene.staging import is_staged
 from bpy_extras.view3d_utils import location_3d_to_region_2d
 from mathutils import Vector
@@ -54,9 +55,7 @@ def idle():
 
 def pixel_of(point):
     area, region = viewport()
-    return location_3d_to_region_2d(
-        region, area.spaces.active.region_3d, turned_matrix(figure(), window.scene) @ Vector(point)
-    )
+    return location_3d_to_region_2d(region, area.spaces.active.region_3d, shape_of(figure()).matrix @ Vector(point))
 
 
 def nearest_cells():
@@ -64,11 +63,11 @@ def nearest_cells():
     history = figure().history()
     alive = history.alive(figure().generation)
     eye = (
-        turned_matrix(figure(), window.scene).inverted()
-        @ viewport()[0].spaces.active.region_3d.view_matrix.inverted().translation
+        shape_of(figure()).matrix.inverted() @ viewport()[0].spaces.active.region_3d.view_matrix.inverted().translation
     )
     placed = sorted(
-        zip(alive.tolist(), history.world.centres(alive), strict=True), key=lambda each: (Vector(each[1]) - eye).length
+        zip(alive.tolist(), shape_of(figure()).places(alive), strict=True),
+        key=lambda each: (Vector(each[1]) - eye).length,
     )
     return [(cell, pixel_of(centre)) for cell, centre in placed]
 
@@ -89,7 +88,7 @@ def new_sphere_and_undo():
 
 def run_past_the_end():
     figure().object.stratalife.run_generations = 4
-    yield from press("rerun")
+    yield from press("restart")
     yield from until(idle)
     assert figure().last == 4
     yield from press("run")
@@ -123,11 +122,82 @@ def click_cells():
 def cancel_long_work():
     before = figure().stored
     figure().object.stratalife.run_generations = 20_000
-    yield from press("rerun")
+    yield from press("restart")
     assert window.modal_operators
     yield from tap("ESC")
     yield from until(idle)
     assert figure().stored == before
+
+
+def drag(start, end):
+    _, region = viewport()
+    for kind, value, (x, y) in [
+        ("MOUSEMOVE", "NOTHING", start),
+        ("LEFTMOUSE", "PRESS", start),
+        ("MOUSEMOVE", "NOTHING", end),
+        ("LEFTMOUSE", "RELEASE", end),
+    ]:
+        window.event_simulate(kind, value, x=round(region.x + x), y=round(region.y + y))
+        yield
+        yield
+    yield from until(idle)
+
+
+def pixel_at(*coordinates):
+    return pixel_of(shape_of(figure()).places(figure().world.cells_at(np.array([coordinates])))[0])
+
+
+def living():
+    return set(map(figure().world.name, figure().history().alive(figure().generation)))
+
+
+def start_empty(**settings):
+    for name, value in {"start_kind": "empty", "width": 12, "depth": 12, **settings}.items():
+        setattr(figure().object.stratalife, name, value)
+    yield from press("restart")
+    yield from until(idle)
+    yield from press("stage_scene")
+    yield from press("use_tool", tool="stratalife.draw_tool")
+
+
+def draw_on_a_plane():
+    yield from press("new_plane")
+    yield from until(idle)
+    yield from start_empty()
+    yield from drag(pixel_at(-2, 1), pixel_at(2, 1))
+    assert living() == {(x, 1) for x in range(-2, 3)}
+    yield from drag(pixel_at(2, 1), pixel_at(1, 1))
+    assert figure().fate == "Oscillates with period 2, from generation 0"
+    yield from tap("Z", ctrl=True)
+    assert len(living()) == 5
+    yield from press("use_tool", tool="stratalife.place_tool")
+    yield from tap("LEFTMOUSE", pixel_at(0, -3))
+    yield from until(idle)
+    assert {(0, -4), (1, -3), (-1, -2), (0, -2), (1, -2)} < living()
+    yield from draw_every_panel()
+
+
+def use_the_clipboard():
+    cells = living()
+    yield from press("copy_pattern")
+    yield from press("paste_pattern", target="NEW")
+    yield from until(idle)
+    assert (living(), figure().stored.start.kind) == (cells, "pattern")
+
+
+def commit_while_a_volume_runs():
+    yield from press("new_volume")
+    yield from until(lambda: figure().kind == "volume" and figure().generation > 0)
+    figure().object.stratalife.rule = "3D/"
+    yield from press("commit")
+    yield from until(lambda: figure().census().alive == 0)
+    assert window.screen.is_animation_playing
+    yield from press("pause")
+    yield from until(idle)
+    yield from start_empty(height=12)
+    yield from drag(pixel_at(0, 0, 0), pixel_at(0, 0, 2))
+    assert living() == {(0, 0, 0), (0, 0, 1), (0, 0, 2)}
+    yield from draw_every_panel()
 
 
 def draw_every_panel():
@@ -144,7 +214,16 @@ def draw_every_panel():
 def steps():
     bpy.context.preferences.view.smooth_view = 0
     yield from tap("ESC")
-    for step in (new_sphere_and_undo, run_past_the_end, click_cells, cancel_long_work, draw_every_panel):
+    for step in (
+        new_sphere_and_undo,
+        run_past_the_end,
+        click_cells,
+        cancel_long_work,
+        draw_every_panel,
+        draw_on_a_plane,
+        use_the_clipboard,
+        commit_while_a_volume_runs,
+    ):
         print(step.__name__, flush=True)
         yield from step()
     print("All steps passed")

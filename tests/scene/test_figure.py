@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scene.looking import difference, origins, picture, read_picture
 
-from stratalife.engine.run import simulate
+from stratalife.engine.stepping import simulate
 from stratalife.errors import StratalifeError
 from stratalife.recipe.presets import load_recipe
 from stratalife.recipe.running import run_of

@@ -135,7 +135,7 @@ def test_nothing_pops_at_a_whole_generation(make):
 def test_each_cell_style_draws_every_living_cell(make, style):
     bpy.ops.mesh.primitive_cone_add(location=(9, 9, 9))
     figure = make(look_cells=style, look_cell_object=bpy.context.object.name)
-    places = {"points": lambda: vertices(figure, "Point Cells Points"), "object": lambda: origins(figure, "")}
+    places = {"points": lambda: vertices(figure, "Surface Points Points"), "object": lambda: origins(figure, "")}
     found = places.get(style, lambda: origins(figure, "Solid Cells"))()
     assert sorted(figure.history().world.cell_at(found)) == figure.history().alive(12).tolist()
 

@@ -12,7 +12,7 @@ def test_the_ray_to_a_tile_picks_its_cell_on_a_moved_scaled_and_turning_figure(m
     # Tiles come in the order of their cells.
     for cell, tile in zip(figure.history().alive(12), origins(figure, "Tiles"), strict=True):
         outward = Vector(tile) - figure.object.location
-        assert pick([figure], scene, Vector(tile) + outward, -outward)[2:] == (cell, 12)
+        assert pick([figure], Vector(tile) + outward, -outward)[2:] == (cell, 12)
 
 
 def test_an_empty_cell_and_a_miss_pick_nothing(make, scene):
@@ -20,9 +20,9 @@ def test_an_empty_cell_and_a_miss_pick_nothing(make, scene):
     history = figure.history()
     lonely = np.flatnonzero(history.world.count(history.alive(12)) == 0)
     toward = Vector(history.world.centres(np.setdiff1d(lonely, history.alive(12)))[0])
-    assert pick([figure], scene, toward * 4, -toward).cell is None
-    assert pick([figure], scene, toward * 4, toward) is None
-    assert pick([figure], scene, Vector((0, -4, 1.1)), Vector((0, 1, 0))) is None
+    assert pick([figure], toward * 4, -toward).cell is None
+    assert pick([figure], toward * 4, toward) is None
+    assert pick([figure], Vector((0, -4, 1.1)), Vector((0, 1, 0))) is None
 
 
 @pytest.mark.parametrize("present", [6.2, 6.8])
@@ -33,7 +33,7 @@ def test_between_generations_both_fading_and_swelling_cells_can_be_picked(make, 
     for generation, other in [(6, 7), (7, 6)]:
         cells = np.setdiff1d(history.alive(generation), history.alive(other))
         for cell, toward in zip(cells, map(Vector, history.world.centres(cells)), strict=True):
-            assert pick([figure], scene, toward * 4, -toward)[2:] == (cell, generation)
+            assert pick([figure], toward * 4, -toward)[2:] == (cell, generation)
 
 
 def test_the_nearer_figure_wins_and_a_cut_opens_the_far_side(make, scene):
@@ -43,5 +43,5 @@ def test_the_nearer_figure_wins_and_a_cut_opens_the_far_side(make, scene):
     far.object.location = toward * 5
     cut_from(near, -toward)
     scene.view_layers[0].update()
-    hit = pick([far, near], scene, toward * -4, toward)
+    hit = pick([far, near], toward * -4, toward)
     assert (hit.figure.object, hit.cell) == (near.object, cell)

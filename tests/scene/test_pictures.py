@@ -19,6 +19,8 @@ PICTURES = {
     "sphere": FULL,
     "young": {**FULL, "run_generations": 3},
     "ancestry": {**FULL, "highlight_cells": [92]},
+    "plane": {"preset": "life-2d"},
+    "volume": {"preset": "life-3d"},
 }
 
 

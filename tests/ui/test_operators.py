@@ -34,7 +34,7 @@ def test_new_sphere_reseeds_the_active_figure_and_keeps_its_look(figure):
     figure.object.location = (1, 2, 3)
     figure.object.modifiers.new("Mine", "WELD")
     figure.highlight(figure.history().alive(12)[:1])
-    figure.object.stratalife.world_size = 10
+    figure.object.stratalife.cells_along = 10
     before = figure.recipe
     assert figure.census().cells == 384
     ops.new_sphere()
@@ -43,7 +43,7 @@ def test_new_sphere_reseeds_the_active_figure_and_keeps_its_look(figure):
     assert (len(bpy.data.objects), tuple(figure.object.location), len(figure.object.modifiers)) == (1, (1, 2, 3), 2)
 
 
-@pytest.mark.parametrize("operator", ["new_sphere", "rerun"])
+@pytest.mark.parametrize("operator", ["new_sphere", "restart"])
 def test_typed_world_settings_give_the_run_that_a_recipe_gives(figure, operator):
     typed = figure.object.stratalife
     typed.run_seed, typed.start_density, typed.run_spontaneous, typed.run_generations = 5, 0.35, 0.7, 20
@@ -103,5 +103,5 @@ def test_every_operator_has_tooltips_and_can_be_undone():
         operator = getattr(ops, name)
         declared = operator.get_rna_type()
         assert all(each.description for each in declared.properties)
-        if name != "use_tool":
-            assert (bool(declared.description), "UNDO" in operator.bl_options) == (True, True), name
+        changes_nothing = name.startswith(("copy_", "export_"))
+        assert (bool(declared.description), "UNDO" in operator.bl_options) == (True, not changes_nothing), name

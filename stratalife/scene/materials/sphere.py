@@ -10,7 +10,6 @@ from ..nodes.maths import (
     absolute,
     clamp,
     cos,
-    cross,
     dot,
     exp,
     floor,
@@ -24,27 +23,17 @@ from ..nodes.maths import (
     sqrt,
     vector,
 )
-from ..nodes.shading import add_light, convert, emit, inherited, local_position, only_where, own, surface
+from ..nodes.shading import add_light, emit, inherited, local_position, only_where, own, surface
 from ..nodes.sockets import Socket, node
 from ..nodes.sockets import math as scalar_math
 from ..spectrum import COLORS, DIMMED, spectrum
 from ..storage import Highlight
-from ..trees.cells import tile_distance
-from .viewer import roundness, seen, seen_from_viewer
+from ..tiles import tile_distance
+from .cells import SOLID_CELL, SOLID_DIMMED, SOLID_LINKS, light_of_cell, solid_shade, tile_border
+from .viewer import miss_distance, roundness, seen, toward_viewer
 
 HALO_RADIUS = 2.0
 _RIM = linear("3a8cff")
-_SOLID_CELL = (1.3, 2.3, 3.0, 1)
-_PICKED = linear("ffeab0", 5)
-
-
-def _toward_viewer() -> Socket:
-    return normalize(convert(surface("Incoming"), "WORLD", "OBJECT"))
-
-
-def _miss_distance() -> Socket:
-    """How far the line of sight passes from the centre."""
-    return length(cross(local_position(), _toward_viewer()))
 
 
 def _cut_open() -> Socket:
@@ -70,7 +59,7 @@ def skin_cover(direction: Vector) -> Socket:
 @group
 def cover_overhead() -> Socket:
     """The skin's cover where the line of sight to this point enters the globe."""
-    toward = _toward_viewer()
+    toward = toward_viewer()
     nearest = local_position() - toward * dot(local_position(), toward)
     entry = nearest + toward * sqrt(maximum(1 - dot(nearest, nearest), 0))
     return skin_cover(entry) * (dot(entry, inherited("cut", "Vector")) < 1e-6)
@@ -95,45 +84,21 @@ def haze() -> Socket:
     return mix((1, 1, 1), (0.35, 0.4, 1), (1 - clear) * smoothstep(0.6, 0.9, radius)) * clear
 
 
-@material(diffuse_color=(1.3, 0.25, 0.2, 1))
+@material(diffuse_color=SOLID_LINKS)
 def links() -> Socket:
     return emit(own("light", "Vector") * haze() * roundness())
 
 
-@material(diffuse_color=(3, 1.5, 0.15, 1))
-def lit_links() -> Socket:
-    return emit(own("light", "Vector") * (0.25 + 0.75 * roundness()))
-
-
-@material(diffuse_color=(0.1, 0.15, 0.5, 0.15), surface_render_method="BLENDED")
+@material(diffuse_color=SOLID_DIMMED, surface_render_method="BLENDED")
 def dimmed_links() -> Socket:
     return only_where(1 - surface("Backfacing"), add_light(own("light", "Vector") * haze()))
 
 
-@material(diffuse_color=(4, 3.5, 2, 1))
-def picked() -> Socket:
-    return emit(linear("ffeab0", 3))
-
-
-@group
-def cell_light(key: Float, highlight: Float, light: Vector, sunk: Float) -> Socket:
-    """Pale in the light, blue in the shade, warm in a lit ancestry, and the colour of its links once it sinks."""
-    plain = mix(linear("40b8ff", 0.85), linear("b0ecff"), smoothstep(0.35, 0.95, key))
-    color = mix(plain, key * linear("60a0f0", 0.6), highlight > Highlight.NONE)
-    color = mix(color, linear("ffd890", 1.2), highlight > Highlight.DIMMED)
-    return mix(mix(color, _PICKED, highlight > Highlight.LIT), light, sunk)
-
-
-def _cell_light(key: Socket, read: Callable[..., Socket]) -> Socket:
-    return cell_light(key, read("highlight"), read("light", "Vector"), read("sunk"))
-
-
-@material(diffuse_color=_SOLID_CELL, roughness=1)
+@material(diffuse_color=SOLID_CELL, roughness=1)
 def tiles() -> Socket:
     view, highlight = seen((0, 0, 1)), inherited("highlight")
-    x, y, _ = local_position().xyz()
-    border = smoothstep(0.7, 0.84, tile_distance(x, y))
-    color = _cell_light(view["Key"], inherited) * (1 + 0.5 * border)
+    border = tile_border()
+    color = light_of_cell(view["Key"], inherited) * (1 + 0.5 * border)
     # In front of the core, and in front of a lit ancestry, only the border stays.
     over_core = smoothstep(math.cos(math.radians(24)), math.cos(math.radians(8)), view["Facing"])
     in_window = smoothstep(0, 0.4, skin_cover((0, 0, 1)), 0.92, 0)
@@ -148,18 +113,18 @@ def tile_backs() -> Socket:
 
 
 def _solid(outward: Socket, read: Callable[..., Socket]) -> Socket:
-    shape = mix((0.04, 0.16, 0.5), (1.15, 1.15, 1.15), seen_from_viewer(surface("Normal"))["Key"] ** 3)
+    shape = solid_shade()
     near = maximum(smoothstep(-0.25, 0.05, outward["Facing"]), _cut_open())
-    return emit(_cell_light(outward["Key"], read) * shape, near)
+    return emit(light_of_cell(outward["Key"], read) * shape, near)
 
 
-@material(diffuse_color=_SOLID_CELL, roughness=1)
+@material(diffuse_color=SOLID_CELL, roughness=1)
 def solid_cells() -> Socket:
     return _solid(seen((0, 0, 1)), inherited)
 
 
-@material(diffuse_color=_SOLID_CELL, roughness=1)
-def point_cells() -> Socket:
+@material(diffuse_color=SOLID_CELL, roughness=1)
+def surface_points() -> Socket:
     return _solid(seen(local_position()), own)
 
 
@@ -209,7 +174,7 @@ def shell_rim(generation: Float, miss: Float) -> Socket:
 @material(diffuse_color=(0, 0, 0, 0), surface_render_method="BLENDED")
 def glow() -> Socket:
     present, steepness, step = own("shells", "Vector").xyz()
-    miss, view = _miss_distance(), seen(local_position())
+    miss, view = miss_distance(), seen(local_position())
     grazed = (present + 1) * miss ** (1 / steepness) - 1
     next_shell = (floor(grazed / step) + 1) * step
     shells = (shell_rim(next_shell, miss) + shell_rim(next_shell + step, miss)) * (1 - 0.8 * cover_overhead())
@@ -220,7 +185,7 @@ def glow() -> Socket:
 
 @material(diffuse_color=(0, 0, 0, 0), surface_render_method="BLENDED")
 def halo() -> Socket:
-    toward = _toward_viewer()
+    toward = toward_viewer()
     nearest = local_position() - toward * dot(local_position(), toward)
     out = length(nearest) - 1
     falloff = (0.7 * exp(maximum(out, 0) / -0.035) + 0.22 * exp(out / -0.2)) * smoothstep(0.5, 0.93, out, 1, 0)

@@ -1,8 +1,8 @@
 """Where the viewer is, and the light painted from there. Nothing in the look needs a lamp."""
 
 from ..nodes.groups import Vector, group
-from ..nodes.maths import dot, normalize, smoothstep
-from ..nodes.shading import convert, surface
+from ..nodes.maths import cross, dot, length, normalize, smoothstep
+from ..nodes.shading import convert, local_position, surface
 from ..nodes.sockets import Socket
 
 
@@ -24,3 +24,18 @@ def seen(local: Socket | tuple[float, ...]) -> Socket:
 def roundness() -> Socket:
     """Darkens a glowing surface toward its outline, so that a tube looks round."""
     return 0.2 + 0.8 * dot(surface("Normal"), surface("Incoming"))
+
+
+def toward_viewer() -> Socket:
+    """In the shaded object's own space."""
+    return normalize(convert(surface("Incoming"), "WORLD", "OBJECT"))
+
+
+def nearness(point: Socket) -> Socket:
+    """How much nearer the viewer a point is than the centre."""
+    return dot(point, toward_viewer())
+
+
+def miss_distance() -> Socket:
+    """How far the line of sight passes from the centre."""
+    return length(cross(local_position(), toward_viewer()))

@@ -4,15 +4,9 @@ from typing import Any
 
 from ..nodes.geometry import move, position, shade_smooth
 from ..nodes.groups import Float, Geometry, Vector, group
-from ..nodes.maths import absolute, length, vector
+from ..nodes.maths import length, vector
 from ..nodes.sockets import Socket, node
-
-_ROUNDNESS = 5
-
-
-def tile_distance(x: Socket, y: Socket) -> Socket:
-    """0 in a tile's middle and 1 on its rounded outline."""
-    return (absolute(x) ** _ROUNDNESS + absolute(y) ** _ROUNDNESS) ** (1 / _ROUNDNESS)
+from ..tiles import tile_distance
 
 
 @group

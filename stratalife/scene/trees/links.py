@@ -1,10 +1,24 @@
 """Links as curves, and curves as tubes."""
 
 from .. import compat
-from ..nodes.geometry import attribute, forget, in_viewport, index, join, move, position, sample, store, switch
+from ..nodes import geometry
+from ..nodes.geometry import (
+    attribute,
+    forget,
+    in_viewport,
+    index,
+    join,
+    move,
+    position,
+    sample,
+    separate,
+    store,
+    switch,
+)
 from ..nodes.groups import Bool, Float, Geometry, Int, group
 from ..nodes.maths import ceil, clamp, floor, maximum, minimum, mix, sqrt
 from ..nodes.sockets import Socket, node
+from ..storage import Highlight
 from .records import first_link, read_record
 
 _SURVIVOR_WEIGHT = 1.5
@@ -24,20 +38,42 @@ def link_ranges(history: Geometry, present: Float, oldest: Float, viewport_links
 
 
 @group
+def bare_lines(history: Geometry, count: Float, link: Float, points: Int) -> Socket:
+    """Lines from x = 0 to x = 1, each knowing the ends of the link that the field gives it."""
+    line = node("GeometryNodeResampleCurve", node("GeometryNodeCurvePrimitiveLine", End=(1, 0, 0)), Count=points)
+    known = {"parent": "INT", "child": "INT", "wrap": "FLOAT_VECTOR"}
+    ends = {name: sample(history, attribute(name, data_type), link, "EDGE") for name, data_type in known.items()}
+    return store(node("GeometryNodeDuplicateElements", line, Amount=count, domain="SPLINE"), "CURVE", **ends)
+
+
+@group
 def link_lines(
     history: Geometry, first: Float, end: Float, stride: Float, points: Int, present: Float, oldest: Float
 ) -> Socket:
-    """A line from x = 0 to x = 1 for every `stride`-th link in a range, knowing its parent and child."""
-    line = node("GeometryNodeResampleCurve", node("GeometryNodeCurvePrimitiveLine", End=(1, 0, 0)), Count=points)
+    """A line for every `stride`-th link in a range."""
     # Whole multiples of the stride keep the same sample from frame to frame.
     skipped = ceil(first / stride)
-    lines = node("GeometryNodeDuplicateElements", line, Amount=ceil(end / stride) - skipped, domain="SPLINE")
-    link = (skipped + index()) * stride
-    ends = {name: sample(history, attribute(name, "INT"), link, "EDGE") for name in ("parent", "child")}
+    found = bare_lines(history, ceil(end / stride) - skipped, (skipped + index()) * stride, points)
     child = read_record(history, attribute("child", "INT"), present, False)
     thickness = mix(_SURVIVOR_WEIGHT, 1, sample(history, attribute("newborn", "BOOLEAN"), attribute("child", "INT")))
     weight = thickness * sqrt(stride) * clamp(child["Generation"] - (oldest + 1))
-    return store(lines, "CURVE", **ends, fur=child["Fur"], highlight=child["Highlight"], weight=weight)
+    return store(found, "CURVE", fur=child["Fur"], highlight=child["Highlight"], weight=weight)
+
+
+@group
+def lit_lines(history: Geometry, first: Float, end: Float) -> Socket:
+    """A line for each lit birth link in a range."""
+    child = sample(history, attribute("child", "INT"), attribute("link"), "EDGE")
+    lit = sample(history, attribute("highlight", "INT"), child) > Highlight.DIMMED
+    born = sample(history, attribute("newborn", "BOOLEAN"), child)
+    chosen, _ = separate(store(geometry.points(end - first), link=first + index()), lit * born)
+    count = node("GeometryNodeAttributeDomainSize", chosen, component="POINTCLOUD")
+    return bare_lines(history, count, sample(chosen, attribute("link"), index()), 2)
+
+
+def _wrap() -> Socket:
+    """A link across a wrapped edge comes in from just outside the world, and not across all of it."""
+    return attribute("wrap", "FLOAT_VECTOR")
 
 
 @group
@@ -48,7 +84,7 @@ def straight_links(history: Geometry, lines: Geometry, eased: Bool) -> Socket:
         eased, sample(history, position(), record), sample(history, attribute("eased", "FLOAT_VECTOR"), record)
     )
     lines = store(lines, generation=sample(history, attribute("generation", "INT"), record) * 1)
-    return forget(move(lines, place), "parent", "child")
+    return forget(move(lines, place + _wrap() * (1 - position().xyz()[0])), "parent", "child", "wrap")
 
 
 @group
@@ -58,8 +94,8 @@ def curved_links(history: Geometry, lines: Geometry, present: Float, eased: Bool
     s = position().xyz()[0] * clamp(present - parent["Generation"])
     rest = 1 - s
     bend = (parent["Tangent"] * rest - child["Tangent"] * s) * (s * rest)
-    place = mix(parent["Position"], child["Position"], switch(eased, s, s * s * (3 - 2 * s))) + bend
-    return forget(move(store(lines, generation=parent["Generation"] + s), place), "parent", "child")
+    place = mix(parent["Position"] + _wrap(), child["Position"], switch(eased, s, s * s * (3 - 2 * s))) + bend
+    return forget(move(store(lines, generation=parent["Generation"] + s), place), "parent", "child", "wrap")
 
 
 @group

@@ -11,7 +11,7 @@ weight      thickness, against that of a birth link
 
 from ..nodes.geometry import attribute, index, move, points, position, sample, store, switch, total
 from ..nodes.groups import Bool, Float, Geometry, Int, group
-from ..nodes.maths import ceil, clamp, floor, fraction, mix, smoothstep, sqrt
+from ..nodes.maths import ceil, clamp, floor, maximum, mix, smoothstep, sqrt
 from ..nodes.sockets import Socket, Value, node
 
 _PROBES = 256
@@ -65,18 +65,23 @@ def gather_records(history: Geometry, first: Float, end: Float, present: Float, 
 
 
 @group
-def living_records(history: Geometry, present: Float) -> Socket:
-    """The cells of the present. Between generations, their weight is how far they have swollen or faded."""
-    before = floor(present)
-    first = first_record(history, before)
+def living_records(history: Geometry, present: Float, longest_decay: Float, trail: Float) -> Socket:
+    """The cells of the present, with those that are decaying or leave a trail.
+
+    Their weight is how far they have swollen or shrunk, and `faded` goes from 0 for the living to 1.
+    """
+    first = first_record(history, floor(present) - maximum(longest_decay, trail))
     cloud = gather_records(history, first, first_record(history, ceil(present) + 1), present, False)
-    survives, newborn = (
-        sample(history, attribute(name, "BOOLEAN"), first + index()) for name in ("survives", "newborn")
+    survives, newborn, decay = (
+        sample(history, attribute(name, data_type), first + index())
+        for name, data_type in [("survives", "BOOLEAN"), ("newborn", "BOOLEAN"), ("decay", "INT")]
     )
-    change = smoothstep(0, 1, fraction(present))
-    area = switch(attribute("generation") > before, mix(1, survives, change), change * newborn)
+    age, span = present - attribute("generation"), maximum(decay, trail)
+    left = clamp((span + 1 - age) / span)
+    dying = smoothstep(0, 1, age)
+    area = switch(age < 0, switch(survives, mix(1, 0.6 * left, dying), age < 1), smoothstep(-1, 0, age) * newborn)
     # Easing the area and not the width keeps the picture's brightness steady.
-    return store(cloud, weight=sqrt(area))
+    return store(cloud, weight=sqrt(area), faded=(1 - survives) * (span > 0) * dying * (1 - 0.7 * left))
 
 
 @group

@@ -1,38 +1,45 @@
 """The stratasphere: each generation a shell, with the present outermost."""
 
 import math
+from typing import Any
 
 from ..cubed import cube_angles, dominant_axis, inflate
-from ..inputs import SIZE, TreeInputs
+from ..inputs import SIDES, TreeInputs
 from ..materials import sphere as materials
-from ..nodes.geometry import attribute, delete, in_viewport, join, move, paint, position, shade_smooth, store, switch
-from ..nodes.groups import Float, Geometry, Vector, group
-from ..nodes.maths import absolute, cross, floor, length, maximum, minimum, normalize, vector
-from ..nodes.sockets import Socket, node
+from ..nodes.geometry import (
+    attribute,
+    delete,
+    in_viewport,
+    join,
+    move,
+    paint,
+    position,
+    shade_smooth,
+    store,
+    switch,
+)
+from ..nodes.groups import Bool, Float, Geometry, Vector, group
+from ..nodes.maths import absolute, cross, dot, floor, length, maximum, minimum, normalize, vector
+from ..nodes.sockets import Socket, Value, node
 from .cells import tile
-from .figure import FigureTree, Materials
+from .stacked import StackedTree
 
 SKIN_RADIUS = 1.002
+_SIZE = SIDES[0]
 
 
-class SphereTree(FigureTree):
+class SphereTree(StackedTree):
+    kind = "sphere"
     name = "Stratasphere"
 
     def __init__(self, inputs: TreeInputs) -> None:
         super().__init__(inputs)
-        self.cell_width = math.pi / 2 / inputs[SIZE]
+        self.cut = cut_side(inputs["view.cut"], inputs["view.cut_fixed"], inputs["view.cut_direction"], self.turn)
+        self.cell_width = math.pi / 2 / inputs[_SIZE]
         self.present_depth = 1.004 + 0.04 * self.cell_width
-        self.cell_count = 6 * inputs[SIZE] ** 2
-        self.horizon = switch(inputs["view.horizon"] > 0, 3.5 * inputs[SIZE], inputs["view.horizon"])
+        self.cell_count = 6 * inputs[_SIZE] ** 2
+        self.horizon = switch(inputs["view.horizon"] > 0, 3.5 * inputs[_SIZE], inputs["view.horizon"])
         self.steepness = inputs["view.gradient"] * maximum((self.present + 1) / self.horizon, 1)
-        self.materials = Materials(
-            materials.links(),
-            materials.lit_links(),
-            materials.dimmed_links(),
-            materials.solid_cells(),
-            materials.point_cells(),
-            materials.picked(),
-        )
 
     def depth(self, generation: Socket) -> Socket:
         return shell_radius(generation, self.present, self.steepness)
@@ -45,12 +52,25 @@ class SphereTree(FigureTree):
         return normalize(position()) * attribute("depth")
 
     def cell_axes(self) -> tuple[Socket, Socket, Socket]:
-        axes = sphere_cell_axes(self.inputs[SIZE])
+        axes = sphere_cell_axes(self.inputs[_SIZE])
         return axes["Across"], axes["Up"], axes["Out"]
 
     def link_radius(self) -> Socket:
         # Links follow the cells' width only loosely, or fine grids would draw them thinner than a pixel.
-        return attribute("depth") ** 0.7 * (0.034 * math.pi / 36 * (18 / self.inputs[SIZE]) ** 0.75)
+        return attribute("depth") ** 0.7 * (0.034 * math.pi / 36 * (18 / self.inputs[_SIZE]) ** 0.75)
+
+    def link_materials(self) -> tuple[Any, Any]:
+        return materials.links(), materials.dimmed_links()
+
+    def solid_materials(self) -> tuple[Any, Any, Any]:
+        return materials.solid_cells(), materials.solid_cells(), materials.surface_points()
+
+    def cutting(self) -> tuple[Value, Value]:
+        return self.inputs["view.cut"], dot(position(), self.cut)
+
+    def shared(self) -> dict[str, Value]:
+        window = vector(*(self.inputs[f"view.{name}"] for name in ("window", "window_right", "window_up")))
+        return {**super().shared(), "window": window, "cut": self.cut}
 
     def tile(self) -> Socket:
         shape = tile(self.cell_width * 0.1)
@@ -69,7 +89,7 @@ class SphereTree(FigureTree):
             rims=vector(inputs["look.shells"], oldest, 0),
             **self.colors,
         )
-        skin = store(switch(length(self.cut) > 0, globe, far_half(globe, self.cut)), cells_along=inputs[SIZE] * 1)
+        skin = store(switch(length(self.cut) > 0, globe, far_half(globe, self.cut)), cells_along=inputs[_SIZE] * 1)
         return [
             paint(move(skin, position() * SKIN_RADIUS), materials.skin()),
             paint(glow, materials.glow()),
@@ -99,3 +119,12 @@ def far_half(globe: Geometry, cut: Vector) -> Socket:
     """The hemisphere that a cut leaves, with a clean edge."""
     bowl = delete(globe, position().xyz()[2] > 1e-4)
     return node("GeometryNodeTransform", bowl, Rotation=node("FunctionNodeAlignRotationToVector", Vector=cut))
+
+
+@group
+def cut_side(cut: Bool, fixed: Bool, direction: Vector, turn: Vector) -> Socket:
+    """The side that is cut away, in the turning figure's own axes. Zero for no cut."""
+    camera = node("GeometryNodeObjectInfo", node("GeometryNodeInputActiveCamera"), transform_space="RELATIVE")
+    side = switch(maximum(fixed, length(camera["Location"]) < 1e-6), camera["Location"], direction)
+    unturned = node("ShaderNodeVectorRotate", normalize(side), rotation_type="EULER_XYZ", invert=True, Rotation=turn)
+    return switch(cut, (0, 0, 0), unturned)

@@ -1,0 +1,72 @@
+"""The recipe that a command line asks for."""
+
+import sys
+from argparse import Namespace
+from pathlib import Path
+from typing import Any
+
+from ..errors import StratalifeError, naming
+from ..files import check_readable
+from ..formats.rules import dimensions_of, split_bounds
+from ..recipe.importing import as_it_asks, find_pattern, starting_from
+from ..recipe.presets import PLAIN, load_recipe
+from ..recipe.running import run_of
+from ..recipe.schema import Recipe, setting
+from ..recipe.toml import read_value
+from ..recipe.worlds import sides_of, with_bounds_of_rule
+
+
+def recipe_from(arguments: Namespace) -> Recipe:
+    chosen = _chosen(arguments)
+    if arguments.pattern is None:
+        recipe = load_recipe(arguments.source or PLAIN[_implied_world(chosen)]).updated(chosen)
+    else:
+        pattern = find_pattern(arguments.pattern)
+        named = arguments.source or PLAIN.get(chosen.get("world.kind", ""))
+        with naming(arguments.pattern):
+            recipe, warnings = starting_from(load_recipe(named) if named else as_it_asks(pattern), pattern, chosen)
+        warn(warnings)
+    recipe = with_bounds_of_rule(recipe)
+    _check_nothing_ignored(recipe, chosen)
+    run_of(recipe)
+    return recipe
+
+
+def quality_for_saved(path: Path, arguments: Namespace) -> dict[str, Any]:
+    check_readable(path)
+    chosen = _chosen(arguments)
+    if other := [key for key in chosen if not key.startswith("render.")] + ["--pattern"] * bool(arguments.pattern):
+        raise StratalifeError(f"{other[0]} cannot be set on a .blend, which is rendered as it was saved.")
+    return {key.removeprefix("render."): value for key, value in chosen.items()}
+
+
+def warn(warnings: list[str]) -> None:
+    for warning in warnings:
+        print(f"stratalife: warning: {warning}", file=sys.stderr)
+
+
+def _chosen(arguments: Namespace) -> dict[str, Any]:
+    values = {}
+    for assignment in arguments.settings:
+        key, equals, text = (part.strip() for part in assignment.partition("="))
+        if not equals:
+            raise StratalifeError(f"--set takes section.key=value, such as view.fur=false, not {assignment!r}.")
+        values[key] = setting(key).read(read_value(key, text))
+    return values
+
+
+def _implied_world(chosen: dict[str, Any]) -> str:
+    """Without a source, the flags say which world's preset to start from."""
+    rule, bounds = split_bounds(chosen.get("run.rule", ""))
+    axes = len(chosen.get("world.size", ()))
+    flat = "plane" if axes == 2 or bounds or "world.edges" in chosen else "sphere"
+    return str(chosen.get("world.kind", "volume" if 3 in (axes, dimensions_of(rule)) else flat))
+
+
+def _check_nothing_ignored(recipe: Recipe, chosen: dict[str, Any]) -> None:
+    for key in chosen:
+        if recipe.world.kind not in setting(key).worlds:
+            raise StratalifeError(f"{key} is for a {' or a '.join(setting(key).worlds)}, not a {recipe.world.kind}.")
+    asked = recipe.updated({key: value for key, value in chosen.items() if key.startswith("world.")})
+    if (sides_of(asked), asked.world.edges) != (sides_of(recipe), recipe.world.edges):
+        raise StratalifeError("The rule's bounds differ from the size or edges given. Give one or the other.")

@@ -1,0 +1,80 @@
+"""What adds or withholds cells besides the rule: spontaneous births, autospawn and the two limits."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from .arrays import NOWHERE, Ints, find, union, without
+from .chance import Chance, Purpose
+from .lattice import Grid
+from .rule import Rule
+from .run import Laws
+from .world import World, block_offsets
+
+_TRIAL_GENERATIONS = 12
+_ROUNDS = 8
+
+
+def add_and_withhold(
+    world: World, laws: Laws, chance: Chance, survivors: int, born: Ints, taken: list[Ints], steady: int
+) -> tuple[Ints, Ints]:
+    """The births that happen, and the founders.
+
+    `taken` are the sets of cells that were not empty. `steady` is for how many generations the
+    population has not changed.
+    """
+    room = laws.upper_limit - survivors if laws.upper_limit else 2**62
+    born = chance.some(Purpose.UPPER_LIMIT, born, room)
+    founders = born[:0]
+
+    def found(cells: Ints, most: int = 2**62) -> Ints:
+        free = without(cells, born, founders, *taken)
+        return union(founders, chance.some(Purpose.UPPER_LIMIT, free, min(room - len(born) - len(founders), most)))
+
+    def missing() -> int:
+        return laws.lower_limit - survivors - len(born) - len(founders)
+
+    if laws.spontaneous:
+        arena = world.arena
+        founders = found(arena[chance.coins(Purpose.SPONTANEOUS, len(arena), laws.spontaneous)])
+    if steady >= laws.autospawn > 0:
+        founders = found(_clumps(world, laws.rule, chance.bits(Purpose.AUTOSPAWN, 1)))
+    used = 0
+    for _ in range(_ROUNDS):
+        if missing() > 0:
+            count = -(-missing() // max(map(len, _clump_shapes(laws.rule, world.dimensions))))
+            founders = found(_clumps(world, laws.rule, chance.bits(Purpose.LOWER_LIMIT, used + count)[used:]))
+            used += count
+    if missing() > 0:
+        # The world is too crowded for clumps.
+        founders = found(world.arena, missing())
+    return born, founders
+
+
+def _clumps(world: World, rule: Rule, bits: Ints) -> Ints:
+    """The cells of one clump for each draw, at random places."""
+    shapes, arena = _clump_shapes(rule, world.dimensions), world.arena
+    kinds, places = (bits % np.uint64(len(shapes))).astype(int), (bits >> np.uint64(16)) % np.uint64(len(arena))
+    anchors = np.repeat(arena[places.astype(int)], [len(shapes[kind]) for kind in kinds])
+    cells = np.unique(world.around(anchors, np.concatenate([shapes[kind] for kind in kinds])))
+    return cells.compress(find(cells, arena) != NOWHERE)
+
+
+@lru_cache(maxsize=16)
+def _clump_shapes(rule: Rule, dimensions: int) -> list[Ints]:
+    """Of some random clumps, sparse and dense, those that last longest on their own under the rule."""
+    block = block_offsets((4,) * dimensions)
+    trial = Grid((16,) * dimensions)
+    shapes, lives = [], []
+    for number in range(48):
+        shape = block[Chance(0, number).coins(Purpose.CLUMP_SHAPES, len(block), (2 + number % 8) / 9)]
+        alive, life = trial.cells_at(shape), 0
+        resting: list[Ints] = []
+        while len(alive) and life <= _TRIAL_GENERATIONS:
+            stays, born = trial.step(alive, rule)
+            born = without(born, *resting[max(len(resting) - (rule.states - 2), 0) :])
+            resting.append(alive[~stays])
+            alive, life = union(alive[stays], born), life + 1
+        shapes.append(shape)
+        lives.append(life)
+    return [shape for shape, life in zip(shapes, lives, strict=True) if life == max(lives)]

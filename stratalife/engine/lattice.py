@@ -1,0 +1,212 @@
+"""Planes and volumes: worlds whose cells have whole coordinates, with 0 in the middle."""
+
+from abc import abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
+from math import prod
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..errors import StratalifeError
+from .arrays import NOWHERE, Flags, Floats, Ints, find
+from .rule import LAYER, MOORE_2D, MOORE_3D, Neighbourhood, Rule
+from .world import FiniteWorld, Shift, World, block_offsets
+
+
+class Lattice(World):
+    """Cells are numbered row by row. Coordinates run from -(side // 2), as Golly's do."""
+
+    @property
+    @abstractmethod
+    def sides(self) -> tuple[int, ...]: ...
+
+    @property
+    def dimensions(self) -> int:
+        return len(self.sides)
+
+    @property
+    def middle(self) -> int:
+        return int(self.cells_at(np.zeros((1, self.dimensions), int))[0])
+
+    def check(self, rule: Rule) -> None:
+        if self.dimensions == 2 and not rule.neighbourhood <= set(LAYER):
+            raise StratalifeError("The rule counts neighbours above and below, which a plane does not have.")
+
+    def coordinates(self, cells: Ints) -> Ints:
+        """(n, dimensions)"""
+        coordinates: Ints = np.column_stack(np.unravel_index(cells, self.sides, order="F")) - np.array(self.sides) // 2
+        return coordinates
+
+    def name(self, cell: int) -> tuple[int, ...]:
+        return tuple(self.coordinates(np.array([cell]))[0].tolist())
+
+    def cells_at(self, coordinates: Ints) -> Ints:
+        """The reverse of `coordinates`. What lies outside the world is NOWHERE."""
+        counted = coordinates + np.array(self.sides) // 2
+        inside = ((counted >= 0) & (counted < self.sides)).all(axis=1)
+        return np.where(inside, counted @ np.cumprod([1, *self.sides[:-1]], dtype=np.int64), NOWHERE).astype(self.dtype)
+
+    def around(self, anchors: Ints, offsets: Ints) -> Ints:
+        return self.cells_at(self.coordinates(anchors) + offsets)
+
+    def block(self, sides: tuple[int, ...]) -> Ints:
+        return self.cells_at(block_offsets(tuple(map(min, sides, self.sides))))
+
+    def centres(self, cells: Ints) -> Floats:
+        """In cell widths. A plane's y goes down, so it is turned over to read the right way from above."""
+        centres = np.zeros((len(cells), 3), np.float32)
+        centres[:, : self.dimensions] = self.coordinates(cells) * self._handedness
+        return centres
+
+    def cell_at(self, centres: Floats) -> Ints:
+        """The reverse of `centres`, for any point in a cell."""
+        return self.cells_at(np.rint(centres[:, : self.dimensions]).astype(np.int64) * self._handedness)
+
+    @property
+    def _handedness(self) -> Ints:
+        return np.array([1, -1] if self.dimensions == 2 else [1, 1, 1])
+
+
+@dataclass(frozen=True)
+class Grid(Lattice, FiniteWorld):
+    """A plane or a volume, with dead or wrapped edges."""
+
+    size: tuple[int, ...]
+    wrapped: bool = False
+
+    @property
+    def sides(self) -> tuple[int, ...]:
+        return self.size
+
+    @property
+    def cells(self) -> int:
+        return prod(self.size)
+
+    def count(self, alive: Ints, neighbourhood: Neighbourhood) -> Ints:
+        padded = self._padded(alive, 1, 0, np.uint8)
+        inner = (slice(1, -1),) * self.dimensions
+        if neighbourhood | {(0, 0, 0)} == (MOORE_2D if self.dimensions == 2 else MOORE_3D) | {(0, 0, 0)}:
+            # A full block is a sum of three along each axis in turn.
+            counts: Ints = padded
+            for axis in range(self.dimensions):
+                low, middle, high = (counts[(slice(None),) * axis + (part,)] for part in _THIRDS)
+                counts = low + middle + high
+            if (0, 0, 0) not in neighbourhood:
+                counts -= padded[inner]
+        else:
+            counts = np.zeros(self.size[::-1], np.uint8)
+            for offset in neighbourhood:
+                counts += padded[tuple(_THIRDS[part + 1] for part in offset[: self.dimensions][::-1])]
+        return counts.ravel()
+
+    def living_neighbours(self, cells: Ints, alive: Ints, neighbourhood: Neighbourhood) -> Ints:
+        index = self._padded(alive, np.arange(len(alive), dtype=np.int32), NOWHERE, np.int32)
+        offsets = np.array(sorted(neighbourhood), int).reshape(-1, 3)[:, : self.dimensions]
+        if self.wrapped:
+            # Along a side of 1 or 2, several offsets lead to the same cell.
+            offsets = np.unique(np.where(np.array(self.size) < 3, offsets % self.size, offsets), axis=0)
+        found: Ints = index.take(self._padded_cells.take(cells)[:, None] + offsets @ self._padded_strides)
+        return found
+
+    def around(self, anchors: Ints, offsets: Ints) -> Ints:
+        return self.cells_at(self._wrap(self.coordinates(anchors) + offsets))
+
+    def wraps(self, centres: Floats, links: Ints) -> Floats | None:
+        if not self.wrapped or not len(links) or (np.ptp(centres, axis=0)[: self.dimensions] + 1 < self.size).all():
+            return None
+        gaps = centres.take(links[:, 1], axis=0) - centres.take(links[:, 0], axis=0)
+        wraps: Floats = (gaps + np.sign(gaps)) * (np.abs(gaps) > 1)
+        return wraps
+
+    def shifts(self, before: Ints, after: Ints) -> Iterator[tuple[Shift, Ints]]:
+        # Between dead edges nothing can move for ever.
+        if not self.wrapped:
+            yield from super().shifts(before, after)
+            return
+        start = self.coordinates(before)
+        along = map(_rotations, start.T, self.coordinates(after).T, self.size)
+        for shift in sorted(product(*along), key=lambda shift: sum(map(abs, shift))):
+            yield shift, self.cells_at(self._wrap(start + shift))
+
+    def _wrap(self, coordinates: Ints) -> Ints:
+        half = np.array(self.size) // 2
+        return (coordinates + half) % self.size - half if self.wrapped else coordinates
+
+    def _padded(self, cells: Ints, values: Ints | int, blank: int, dtype: Any) -> NDArray[Any]:
+        """The world as an array, last axis first, with a border that shows what lies past each edge."""
+        padded = np.full([side + 2 for side in self.size[::-1]], blank, dtype)
+        padded.ravel()[self._padded_cells.take(cells)] = values
+        for axis in range(self.dimensions if self.wrapped else 0):
+            layers = padded.swapaxes(0, axis)
+            layers[0], layers[-1] = layers[-2], layers[1]
+        return padded
+
+    @cached_property
+    def _padded_strides(self) -> Ints:
+        return np.cumprod([1, *(side + 2 for side in self.size[:-1])])
+
+    @cached_property
+    def _padded_cells(self) -> Ints:
+        shape = [side + 2 for side in self.size[::-1]]
+        return np.arange(prod(shape)).reshape(shape)[(slice(1, -1),) * self.dimensions].ravel()
+
+
+_THIRDS = (slice(0, -2), slice(1, -1), slice(2, None))
+
+
+def _rotations(before: Ints, after: Ints, side: int) -> list[int]:
+    """The shifts along one wrapped axis that carry the cells' spread along it onto the other's."""
+    a, b = (np.bincount(values % side, minlength=side) for values in (before, after))
+    candidates = (np.flatnonzero(b == a.max()) - a.argmax()) % side
+    return [int(s - side if s > side // 2 else s) for s in candidates if np.array_equal(np.roll(a, s), b)]
+
+
+@dataclass(frozen=True)
+class OpenPlane(Lattice):
+    """A plane whose edges no run can reach. It looks only at the living, so its cost follows the population."""
+
+    region: tuple[int, ...]
+    """Where random founders appear."""
+
+    dtype = np.int64
+    _SIDE = 2**24
+
+    @property
+    def sides(self) -> tuple[int, ...]:
+        return self._SIDE, self._SIDE
+
+    @property
+    def cells(self) -> None:
+        return None
+
+    @cached_property
+    def arena(self) -> Ints:
+        return self.block(self.region)
+
+    def check(self, rule: Rule) -> None:
+        super().check(rule)
+        if 0 in rule.birth:
+            raise StratalifeError("Birth on 0 (B0) would fill an open plane at once. Choose dead or wrapped edges.")
+
+    def step(self, alive: Ints, rule: Rule) -> tuple[Flags, Ints]:
+        # Each living cell adds 2 to those that count it and 1 to itself, so one sort finds both facts.
+        marks = np.concatenate([(alive - self._steps(rule.neighbourhood)[:, None]).ravel() * 2, alive * 2 + 1])
+        marks.sort(kind="stable")
+        ends = np.flatnonzero(np.diff(marks >> 1, append=-1))
+        living = (marks[ends] & 1).astype(bool)
+        counts = np.diff(ends, prepend=-1) - living
+        return rule.survives(counts[living]), marks[ends[rule.gives_birth(counts) & ~living]] >> 1
+
+    def living_neighbours(self, cells: Ints, alive: Ints, neighbourhood: Neighbourhood) -> Ints:
+        return find(cells[:, None] + self._steps(neighbourhood), alive)
+
+    def shifts(self, before: Ints, after: Ints) -> Iterator[tuple[Shift, Ints]]:
+        start, end = self.coordinates(np.array([before[0], after[0]]))
+        yield tuple((end - start).tolist()), before + (after[0] - before[0])
+
+    def _steps(self, neighbourhood: Neighbourhood) -> Ints:
+        return np.array(sorted(x + y * self._SIDE for x, y, _ in neighbourhood), np.int64)

@@ -1,0 +1,82 @@
+"""Stepping a world through its generations, keeping who came from whom."""
+
+import numpy as np
+
+from ..errors import StratalifeError
+from ..work import Progress, Work, finish
+from .additions import add_and_withhold
+from .arrays import NOWHERE, Ints, find, without
+from .chance import Chance
+from .decay import decaying
+from .history import History
+from .run import Run
+
+MOST_RECORDS = 2**27
+
+
+def simulate(run: Run, generations: int, past: History | None = None) -> History:
+    """The run's history up to a generation, continuing an earlier part of it if given."""
+    return finish(simulating(run, generations, past))
+
+
+def simulating(run: Run, generations: int, past: History | None = None, most: int = MOST_RECORDS) -> Work[History]:
+    """`simulate`, a generation at a time. A history of more than `most` records or links is refused."""
+    past = past.until(min(past.last, generations)) if past else _beginning(run)
+    starts, cells, links, link_count = past.starts.tolist(), [past.cell], [past.links], len(past.links)
+    alive, decay = past.alive(past.last), decaying(run, past, past.last)
+    populations = np.diff(past.starts)
+    steady = past.last - int(np.flatnonzero(np.diff(populations, prepend=-1))[-1])
+    for generation in range(past.last + 1, generations + 1):
+        before = alive
+        alive, new_links = _step(run, generation, before, decay.cells, steady)
+        decay = decay.after(run, generation, before, alive)
+        steady = steady + 1 if len(alive) == len(before) else 0
+        new_links += np.array(starts[-2:], np.int32)
+        cells.append(alive)
+        links.append(new_links)
+        starts.append(starts[-1] + len(alive))
+        link_count += len(new_links)
+        if max(starts[-1], link_count) > most:
+            raise StratalifeError(
+                f"The history passes the limit of {most:,} records or links at generation {generation}. "
+                "Lower the number of generations or the world's size."
+            )
+        yield Progress("Running", generation - past.last, generations - past.last)
+    return History(run.world, np.array(starts), np.concatenate(cells), np.concatenate(links))
+
+
+def _beginning(run: Run) -> History:
+    cells, states = run.start.fill(run.world, Chance(run.seed, 0))
+    founders = cells[states == 1]
+    if 0 in run.drawings:
+        founders = np.union1d(without(founders, run.drawings[0].erased), run.drawings[0].drawn)
+    return History(
+        run.world, np.array([0, len(founders)]), founders.astype(run.world.dtype), np.empty((0, 2), np.int32)
+    )
+
+
+def _step(run: Run, generation: int, before: Ints, blocked: Ints, steady: int) -> tuple[Ints, Ints]:
+    """The living cells of a generation, and its links as rows of an index in `before` and an index in those."""
+    world, laws = run.world, run.laws_at(generation - 1)
+    stays, born = world.step(before, laws.rule)
+    survivors, born, founders = np.flatnonzero(stays), without(born, blocked), born[:0]
+    if laws.random:
+        chance = Chance(run.seed, generation)
+        born, founders = add_and_withhold(world, laws, chance, len(survivors), born, [before, blocked], steady)
+    if generation in run.drawings:
+        drawn, erased = run.drawings[generation]
+        survivors = survivors[find(before[survivors], erased) == NOWHERE]
+        born = without(born, erased)
+        founders = np.union1d(without(founders, erased), without(drawn, before[survivors], born))
+
+    around = world.living_neighbours(born, before, laws.rule.neighbourhood)
+    found = np.flatnonzero(around != NOWHERE)
+    unsorted = np.concatenate([before[survivors], born, founders])
+    order = np.argsort(unsorted, kind="stable")
+    place = np.empty(len(order), np.int32)
+    place[order] = np.arange(len(order), dtype=np.int32)
+    count = len(survivors)
+    links = np.empty((count + len(found), 2), np.int32)
+    links[:count, 0], links[:count, 1] = survivors, place[:count]
+    links[count:, 0], links[count:, 1] = around.take(found), place[count:].take(found // max(around.shape[1], 1))
+    return unsorted[order], links

@@ -1,0 +1,105 @@
+"""Patterns into recipes, and generations out as patterns."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..engine.decay import occupied
+from ..engine.history import History
+from ..engine.lattice import Grid, Lattice
+from ..engine.run import Run
+from ..engine.world import World
+from ..errors import StratalifeError
+from ..formats.library import LIBRARY
+from ..formats.pattern import LineError, Pattern
+from ..formats.patterns import load_pattern
+from ..formats.rle import write_rle
+from ..formats.rules import Bounds, dimensions_of, read_rule, split_bounds, write_rule
+from .placing import fitted
+from .presets import PLAIN, load_recipe
+from .running import rule_of
+from .schema import Recipe
+from .worlds import bounded, describe, with_bounds_of_rule, world_of
+
+_SMALLEST_BOARD, _LARGEST_BOARD = 30, 4096
+
+
+def find_pattern(source: str) -> Pattern:
+    """The pattern in that file, or else the library's of that name."""
+    known = source.lower() in LIBRARY and not Path(source).exists()
+    return LIBRARY[source.lower()].pattern() if known else load_pattern(Path(source))
+
+
+def world_for(pattern: Pattern) -> str:
+    return "volume" if 3 in (pattern.dimensions, dimensions_of((pattern.rule or "").partition(":")[0])) else "plane"
+
+
+def as_it_asks(pattern: Pattern) -> Recipe:
+    """What a pattern runs in if nothing else is said: an open plane or a wrapped volume, with nothing random."""
+    recipe = load_recipe(PLAIN[world_for(pattern)]).updated({"start.region": 0})
+    if recipe.world.kind == "volume":
+        return recipe
+    side = int(np.clip(pattern.extent.max() * 1.3, _SMALLEST_BOARD, _LARGEST_BOARD))
+    return recipe.updated({"world.edges": "open", "world.size": side})
+
+
+def starting_from(recipe: Recipe, pattern: Pattern, chosen: dict[str, Any] | None = None) -> tuple[Recipe, list[str]]:
+    """A recipe that holds the pattern's cells, with its rule and bounds, and any warnings.
+
+    `chosen` are settings that the user has asked for, which count for more than the pattern's.
+    """
+    chosen = chosen or {}
+    recipe = recipe.updated(chosen)
+    rule, colon, suffix = (pattern.rule or "").partition(":")
+    own_world = recipe.world.kind == world_for(pattern) and not {"world.size", "world.edges"} <= set(chosen)
+    try:
+        bounds = pattern.bounds or split_bounds(colon + suffix)[1] if own_world else None
+        if rule and "run.rule" not in chosen:
+            dimensions = 3 if recipe.world.kind == "volume" else 2
+            recipe = recipe.updated({"run.rule": write_rule(read_rule(rule, dimensions), dimensions)})
+        recipe = with_bounds_of_rule((bounded(recipe, bounds) if bounds else recipe).updated(chosen))
+        world = world_of(recipe)
+        law = rule_of(recipe.run.rule, world.dimensions)
+        world.check(law)
+    except StratalifeError as error:
+        if "run.rule" in chosen or not pattern.rule:
+            raise
+        raise LineError(pattern.rule_line, str(error)) from None
+    fitted(pattern, world, law)
+    warnings = list(pattern.warnings)
+    if (colon or pattern.bounds) and not own_world:
+        warnings.append(f"The pattern's own bounds are not used: it runs on the {describe(world)}.")
+    stored = replace(pattern, rule=None, bounds=_bounds(world) if pattern.dimensions == 3 else None)
+    if stored.dimensions == 3:
+        stored = replace(stored, cells=_lattice(world).coordinates(fitted(pattern, world, law)), rule=recipe.run.rule)
+    start = {"start.kind": "pattern", "start.pattern": write_rle(stored), "run.changes": [], "highlight.cells": []}
+    return recipe.updated(
+        start | {key: value for key, value in chosen.items() if not key.startswith(("world", "start", "run.rule"))}
+    ), warnings
+
+
+def pattern_at(run: Run, history: History, generation: int) -> Pattern:
+    """A generation's cells, with the rule and bounds that would carry it on."""
+    world = _lattice(run.world)
+    cells, states = occupied(run, history, generation)
+    rule, bounds = run.laws_at(generation).rule, _bounds(world)
+    # Stages of decay that the rule no longer has block births for one more step, as its last stage does.
+    kept = (states == 1) | (rule.states > 2)
+    text = write_rule(rule, world.dimensions) + (f":{bounds}" if bounds and world.dimensions == 2 else "")
+    return Pattern.of(world.coordinates(cells[kept]), np.minimum(states[kept], rule.states - 1), text, bounds)
+
+
+def pattern_dimensions(world: World) -> int:
+    return _lattice(world).dimensions
+
+
+def _lattice(world: World) -> Lattice:
+    if not isinstance(world, Lattice):
+        raise StratalifeError("No pattern format can hold a sphere. Patterns are saved from a plane or a volume.")
+    return world
+
+
+def _bounds(world: World) -> Bounds | None:
+    return Bounds(world.size, world.wrapped) if isinstance(world, Grid) else None

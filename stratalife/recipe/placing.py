@@ -1,0 +1,67 @@
+"""Where a pattern's cells go in a world."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from ..engine.arrays import NOWHERE, Ints
+from ..engine.lattice import Lattice
+from ..engine.rule import Rule
+from ..engine.sphere import Sphere
+from ..engine.world import World
+from ..errors import StratalifeError
+from ..formats.library import LIBRARY
+from ..formats.pattern import LineError, Pattern
+from ..formats.patterns import read_pattern
+from .kinds import unknown
+from .worlds import describe
+
+
+@lru_cache(maxsize=4)
+def start_pattern(text: str) -> Pattern:
+    name = text.strip().lower()
+    if name in LIBRARY:
+        return LIBRARY[name].pattern()
+    if not name:
+        raise StratalifeError("No pattern has been chosen. Import one, or take one from the library.")
+    if name.replace("-", "").replace(" ", "").isalpha() and name.strip("bo"):
+        raise unknown("pattern", text, LIBRARY)
+    return read_pattern(text)
+
+
+def fitted(pattern: Pattern, world: World, rule: Rule) -> Ints:
+    """The cells of a pattern as a start: where its file puts it if that fits, and otherwise in the middle."""
+    if (beyond := pattern.states >= rule.states).any():
+        at = int(beyond.argmax())
+        raise LineError(
+            pattern.lines[at], f"a cell has state {pattern.states[at]}, but the rule has {rule.states} states."
+        )
+    if not isinstance(world, Lattice):
+        return placed(pattern.centred(), world, world.middle)
+    cells = world.cells_at(_offsets(pattern, world))
+    return _complete(world.cells_at(_offsets(pattern.centred(), world)) if NOWHERE in cells else cells, pattern, world)
+
+
+def placed(pattern: Pattern, world: World, anchor: int) -> Ints:
+    """The cells of a pattern with its origin on a cell. It may lie across wrapped edges, and the sphere's."""
+    return _complete(world.around(np.array([anchor]), _offsets(pattern, world)), pattern, world)
+
+
+def _offsets(pattern: Pattern, world: World) -> Ints:
+    if pattern.dimensions > world.dimensions:
+        raise StratalifeError(f"The pattern has three dimensions, and the {describe(world)} has two.")
+    return np.pad(pattern.cells, ((0, 0), (0, world.dimensions - pattern.dimensions)))
+
+
+def _complete(cells: Ints, pattern: Pattern, world: World) -> Ints:
+    lost = np.ones(len(cells), bool)
+    lost[np.unique(cells, return_index=True)[1]] = False
+    lost |= cells == NOWHERE
+    if lost.any():
+        where = "across a corner" if isinstance(world, Sphere) else "past an edge"
+        size = " x ".join(map(str, pattern.extent))
+        raise LineError(
+            pattern.lines[lost].min(),
+            f"the pattern is {size} cells, and would lie {where} of the {describe(world)}.",
+        )
+    return cells

@@ -1,0 +1,42 @@
+"""All the slow work behind a figure, done before anything in Blender changes."""
+
+from typing import NamedTuple
+
+from ..engine.fate import Fate, fate_of
+from ..engine.history import History
+from ..engine.run import Run
+from ..engine.stepping import simulating
+from ..recipe.running import picked_records, picks_of, run_of, with_picks
+from ..recipe.schema import Recipe
+from ..recipe.worlds import with_bounds_of_rule
+from ..work import Work
+from .easing import Eased, easing
+from .inputs import find_object
+from .storage import MOST_ELEMENTS
+
+
+class Computed(NamedTuple):
+    recipe: Recipe
+    run: Run
+    history: History
+    eased: Eased | None
+    fate: Fate
+
+
+def computing(
+    recipe: Recipe, past: History | None = None, known: Eased | None = None, keep_picks: bool = True
+) -> Work[Computed]:
+    """Run a recipe, continuing an earlier part of the same run if there is one.
+
+    A highlighted cell that turns out not to live is an error if `keep_picks`, and is otherwise dropped.
+    """
+    find_object(recipe.look.cell_object)
+    recipe = with_bounds_of_rule(recipe)
+    run = run_of(recipe)
+    history = yield from simulating(run, recipe.run.generations, past, MOST_ELEMENTS)
+    picks = [(cell, at) for cell, at in picks_of(recipe, run.world) if keep_picks or cell in history.alive(at)]
+    recipe = with_picks(recipe, run.world, picks)
+    picked_records(recipe, history)
+    # A volume's links have no time axis to flow along, so they stay straight.
+    eased = (yield from easing(history, known)) if run.world.dimensions == 2 else None
+    return Computed(recipe, run, history, eased, fate_of(run, history))

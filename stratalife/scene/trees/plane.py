@@ -1,0 +1,103 @@
+"""The flat game: a board with the present on it, and its history hanging below in a box."""
+
+from typing import Any
+
+from ..inputs import SIDES, TreeInputs
+from ..materials import cells as common
+from ..materials import plane as materials
+from ..nodes.geometry import attribute, delete, move, paint, position, sample, store, switch
+from ..nodes.groups import Bool, Float, Geometry, Vector, group
+from ..nodes.maths import clamp, floor, fraction, maximum, mix, vector
+from ..nodes.sockets import Socket, node
+from .cells import tile
+from .lattice import frame, middle
+from .records import first_record
+from .stacked import StackedTree
+
+
+class PlaneTree(StackedTree):
+    kind = "plane"
+    name = "Life 2D"
+
+    def __init__(self, inputs: TreeInputs) -> None:
+        super().__init__(inputs)
+        self.board = board(
+            self.history, self.present, vector(inputs[SIDES[0]], inputs[SIDES[1]], 1), inputs["view.follow"]
+        )
+        self.cell_width = 2 / self.board["Side"]
+        self.cell_count = inputs[SIDES[0]] * inputs[SIDES[1]]
+        self.height, self.flat = inputs["view.height"], inputs["view.flat"]
+        self.present_depth = 1 + 0.12 * self.cell_width / self.height
+        suited = clamp(1.6 * maximum(inputs[SIDES[0]], inputs[SIDES[1]]), 30, 240)
+        self.horizon = switch(inputs["view.horizon"] > 0, suited, inputs["view.horizon"])
+        # A young history grows down from the board, then packs tighter, and at last sinks out of the box.
+        self.span = clamp(self.present, self.horizon / 8, self.horizon)
+
+    def depth(self, generation: Socket) -> Socket:
+        return clamp(1 - (self.present - generation) / self.span)
+
+    def oldest_visible(self) -> Socket:
+        return switch(self.flat, self.present - self.horizon - 1, self.present - 0.001)
+
+    def place(self) -> Socket:
+        across = (position() - self.board["Middle"]) * vector(self.cell_width, self.cell_width, 0)
+        return across + vector(0, 0, (attribute("depth") - 0.5) * self.height)
+
+    def cell_axes(self) -> tuple[Socket, Socket, Socket]:
+        half = self.cell_width / 2
+        return vector(half, 0, 0), vector(0, half, 0), vector(0, 0, half)
+
+    def link_radius(self) -> Socket:
+        return mix(0.45, 1, attribute("depth")) * 0.0021 * (50 / self.board["Side"]) ** 0.6
+
+    def link_light(self) -> Socket:
+        # The past does not narrow to a core here, so the spectrum's white heat would fill the whole floor.
+        return self.light_at(mix(0.07, 1, attribute("depth") ** 1.1))
+
+    def link_materials(self) -> tuple[Any, Any]:
+        return materials.hanging_links(), materials.dimmed_hanging_links()
+
+    def tile(self) -> Socket:
+        return paint(tile(0), common.flat_tiles())
+
+    def scenery(self, oldest: Socket) -> list[Socket]:
+        inputs, half = self.inputs, self.board["Half"]
+        step = switch(
+            inputs["look.shell_step"] > 0, maximum(floor(self.horizon / 8 + 0.5), 1), inputs["look.shell_step"]
+        )
+        grid = move(node("GeometryNodeMeshGrid", 2, 2, 2, 2), position() * half + vector(0, 0, self.height / 2))
+        x, y, _ = self.board["Middle"].xyz()
+        skin = store(grid, board=vector(x, y, self.cell_width), half=half, whole=self.flat * 1)
+        size = half + vector(0, 0, self.height / 2)
+        walls = delete(node("GeometryNodeMeshCube", size * 2), node("GeometryNodeInputNormal").xyz()[2] > 0.5, "FACE")
+        walls = store(
+            walls,
+            half=size,
+            shells=vector(self.present, self.span, step),
+            rims=vector(inputs["look.shells"], oldest, 0),
+            **self.colors,
+        )
+        rim = paint(frame(half, 0.0025), common.frame())
+        return [
+            paint(skin, materials.board()),
+            paint(node("GeometryNodeMeshUVSphere", 32, 16, common.AURA_RADIUS), common.aura()),
+            node("GeometryNodeTransform", rim, Translation=vector(0, 0, self.height / 2)),
+            switch(self.flat, paint(walls, materials.strata()), None),
+        ]
+
+
+@group
+def board(history: Geometry, present: Float, sides: Vector, follow: Bool) -> dict[str, Socket]:
+    """The part of the plane on show: its middle and its longer side in cells, and its half size in the figure."""
+    width, depth, _ = sides.xyz()
+    stored = [
+        sample(history, attribute("board", "FLOAT_VECTOR"), first_record(history, floor(present) + on)) for on in (0, 1)
+    ]
+    x, y, side = mix(stored[0], stored[1], fraction(present)).xyz()
+    following = follow * (side > 0)
+    longer = maximum(width, depth)
+    return {
+        "Middle": switch(following, middle(sides) * (1, -1, 0), vector(x, y, 0)),
+        "Side": switch(following, longer, side),
+        "Half": switch(following, vector(width, depth, 0) / longer, (1, 1, 0)),
+    }

@@ -1,0 +1,81 @@
+"""The rule editor, and what adds or withholds cells besides the rule."""
+
+from typing import Any
+
+from ...engine.rule import BLOCK
+from ...scene.figure import Figure
+from ..changing import Commit, CopyRule, ForgetChanges, PasteRule, Revert
+from ..drafts import Draft
+from .widgets import FigurePanel, big, draw_draft, paragraph
+
+_LAYER_NAMES = {-1: "Below", 0: "Level", 1: "Above"}
+
+
+class RulePanel(FigurePanel):
+    bl_idname = "STRATALIFE_PT_rule"
+    bl_label = "Rule"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw_figure(self, layout: Any, context: Any, figure: Figure) -> None:
+        draft, shown = Draft(figure), figure.object.stratalife
+        row = layout.row(align=True)
+        row.alert = draft.rule_fault is not None
+        row.prop(shown, "rule", text="")
+        row.operator(CopyRule.bl_idname, text="", icon="COPYDOWN")
+        row.operator(PasteRule.bl_idname, text="", icon="PASTEDOWN")
+        if draft.rule_fault:
+            paragraph(layout, context, draft.rule_fault, alert=True)
+        if figure.kind != "sphere":
+            _draw_neighbourhood(layout, shown, figure.kind == "volume")
+        counts = len(draft.rule.neighbourhood) + 1
+        for name, label in [("birth", "An empty cell is born on"), ("death", "A living cell dies on")]:
+            column = layout.column(align=True)
+            column.label(text=label)
+            grid = column.grid_flow(
+                row_major=True, columns=counts if counts <= 10 else 7, even_columns=True, align=True
+            )
+            for count in range(counts):
+                grid.prop(shown, name, index=count, text=str(count), toggle=True)
+        layout.prop(shown, "decay")
+        _draw_commit(layout, figure, draft)
+        if changes := figure.stored.run.changes:
+            row = layout.row()
+            paragraph(
+                row,
+                context,
+                "Changed at "
+                + ", ".join(str(each["generation"]) for each in changes[:12])
+                + "..." * (len(changes) > 12),
+            )
+            row.operator(ForgetChanges.bl_idname, text="", icon="TRASH")
+
+
+def _draw_neighbourhood(layout: Any, shown: Any, solid: bool) -> None:
+    """Each layer as seen from above, with the cell itself marked."""
+    row = layout.row()
+    row.alignment = "CENTER"
+    for z in _LAYER_NAMES if solid else [0]:
+        column = row.column(align=True)
+        column.label(text=_LAYER_NAMES[z] if solid else "Neighbours")
+        for y in (1, 0, -1) if solid else (-1, 0, 1):
+            line = column.row(align=True)
+            for x in (-1, 0, 1):
+                icon = "BLANK1" if x or y or z else "RADIOBUT_ON"
+                line.prop(shown, "neighbourhood", index=BLOCK.index((x, y, z)), text="", icon=icon, toggle=True)
+
+
+def _draw_commit(layout: Any, figure: Figure, draft: Draft) -> None:
+    row = big(layout, 1.2)
+    row.enabled = bool(draft.laws)
+    row.operator(Commit.bl_idname, text=f"Commit from Generation {figure.generation}", depress=bool(draft.laws))
+    row.operator(Revert.bl_idname, text="", icon="LOOP_BACK")
+
+
+class AdditionsPanel(FigurePanel):
+    bl_idname = "STRATALIFE_PT_additions"
+    bl_label = "Limits and AutoSpawn"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw_figure(self, layout: Any, context: Any, figure: Figure) -> None:
+        draw_draft(layout, figure, "run.lower_limit", "run.upper_limit", "run.autospawn", "run.spontaneous")
+        _draw_commit(layout, figure, Draft(figure))

@@ -1,0 +1,31 @@
+"""The world and how it starts."""
+
+from typing import Any
+
+from ...scene.figure import Figure
+from ..changing import Revert
+from ..creating import Restart
+from ..drafts import Draft
+from .widgets import FigurePanel, draw_draft
+
+_SIDES = {"sphere": ["cells_along"], "plane": ["width", "depth"], "volume": ["width", "depth", "height"]}
+_START = {"random": ["start.density", "start.region"], "solid": ["start.region"]}
+
+
+class WorldPanel(FigurePanel):
+    bl_idname = "STRATALIFE_PT_world"
+    bl_label = "World"
+
+    def draw_figure(self, layout: Any, context: Any, figure: Figure) -> None:
+        draft = Draft(figure)
+        column = layout.column(align=True)
+        for name in _SIDES[figure.kind]:
+            column.prop(figure.object.stratalife, name)
+        if figure.kind != "sphere":
+            draw_draft(column, figure, "world.edges")
+        draw_draft(layout, figure, "start.kind", *_START.get(draft["start.kind"], []))
+        draw_draft(layout, figure, "run.spontaneous", "run.seed", "run.generations")
+        row = layout.row(align=True)
+        row.operator(Restart.bl_idname, icon="FILE_REFRESH", depress=bool(draft.edits))
+        if draft.edits:
+            row.operator(Revert.bl_idname, text="", icon="LOOP_BACK")

@@ -1,0 +1,80 @@
+"""The toolbar's tools."""
+
+from typing import Any
+
+import bpy
+
+from .base import Operator, active_figure
+from .drawing import Draw, Place
+from .tracing import Trace
+
+_CLICK = {"type": "LEFTMOUSE", "value": "PRESS"}
+
+
+class _Tool(bpy.types.WorkSpaceTool):
+    bl_space_type = "VIEW_3D"
+    bl_context_mode = "OBJECT"
+    bl_idname: str
+    bl_label: str
+    bl_description: str
+
+
+class TraceTool(_Tool):
+    bl_idname = "stratalife.trace_tool"
+    bl_label = "Trace Ancestry"
+    bl_description = (
+        "Click a living cell to light up all that it came from. Shift-click adds. A click on nothing clears"
+    )
+    bl_icon = "ops.paint.weight_sample"
+    bl_keymap = (
+        (Trace.bl_idname, _CLICK, None),
+        (Trace.bl_idname, {**_CLICK, "shift": True}, {"properties": [("add", True)]}),
+    )
+
+
+class DrawTool(_Tool):
+    bl_idname = "stratalife.draw_tool"
+    bl_label = "Draw Cells"
+    bl_description = "Click or drag to set cells in the present. Start on a living cell, or hold Ctrl, to erase"
+    bl_icon = "ops.gpencil.draw"
+    bl_keymap = (
+        (Draw.bl_idname, _CLICK, None),
+        (Draw.bl_idname, {**_CLICK, "ctrl": True}, {"properties": [("erase", True)]}),
+    )
+
+
+class PlaceTool(_Tool):
+    bl_idname = "stratalife.place_tool"
+    bl_label = "Place Pattern"
+    bl_description = "Click to add the pattern that is chosen in the sidebar's library"
+    bl_icon = "ops.mesh.primitive_grid_add_gizmo"
+    bl_keymap = ((Place.bl_idname, _CLICK, None),)
+
+
+TOOLS: dict[str, Any] = {tool.bl_idname: tool for tool in (TraceTool, DrawTool, PlaceTool)}
+
+
+class UseTool(Operator):
+    bl_idname = "stratalife.use_tool"
+    bl_label = "Use Tool"
+    bl_description = "Take up one of Stratalife's tools, or put it down"
+    bl_options = {"UNDO", "INTERNAL"}
+
+    tool: bpy.props.StringProperty(name="Tool", description="The tool's id")  # type: ignore[valid-type]
+
+    @classmethod
+    def description(cls, context: Any, properties: Any) -> str:
+        return str(TOOLS.get(properties.tool, cls).bl_description)
+
+    def act(self, context: Any) -> None:
+        taking = current_tool(context) != self.tool
+        bpy.ops.wm.tool_set_by_id(name=self.tool if taking else "builtin.select_box")
+        figure = active_figure(context)
+        if taking and figure and figure.kind == "volume" and self.tool != TraceTool.bl_idname:
+            # The layer to draw on must be in sight.
+            figure.inputs["view.slice"] = True
+
+
+def current_tool(context: Any) -> str:
+    current = context.workspace.tools.from_space_view3d_mode("OBJECT")
+    return str(current.idname) if current else ""

@@ -1,0 +1,68 @@
+"""Operators that set up how a figure is seen."""
+
+from typing import Any
+
+from ..scene.figure import Figure, figures_in
+from ..scene.output import show_look
+from ..scene.picking import cut_from
+from ..scene.staging import is_staged, stage
+from .base import Operator
+
+
+def stage_and_look(context: Any, figures: list[Figure]) -> None:
+    """Stage the scene, and look through its camera."""
+    stage(context.scene, figures)
+    view = getattr(context.space_data, "region_3d", None)
+    if view is not None:
+        view.view_perspective = "CAMERA"
+        view.view_location = figures[0].object.matrix_world.translation
+        view.view_distance = (context.scene.camera.location - view.view_location).length
+        # Centre the picture in what the sidebar leaves free.
+        covered = sum(region.width for region in context.area.regions if region.type == "UI") / context.area.width
+        view.view_camera_offset, view.view_camera_zoom = (0.22 * covered, 0), 18
+
+
+class StageScene(Operator):
+    bl_idname = "stratalife.stage_scene"
+    bl_label = "Stage Scene"
+    bl_description = (
+        "Set up a camera, background, colour management and glow for the selected figures, "
+        "so that F12 gives the finished picture. Nothing is deleted"
+    )
+
+    def act(self, context: Any) -> None:
+        stage_and_look(context, figures_in(context.selected_objects) or [self.figure(context)])
+
+
+class _InViewport(Operator):
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return super().poll(context) and getattr(context.space_data, "region_3d", None) is not None
+
+
+class ShowLook(_InViewport):
+    bl_idname = "stratalife.show_look"
+    bl_label = "Show the Look"
+    bl_description = (
+        "Switch this viewport to Material Preview, with the scene's world and no grid. Solid hides the look"
+    )
+
+    def act(self, context: Any) -> None:
+        show_look(context.space_data)
+        if not is_staged(context.scene):
+            self.report({"INFO"}, "Stage Scene adds the dark background and the true colours")
+
+
+class CutFromHere(_InViewport):
+    bl_idname = "stratalife.cut_from_here"
+    bl_label = "Cut From Here"
+    bl_description = "Cut away the side of the sphere that faces this view, and keep the cut there as the view moves"
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return super().poll(context) and cls.figure(context).kind == "sphere"
+
+    def act(self, context: Any) -> None:
+        view, figure = context.space_data.region_3d, self.figure(context)
+        eye, centre = view.view_matrix.inverted(), figure.object.matrix_world.translation
+        cut_from(figure, eye.translation if view.is_perspective else centre + eye.col[2].xyz)

@@ -1,0 +1,83 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from making import rules
+
+from stratalife.errors import StratalifeError
+from stratalife.formats.rules import read_rule, split_bounds, write_rule
+
+
+@pytest.mark.parametrize("dimensions", [2, 3])
+@settings(max_examples=300)
+@given(st.data())
+def test_any_rule_reads_back(dimensions, data):
+    rule = data.draw(rules(dimensions, states=(2, 3, 256)))
+    assert read_rule(write_rule(rule, dimensions), dimensions) == rule
+
+
+@pytest.mark.parametrize(
+    ("dimensions", "usual", "spellings"),
+    [
+        (2, "B3/S23", ["b3s23", "S23/B3", "23/3", "Life", " b3 / s32 ", "LifeHistory", "B3/S23History", "2333"]),
+        (2, "B23/S3", ["3/23"]),
+        (2, "B234/S", ["B234", "/234"]),
+        (2, "B2/S23V", ["23/2v", "B2/S23@0aa"]),
+        (2, "/2/3", ["B2/S/3", "B2/S/C3", "B2/S/G3", "g3b2s"]),
+        (2, "345/2/4H", ["B2/S345/4H"]),
+        (3, "3D4,5/5", ["4555", "3d4..5/5", "4-5/5/2/M", "B5/S4,5", "B5/S45"]),
+        (3, "3D5..7/6", ["5766", "5-7/6"]),
+        (3, "3D0..6/1,3F", ["0-6/1,3/2/N", "3D0..6/1,3V"]),
+        (3, "4/4/5/M", ["4/4/5"]),
+        (3, "3D13/3", ["13/3", "B3/S13-13"]),
+    ],
+)
+def test_spellings_of_one_rule(dimensions, usual, spellings):
+    assert {write_rule(read_rule(text, dimensions), dimensions) for text in [usual, *spellings]} == {usual}
+
+
+def test_named_neighbourhoods():
+    assert [len(read_rule(f"3D1/1{suffix}", 3).neighbourhood) for suffix in ["", *"FCEH"]] == [26, 6, 8, 12, 12]
+    assert {(1, -1, 0), (1, 0, -1), (0, 1, -1), (-1, 1, 0)} < read_rule("3D1/1H", 3).neighbourhood
+
+
+@pytest.mark.parametrize(
+    ("text", "dimensions", "message"),
+    [
+        ("B2-a/S12", 2, "Hensel"),
+        ("B3/S23e", 2, "Hensel"),
+        ("R5,C2,S33-57,B34-45", 2, "Larger than Life"),
+        ("5,34,45,34,58", 2, "Larger than Life"),
+        ("MAPAAD//zAw", 2, "MAP"),
+        ("W22", 2, "Wolfram"),
+        ("WireWorld", 2, "WireWorld is a named rule"),
+        ("BusyBoxes", 3, "Busy Boxes"),
+        ("B5/S23V", 2, "counts 5 neighbours, but has only 4"),
+        ("B9/S", 2, "counts 9 neighbours"),
+        ("3/3/300", 2, "300 states"),
+        ("3D4/5", 2, "for a volume"),
+        ("B2/S2H", 3, "plane's neighbourhood"),
+        ("B3/S23", 3, "23 could be one count or two"),
+        ("3D7..4/5", 3, "low count to a high"),
+        ("B3/S23:K10*,10", 2, "Klein bottle"),
+        ("B3/S23:T30+7,20", 2, "torus with a shift"),
+        ("B3/S23:T0,20", 2, "unbounded along one axis"),
+    ],
+)
+def test_other_rules_and_bounds_are_refused_by_name(text, dimensions, message):
+    with pytest.raises(StratalifeError, match=message):
+        read_rule(split_bounds(text)[0], dimensions)
+
+
+def test_bounds():
+    assert split_bounds("B3/S23:t30,20") == ("B3/S23", ((30, 20), True))
+    assert split_bounds("B3/S23:P9") == ("B3/S23", ((9, 9), False))
+
+
+@settings(max_examples=500)
+@given(st.text("BSbs/0123456789,.-:DMNVH@CGTP ") | st.text(), st.sampled_from([2, 3]))
+def test_any_text_gives_a_rule_or_a_clear_error(text, dimensions):
+    try:
+        rule = read_rule(split_bounds(text)[0], dimensions)
+    except StratalifeError:
+        return
+    assert read_rule(write_rule(rule, dimensions), dimensions) == rule
