@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import product
 from math import prod
 from typing import Any
@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 
 from ..errors import StratalifeError
 from .arrays import NOWHERE, Flags, Floats, Ints, find
-from .rule import LAYER, MOORE_2D, MOORE_3D, Neighbourhood, Rule
-from .world import FiniteWorld, Shift, World, block_offsets
+from .rule import BLOCK, LAYER, Neighbourhood, Rule
+from .world import FiniteWorld, Shift, World, block_offsets, pairs_in
 
 
 class Lattice(World):
@@ -87,30 +87,49 @@ class Grid(Lattice, FiniteWorld):
         return prod(self.size)
 
     def count(self, alive: Ints, neighbourhood: Neighbourhood) -> Ints:
-        padded = self._padded(alive, 1, 0, np.uint8)
-        inner = (slice(1, -1),) * self.dimensions
-        if neighbourhood | {(0, 0, 0)} == (MOORE_2D if self.dimensions == 2 else MOORE_3D) | {(0, 0, 0)}:
+        padded, strides = self._padded(alive, 1, 0, np.uint8), self._padded_strides.tolist()
+        counts = np.zeros_like(padded)
+        # Each cell's count is gathered at the first corner of its block, so every sum is of whole slices.
+        gathered = counts[: len(padded) - 2 * sum(strides)]
+        if len(neighbourhood | {(0, 0, 0)}) == 3**self.dimensions:
             # A full block is a sum of three along each axis in turn.
-            counts: Ints = padded
-            for axis in range(self.dimensions):
-                low, middle, high = (counts[(slice(None),) * axis + (part,)] for part in _THIRDS)
-                counts = low + middle + high
+            sums = padded
+            for stride in strides:
+                sums = sums[: -2 * stride] + sums[stride:-stride] + sums[2 * stride :]
+            gathered += sums
             if (0, 0, 0) not in neighbourhood:
-                counts -= padded[inner]
+                gathered -= padded[sum(strides) :][: len(gathered)]
         else:
-            counts = np.zeros(self.size[::-1], np.uint8)
             for offset in neighbourhood:
-                counts += padded[tuple(_THIRDS[part + 1] for part in offset[: self.dimensions][::-1])]
-        return counts.ravel()
+                gathered += padded[np.add(offset[: self.dimensions], 1) @ strides :][: len(gathered)]
+        return counts.reshape(self._padded_shape)[(slice(0, -2),) * self.dimensions].ravel()
 
-    def living_neighbours(self, cells: Ints, alive: Ints, neighbourhood: Neighbourhood) -> Ints:
+    def living_neighbours(self, cells: Ints, alive: Ints, neighbourhood: Neighbourhood) -> tuple[Ints, Ints]:
+        """A number for each cell has a bit for each living neighbour. Taking the bits off one at a time costs as
+        many passes as a cell has parents, where looking at every neighbour would cost 26.
+        """
         index = self._padded(alive, np.arange(len(alive), dtype=np.int32), NOWHERE, np.int32)
-        offsets = np.array(sorted(neighbourhood), int).reshape(-1, 3)[:, : self.dimensions]
-        if self.wrapped:
-            # Along a side of 1 or 2, several offsets lead to the same cell.
-            offsets = np.unique(np.where(np.array(self.size) < 3, offsets % self.size, offsets), axis=0)
-        found: Ints = index.take(self._padded_cells.take(cells)[:, None] + offsets @ self._padded_strides)
-        return found
+        living, row = (index != NOWHERE).view(np.uint8), int(self._padded_strides[1])
+        threes = (living[:-2] + living[1:-1] * 2 + living[2:] * 4).astype(np.uint16)
+        nines = threes[: -2 * row] + threes[row:-row] * 8 + threes[2 * row :] * 64
+        steps = (block_offsets((3,) * self.dimensions) + 1) @ self._padded_strides
+        which, corners = np.arange(len(cells)), self._padded_cells.take(cells) - self._padded_strides.sum()
+        left = np.zeros(len(cells), np.int32)
+        for number, step in enumerate(steps[::9].tolist()):
+            left |= nines[step:].take(corners).astype(np.int32) << 9 * number
+        left &= _counted_bits(self, neighbourhood)
+        found: list[tuple[Ints, Ints]] = [(which[:0], index[:0])]
+        while left.any():
+            if not left.all():
+                more = np.flatnonzero(left)
+                which, corners, left = which.take(more), corners.take(more), left.take(more)
+            lowest = left & -left
+            left ^= lowest
+            # The exponent of a power of two, as a float, is the number of its bit.
+            bit = (lowest.astype(np.float32).view(np.int32) >> 23) - 127
+            found.append((which, index.take(corners + steps.take(bit))))
+        children, parents = map(np.concatenate, zip(*found, strict=True))
+        return children, parents
 
     def around(self, anchors: Ints, offsets: Ints) -> Ints:
         return self.cells_at(self._wrap(self.coordinates(anchors) + offsets))
@@ -137,13 +156,17 @@ class Grid(Lattice, FiniteWorld):
         return (coordinates + half) % self.size - half if self.wrapped else coordinates
 
     def _padded(self, cells: Ints, values: Ints | int, blank: int, dtype: Any) -> NDArray[Any]:
-        """The world as an array, last axis first, with a border that shows what lies past each edge."""
-        padded = np.full([side + 2 for side in self.size[::-1]], blank, dtype)
+        """The world as a flat array, with a border that shows what lies past each edge."""
+        padded = np.full(self._padded_shape, blank, dtype)
         padded.ravel()[self._padded_cells.take(cells)] = values
         for axis in range(self.dimensions if self.wrapped else 0):
             layers = padded.swapaxes(0, axis)
             layers[0], layers[-1] = layers[-2], layers[1]
-        return padded
+        return padded.ravel()
+
+    @cached_property
+    def _padded_shape(self) -> list[int]:
+        return [side + 2 for side in self.size[::-1]]
 
     @cached_property
     def _padded_strides(self) -> Ints:
@@ -151,11 +174,20 @@ class Grid(Lattice, FiniteWorld):
 
     @cached_property
     def _padded_cells(self) -> Ints:
-        shape = [side + 2 for side in self.size[::-1]]
-        return np.arange(prod(shape)).reshape(shape)[(slice(1, -1),) * self.dimensions].ravel()
+        places = np.arange(prod(self._padded_shape)).reshape(self._padded_shape)
+        return places[(slice(1, -1),) * self.dimensions].ravel()
 
 
-_THIRDS = (slice(0, -2), slice(1, -1), slice(2, None))
+@lru_cache(maxsize=8)
+def _counted_bits(grid: Grid, neighbourhood: Neighbourhood) -> int:
+    """A bit for each place in a block that is counted. Along a wrapped side of 1 or 2, several are one cell."""
+    block = BLOCK if grid.dimensions == 3 else LAYER
+    places = {
+        tuple(part % side if grid.wrapped else part for part, side in zip(offset, grid.size, strict=False)): bit
+        for bit, offset in enumerate(block)
+        if offset in neighbourhood
+    }
+    return sum(1 << bit for bit in places.values())
 
 
 def _rotations(before: Ints, after: Ints, side: int) -> list[int]:
@@ -201,8 +233,8 @@ class OpenPlane(Lattice):
         counts = np.diff(ends, prepend=-1) - living
         return rule.survives(counts[living]), marks[ends[rule.gives_birth(counts) & ~living]] >> 1
 
-    def living_neighbours(self, cells: Ints, alive: Ints, neighbourhood: Neighbourhood) -> Ints:
-        return find(cells[:, None] + self._steps(neighbourhood), alive)
+    def living_neighbours(self, cells: Ints, alive: Ints, neighbourhood: Neighbourhood) -> tuple[Ints, Ints]:
+        return pairs_in(find(cells[:, None] + self._steps(neighbourhood), alive))
 
     def shifts(self, before: Ints, after: Ints) -> Iterator[tuple[Shift, Ints]]:
         start, end = self.coordinates(np.array([before[0], after[0]]))

@@ -8,7 +8,7 @@ import numpy as np
 from ..errors import StratalifeError
 from .arrays import NOWHERE, Floats, Ints
 from .rule import MOORE_2D, Neighbourhood, Rule
-from .world import FiniteWorld, block_offsets
+from .world import FiniteWorld, block_offsets, pairs_in
 
 # For each face: the direction of its columns, of its rows, and outward. Every frame is
 # right-handed, so a choice made in a face's own terms is the same under any rotation of the cube.
@@ -50,10 +50,10 @@ class Sphere(FiniteWorld):
         counts: Ints = state.take(_neighbour_table(self.n)).sum(axis=0, dtype=np.uint8)
         return counts
 
-    def living_neighbours(self, cells: Ints, alive: Ints, neighbourhood: Neighbourhood) -> Ints:
+    def living_neighbours(self, cells: Ints, alive: Ints, neighbourhood: Neighbourhood) -> tuple[Ints, Ints]:
         index = np.full(self.cells, NOWHERE, np.int32)
         index[alive] = np.arange(len(alive), dtype=np.int32)
-        return index.take(self.neighbours(cells))
+        return pairs_in(index.take(self.neighbours(cells)))
 
     def around(self, anchors: Ints, offsets: Ints) -> Ints:
         """Offsets go right and down. They reach onto the four faces beside the anchor's, but not past a corner."""

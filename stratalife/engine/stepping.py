@@ -28,10 +28,9 @@ def simulating(run: Run, generations: int, past: History | None = None, most: in
     steady = past.last - int(np.flatnonzero(np.diff(populations, prepend=-1))[-1])
     for generation in range(past.last + 1, generations + 1):
         before = alive
-        alive, new_links = _step(run, generation, before, decay.cells, steady)
+        alive, new_links = _step(run, generation, before, starts[-2], decay.cells, steady)
         decay = decay.after(run, generation, before, alive)
         steady = steady + 1 if len(alive) == len(before) else 0
-        new_links += np.array(starts[-2:], np.int32)
         cells.append(alive)
         links.append(new_links)
         starts.append(starts[-1] + len(alive))
@@ -55,8 +54,8 @@ def _beginning(run: Run) -> History:
     )
 
 
-def _step(run: Run, generation: int, before: Ints, blocked: Ints, steady: int) -> tuple[Ints, Ints]:
-    """The living cells of a generation, and its links as rows of an index in `before` and an index in those."""
+def _step(run: Run, generation: int, before: Ints, first: int, blocked: Ints, steady: int) -> tuple[Ints, Ints]:
+    """The living cells of a generation, and its links. `first` is the record of the first cell in `before`."""
     world, laws = run.world, run.laws_at(generation - 1)
     stays, born = world.step(before, laws.rule)
     survivors, born, founders = np.flatnonzero(stays), without(born, blocked), born[:0]
@@ -69,14 +68,13 @@ def _step(run: Run, generation: int, before: Ints, blocked: Ints, steady: int) -
         born = without(born, erased)
         founders = np.union1d(without(founders, erased), without(drawn, before[survivors], born))
 
-    around = world.living_neighbours(born, before, laws.rule.neighbourhood)
-    found = np.flatnonzero(around != NOWHERE)
+    children, parents = world.living_neighbours(born, before, laws.rule.neighbourhood)
     unsorted = np.concatenate([before[survivors], born, founders])
     order = np.argsort(unsorted, kind="stable")
     place = np.empty(len(order), np.int32)
-    place[order] = np.arange(len(order), dtype=np.int32)
+    place[order] = np.arange(len(order), dtype=np.int32) + (first + len(before))
     count = len(survivors)
-    links = np.empty((count + len(found), 2), np.int32)
-    links[:count, 0], links[:count, 1] = survivors, place[:count]
-    links[count:, 0], links[count:, 1] = around.take(found), place[count:].take(found // max(around.shape[1], 1))
+    links = np.empty((count + len(parents), 2), np.int32)
+    links[:count, 0], links[:count, 1] = survivors + first, place[:count]
+    links[count:, 0], links[count:, 1] = parents + first, place[count:].take(children)
     return unsorted[order], links

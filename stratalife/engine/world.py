@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from .arrays import Flags, Floats, Ints
+from .arrays import NOWHERE, Flags, Floats, Ints
 from .rule import Neighbourhood, Rule
 
 Shift = tuple[int, ...]
@@ -39,8 +39,8 @@ class World(ABC):
         """Which of the living survive, and the cells that are born."""
 
     @abstractmethod
-    def living_neighbours(self, cells: Ints, alive: Ints, neighbourhood: Neighbourhood) -> Ints:
-        """(n, k) for each of these cells, the indices in `alive` of its neighbours, each once, or NOWHERE."""
+    def living_neighbours(self, cells: Ints, alive: Ints, neighbourhood: Neighbourhood) -> tuple[Ints, Ints]:
+        """Each pair of a cell and a living neighbour of it, once: as indices in `cells`, and indices in `alive`."""
 
     @abstractmethod
     def centres(self, cells: Ints) -> Floats:
@@ -93,6 +93,12 @@ class FiniteWorld(World):
         born = rule.gives_birth(counts)
         born[alive] = False
         return rule.survives(counts.take(alive)), np.flatnonzero(born).astype(self.dtype)
+
+
+def pairs_in(found: Ints) -> tuple[Ints, Ints]:
+    """`living_neighbours` from an (n, k) table of indices in which NOWHERE marks the neighbours that are not alive."""
+    filled = np.flatnonzero(found != NOWHERE)
+    return filled // max(found.shape[1], 1), found.take(filled)
 
 
 def block_offsets(sides: tuple[int, ...]) -> Ints:

@@ -62,13 +62,9 @@ def nearest_cells():
     """Living cells with their pixels, those that face the viewer first."""
     history = figure().history()
     alive = history.alive(figure().generation)
-    eye = (
-        shape_of(figure()).matrix.inverted() @ viewport()[0].spaces.active.region_3d.view_matrix.inverted().translation
-    )
-    placed = sorted(
-        zip(alive.tolist(), shape_of(figure()).places(alive), strict=True),
-        key=lambda each: (Vector(each[1]) - eye).length,
-    )
+    shape, view = shape_of(figure()), viewport()[0].spaces.active.region_3d
+    placed = zip(alive.tolist(), shape.places(alive), strict=True)
+    placed = sorted(placed, key=lambda each: -(view.view_matrix @ shape.matrix @ Vector(each[1])).z)
     return [(cell, pixel_of(centre)) for cell, centre in placed]
 
 
@@ -100,6 +96,7 @@ def run_past_the_end():
 
 def click_cells():
     figure().inputs["view.turn"] = True
+    figure().show(8)
     yield from press("use_tool", tool="stratalife.trace_tool")
     (first, first_pixel), (second, second_pixel) = nearest_cells()[:2]
     yield from tap("LEFTMOUSE", first_pixel)
@@ -116,7 +113,7 @@ def click_cells():
     yield from until(lambda: not viewport()[0].spaces.active.region_3d.is_perspective)
     cell, pixel = nearest_cells()[0]
     yield from tap("LEFTMOUSE", pixel)
-    assert picked() == [cell]
+    assert picked() == [cell], (picked(), cell, pixel)
 
 
 def cancel_long_work():
