@@ -7,13 +7,14 @@ from typing import Any
 
 from ..errors import StratalifeError, naming
 from ..files import check_readable
-from ..formats.rules import dimensions_of, split_bounds
+from ..formats.bounds import split_bounds
+from ..formats.rules import dimensions_of
 from ..recipe.importing import as_it_asks, find_pattern, starting_from
 from ..recipe.presets import PLAIN, load_recipe
-from ..recipe.running import run_of
+from ..recipe.running import run_of, settled
 from ..recipe.schema import Recipe, setting
 from ..recipe.toml import read_value
-from ..recipe.worlds import sides_of, with_bounds_of_rule
+from ..recipe.worlds import sides_of
 
 
 def recipe_from(arguments: Namespace) -> Recipe:
@@ -26,7 +27,7 @@ def recipe_from(arguments: Namespace) -> Recipe:
         with naming(arguments.pattern):
             recipe, warnings = starting_from(load_recipe(named) if named else as_it_asks(pattern), pattern, chosen)
         warn(warnings)
-    recipe = with_bounds_of_rule(recipe)
+    recipe = settled(recipe)
     _check_nothing_ignored(recipe, chosen)
     run_of(recipe)
     return recipe

@@ -8,6 +8,7 @@ from ..recipe.schema import Recipe
 from ..scene.computing import computing
 from ..scene.output import build_scene, empty_scene, open_scene, render_still, save_scene, set_quality
 from .progress import Bar, with_bar
+from .recipes import warn
 
 
 def build(recipe: Recipe, path: Path) -> None:
@@ -33,4 +34,6 @@ def _scene(source: Recipe | Path) -> Any:
     if isinstance(source, Path):
         return open_scene(source)
     empty_scene()
-    return build_scene(with_bar(computing(source)))
+    computed = with_bar(computing(source))
+    warn([computed.warning] if computed.warning else [])
+    return build_scene(computed)

@@ -6,7 +6,7 @@ import numpy as np
 
 from .arrays import NOWHERE, Ints, find, union, without
 from .chance import Chance, Purpose
-from .lattice import Grid
+from .grid import Grid
 from .rule import Rule
 from .run import Laws
 from .world import World, block_offsets

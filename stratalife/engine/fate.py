@@ -61,15 +61,14 @@ def _recurrence(run: Run, history: History, generation: int, period: int) -> Shi
     return _shift(run, occupied(run, history, generation), occupied(run, history, generation + period), period)
 
 
-def _shift(run: Run, before: tuple[Ints, Ints], after: tuple[Ints, Ints], farthest: int) -> Shift | None:
+def _shift(run: Run, before: tuple[Ints, Ints], after: tuple[Ints, Ints], period: int) -> Shift | None:
     if len(before[0]) != len(after[0]):
         return None
     if not len(before[0]):
         return (0,) * run.world.dimensions
-    for shift, moved in run.world.shifts(before[0], after[0]):
+    # Nothing travels more than a cell a generation, so a longer shift could only be a symmetry of the pattern.
+    for shift, moved in run.world.shifts(before[0], after[0], farthest=period):
         order = np.argsort(moved, kind="stable")
-        # Nothing travels more than a cell a generation. A longer shift is a symmetry of the pattern.
-        same = np.array_equal(moved[order], after[0]) and np.array_equal(before[1][order], after[1])
-        if same and max(map(abs, shift)) <= farthest:
+        if np.array_equal(moved[order], after[0]) and np.array_equal(before[1][order], after[1]):
             return shift
     return None

@@ -14,13 +14,23 @@ from .run import Run
 MOST_RECORDS = 2**27
 
 
+class LimitError(StratalifeError):
+    def __init__(self, most: int, history: History) -> None:
+        super().__init__(
+            f"The run stops at generation {history.last}: the next would pass the limit of {most:,} records or links. "
+            "Lower the number of generations or the world's size."
+        )
+        self.history = history
+        """As far as it got."""
+
+
 def simulate(run: Run, generations: int, past: History | None = None) -> History:
     """The run's history up to a generation, continuing an earlier part of it if given."""
     return finish(simulating(run, generations, past))
 
 
 def simulating(run: Run, generations: int, past: History | None = None, most: int = MOST_RECORDS) -> Work[History]:
-    """`simulate`, a generation at a time. A history of more than `most` records or links is refused."""
+    """`simulate`, a generation at a time. It raises `LimitError` before it passes `most` records or links."""
     past = past.until(min(past.last, generations)) if past else _beginning(run)
     starts, cells, links, link_count = past.starts.tolist(), [past.cell], [past.links], len(past.links)
     alive, decay = past.alive(past.last), decaying(run, past, past.last)
@@ -36,9 +46,8 @@ def simulating(run: Run, generations: int, past: History | None = None, most: in
         starts.append(starts[-1] + len(alive))
         link_count += len(new_links)
         if max(starts[-1], link_count) > most:
-            raise StratalifeError(
-                f"The history passes the limit of {most:,} records or links at generation {generation}. "
-                "Lower the number of generations or the world's size."
+            raise LimitError(
+                most, History(run.world, np.array(starts[:-1]), *map(np.concatenate, (cells[:-1], links[:-1])))
             )
         yield Progress("Running", generation - past.last, generations - past.last)
     return History(run.world, np.array(starts), np.concatenate(cells), np.concatenate(links))

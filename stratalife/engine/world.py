@@ -68,8 +68,8 @@ class World(ABC):
         """(links, 3) what brings each parent's centre beside its child's, if any link crosses a wrapped edge."""
         return None
 
-    def shifts(self, before: Ints, after: Ints) -> Iterator[tuple[Shift, Ints]]:
-        """Moves of the whole world that might carry one set onto another, each with `before` so moved."""
+    def shifts(self, before: Ints, after: Ints, farthest: int) -> Iterator[tuple[Shift, Ints]]:
+        """Moves of up to so many cells that might carry one set onto another, each with `before` so moved."""
         yield (0,) * self.dimensions, before
 
 

@@ -6,9 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ..engine.arrays import Ints
+from .bounds import split_bounds
 from .pattern import MOST_EXTENT, LineError, Pattern, check_size, on_line
 from .rle import history_state
-from .rules import read_rule, split_bounds
+from .rules import read_rule
 
 _Cell = tuple[int, int, int]
 _DEEPEST = 256

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..engine.arrays import Ints
 from ..errors import StratalifeError
-from .rules import Bounds
+from .bounds import Bounds
 
 MOST_CELLS = 2**22
 MOST_EXTENT = 2**22

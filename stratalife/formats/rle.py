@@ -2,12 +2,13 @@
 
 import re
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
 from ..engine.arrays import Ints
+from .bounds import Bounds
 from .pattern import MOST_EXTENT, LineError, Pattern, check_size, whole
-from .rules import Bounds
 
 HEADER = re.compile(
     r"x\s*=\s*(\d+)\s*[,;]?\s*y\s*=\s*(\d+)\s*[,;]?\s*(?:z\s*=\s*(\d+)\s*,?\s*)?(?:rule\s*=\s*(\S*))?(.*)", re.I | re.A
@@ -124,6 +125,7 @@ def _usual_case(text: str) -> str:
     return text.upper() if "a" in letters and "o" not in letters and text.islower() else text
 
 
+@lru_cache(maxsize=1024)
 def _state(symbol: str, history: bool) -> int:
     if symbol in ("b", "."):
         return 0

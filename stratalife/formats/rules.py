@@ -1,7 +1,6 @@
 """Rules as text, in the notations that Life programs use, and one of our own for any neighbourhood."""
 
 import re
-from typing import NamedTuple
 
 from ..engine.rule import BLOCK, LAYER, MOORE_2D, MOORE_3D, MOST_STATES, Neighbourhood, Rule, ranges
 from ..errors import StratalifeError
@@ -32,34 +31,7 @@ _OTHER_FAMILIES = [
     (r"[BS/_\d]*\d-?[CEAIKNJQRYTWZ][-BS/_\dCEAIKNJQRYTWZVHG]*", "a non-totalistic rule in Hensel notation"),
     (r"[A-Z][-\w+]*", "a named rule or rule table"),
 ]
-_OTHER_BOUNDS = {"K": "a Klein bottle", "C": "a cross-surface", "S": "Golly's folded-square sphere"}
 _LIST = r"(?:\d{1,9}(?:(?:\.\.|-)\d{1,2})?,?)*"
-
-
-class Bounds(NamedTuple):
-    size: tuple[int, ...]
-    wrapped: bool
-
-    def __str__(self) -> str:
-        return ("T" if self.wrapped else "P") + ",".join(map(str, self.size))
-
-
-def split_bounds(text: str) -> tuple[str, Bounds | None]:
-    """A rule's text without its `:P` or `:T` suffix, and what the suffix says."""
-    rule, colon, suffix = text.partition(":")
-    if not colon:
-        return text, None
-    suffix = "".join(suffix.upper().split())
-    found = re.fullmatch(r"([PT])(\d{1,9})(?:,(\d{1,9}))?", suffix, re.ASCII)
-    if found and int(found[2]) and int(found[3] or found[2]):
-        return rule, Bounds((int(found[2]), int(found[3] or found[2])), found[1] == "T")
-    if found:
-        what = "a grid that is unbounded along one axis"
-    elif re.fullmatch(r"T.*[-+].*", suffix):
-        what = "a torus with a shift"
-    else:
-        what = _OTHER_BOUNDS.get(suffix[:1], "of no known kind")
-    raise StratalifeError(f"The bounds :{suffix} are {what}. Stratalife runs only :Pw,h and :Tw,h.")
 
 
 def dimensions_of(text: str) -> int:

@@ -1,22 +1,23 @@
 """Patterns into recipes, and generations out as patterns."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from ..engine.decay import occupied
+from ..engine.grid import Grid
 from ..engine.history import History
-from ..engine.lattice import Grid, Lattice
+from ..engine.lattice import Lattice
 from ..engine.run import Run
 from ..engine.world import World
 from ..errors import StratalifeError
+from ..formats.bounds import Bounds, split_bounds
 from ..formats.library import LIBRARY
-from ..formats.pattern import LineError, Pattern
+from ..formats.pattern import Pattern, on_line
 from ..formats.patterns import load_pattern
 from ..formats.rle import write_rle
-from ..formats.rules import Bounds, dimensions_of, read_rule, split_bounds, write_rule
+from ..formats.rules import dimensions_of, read_rule, write_rule
 from .placing import fitted
 from .presets import PLAIN, load_recipe
 from .running import rule_of
@@ -24,6 +25,8 @@ from .schema import Recipe
 from .worlds import bounded, describe, with_bounds_of_rule, world_of
 
 _SMALLEST_BOARD, _LARGEST_BOARD = 30, 4096
+_FIRST_RECORDS = 2_000_000
+"""A large pattern begins with fewer generations, so that it opens in seconds."""
 
 
 def find_pattern(source: str) -> Pattern:
@@ -38,7 +41,9 @@ def world_for(pattern: Pattern) -> str:
 
 def as_it_asks(pattern: Pattern) -> Recipe:
     """What a pattern runs in if nothing else is said: an open plane or a wrapped volume, with nothing random."""
-    recipe = load_recipe(PLAIN[world_for(pattern)]).updated({"start.region": 0})
+    recipe = load_recipe(PLAIN[world_for(pattern)])
+    generations = min(recipe.run.generations, max(_FIRST_RECORDS // max(len(pattern.cells), 1), 1))
+    recipe = recipe.updated({"start.region": 0, "run.generations": generations})
     if recipe.world.kind == "volume":
         return recipe
     side = int(np.clip(pattern.extent.max() * 1.3, _SMALLEST_BOARD, _LARGEST_BOARD))
@@ -54,30 +59,27 @@ def starting_from(recipe: Recipe, pattern: Pattern, chosen: dict[str, Any] | Non
     recipe = recipe.updated(chosen)
     rule, colon, suffix = (pattern.rule or "").partition(":")
     own_world = recipe.world.kind == world_for(pattern) and not {"world.size", "world.edges"} <= set(chosen)
-    try:
-        bounds = pattern.bounds or split_bounds(colon + suffix)[1] if own_world else None
-        if rule and "run.rule" not in chosen:
-            dimensions = 3 if recipe.world.kind == "volume" else 2
-            recipe = recipe.updated({"run.rule": write_rule(read_rule(rule, dimensions), dimensions)})
-        recipe = with_bounds_of_rule((bounded(recipe, bounds) if bounds else recipe).updated(chosen))
-        world = world_of(recipe)
-        law = rule_of(recipe.run.rule, world.dimensions)
-        world.check(law)
-    except StratalifeError as error:
-        if "run.rule" in chosen or not pattern.rule:
-            raise
-        raise LineError(pattern.rule_line, str(error)) from None
-    fitted(pattern, world, law)
+    with on_line(pattern.rule_line):
+        if own_world and (bounds := pattern.bounds or split_bounds(colon + suffix)[1]):
+            recipe = bounded(recipe, bounds).updated(chosen)
+            world_of(recipe)
+    recipe = with_bounds_of_rule(recipe)
+    world = world_of(recipe)
+    if rule and "run.rule" not in chosen:
+        with on_line(pattern.rule_line):
+            own_rule = read_rule(rule, world.dimensions)
+            world.check(own_rule)
+        recipe = recipe.updated({"run.rule": write_rule(own_rule, world.dimensions)})
+    law = rule_of(recipe.run.rule, world.dimensions)
+    cells = fitted(pattern, world, law)
+
     warnings = list(pattern.warnings)
     if (colon or pattern.bounds) and not own_world:
         warnings.append(f"The pattern's own bounds are not used: it runs on the {describe(world)}.")
-    stored = replace(pattern, rule=None, bounds=_bounds(world) if pattern.dimensions == 3 else None)
-    if stored.dimensions == 3:
-        stored = replace(stored, cells=_lattice(world).coordinates(fitted(pattern, world, law)), rule=recipe.run.rule)
-    start = {"start.kind": "pattern", "start.pattern": write_rle(stored), "run.changes": [], "highlight.cells": []}
-    return recipe.updated(
-        start | {key: value for key, value in chosen.items() if not key.startswith(("world", "start", "run.rule"))}
-    ), warnings
+    stored = Pattern.of(pattern.cells, pattern.states)
+    if pattern.dimensions == 3:
+        stored = Pattern.of(_lattice(world).coordinates(cells), pattern.states, write_rule(law, 3), _bounds(world))
+    return recipe.updated({"start.kind": "pattern", "start.pattern": write_rle(stored)}), warnings
 
 
 def pattern_at(run: Run, history: History, generation: int) -> Pattern:

@@ -12,16 +12,27 @@ from ..engine.run import Drawing, Laws, Run
 from ..engine.starts import Given, Soup, Start
 from ..engine.world import World
 from ..errors import StratalifeError, naming
-from ..formats.rules import read_rule, split_bounds
+from ..formats.bounds import split_bounds
+from ..formats.rules import read_rule
 from .kinds import Pick
 from .placing import fitted, start_pattern
 from .schema import LAW_KINDS, Recipe
 from .worlds import cells_named, sides_of, with_bounds_of_rule, world_of
 
 
+def settled(recipe: Recipe) -> Recipe:
+    """A recipe that names no rule takes its pattern's, and a rule's bounds become the world's."""
+    if recipe.start.kind == "pattern" and not recipe.run.rule.strip():
+        with naming("start.pattern"):
+            pattern = start_pattern(recipe.start.pattern)
+        if pattern.rule and (pattern.dimensions == 3) == (recipe.world.kind == "volume"):
+            recipe = recipe.updated({"run.rule": pattern.rule})
+    return with_bounds_of_rule(recipe)
+
+
 def run_of(recipe: Recipe) -> Run:
     """The run that a recipe describes. Settings that do not go together are refused here."""
-    recipe = with_bounds_of_rule(recipe)
+    recipe = settled(recipe)
     world = world_of(recipe)
     first = laws = _laws(Laws(CONWAY), {name: recipe[f"run.{name}"] for name in LAW_KINDS}, world)
     new_laws: dict[int, Laws] = {}

@@ -17,6 +17,8 @@ FORMAT = 1
 def read_recipe(text: str) -> Recipe:
     """Settings that the text leaves out keep their defaults."""
     table = _parse(text)
+    if not table:
+        raise StratalifeError("The recipe is empty.")
     version, description = table.pop("format", FORMAT), table.pop("description", "")
     if type(version) is not int or version < 1:
         raise StratalifeError(f"format must be a whole number such as {FORMAT}, not {version!r}.")
@@ -74,6 +76,9 @@ def _parse(text: str) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
+        if "\u00a0" in text:
+            # Text copied from a web page has non-breaking spaces, which TOML takes only inside strings.
+            return _parse(text.replace("\u00a0", " "))
         last_line = len(text.rstrip("\n").split("\n"))
         reason = str(error).replace("at end of document", f"at line {last_line}, the end")
         raise StratalifeError(f"This is not valid TOML: {reason}.") from None

@@ -7,11 +7,13 @@ from math import prod
 import numpy as np
 
 from ..engine.arrays import NOWHERE, Ints
-from ..engine.lattice import Grid, Lattice, OpenPlane
+from ..engine.grid import Grid
+from ..engine.lattice import Lattice
+from ..engine.open_plane import OpenPlane
 from ..engine.sphere import Sphere
 from ..engine.world import World
 from ..errors import StratalifeError
-from ..formats.rules import Bounds, split_bounds
+from ..formats.bounds import Bounds, split_bounds
 from .kinds import CellName
 from .schema import Recipe
 

@@ -5,7 +5,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from ..engine.arrays import Floats
 from ..engine.history import History
-from ..engine.lattice import OpenPlane
+from ..engine.open_plane import OpenPlane
 
 _MEMORY = 10
 """Generations over which the board's edges are smoothed, so that it glides and does not jitter."""

@@ -5,10 +5,9 @@ from typing import NamedTuple
 from ..engine.fate import Fate, fate_of
 from ..engine.history import History
 from ..engine.run import Run
-from ..engine.stepping import simulating
-from ..recipe.running import picked_records, picks_of, run_of, with_picks
+from ..engine.stepping import LimitError, simulating
+from ..recipe.running import picked_records, picks_of, run_of, settled, with_picks
 from ..recipe.schema import Recipe
-from ..recipe.worlds import with_bounds_of_rule
 from ..work import Work
 from .easing import Eased, easing
 from .inputs import find_object
@@ -21,6 +20,8 @@ class Computed(NamedTuple):
     history: History
     eased: Eased | None
     fate: Fate
+    warning: str | None
+    """Why the history is shorter than was asked for."""
 
 
 def computing(
@@ -31,12 +32,18 @@ def computing(
     A highlighted cell that turns out not to live is an error if `keep_picks`, and is otherwise dropped.
     """
     find_object(recipe.look.cell_object)
-    recipe = with_bounds_of_rule(recipe)
+    recipe = settled(recipe)
     run = run_of(recipe)
-    history = yield from simulating(run, recipe.run.generations, past, MOST_ELEMENTS)
-    picks = [(cell, at) for cell, at in picks_of(recipe, run.world) if keep_picks or cell in history.alive(at)]
-    recipe = with_picks(recipe, run.world, picks)
+    picks, warning = picks_of(recipe, run.world), None
+    try:
+        history = yield from simulating(run, recipe.run.generations, past, MOST_ELEMENTS)
+    except LimitError as stop:
+        if stop.history.last == (past.last if past else 0):
+            raise
+        history, warning = stop.history, str(stop)
+    picks = [(cell, at) for cell, at in picks if keep_picks or (at <= history.last and cell in history.alive(at))]
+    recipe = with_picks(recipe, run.world, picks).updated({"run.generations": history.last})
     picked_records(recipe, history)
     # A volume's links have no time axis to flow along, so they stay straight.
     eased = (yield from easing(history, known)) if run.world.dimensions == 2 else None
-    return Computed(recipe, run, history, eased, fate_of(run, history))
+    return Computed(recipe, run, history, eased, fate_of(run, history), warning)

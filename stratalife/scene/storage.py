@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from ..engine.arrays import Floats
 from ..engine.decay import decay_lengths, decaying
 from ..engine.history import History
-from ..engine.lattice import OpenPlane
+from ..engine.open_plane import OpenPlane
 from ..engine.run import Run
 from ..engine.world import World
 from ..errors import StratalifeError

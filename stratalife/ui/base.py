@@ -8,6 +8,7 @@ from bpy_extras import view3d_utils
 from mathutils import Vector
 
 from ..errors import StratalifeError
+from ..scene.computing import Computed
 from ..scene.figure import Figure, is_figure
 from ..work import Progress, Work, finish
 
@@ -98,7 +99,7 @@ class LongOperator(Operator):
         raise NotImplementedError
 
     def act(self, context: Any) -> None:
-        self.conclude(context, finish(self.work(context)))
+        self._end(context, finish(self.work(context)))
 
     def invoke(self, context: Any, event: Any) -> Any:
         return self.execute(context) if bpy.app.background else self.reporting(self.start, context)
@@ -131,11 +132,16 @@ class LongOperator(Operator):
                 context.window_manager.modal_handler_add(self)
         return outcome
 
+    def _end(self, context: Any, result: Computed | None) -> None:
+        self.conclude(context, result)
+        if result and result.warning:
+            self.report({"WARNING"}, result.warning)
+
     def _advance(self, context: Any) -> Any:
         try:
             show_progress(context, work_for(self._work, _SLICE))
         except StopIteration as stop:
-            self.conclude(context, stop.value)
+            self._end(context, stop.value)
             return None
         return {"RUNNING_MODAL"}
 

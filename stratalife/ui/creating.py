@@ -66,7 +66,10 @@ class _New(LongOperator):
 
     def _reseeded(self, context: Any) -> Figure | None:
         figure = active_figure(context)
-        return figure if figure and figure.kind == self.world and not self.properties.add else None
+        if figure is None or figure.kind != self.world or self.properties.add:
+            return None
+        # A board that was sized for a pattern, or drawn on, is not one that random cells should replace.
+        return figure if self.world == "sphere" or Draft(figure)["start.kind"] == "random" else None
 
 
 def _add_property() -> Any:
@@ -86,7 +89,7 @@ class NewSphere(_New):
 class NewPlane(_New):
     bl_idname = "stratalife.new_plane"
     bl_label = "2D"
-    bl_description = "Start Life on a flat board from new random cells. An active board is reseeded and keeps its look"
+    bl_description = "Start Life on a flat board from new random cells. An active board of random cells is reseeded"
     world = "plane"
     add: _add_property()  # type: ignore[valid-type]
 
@@ -94,7 +97,9 @@ class NewPlane(_New):
 class NewVolume(_New):
     bl_idname = "stratalife.new_volume"
     bl_label = "3D"
-    bl_description = "Start Life in a volume from new random cells, and run it. An active volume is reseeded"
+    bl_description = (
+        "Start Life in a volume from new random cells, and run it. An active one of random cells is reseeded"
+    )
     world = "volume"
     add: _add_property()  # type: ignore[valid-type]
 

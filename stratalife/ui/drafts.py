@@ -60,9 +60,9 @@ class Draft:
         return without_drawings(recipe) if self.figure.kind == "sphere" and "world.size" in self.edits else recipe
 
     def afresh(self, seed: int) -> Recipe:
-        """New random cells under the laws on show, with no changes."""
-        values = {key: self[key] for key in LAW_KEYS}
-        return self.restarted().updated({**values, "run.seed": seed, "run.changes": [], "start.kind": "random"})
+        """A new start under the laws on show, with no changes."""
+        values, start = {key: self[key] for key in LAW_KEYS}, self.edits.get("start.kind", "random")
+        return self.restarted().updated({**values, "run.seed": seed, "run.changes": [], "start.kind": start})
 
     def _current(self, key: str) -> Any:
         return self._in_force[key] if key in self._in_force else self.figure.stored[key]

@@ -58,7 +58,7 @@ class _FromPattern(LongOperator):
             self.figure(context).check_editable()
         base = Draft(self.figure(context)).restarted() if self._into_active else as_it_asks(pattern)
         with naming(source):
-            recipe, warnings = starting_from(base, pattern)
+            recipe, warnings = starting_from(base.updated({"run.changes": []}), pattern)
         for warning in warnings:
             self.report({"WARNING"}, warning)
         return computing(recipe)

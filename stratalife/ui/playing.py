@@ -5,6 +5,7 @@ from typing import Any
 
 import bpy
 
+from ..errors import StratalifeError
 from ..recipe.schema import MOST_GENERATIONS, setting
 from ..scene.computing import Computed
 from ..scene.figure import Figure, figures_in
@@ -36,6 +37,7 @@ class Run(Operator):
         self._uid = figure.object.session_uid
         self._work: Work[Computed] | None = None
         self._continues = figure.stored
+        self._limit: str | None = None
         self._waiting = not is_playing(context)
         self._timer = context.window_manager.event_timer_add(_TICK, window=context.window)
         context.window_manager.modal_handler_add(self)
@@ -65,7 +67,11 @@ class Run(Operator):
             return {"FINISHED"}
         figure = found[0]
         ahead = (figure.last - figure.present) / figure.playback.speed
-        if ahead < _LOOKAHEAD_SECONDS and figure.last < MOST_GENERATIONS:
+        if self._limit and figure.generation >= figure.last - 1:
+            pause(context)
+            figure.show(figure.last)
+            raise StratalifeError(self._limit)
+        if ahead < _LOOKAHEAD_SECONDS and figure.last < MOST_GENERATIONS and not self._limit:
             self._compute(context, figure)
         else:
             self._work = None
@@ -76,7 +82,8 @@ class Run(Operator):
         elif self._waiting:
             show_progress(context, None)
             figure.playback.cover(context.scene, figure.last)
-            bpy.ops.screen.animation_play()
+            if not is_playing(context):
+                bpy.ops.screen.animation_play()
         self._waiting = must_wait
         return {"PASS_THROUGH"}
 
@@ -87,6 +94,7 @@ class Run(Operator):
             progress = work_for(self._work, 4 * _TICK if self._waiting else _TICK / 2)
         except StopIteration as stop:
             self._work = None
+            self._limit = stop.value.warning
             figure.replace(stop.value)
             figure.playback.cover(context.scene, figure.last)
         else:

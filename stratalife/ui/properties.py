@@ -8,7 +8,8 @@ import bpy
 
 from ..engine.rule import BLOCK, MOST_STATES, Rule
 from ..errors import StratalifeError
-from ..formats.rules import split_bounds, write_rule
+from ..formats.bounds import split_bounds
+from ..formats.rules import write_rule
 from ..recipe import kinds
 from ..recipe.schema import Setting, setting
 from ..recipe.worlds import SPHERE_SIZES

@@ -19,7 +19,7 @@ def stage_and_look(context: Any, figures: list[Figure]) -> None:
         view.view_distance = (context.scene.camera.location - view.view_location).length
         # Centre the picture in what the sidebar leaves free.
         covered = sum(region.width for region in context.area.regions if region.type == "UI") / context.area.width
-        view.view_camera_offset, view.view_camera_zoom = (0.22 * covered, 0), 18
+        view.view_camera_offset, view.view_camera_zoom = (0.22 * covered, 0), 14
 
 
 class StageScene(Operator):

@@ -105,5 +105,5 @@ def test_asking_for_a_dead_cell_names_living_ones():
 
 
 def test_a_history_past_the_limit_is_refused():
-    with pytest.raises(StratalifeError, match="limit of 5,000 records or links at generation"):
+    with pytest.raises(StratalifeError, match=r"stops at generation \d+: .* limit of 5,000 records or links"):
         finish(simulating(DEFAULT, 100, most=5000))

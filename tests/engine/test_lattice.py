@@ -10,7 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from making import ran, rules, states_at, states_of
 
-from stratalife.engine.lattice import Grid, OpenPlane
+from stratalife.engine.grid import Grid
+from stratalife.engine.open_plane import OpenPlane
 from stratalife.engine.run import Laws, Run
 from stratalife.engine.starts import Soup
 from stratalife.engine.stepping import simulate

@@ -4,7 +4,8 @@ from hypothesis import strategies as st
 from making import rules
 
 from stratalife.errors import StratalifeError
-from stratalife.formats.rules import read_rule, split_bounds, write_rule
+from stratalife.formats.bounds import split_bounds
+from stratalife.formats.rules import read_rule, write_rule
 
 
 @pytest.mark.parametrize("dimensions", [2, 3])

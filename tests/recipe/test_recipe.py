@@ -73,6 +73,7 @@ def test_values_are_read_as_people_type_them(key, text, value):
         ("density = 0.2", "The nearest is 'start.density'"),
         ("[run]\nseed = 1\ngenerations = = 2\n", "line 3"),
         ('[run]\nrule = "B3', "line 2"),
+        ("\n", "The recipe is empty"),
         ("format = 99", "format 99.*Update Stratalife"),
     ],
 )
@@ -85,6 +86,7 @@ def test_a_bad_recipe_names_the_cause(text, message):
     "data",
     [
         codecs.BOM_UTF8 + TEXT.encode(),
+        TEXT.replace(" ", "\u00a0").encode(),
         *(TEXT.encode(encoding) for encoding in ("utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")),
         *(TEXT.replace("\n", end).encode() for end in ("\r\n", "\r")),
     ],
@@ -92,3 +94,10 @@ def test_a_bad_recipe_names_the_cause(text, message):
 def test_a_recipe_file_reads_however_it_was_saved(tmp_path, data):
     (tmp_path / "mine.txt").write_bytes(data)
     assert load_recipe(str(tmp_path / "mine.txt")) == Recipe("Caf\u00e9").updated({"run.seed": 5})
+
+
+def test_a_recipe_without_a_rule_takes_its_patterns():
+    run = run_of(
+        read_recipe('world.kind = "plane"\n[start]\nkind = "pattern"\npattern = "x=1,y=1,rule=B1/S:P7,5\\no!"')
+    )
+    assert (run.laws.rule.birth, run.world.cells) == ({1}, 35)

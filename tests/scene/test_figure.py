@@ -10,7 +10,7 @@ from stratalife.engine.stepping import simulate
 from stratalife.errors import StratalifeError
 from stratalife.recipe.presets import load_recipe
 from stratalife.recipe.running import run_of
-from stratalife.scene import compat, easing, storage
+from stratalife.scene import compat, computing, easing, storage
 from stratalife.scene.figure import Figure
 from stratalife.scene.inputs import PRESENT
 from stratalife.scene.output import save_scene
@@ -141,3 +141,13 @@ assert not any("stratalife" in name for name in sys.modules)
 """
     subprocess.run([sys.executable, "-c", script, tmp_path / "scene.blend"], cwd=tmp_path, check=True)
     assert difference(read_picture(tmp_path / "there.png"), expected) < 0.01
+
+
+def test_a_run_that_outgrows_a_figure_keeps_the_generations_it_has(scene, monkeypatch):
+    monkeypatch.setattr(computing, "MOST_ELEMENTS", 5000)
+    computed = finish(computing.computing(load_recipe()))
+    figure = Figure.create(computed)
+    assert f"stops at generation {figure.last}" in computed.warning
+    assert figure.recipe.run.generations == figure.last > 0
+    with pytest.raises(StratalifeError, match="limit of 5,000"):
+        figure.extend(62)

@@ -42,6 +42,13 @@ def test_the_2d_and_3d_buttons_add_their_worlds_and_reseed_them(scene):
         assert living(figure) != first
 
 
+def test_the_2d_button_leaves_a_pattern_alone():
+    ops.start_from_library(pattern="acorn")
+    acorn = Figure(bpy.context.object)
+    ops.new_plane()
+    assert (acorn.census().alive, Figure(bpy.context.object).census().cells) == (7, 2500)
+
+
 def test_switches_and_text_are_two_views_of_one_rule(active):
     editor = active().object.stratalife
     editor.birth[6], editor.death[2] = True, True

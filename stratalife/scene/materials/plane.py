@@ -58,7 +58,7 @@ def board() -> Socket:
     return emit(mix(key * linear("4890ff", 0.6), tile, on_tile), maximum(on_tile, lattice))
 
 
-@material(diffuse_color=(0, 0, 0, 0), surface_render_method="BLENDED")
+@material(diffuse_color=(0.01, 0.02, 0.1, 0.2), roughness=1, surface_render_method="BLENDED")
 def strata() -> Socket:
     """The far walls and the floor. Every few generations leave a band of their own colour on the walls."""
     present, span, step = own("shells", "Vector").xyz()

@@ -1,6 +1,7 @@
 """Groups that the plane and the volume share."""
 
-from ..nodes.geometry import move, position
+from ..materials import cells as materials
+from ..nodes.geometry import move, paint, position, store
 from ..nodes.groups import Float, Vector, group
 from ..nodes.maths import floor
 from ..nodes.sockets import Socket, node
@@ -16,8 +17,11 @@ def middle(sides: Vector) -> Socket:
 def frame(half: Vector, radius: Float) -> Socket:
     """The edges of a box as thin rods, or of a rectangle if one side is 0."""
     box = node("GeometryNodeMergeByDistance", move(node("GeometryNodeMeshCube", 2), position() * half), Distance=1e-6)
-    rods = node(
-        "GeometryNodeMeshToCurve",
-        node("GeometryNodeSplitEdges", node("GeometryNodeDeleteGeometry", box, domain="FACE", mode="ONLY_FACE")),
-    )
+    rods = node("GeometryNodeMeshToCurve", node("GeometryNodeDuplicateElements", box, domain="EDGE"))
     return node("GeometryNodeCurveToMesh", rods, node("GeometryNodeCurvePrimitiveCircle", 6, radius))
+
+
+@group
+def aura(core: Float) -> Socket:
+    """The sphere that carries the glow behind the figure."""
+    return paint(store(node("GeometryNodeMeshUVSphere", 64, 32, materials.AURA_RADIUS), core=core), materials.aura())

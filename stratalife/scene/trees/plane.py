@@ -10,7 +10,7 @@ from ..nodes.groups import Bool, Float, Geometry, Vector, group
 from ..nodes.maths import clamp, floor, fraction, maximum, mix, vector
 from ..nodes.sockets import Socket, node
 from .cells import tile
-from .lattice import frame, middle
+from .lattice import aura, frame, middle
 from .records import first_record
 from .stacked import StackedTree
 
@@ -80,7 +80,7 @@ class PlaneTree(StackedTree):
         rim = paint(frame(half, 0.0025), common.frame())
         return [
             paint(skin, materials.board()),
-            paint(node("GeometryNodeMeshUVSphere", 32, 16, common.AURA_RADIUS), common.aura()),
+            aura(0),
             node("GeometryNodeTransform", rim, Translation=vector(0, 0, self.height / 2)),
             switch(self.flat, paint(walls, materials.strata()), None),
         ]

@@ -93,7 +93,7 @@ class SphereTree(StackedTree):
         return [
             paint(move(skin, position() * SKIN_RADIUS), materials.skin()),
             paint(glow, materials.glow()),
-            paint(node("GeometryNodeMeshUVSphere", 32, 16, materials.HALO_RADIUS), materials.halo()),
+            paint(node("GeometryNodeMeshUVSphere", 64, 32, materials.HALO_RADIUS), materials.halo()),
         ]
 
 

@@ -10,7 +10,7 @@ from ..nodes.sockets import Socket, node
 from ..spectrum import ancestry_spectrum
 from .cells import tile
 from .figure import FigureTree
-from .lattice import frame, middle
+from .lattice import aura, frame, middle
 from .links import curved_links, lit_lines, tubes
 from .records import first_link, living_records
 from .strands import dress, is_lit, prune, tidy
@@ -57,7 +57,7 @@ class VolumeTree(FigureTree):
             switch(self.highlighted, None, self._ancestry()),
             self.marks(picked),
             paint(frame(half, 0.002), materials.cage()),
-            paint(store(node("GeometryNodeMeshUVSphere", 32, 16, common.AURA_RADIUS), core=core), common.aura()),
+            aura(core),
             switch(self.inputs["view.slice"], None, self._layer(half)),
         ]
 
