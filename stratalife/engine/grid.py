@@ -80,11 +80,16 @@ class Grid(Lattice, FiniteWorld):
         return self.cells_at(self._wrap(self.coordinates(anchors) + offsets))
 
     def wraps(self, centres: Floats, links: Ints) -> Floats | None:
-        if not self.wrapped or not len(links) or (np.ptp(centres, axis=0)[: self.dimensions] + 1 < self.size).all():
+        if not self.wrapped or not len(links):
             return None
-        gaps = centres.take(links[:, 1], axis=0) - centres.take(links[:, 0], axis=0)
-        wraps: Floats = (gaps + np.sign(gaps)) * (np.abs(gaps) > 1)
-        return wraps
+        # Only a child that lies on an edge can have a parent across it, and few do.
+        low, high = centres.min(axis=0), centres.max(axis=0)
+        on_edge = ((centres == low) | (centres == high))[:, : self.dimensions].any(axis=1)
+        near = np.flatnonzero(on_edge.take(links[:, 1]))
+        gaps = centres[links[near, 1]] - centres[links[near, 0]]
+        wraps = np.zeros((len(links), 3), np.float32)
+        wraps[near] = (gaps + np.sign(gaps)) * (np.abs(gaps) > 1)
+        return wraps if wraps[near].any() else None
 
     def shifts(self, before: Ints, after: Ints, farthest: int) -> Iterator[tuple[Shift, Ints]]:
         # Between dead edges nothing can move for ever.

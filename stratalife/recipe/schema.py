@@ -264,6 +264,13 @@ class LookSettings:
     color_by_depth: float = _setting(
         1.0, Number(0, 1), "Color by Depth", "How much of its colour a cell takes from its depth", _VOLUME
     )
+    see_core: float = _setting(
+        1.0,
+        Number(0, 1),
+        "See the Core",
+        "Cubes between the viewer and the middle of a large cloud are hollow",
+        _VOLUME,
+    )
     color_1: str = _spectrum("#fff3d0", "1")
     color_2: str = _spectrum("#ffc860", "2")
     color_3: str = _spectrum("#ff8a30", "3")

@@ -140,10 +140,10 @@ def _write(mesh: Any, domain: str, data_type: str, name: str, values: NDArray[An
     """Values that only records have are put on the last vertices."""
     if count := len(mesh.vertices if domain == "POINT" else mesh.edges):
         field, dtype, _ = _LAYOUTS[data_type]
-        column = np.zeros((count, *values.shape[1:]), dtype)
-        column[count - len(values) :] = values
+        if len(values) < count:
+            values = np.concatenate([np.zeros((count - len(values), *values.shape[1:]), dtype), values])
         target = mesh.attributes.get(name) or mesh.attributes.new(name, data_type, domain)
-        target.data.foreach_set(field, column.ravel())
+        target.data.foreach_set(field, np.ascontiguousarray(values, dtype).ravel())
 
 
 def _read(mesh: Any, name: str, elements: Any) -> NDArray[Any]:

@@ -81,10 +81,11 @@ def ball_cells() -> Socket:
 def cube_cells() -> Socket:
     x, y, z = absolute(local_position()).xyz()
     second_largest = x + y + z - maximum(maximum(x, y), z) - minimum(minimum(x, y), z)
-    return emit(
-        _in_lattice(inherited, _instance_place())
-        * mix(solid_shade(), (1.3, 1.3, 1.3), smoothstep(0.66, 0.86, second_largest, 0, 0.7))
-    )
+    edge = smoothstep(0.66, 0.86, second_largest)
+    color = _in_lattice(inherited, _instance_place()) * mix(solid_shade() * 0.8, (1.45, 1.45, 1.45), edge * 0.8)
+    # In front of the core only the edges stay, as with the sphere's tiles.
+    hollow = smoothstep(0.55, 0.9, seen(_instance_place())["Facing"]) * inherited("veil")
+    return only_where(1 - surface("Backfacing"), emit(color, mix(1, 0.04 + edge * 0.7, hollow)))
 
 
 @material(diffuse_color=SOLID_CELL, roughness=1)

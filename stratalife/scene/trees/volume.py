@@ -35,6 +35,9 @@ class VolumeTree(FigureTree):
         self.middle = middle(self.sides)
         self.place = (position() - self.middle) * self.cell_width
         self.living = living_records(self.history, self.present, inputs[LONGEST_DECAY], inputs["view.trail"])
+        self.core = inputs.chose("look.depth", "centre") * smoothstep(
+            100, 1500, total(self.living, attribute("weight") ** 2)
+        )
         self.outward = choose(inputs["view.slice_axis"], [vector(*side) for side in SLICED_SIDES])
         self.layer = absolute(self.outward) * inputs["view.layer"]
         self.slicing = inputs["view.slice"], dot(position() - self.layer, self.outward) - 0.25
@@ -49,15 +52,12 @@ class VolumeTree(FigureTree):
     def parts(self) -> list[Socket]:
         picked = move(prune(self.picked(-1.0, False), *self.slicing, True), self.place)
         half = self.sides * (self.cell_width / 2)
-        core = self.inputs.chose("look.depth", "centre") * smoothstep(
-            100, 1500, total(self.living, attribute("weight") ** 2)
-        )
         return [
             self._cells(),
             switch(self.highlighted, None, self._ancestry()),
             self.marks(picked),
             paint(frame(half, 0.002), materials.cage()),
-            aura(core),
+            aura(self.core),
             switch(self.inputs["view.slice"], None, self._layer(half)),
         ]
 
@@ -68,9 +68,16 @@ class VolumeTree(FigureTree):
         dimmed = self.highlighted * (1 - is_lit())
         size = size_at_depth(attribute("depth"), inputs["look.size_by_depth"]) * mix(1, DIMMED_SIZE, dimmed)
         light = self.light_at(attribute("depth") ** 1.25) * mix(1, 0.12, sqrt(faded))
+        veil = (
+            self.core
+            * inputs["look.see_core"]
+            * smoothstep(0.3, 0.5, attribute("depth"))
+            * (1 - inputs["view.slice"])
+            * (1 - self.highlighted)
+        )
         tint = maximum(inputs["look.color_by_depth"], sqrt(faded)) * (1 - self.highlighted)
         return self.drawn_cells(
-            move(store(cells, weight=attribute("weight") * size, light=light, tint=tint), self.place)
+            move(store(cells, weight=attribute("weight") * size, light=light, tint=tint, veil=veil), self.place)
         )
 
     def _ancestry(self) -> Socket:

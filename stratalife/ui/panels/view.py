@@ -43,7 +43,7 @@ class LookPanel(FigurePanel):
         own = ["look.cell_object"] if figure.inputs["look.cells"] == "object" else []
         draw_inputs(layout, figure, "look.cells", *own, "look.cell_size")
         draw_inputs(layout, figure, "look.past_cells")
-        draw_inputs(layout, figure, "look.depth", "look.size_by_depth", "look.color_by_depth")
+        draw_inputs(layout, figure, "look.depth", "look.size_by_depth", "look.color_by_depth", "look.see_core")
         draw_inputs(layout, figure, "look.links", "look.link_width")
         draw_inputs(layout, figure, "look.shells", "look.shell_step")
         layout.label(text="Spectrum, from deep to near")
