@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ..errors import StratalifeError
 
+LONGEST_SIDE = 2**16
 _OTHER_BOUNDS = {"K": "a Klein bottle", "C": "a cross-surface", "S": "Golly's folded-square sphere"}
 
 
@@ -23,6 +24,8 @@ def split_bounds(text: str) -> tuple[str, Bounds | None]:
         return text, None
     suffix = "".join(suffix.upper().split())
     found = re.fullmatch(r"([PT])(\d{1,9})(?:,(\d{1,9}))?", suffix, re.ASCII)
+    if found and max(int(found[2]), int(found[3] or 0)) > LONGEST_SIDE:
+        raise StratalifeError(f"The bounds :{suffix} pass the limit of {LONGEST_SIDE:,} cells along a side.")
     if found and int(found[2]) and int(found[3] or found[2]):
         return rule, Bounds((int(found[2]), int(found[3] or found[2])), found[1] == "T")
     if found:

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, TypeVar, cast
 
+from ..formats.bounds import LONGEST_SIDE
 from .kinds import (
     Cells,
     Choice,
@@ -53,7 +54,7 @@ class WorldSettings:
     kind: str = _setting("sphere", Choice(WORLDS), "World", "The cells and who neighbours whom")
     size: tuple[int, ...] = _setting(
         (18,),
-        Extent(Whole(1, 2**16), (1, 2, 3), '18, "50x40" or "50x50x50"'),
+        Extent(Whole(1, LONGEST_SIDE), (1, 2, 3), '18, "50x40" or "50x50x50"'),
         "Size",
         "Cells along each edge of the sphere's cube, or along each axis. On an open plane, the start region",
     )

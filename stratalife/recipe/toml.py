@@ -4,6 +4,7 @@ import json
 import re
 import tomllib
 from collections.abc import Iterable
+from contextlib import suppress
 from itertools import groupby
 from typing import Any
 
@@ -50,26 +51,24 @@ def write_recipe(recipe: Recipe, settings: Iterable[Setting] = SETTINGS.values()
 def read_value(key: str, text: str) -> Any:
     """A value as typed on a command line: TOML, but text needs no quotes."""
     kind = setting(key).kind
-    try:
-        value = _parse(f"value = {text}")["value"]
-    except StratalifeError:
-        value = _loose_number(text)
+    value = _typed(text)
     fits = isinstance(value, str) if isinstance(kind, Text) else kind.read(text) is None
     return value if fits else text
 
 
 def read_cells(text: str) -> tuple[CellName, ...]:
     """A list of cells, written as in a recipe."""
-    cells: tuple[CellName, ...] = Cells().checked("The cells", _parse(f"cells = {text}")["cells"])
+    cells: tuple[CellName, ...] = Cells().checked("The cells", _typed(text))
     return cells
 
 
-def _loose_number(text: str) -> float | str:
-    """People type `.3` and `007`, which TOML refuses."""
-    try:
+def _typed(text: str) -> Any:
+    with suppress(StratalifeError):
+        return _parse(f"value = {text}")["value"]
+    # People type `.3` and `007`, which TOML refuses.
+    with suppress(ValueError):
         return float(text)
-    except ValueError:
-        return text
+    return text
 
 
 def _parse(text: str) -> dict[str, Any]:

@@ -40,7 +40,7 @@ class Figure:
 
     def __init__(self, owner: Any) -> None:
         if not is_figure(owner):
-            raise StratalifeError(f"{owner.name if owner else 'Nothing'} is not a Stratalife figure.")
+            raise StratalifeError(f"{owner.name} is not a Stratalife figure." if owner else "No figure is active.")
         self.object = owner
 
     @classmethod

@@ -34,7 +34,10 @@ class Commit(Change):
 
     def conclude(self, context: Any, result: Computed) -> None:
         super().conclude(context, result)
-        Draft(self.figure(context)).discard(LAW_KEYS)
+        draft = Draft(self.figure(context))
+        draft.discard(LAW_KEYS)
+        if any(key.startswith("world.") for key in draft.edits):
+            self.report({"WARNING"}, "The world keeps its size and edges until you press Restart")
 
 
 class ForgetChanges(Change):

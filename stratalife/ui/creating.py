@@ -113,7 +113,7 @@ class NewVolume(_New):
 class Restart(LongOperator):
     bl_idname = "stratalife.restart"
     bl_label = "Restart"
-    bl_description = "Run again from generation 0 with the edited settings. The seed, drawn cells and changes stay"
+    bl_description = "Run again from generation 0 with the edited settings and the same seed. Drawn cells stay unless the start is new"
 
     def work(self, context: Any) -> Work[Computed]:
         self.figure(context).check_editable()

@@ -57,7 +57,8 @@ class Draft:
     def restarted(self) -> Recipe:
         """The figure's recipe with these edits from generation 0. Its changes stay, where they still have a meaning."""
         recipe = self.figure.stored.updated({**self.edits, "highlight.cells": []})
-        return without_drawings(recipe) if self.figure.kind == "sphere" and "world.size" in self.edits else recipe
+        renumbered = self.figure.kind == "sphere" and "world.size" in self.edits
+        return without_drawings(recipe) if renumbered or "start.kind" in self.edits else recipe
 
     def afresh(self, seed: int) -> Recipe:
         """A new start under the laws on show, with no changes."""

@@ -8,7 +8,7 @@ import bpy
 
 from ..engine.rule import BLOCK, MOST_STATES, Rule
 from ..errors import StratalifeError
-from ..formats.bounds import split_bounds
+from ..formats.bounds import LONGEST_SIDE, split_bounds
 from ..formats.rules import write_rule
 from ..recipe import kinds
 from ..recipe.schema import Setting, setting
@@ -75,7 +75,7 @@ def _plain(key: str) -> Any:
     return schema_property(setting(key), **_view(get, put, 0))
 
 
-def _side(axis: int, label: str, low: int = 1, high: int = 2**16) -> Any:
+def _side(axis: int, label: str, low: int = 1, high: int = LONGEST_SIDE) -> Any:
     def put(draft: Draft, value: int) -> None:
         draft["world.size"] = [value if at == axis else side for at, side in enumerate(draft["world.size"])]
 

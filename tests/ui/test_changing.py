@@ -106,6 +106,25 @@ def test_every_world_starts_solid_or_empty(active, preset, cells):
         assert figure.census().alive == alive
 
 
+def test_a_pasted_rule_brings_its_bounds_to_the_world_settings(active):
+    figure = active()
+    figure.object.stratalife.rule = "b36/s23:P30,20"
+    ops.restart()
+    assert (figure.object.stratalife.rule, figure.census().cells, figure.stored.world.edges) == ("B36/S23", 600, "dead")
+
+
+def test_a_drawing_outlasts_a_restart_but_not_a_new_start(active):
+    figure = active(start_kind="solid", start_region=1)
+    figure.show(0)
+    ops.draw(cells="[[5, 5]]")
+    figure.object.stratalife.width = 30
+    ops.restart()
+    assert living(figure) == {(0, 0), (5, 5)}
+    figure.object.stratalife.start_kind = "empty"
+    ops.restart()
+    assert living(figure) == set()
+
+
 def test_drawing_and_erasing_change_the_present_and_its_future(active):
     figure = active(start_kind="empty")
     figure.show(3)

@@ -14,7 +14,7 @@ from .viewer import miss_distance, nearness, roundness, seen, seen_from_viewer
 # Colours for Solid shading, whose dim studio light takes much from them.
 SOLID_CELL = (1.3, 2.3, 3.0, 1)
 SOLID_LINKS = (1.3, 0.25, 0.2, 1)
-SOLID_DIMMED = (0.1, 0.15, 0.5, 0.15)
+SOLID_DIMMED = (0.25, 0.35, 1.0, 0.4)
 AURA_RADIUS = 2.2
 _PICKED = linear("ffeab0", 5)
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from ...engine.rule import BLOCK
 from ...scene.figure import Figure
-from ..changing import Commit, CopyRule, ForgetChanges, PasteRule, Revert
+from ..changing import Commit, CopyRule, PasteRule, Revert
 from ..drafts import Draft
 from .widgets import FigurePanel, big, draw_draft, paragraph
 
@@ -38,16 +38,6 @@ class RulePanel(FigurePanel):
                 grid.prop(shown, name, index=count, text=str(count), toggle=True)
         layout.prop(shown, "decay")
         _draw_commit(layout, figure, draft)
-        if changes := figure.stored.run.changes:
-            row = layout.row()
-            paragraph(
-                row,
-                context,
-                "Changed at "
-                + ", ".join(str(each["generation"]) for each in changes[:12])
-                + "..." * (len(changes) > 12),
-            )
-            row.operator(ForgetChanges.bl_idname, text="", icon="TRASH")
 
 
 def _draw_neighbourhood(layout: Any, shown: Any, solid: bool) -> None:

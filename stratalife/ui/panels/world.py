@@ -3,7 +3,7 @@
 from typing import Any
 
 from ...scene.figure import Figure
-from ..changing import Revert
+from ..changing import ForgetChanges, Revert
 from ..creating import Restart
 from ..drafts import Draft
 from .widgets import FigurePanel, draw_draft
@@ -29,3 +29,8 @@ class WorldPanel(FigurePanel):
         row.operator(Restart.bl_idname, icon="FILE_REFRESH", depress=bool(draft.edits))
         if draft.edits:
             row.operator(Revert.bl_idname, text="", icon="LOOP_BACK")
+        if changes := figure.stored.run.changes:
+            generations = ", ".join(str(each["generation"]) for each in changes)
+            row = layout.row()
+            row.label(text=f"Changed at generation {generations}")
+            row.operator(ForgetChanges.bl_idname, text="", icon="TRASH")
