@@ -15,10 +15,9 @@ from ..formats.tables import write_census, write_history
 from ..recipe.importing import pattern_at, pattern_dimensions
 from ..recipe.presets import load_recipe, preset_files
 from ..recipe.running import run_of
+from ..recipe.sections import LAST_FRAME
 from .progress import blender_muted, with_bar
 from .recipes import quality_for_saved, recipe_from, warn
-
-_LAST_FRAME = 1_048_574
 
 
 def presets(arguments: Namespace) -> None:
@@ -86,9 +85,9 @@ def _pictures(output: Path, frames: str | None) -> list[tuple[int | None, Path]]
     if frames is None:
         return [(None, output)]
     found = re.fullmatch(r"([0-9]{1,7})(?:-([0-9]{1,7}))?", frames.strip())
-    if not found or not int(found[1]) <= int(found[2] or found[1]) <= _LAST_FRAME:
+    if not found or not int(found[1]) <= int(found[2] or found[1]) <= LAST_FRAME:
         raise StratalifeError(
-            f"--frames must be a frame or a rising range up to {_LAST_FRAME}, like 1-48, not {frames!r}."
+            f"--frames must be a frame or a rising range up to {LAST_FRAME}, like 1-48, not {frames!r}."
         )
     first, last = int(found[1]), int(found[2] or found[1])
     if first == last:

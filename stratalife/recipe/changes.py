@@ -3,7 +3,8 @@
 from typing import Any
 
 from ..engine.arrays import Ints
-from .schema import LAW_KINDS, Recipe
+from .schema import Recipe
+from .sections import LAW_KINDS
 from .worlds import names_of, world_of
 
 

@@ -16,7 +16,8 @@ from ..formats.bounds import split_bounds
 from ..formats.rules import read_rule
 from .kinds import Pick
 from .placing import fitted, start_pattern
-from .schema import LAW_KINDS, Recipe
+from .schema import Recipe
+from .sections import LAW_KINDS
 from .worlds import cells_named, sides_of, with_bounds_of_rule, world_of
 
 

@@ -21,7 +21,7 @@ from . import storage
 from .computing import Computed, computing
 from .inputs import PRESENT, ModifierInputs, input_settings
 from .nodes.groups import is_ours
-from .playback import Playback
+from .playback import Playback, check_fits
 from .trees import TREES
 
 _read_stored = lru_cache(maxsize=16)(read_recipe)
@@ -47,6 +47,7 @@ class Figure:
     def create(cls, recipe: Recipe | Computed) -> "Figure":
         """Add a figure to the current collection."""
         computed = recipe if isinstance(recipe, Computed) else finish(computing(recipe))
+        check_fits(bpy.context.scene, computed.history.last, computed.recipe.playback.speed)
         kind = computed.recipe.world.kind
         mesh = bpy.data.meshes.new(TREES[kind].name)
         _store(mesh, computed.recipe)
@@ -107,7 +108,7 @@ class Figure:
     @property
     def generation(self) -> int:
         """The present, rounded down. Keyframes can land a hair short of a whole number."""
-        return min(math.floor(self.present + 1e-3), self.last)
+        return min(math.floor(self.present * (1 + 3e-7) + 1e-3), self.last)
 
     @property
     def fate(self) -> str:
@@ -152,6 +153,7 @@ class Figure:
         """Take another history of the same kind of world. The look, the transform and the user's additions stay."""
         self.check_editable()
         mesh, playback = self.object.data, self.playback
+        check_fits(bpy.context.scene, computed.history.last, playback.speed)
         storage.write_history(mesh, computed.run, computed.history, computed.eased)
         mesh[storage.FATE] = str(computed.fate)
         self._write_highlight(computed.recipe, computed.history)

@@ -8,7 +8,8 @@ import numpy as np
 
 from ..errors import StratalifeError
 from ..recipe import kinds
-from ..recipe.schema import MOST_GENERATIONS, Setting, setting, settings_in
+from ..recipe.schema import Setting, setting, settings_in
+from ..recipe.sections import MOST_GENERATIONS
 from . import compat
 from .colors import hex_code, linear
 from .nodes.sockets import Socket, feed, node

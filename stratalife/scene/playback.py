@@ -3,6 +3,8 @@
 import math
 from typing import Any
 
+from ..errors import StratalifeError
+from ..recipe.sections import LAST_FRAME
 from . import compat
 from .inputs import PRESENT, ModifierInputs
 
@@ -11,6 +13,13 @@ _WRITTEN = "stratalife_playback"
 
 def frame_rate(scene: Any) -> float:
     return float(scene.render.fps / scene.render.fps_base)
+
+
+def check_fits(scene: Any, last: int, speed: float) -> None:
+    if scene.frame_start + last * frame_rate(scene) / speed > LAST_FRAME:
+        raise StratalifeError(
+            f"At {speed:g} generations a second, generation {last:,} lies past Blender's last frame. Raise playback.speed."
+        )
 
 
 class Playback:
@@ -33,6 +42,7 @@ class Playback:
 
     def write(self, scene: Any, last: int, speed: float) -> None:
         """Replace the keys with ones that play up to a generation at a steady speed."""
+        check_fits(scene, last, speed)
         self._own_action()
         if self._curve() is not None:
             compat.fcurves(self._owner).remove(self._curve())

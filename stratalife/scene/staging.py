@@ -22,7 +22,7 @@ _FILL = 0.92
 
 def stage(scene: Any, figures: Sequence[Figure]) -> None:
     """Set the scene up to show these figures. Doing it again reuses what it made."""
-    _set_camera(scene, figures)
+    aim_camera(scene, figures)
     _set_world(scene)
     _set_glow(scene)
     _set_engines(scene)
@@ -31,7 +31,7 @@ def stage(scene: Any, figures: Sequence[Figure]) -> None:
     view.view_transform, view.look, view.exposure, view.gamma = "Standard", "None", 0, 1
 
 
-def _set_camera(scene: Any, figures: Sequence[Figure]) -> None:
+def aim_camera(scene: Any, figures: Sequence[Figure]) -> None:
     camera: Any = next((each for each in scene.objects if _MARK in each and each.type == "CAMERA"), None)
     if camera is None:
         camera = bpy.data.objects.new("Stratalife Camera", bpy.data.cameras.new("Stratalife Camera"))

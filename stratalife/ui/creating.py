@@ -9,11 +9,11 @@ from ..recipe.presets import PLAIN, load_recipe
 from ..scene.computing import Computed, computing
 from ..scene.figure import Figure, figures_in
 from ..scene.placing import hide_startup_cube, is_untouched, place
-from ..scene.staging import camera_is_as_staged
+from ..scene.staging import aim_camera, camera_is_as_staged, stage
 from ..work import Work
 from .base import LongOperator, Operator, activate, active_figure
 from .drafts import Draft
-from .viewing import stage_and_look
+from .viewing import look_through_camera
 
 
 def add_figure(operator: Operator, context: Any, computed: Computed) -> Figure:
@@ -27,8 +27,10 @@ def add_figure(operator: Operator, context: Any, computed: Computed) -> Figure:
     if untouched:
         hidden = hide_startup_cube(scene)
         operator.report({"INFO"}, "Staged the scene" + (" and hid the startup cube" if hidden else ""))
-    if untouched or camera_is_as_staged(scene):
-        stage_and_look(context, [figure])
+        stage(scene, [figure])
+    if camera_is_as_staged(scene):
+        aim_camera(scene, [figure])
+        look_through_camera(context, figure)
     return figure
 
 
@@ -113,7 +115,7 @@ class NewVolume(_New):
 class Restart(LongOperator):
     bl_idname = "stratalife.restart"
     bl_label = "Restart"
-    bl_description = "Run again from generation 0 with the edited settings and the same seed. Drawn cells stay unless the start is new"
+    bl_description = "Run again from generation 0 with these settings. Drawn cells stay unless the start is new"
 
     def work(self, context: Any) -> Work[Computed]:
         self.figure(context).check_editable()

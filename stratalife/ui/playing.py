@@ -6,7 +6,8 @@ from typing import Any
 import bpy
 
 from ..errors import StratalifeError
-from ..recipe.schema import MOST_GENERATIONS, setting
+from ..recipe.schema import setting
+from ..recipe.sections import MOST_GENERATIONS
 from ..scene.computing import Computed
 from ..scene.figure import Figure, figures_in
 from ..work import Work
@@ -67,6 +68,8 @@ class Run(Operator):
             return {"FINISHED"}
         figure = found[0]
         ahead = (figure.last - figure.present) / figure.playback.speed
+        if self._continues != figure.stored:
+            self._continues, self._work, self._limit = figure.stored, None, None
         if self._limit and figure.generation >= figure.last - 1:
             pause(context)
             figure.show(figure.last)
@@ -88,14 +91,13 @@ class Run(Operator):
         return {"PASS_THROUGH"}
 
     def _compute(self, context: Any, figure: Figure) -> None:
-        if self._work is None or self._continues != figure.stored:
-            self._continues, self._work = figure.stored, figure.extending(_batch_end(figure))
+        if self._work is None:
+            self._work = figure.extending(_batch_end(figure))
         try:
             progress = work_for(self._work, 4 * _TICK if self._waiting else _TICK / 2)
         except StopIteration as stop:
-            self._work = None
-            self._limit = stop.value.warning
             figure.replace(stop.value)
+            self._continues, self._work, self._limit = figure.stored, None, stop.value.warning
             figure.playback.cover(context.scene, figure.last)
         else:
             if self._waiting:

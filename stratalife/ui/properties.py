@@ -1,6 +1,7 @@
 """Sidebar properties, made from the schema. They hold nothing themselves, and show the figure's draft."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -86,7 +87,9 @@ def _side(axis: int, label: str, low: int = 1, high: int = LONGEST_SIDE) -> Any:
 
 def _set_speed(draft: Draft, speed: float) -> None:
     if not draft.figure.playback.edited:
-        draft.figure.set_speed(min(max(speed, 0.01), 1000))
+        # A field cannot report, so a speed too slow for Blender's timeline just does not take.
+        with suppress(StratalifeError):
+            draft.figure.set_speed(max(speed, 0.01))
 
 
 def _rule_text(draft: Draft) -> str:

@@ -9,13 +9,11 @@ from ..scene.staging import is_staged, stage
 from .base import Operator
 
 
-def stage_and_look(context: Any, figures: list[Figure]) -> None:
-    """Stage the scene, and look through its camera."""
-    stage(context.scene, figures)
+def look_through_camera(context: Any, figure: Figure) -> None:
     view = getattr(context.space_data, "region_3d", None)
     if view is not None:
         view.view_perspective = "CAMERA"
-        view.view_location = figures[0].object.matrix_world.translation
+        view.view_location = figure.object.matrix_world.translation
         view.view_distance = (context.scene.camera.location - view.view_location).length
         # Centre the picture in what the sidebar leaves free.
         covered = sum(region.width for region in context.area.regions if region.type == "UI") / context.area.width
@@ -31,7 +29,8 @@ class StageScene(Operator):
     )
 
     def act(self, context: Any) -> None:
-        stage_and_look(context, figures_in(context.selected_objects) or [self.figure(context)])
+        stage(context.scene, figures_in(context.selected_objects) or [self.figure(context)])
+        look_through_camera(context, self.figure(context))
 
 
 class _InViewport(Operator):

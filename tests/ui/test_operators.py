@@ -29,6 +29,16 @@ def test_a_sphere_added_to_the_users_own_scene_changes_nothing_else(scene):
     assert (len(scene.objects), scene.camera, is_staged(scene)) == (2, None, False)
 
 
+def test_the_staged_camera_turns_to_a_new_figure_until_it_is_moved(scene):
+    ops.new_sphere()
+    first, scene.cycles.samples = scene.camera.location.copy(), 7
+    ops.new_plane()
+    assert (scene.camera.location != first, scene.cycles.samples) == (True, 7)
+    scene.camera.location = first
+    ops.new_sphere()
+    assert scene.camera.location == first
+
+
 def test_new_sphere_reseeds_the_active_figure_and_keeps_its_look(figure):
     figure.inputs["view.gradient"] = 3
     figure.object.location = (1, 2, 3)
