@@ -1,7 +1,7 @@
 """A recipe, and its settings by key."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, cast
 
 from .kinds import (
@@ -26,14 +26,14 @@ class Recipe:
     """All settings that reproduce a figure."""
 
     description: str = ""
-    world: WorldSettings = WorldSettings()
-    start: StartSettings = StartSettings()
-    run: RunSettings = RunSettings()
-    playback: PlaybackSettings = PlaybackSettings()
-    view: ViewSettings = ViewSettings()
-    look: LookSettings = LookSettings()
-    highlight: HighlightSettings = HighlightSettings()
-    render: RenderSettings = RenderSettings()
+    world: WorldSettings = field(default_factory=WorldSettings)
+    start: StartSettings = field(default_factory=StartSettings)
+    run: RunSettings = field(default_factory=RunSettings)
+    playback: PlaybackSettings = field(default_factory=PlaybackSettings)
+    view: ViewSettings = field(default_factory=ViewSettings)
+    look: LookSettings = field(default_factory=LookSettings)
+    highlight: HighlightSettings = field(default_factory=HighlightSettings)
+    render: RenderSettings = field(default_factory=RenderSettings)
 
     def __getitem__(self, key: str) -> Any:
         declared = setting(key)
@@ -70,7 +70,7 @@ class Setting:
 SETTINGS = {
     f"{section.name}.{declared.name}": Setting(section.name, declared.name, declared.default, **declared.metadata)
     for section in fields(Recipe)[1:]
-    for declared in fields(cast(Any, section.default))
+    for declared in fields(cast(Any, section.type))
 }
 
 

@@ -18,7 +18,8 @@ def frame_rate(scene: Any) -> float:
 def check_fits(scene: Any, last: int, speed: float) -> None:
     if scene.frame_start + last * frame_rate(scene) / speed > LAST_FRAME:
         raise StratalifeError(
-            f"At {speed:g} generations a second, generation {last:,} lies past Blender's last frame. Raise playback.speed."
+            f"At {speed:g} generations a second, generation {last:,} lies past Blender's last frame. "
+            "Raise playback.speed."
         )
 
 
