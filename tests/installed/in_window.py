@@ -2,8 +2,10 @@
 
 import os
 import sys
+import tempfile
 import time
 import traceback
+from pathlib import Path
 
 import bpy
 import numpy as np
@@ -182,6 +184,16 @@ def use_the_clipboard():
     assert (living(), figure().stored.start.kind) == (cells, "pattern")
 
 
+def drop_a_file():
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "row.cells").write_text("OOOOOO")
+        area, region = viewport()
+        with bpy.context.temp_override(window=window, area=area, region=region):
+            bpy.ops.wm.drop_import_file("INVOKE_DEFAULT", directory=folder + os.sep, files=[{"name": "row.cells"}])
+        yield from until(lambda: idle() and figure().census().alive == 6)
+    assert figure().fate == "Dies at generation 12"
+
+
 def commit_while_a_volume_runs():
     yield from press("new_volume")
     yield from until(lambda: figure().kind == "volume" and figure().generation > 0)
@@ -219,6 +231,7 @@ def steps():
         draw_every_panel,
         draw_on_a_plane,
         use_the_clipboard,
+        drop_a_file,
         commit_while_a_volume_runs,
     ):
         print(step.__name__, flush=True)

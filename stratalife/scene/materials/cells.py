@@ -15,6 +15,7 @@ from .viewer import miss_distance, nearness, roundness, seen, seen_from_viewer
 SOLID_CELL = (1.3, 2.3, 3.0, 1)
 SOLID_LINKS = (1.3, 0.25, 0.2, 1)
 SOLID_DIMMED = (0.25, 0.35, 1.0, 0.4)
+SOLID_FRAME = (0.5, 1.3, 3.5, 1)
 AURA_RADIUS = 2.2
 _PICKED = linear("ffeab0", 5)
 
@@ -93,7 +94,7 @@ def point_cells() -> Socket:
     return emit(_in_lattice(own, local_position()) * solid_shade())
 
 
-@material(diffuse_color=(0.1, 0.35, 1, 1))
+@material(diffuse_color=SOLID_FRAME)
 def frame() -> Socket:
     return emit(linear("4890ff", 0.9))
 

@@ -5,10 +5,11 @@ from ..nodes.groups import material
 from ..nodes.maths import absolute, fraction, maximum, smoothstep
 from ..nodes.shading import emit, local_position, own
 from ..nodes.sockets import Socket
+from .cells import SOLID_FRAME
 from .viewer import nearness
 
 
-@material(diffuse_color=(0.1, 0.35, 1, 1))
+@material(diffuse_color=SOLID_FRAME)
 def cage() -> Socket:
     return emit(smoothstep(-1.6, 1.6, nearness(local_position()), 0.1, 0.55) * linear("4890ff"))
 

@@ -20,7 +20,6 @@ Color = Annotated[Socket, "NodeSocketColor"]
 Float = Annotated[Socket, "NodeSocketFloat"]
 Geometry = Annotated[Socket, "NodeSocketGeometry"]
 Int = Annotated[Socket, "NodeSocketInt"]
-Object = Annotated[Socket, "NodeSocketObject"]
 Vector = Annotated[Socket, "NodeSocketVector"]
 
 _OUTPUT_TYPES = {"VALUE": "Float", "BOOLEAN": "Bool", "RGBA": "Color"}

@@ -31,11 +31,6 @@ def exp(x: Value) -> Socket:
     return math("EXPONENT", x)
 
 
-def equal(a: Value, b: Value) -> Socket:
-    """For whole numbers."""
-    return math("COMPARE", a, b, 0.25)
-
-
 def clamp(x: Value, low: Value = 0.0, high: Value = 1.0) -> Socket:
     return node("ShaderNodeClamp", x, low, high)
 
@@ -67,11 +62,6 @@ def length(a: Value) -> Socket:
 
 def normalize(a: Value) -> Socket:
     return vector_math("NORMALIZE", a)
-
-
-def angle_between(a: Value, b: Value) -> Socket:
-    """For unit vectors."""
-    return math("ARCCOSINE", clamp(dot(a, b), -1.0, 1.0))
 
 
 def along_stops(stops: list[Value], place: Socket) -> Socket:
