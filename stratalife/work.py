@@ -1,6 +1,6 @@
 """Long work as generators, so that whoever drives it can show progress and stop it."""
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from typing import NamedTuple, TypeVar
 
 T = TypeVar("T")
@@ -15,11 +15,11 @@ class Progress(NamedTuple):
 Work = Generator[Progress, None, T]
 
 
-def finish(work: Work[T]) -> T:
+def finish(work: Work[T], report: Callable[[Progress], None] = lambda progress: None) -> T:
     """Drive the work to its end and return its result."""
     while True:
         try:
-            next(work)
+            report(next(work))
         except StopIteration as stop:
             result: T = stop.value
             return result

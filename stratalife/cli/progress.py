@@ -9,7 +9,7 @@ from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import Self, TypeVar
 
-from ..work import Work
+from ..work import Work, finish
 
 T = TypeVar("T")
 _WIDTH = 24
@@ -41,13 +41,7 @@ class Bar:
 
 def with_bar(work: Work[T]) -> T:
     with Bar() as bar:
-        while True:
-            try:
-                label, done, total = next(work)
-            except StopIteration as stop:
-                result: T = stop.value
-                return result
-            bar.show(label, done / total)
+        return finish(work, lambda progress: bar.show(progress.label, progress.done / progress.total))
 
 
 @contextmanager

@@ -8,7 +8,7 @@ import numpy as np
 from ..engine.arrays import Ints
 from .bounds import split_bounds
 from .pattern import MOST_EXTENT, LineError, Pattern, check_size, on_line
-from .rle import history_state
+from .rle import history_state, is_history
 from .rules import read_rule
 
 _Cell = tuple[int, int, int]
@@ -33,7 +33,7 @@ def read_macrocell(lines: list[str], first: int) -> Pattern:
         if line[:2].upper() == "#R":
             rule, rule_line = line[2:].strip(), number
         elif line and not line.startswith("#"):
-            history = rule.partition(":")[0].lower().endswith("history")
+            history = is_history(rule)
             nodes.append(_leaf(line, number) if line[0] in ".*$" else _branch(line, number, nodes, history))
             root_line = number
     root = nodes[-1]

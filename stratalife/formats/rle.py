@@ -90,7 +90,7 @@ def _read_body(lines: list[tuple[int, str]], dimensions: int, rule: str) -> Patt
         numbers = np.array([number for number, _ in pieces], int)
         return numbers.take(np.searchsorted(ends, offsets, side="right"), mode="clip")
 
-    history = rule.partition(":")[0].lower().endswith("history")
+    history = is_history(rule)
     runs, x, y, z, total = [], 0, 0, 0, 0
     try:
         for token in _TOKEN.finditer(text):
@@ -137,6 +137,10 @@ def _state(symbol: str, history: bool) -> int:
         )
     state = ord(symbol[-1]) - ord("A") + 1 + (24 * (ord(symbol[0]) - ord("o")) if len(symbol) == 2 else 0)
     return history_state(state, 0) if history else state
+
+
+def is_history(rule: str) -> bool:
+    return rule.partition(":")[0].lower().endswith("history")
 
 
 def history_state(state: int, line: int) -> int:

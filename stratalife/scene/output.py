@@ -71,7 +71,7 @@ def open_scene(path: Path) -> Any:
     try:
         bpy.ops.wm.open_mainfile(filepath=str(path.resolve()), use_scripts=False)
     except RuntimeError as error:
-        raise StratalifeError(f"Cannot open {path}: {_reason(error)}") from None
+        raise StratalifeError(f"Cannot open {path}: {reported(error)}") from None
     scene: Any = bpy.context.scene
     if scene.camera is None:
         raise StratalifeError(f"{path} has no camera. Open it and press Stage Scene.")
@@ -99,10 +99,11 @@ def render_still(scene: Any, path: Path, report: Callable[[float], None] = lambd
             scene.render.filepath = str(partial)
             bpy.ops.render.render(write_still=True)
     except RuntimeError as error:
-        raise StratalifeError(f"Cannot render {path}: {_reason(error)}") from None
+        raise StratalifeError(f"Cannot render {path}: {reported(error)}") from None
     finally:
         listeners.remove(on_status)
 
 
-def _reason(error: RuntimeError) -> str:
+def reported(error: RuntimeError) -> str:
+    """What a failed operator said."""
     return str(error).removeprefix("Error: ").strip()

@@ -21,6 +21,7 @@ from . import storage
 from .boards import middle_of
 from .figure import Figure
 from .playback import frame_rate
+from .trees.sphere import tile_radius
 from .trees.volume import DIMMED_SIZE, SLICED_SIDES, SPREAD
 
 _CORNERS = np.array(list(product((-1, 1), repeat=3)))
@@ -89,7 +90,7 @@ class SphereShape(Shape):
         super().__init__(figure)
         self._world = Sphere(*self.sides)
         self.cell_width = math.pi / 2 / self._world.n
-        self._radius = 1.004 + 0.04 * self.cell_width
+        self._radius = tile_radius(self.cell_width)
 
     @property
     def half_size(self) -> Floats:

@@ -38,6 +38,12 @@ def pause(context: Any) -> None:
         bpy.ops.screen.animation_cancel(restore_frame=False)
 
 
+def settle(context: Any, figure: Figure) -> None:
+    """Stop on the nearest whole generation."""
+    pause(context)
+    figure.show(round(figure.present))
+
+
 def mouse_ray(context: Any, pixel: Any) -> tuple[Vector, Vector]:
     """The origin and the direction, in world space, of the line of sight through a pixel of the viewport."""
     view = (context.region, context.region_data, pixel)

@@ -21,11 +21,11 @@ from ..recipe.worlds import cells_named, names_of
 from ..scene.computing import Computed
 from ..scene.figure import Figure
 from ..scene.picking import cell_under
-from ..scene.shapes import Shape, shape_of
+from ..scene.shapes import shape_of
 from ..work import Work
-from .base import mouse_ray, pause
+from .base import mouse_ray, settle
 from .changing import Change
-from .library import chosen_pattern
+from .library import chosen_pattern, pattern_property
 
 _STRIDE = 3
 """Pixels between the samples of a drag, so that a quick stroke skips no cell."""
@@ -34,13 +34,6 @@ _STRIDE = 3
 def _drawing(figure: Figure, cells: Any, erase: bool = False) -> Work[Computed]:
     at = figure.generation
     return figure.changing(with_drawing(figure.stored, at, cells, erase), at)
-
-
-def _settle(context: Any, figure: Figure) -> Shape:
-    """Cells are drawn in a whole generation that stands still."""
-    pause(context)
-    figure.show(round(figure.present))
-    return shape_of(figure)
 
 
 class Draw(Change):
@@ -92,7 +85,8 @@ class Draw(Change):
         self._mouse = Vector((event.mouse_region_x, event.mouse_region_y))
         if cell_under(shape_of(figure), *mouse_ray(context, self._mouse)) is None:
             return {"CANCELLED"}
-        self._shape = _settle(context, figure)
+        settle(context, figure)
+        self._shape = shape_of(figure)
         self._stroke: list[int] = []
         self._drag(context, self._mouse)
         if not self._stroke:
@@ -128,9 +122,7 @@ class Place(Change):
     bl_label = "Place Pattern"
     bl_description = "Add a pattern from the library to the present"
 
-    pattern: bpy.props.StringProperty(  # type: ignore[valid-type]
-        name="Pattern", description="A name such as glider. If empty, the one in the picker", options={"SKIP_SAVE"}
-    )
+    pattern: pattern_property()  # type: ignore[valid-type]
     cell: bpy.props.StringProperty(  # type: ignore[valid-type]
         name="Cell", description="Where its middle goes, such as [4, -2]. A click fills this in", options={"SKIP_SAVE"}
     )
@@ -141,7 +133,7 @@ class Place(Change):
             cell = cell_under(shape_of(figure), *mouse_ray(context, (event.mouse_region_x, event.mouse_region_y)))
             if cell is None:
                 return {"CANCELLED"}
-            _settle(context, figure)
+            settle(context, figure)
             self.cell = json.dumps(figure.world.name(cell))
         return super().invoke(context, event)
 

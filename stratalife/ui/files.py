@@ -13,11 +13,12 @@ from ..recipe.importing import as_it_asks, pattern_at, starting_from, world_for
 from ..recipe.running import run_of
 from ..scene.computing import Computed, computing
 from ..scene.figure import Figure
+from ..scene.output import reported
 from ..work import Work
 from .base import LongOperator, Operator, active_figure
 from .creating import add_figure, restart
 from .drafts import Draft
-from .library import chosen_pattern
+from .library import chosen_pattern, pattern_property
 
 _SUFFIXES = [".rle", ".rle3", ".cells", ".lif", ".life", ".mc", ".gz"]
 
@@ -39,6 +40,10 @@ def _path_property() -> Any:
     return bpy.props.StringProperty(
         name="File", description="The pattern file", subtype="FILE_PATH", options={"SKIP_SAVE"}
     )
+
+
+def _rle_suffix(figure: Figure) -> str:
+    return ".rle3" if figure.kind == "volume" else ".rle"
 
 
 class _FromPattern(LongOperator):
@@ -98,7 +103,7 @@ class ImportPattern(_FromPattern):
                 "INVOKE_DEFAULT", True, filepath=self.filepath, target=self.target
             )
         except RuntimeError as error:
-            self.report({"ERROR"}, str(error).removeprefix("Error: ").strip())
+            self.report({"ERROR"}, reported(error))
             return {"CANCELLED"}
         return outcome if outcome == {"FINISHED"} else {"CANCELLED"}
 
@@ -124,9 +129,7 @@ class StartFromLibrary(_FromPattern):
     bl_label = "Start From It"
     bl_description = "Start again with only this pattern, under the rule that it is made for"
 
-    pattern: bpy.props.StringProperty(  # type: ignore[valid-type]
-        name="Pattern", description="A name such as glider. If empty, the one in the picker", options={"SKIP_SAVE"}
-    )
+    pattern: pattern_property()  # type: ignore[valid-type]
     target: _target_property()  # type: ignore[valid-type]
 
     def read(self, context: Any) -> tuple[Pattern, str]:
@@ -138,10 +141,12 @@ class _FromPresent(Operator):
 
     @classmethod
     def poll(cls, context: Any) -> bool:
-        if super().poll(context) and cls.figure(context).kind == "sphere":
+        if not super().poll(context):
+            return False
+        if cls.figure(context).kind == "sphere":
             cls.poll_message_set("No pattern format can hold a sphere")
             return False
-        return super().poll(context)
+        return True
 
     @staticmethod
     def present(figure: Figure) -> Pattern:
@@ -160,7 +165,7 @@ class ExportPattern(_FromPresent):
 
     def invoke(self, context: Any, event: Any) -> Any:
         figure = self.figure(context)
-        self.filepath = f"generation-{figure.generation}.rle{'3' * (figure.kind == 'volume')}"
+        self.filepath = f"generation-{figure.generation}{_rle_suffix(figure)}"
         context.window_manager.fileselect_add(self)
         return {"RUNNING_MODAL"}
 
@@ -177,9 +182,7 @@ class CopyPattern(_FromPresent):
     bl_description = "Copy the present to the clipboard as RLE"
 
     def act(self, context: Any) -> None:
-        pattern, warnings = storable(
-            self.present(self.figure(context)), ".rle" + "3" * (self.figure(context).kind == "volume")
-        )
+        pattern, warnings = storable(self.present(self.figure(context)), _rle_suffix(self.figure(context)))
         context.window_manager.clipboard = write_rle(pattern)
         for warning in warnings:
             self.report({"WARNING"}, warning)

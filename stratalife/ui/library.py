@@ -67,6 +67,13 @@ class LibraryProperties(bpy.types.PropertyGroup):
     )
 
 
+def pattern_property() -> Any:
+    """For an operator: the name that `chosen_pattern` takes."""
+    return bpy.props.StringProperty(
+        name="Pattern", description="A name such as glider. If empty, the one in the picker", options={"SKIP_SAVE"}
+    )
+
+
 def chosen_pattern(context: Any, name: str = "") -> Pattern:
     """The library's pattern of that name, or else the one in the picker."""
     picker = context.window_manager.stratalife

@@ -11,7 +11,7 @@ from ..recipe.sections import MOST_GENERATIONS
 from ..scene.computing import Computed
 from ..scene.figure import Figure, figures_in
 from ..work import Work
-from .base import LongOperator, Operator, is_playing, pause, redraw, show_progress, work_for
+from .base import LongOperator, Operator, is_playing, pause, redraw, settle, show_progress, work_for
 from .properties import schema_property
 
 _LOOKAHEAD_SECONDS = 2
@@ -110,9 +110,7 @@ class Pause(Operator):
     bl_description = "Stop on the nearest whole generation"
 
     def act(self, context: Any) -> None:
-        pause(context)
-        figure = self.figure(context)
-        figure.show(round(figure.present))
+        settle(context, self.figure(context))
 
 
 class Step(LongOperator):

@@ -24,7 +24,7 @@ from ..nodes.maths import ceil, clamp, floor, length, maximum, minimum, vector
 from ..nodes.sockets import Socket, Value, node
 from ..spectrum import COLORS, spectrum
 from ..storage import Highlight
-from .cells import ball, place_instances, ring
+from .cells import ball, place_instances, ring, tile
 from .records import first_record, gather_records
 
 _SHADES = 256
@@ -33,6 +33,7 @@ _SHADES = 256
 class FigureTree(ABC):
     kind: ClassVar[str]
     name: ClassVar[str]
+    cell_width: Socket
 
     @classmethod
     def get(cls) -> Any:
@@ -54,13 +55,14 @@ class FigureTree(ABC):
     @abstractmethod
     def parts(self) -> list[Socket]: ...
 
-    @abstractmethod
     def cell_axes(self) -> tuple[Socket, Socket, Socket]:
         """For a placed point, the half edges of its cell."""
+        half = self.cell_width / 2
+        return vector(half, 0, 0), vector(0, half, 0), vector(0, 0, half)
 
-    @abstractmethod
     def tile(self) -> Socket:
         """The shape of a living cell in the tiles style, with its material."""
+        return paint(tile(0), materials.flat_tiles())
 
     def solid_materials(self) -> tuple[Any, Any, Any]:
         """For spheres, cubes and points."""

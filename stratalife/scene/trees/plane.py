@@ -9,7 +9,6 @@ from ..nodes.geometry import attribute, delete, move, paint, position, sample, s
 from ..nodes.groups import Bool, Float, Geometry, Vector, group
 from ..nodes.maths import clamp, floor, fraction, maximum, mix, vector
 from ..nodes.sockets import Socket, node
-from .cells import tile
 from .lattice import aura, frame, middle
 from .records import first_record
 from .stacked import StackedTree
@@ -43,10 +42,6 @@ class PlaneTree(StackedTree):
         across = (position() - self.board["Middle"]) * vector(self.cell_width, self.cell_width, 0)
         return across + vector(0, 0, (attribute("depth") - 0.5) * self.height)
 
-    def cell_axes(self) -> tuple[Socket, Socket, Socket]:
-        half = self.cell_width / 2
-        return vector(half, 0, 0), vector(0, half, 0), vector(0, 0, half)
-
     def link_radius(self) -> Socket:
         return mix(0.45, 1, attribute("depth")) * 0.0021 * (50 / self.board["Side"]) ** 0.6
 
@@ -57,17 +52,12 @@ class PlaneTree(StackedTree):
     def link_materials(self) -> tuple[Any, Any]:
         return materials.hanging_links(), materials.dimmed_hanging_links()
 
-    def tile(self) -> Socket:
-        return paint(tile(0), common.flat_tiles())
-
     def scenery(self, oldest: Socket) -> list[Socket]:
         inputs, half = self.inputs, self.board["Half"]
-        step = switch(
-            inputs["look.shell_step"] > 0, maximum(floor(self.horizon / 8 + 0.5), 1), inputs["look.shell_step"]
-        )
+        step = self.rim_step(8)
         grid = move(node("GeometryNodeMeshGrid", 2, 2, 2, 2), position() * half + vector(0, 0, self.height / 2))
         x, y, _ = self.board["Middle"].xyz()
-        skin = store(grid, board=vector(x, y, self.cell_width), half=half, whole=self.flat * 1)
+        skin = store(grid, board=vector(x, y, self.cell_width), whole=self.flat * 1)
         size = half + vector(0, 0, self.height / 2)
         walls = delete(node("GeometryNodeMeshCube", size * 2), node("GeometryNodeInputNormal").xyz()[2] > 0.5, "FACE")
         walls = store(

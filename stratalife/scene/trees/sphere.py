@@ -1,7 +1,7 @@
 """The stratasphere: each generation a shell, with the present outermost."""
 
 import math
-from typing import Any
+from typing import Any, TypeVar
 
 from ..cubed import cube_angles, dominant_axis, inflate
 from ..inputs import SIDES, TreeInputs
@@ -19,13 +19,19 @@ from ..nodes.geometry import (
     switch,
 )
 from ..nodes.groups import Bool, Float, Geometry, Vector, group
-from ..nodes.maths import absolute, cross, dot, floor, length, maximum, minimum, normalize, vector
+from ..nodes.maths import absolute, cross, dot, length, maximum, minimum, normalize, vector
 from ..nodes.sockets import Socket, Value, node
 from .cells import tile
 from .stacked import StackedTree
 
+_Width = TypeVar("_Width", float, Socket)
 SKIN_RADIUS = 1.002
 _SIZE = SIDES[0]
+
+
+def tile_radius(cell_width: _Width) -> _Width:
+    """Living tiles lie just outside the skin, and wide ones farther out so that they clear its curve."""
+    return 1.004 + 0.04 * cell_width
 
 
 class SphereTree(StackedTree):
@@ -36,7 +42,7 @@ class SphereTree(StackedTree):
         super().__init__(inputs)
         self.cut = cut_side(inputs["view.cut"], inputs["view.cut_fixed"], inputs["view.cut_direction"], self.turn)
         self.cell_width = math.pi / 2 / inputs[_SIZE]
-        self.present_depth = 1.004 + 0.04 * self.cell_width
+        self.present_depth = tile_radius(self.cell_width)
         self.cell_count = 6 * inputs[_SIZE] ** 2
         self.horizon = switch(inputs["view.horizon"] > 0, 3.5 * inputs[_SIZE], inputs["view.horizon"])
         self.steepness = inputs["view.gradient"] * maximum((self.present + 1) / self.horizon, 1)
@@ -80,9 +86,7 @@ class SphereTree(StackedTree):
     def scenery(self, oldest: Socket) -> list[Socket]:
         inputs = self.inputs
         globe = shade_smooth(node("GeometryNodeMeshUVSphere", 96, 48, 1.0))
-        step = switch(
-            inputs["look.shell_step"] > 0, maximum(floor(self.horizon / 9 + 0.5), 1), inputs["look.shell_step"]
-        )
+        step = self.rim_step(9)
         glow = store(
             move(globe, position() * 0.999),
             shells=vector(self.present, self.steepness, step),

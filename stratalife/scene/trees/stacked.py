@@ -7,7 +7,7 @@ from ..inputs import LONGEST_DECAY, TreeInputs
 from ..materials import cells as materials
 from ..nodes.geometry import as_instances, attribute, in_viewport, join, move, paint, separate, store, switch, total
 from ..nodes.groups import Float, Geometry, group
-from ..nodes.maths import maximum, mix, smoothstep
+from ..nodes.maths import floor, maximum, mix, smoothstep
 from ..nodes.sockets import Socket, Value, node
 from .figure import FigureTree
 from .links import gather_links, tubes
@@ -18,8 +18,8 @@ from .strands import dress, is_lit, prune, strand_style, tidy
 class StackedTree(FigureTree):
     """A world gives its shape as fields of `position` and the `depth` attribute. This draws the history in it."""
 
-    cell_width: Socket
     cell_count: Socket
+    horizon: Socket
     present_depth: Value
     """Living cells stand a little proud of the present."""
 
@@ -56,6 +56,11 @@ class StackedTree(FigureTree):
     def cutting(self) -> tuple[Value, Value]:
         """Whether anything is cut away, and a field of the unplaced position that is above 0 there."""
         return False, 0.0
+
+    def rim_step(self, rims: int) -> Socket:
+        """Generations from one rim to the next: as the user says, or so many to the horizon."""
+        chosen = self.inputs["look.shell_step"]
+        return switch(chosen > 0, maximum(floor(self.horizon / rims + 0.5), 1), chosen)
 
     def shared(self) -> dict[str, Value]:
         return {**super().shared(), "crowding": total(self.living, attribute("weight") ** 2) / self.cell_count}

@@ -8,7 +8,6 @@ from ..nodes.groups import Float, Geometry, Int, Vector, group
 from ..nodes.maths import absolute, ceil, clamp, dot, floor, length, maximum, minimum, mix, smoothstep, sqrt, vector
 from ..nodes.sockets import Socket, node
 from ..spectrum import ancestry_spectrum
-from .cells import tile
 from .figure import FigureTree
 from .lattice import aura, frame, middle
 from .links import curved_links, lit_lines, tubes
@@ -41,13 +40,6 @@ class VolumeTree(FigureTree):
         self.outward = choose(inputs["view.slice_axis"], [vector(*side) for side in SLICED_SIDES])
         self.layer = absolute(self.outward) * inputs["view.layer"]
         self.slicing = inputs["view.slice"], dot(position() - self.layer, self.outward) - 0.25
-
-    def cell_axes(self) -> tuple[Socket, Socket, Socket]:
-        half = self.cell_width / 2
-        return vector(half, 0, 0), vector(0, half, 0), vector(0, 0, half)
-
-    def tile(self) -> Socket:
-        return paint(tile(0), common.flat_tiles())
 
     def parts(self) -> list[Socket]:
         picked = move(prune(self.picked(-1.0, False), *self.slicing, True), self.place)
