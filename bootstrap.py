@@ -3,6 +3,8 @@
 
     python3 bootstrap.py render -o stratasphere.png    any verb of the stratalife command
     python3 bootstrap.py test                          the tests; further arguments go to pytest
+    python3 bootstrap.py benchmarks                    the table in docs/speed.md
+    python3 bootstrap.py gallery                       the pictures in docs/gallery.md
 
 This file keeps to old syntax, so that an old Python gets as far as saying what to install.
 """
@@ -66,6 +68,10 @@ def main(arguments):
         )
     if arguments[:1] == ["test"]:
         return subprocess.call([environment(), "-m", "pytest"] + arguments[1:], cwd=ROOT)
+    if arguments[:1] == ["gallery"]:
+        return subprocess.call([environment(), os.path.join(ROOT, "docs", "make_gallery.py")] + arguments[1:])
+    if arguments[:1] == ["benchmarks"]:
+        return subprocess.call([environment(), "-m", "benchmarks"] + arguments[1:], cwd=ROOT)
     return subprocess.call([environment(), "-m", "stratalife"] + arguments)
 
 

@@ -1,17 +1,21 @@
-"""Print the table of docs/speed.md: `python -m benchmarks`."""
+"""Print the table of docs/speed.md: `python3 bootstrap.py benchmarks [GROUP...]`."""
+
+import importlib
+import sys
 
 import bpy
 
 from stratalife import ui
 from stratalife.scene.output import empty_scene
 
-from . import sphere, volume
 from .timing import print_table
+
+GROUPS = ["sphere", "volume", "film"]
 
 ui.register()
 rows = []
-for group in (sphere, volume):
+for group in sys.argv[1:] or GROUPS:
     empty_scene()
-    rows += group.rows()
+    rows += importlib.import_module(f".{group}", __package__).rows()
 print(f"Blender {bpy.app.version_string}\n")
 print_table(rows)

@@ -1,11 +1,15 @@
 """Reading and writing users' files: plain errors, and never half a file."""
 
+import os
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from .errors import StratalifeError
+
+PICTURES = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".exr": "OPEN_EXR"}
+MESHES = (".glb", ".usdc", ".ply")
 
 
 def check_readable(path: Path) -> None:
@@ -26,36 +30,61 @@ def check_writable(path: Path) -> None:
             raise StratalifeError(f"Cannot write {path}: it is {'a folder' if path.is_dir() else 'not a plain file'}.")
 
 
+def check_output(path: Path, *suffixes: str) -> None:
+    if path.suffix.lower() not in suffixes:
+        raise StratalifeError(f"Cannot write {path}: its name must end in {' or '.join(suffixes)}.")
+    check_writable(path)
+
+
+def write_text(path: Path, text: str) -> None:
+    with replacing(path) as partial:
+        partial.write_text(text, encoding="utf-8")
+
+
+def make_folder(path: Path) -> None:
+    with _failing_as(f"Cannot make the folder {path}"):
+        path.mkdir(parents=True, exist_ok=True)
+
+
+def remove(path: Path) -> None:
+    with _failing_as(f"Cannot delete {path}"):
+        path.unlink(missing_ok=True)
+
+
+def remove_if_empty(folder: Path) -> None:
+    with suppress(OSError):
+        folder.rmdir()
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """A file to write, which takes the place of `path` only if the block succeeds.
-
-    Its name is plain, because Blender reads `#` in a name as a frame number.
-    """
+    """A file to write, which takes the place of `path` only if the block succeeds."""
     with _scratch_beside(path) as folder:
         partial = folder / f"partial{path.suffix.lower()}"
         yield partial
+        # Or a power cut could leave the new name on contents that never reached the disk.
+        with partial.open("rb+") as file:
+            os.fsync(file.fileno())
         partial.replace(path.resolve())
 
 
 @contextmanager
 def _scratch_beside(path: Path) -> Iterator[Path]:
-    try:
+    with _failing_as(f"Cannot write {path}"):
         if not path.parent.is_dir():
             raise StratalifeError(f"Cannot write {path}: there is no folder {path.parent}.")
         with tempfile.TemporaryDirectory(prefix=".stratalife-", dir=path.resolve().parent) as folder:
             yield Path(folder)
-    except OSError as error:
-        raise StratalifeError(f"Cannot write {path}: {_reason(error)}.") from None
 
 
 def _read(path: Path, count: int) -> bytes:
+    with _failing_as(f"Cannot read {path}"), path.open("rb") as file:
+        return file.read(count)
+
+
+@contextmanager
+def _failing_as(failure: str) -> Iterator[None]:
     try:
-        with path.open("rb") as file:
-            return file.read(count)
+        yield
     except OSError as error:
-        raise StratalifeError(f"Cannot read {path}: {_reason(error)}.") from None
-
-
-def _reason(error: OSError) -> str:
-    return (error.strerror or str(error)).lower()
+        raise StratalifeError(f"{failure}: {(error.strerror or str(error)).lower()}.") from None

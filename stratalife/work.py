@@ -23,3 +23,14 @@ def finish(work: Work[T], report: Callable[[Progress], None] = lambda progress: 
         except StopIteration as stop:
             result: T = stop.value
             return result
+
+
+def as_part(work: Work[T], progress: Progress) -> Work[T]:
+    """The same work, reported as one part of something larger."""
+    while True:
+        try:
+            next(work)
+        except StopIteration as stop:
+            result: T = stop.value
+            return result
+        yield progress

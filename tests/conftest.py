@@ -1,8 +1,14 @@
+import os
+import sys
+from itertools import count
+
 import pytest
 from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+_numbers = count()
+_STATUS = pytest.StashKey[int]()
 
 
 @pytest.fixture(scope="session")
@@ -41,3 +47,23 @@ def make(scene):
         return figure
 
     return make
+
+
+@pytest.fixture(autouse=True)
+def user_presets(tmp_path_factory, monkeypatch):
+    """No test may see or touch the presets of whoever runs it."""
+    folder = tmp_path_factory.getbasetemp() / f"user-{next(_numbers)}" / "presets"
+    monkeypatch.setenv("STRATALIFE_PRESETS", str(folder))
+    return folder
+
+
+def pytest_sessionfinish(session, exitstatus):
+    session.config.stash[_STATUS] = int(exitstatus)
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_unconfigure(config):
+    """Blender's module can hang as Python shuts down, if anything still refers to it."""
+    if "bpy" in sys.modules and _STATUS in config.stash:
+        sys.stdout.flush()
+        os._exit(config.stash[_STATUS])

@@ -1,10 +1,10 @@
 """The command line, as `stratalife` and as `blender --command stratalife`."""
 
-import sys
 from collections.abc import Sequence
 
 from ..errors import StratalifeError
 from .arguments import parser
+from .progress import say
 
 __all__ = ["main"]
 
@@ -15,7 +15,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         arguments = parser().parse_args(argv)
         arguments.verb(arguments)
     except StratalifeError as error:
-        print(f"stratalife: {error}", file=sys.stderr)
+        say(str(error))
         return 2
     except KeyboardInterrupt:
         return 130

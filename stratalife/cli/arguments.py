@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from ..errors import StratalifeError
+from ..recipe.looks import LOOKS
 from ..recipe.presets import DEFAULT
 from ..recipe.schema import setting
 from . import verbs
@@ -20,6 +21,7 @@ _RECIPE_FLAGS = [
     ("--density", "start.density", "FRACTION"),
     ("--spontaneous", "run.spontaneous", "FRACTION"),
 ]
+_LOOK_FLAGS = [("--look", "look.name", "|".join(LOOKS)), ("--shots", "film.shots", "SHOT,SHOT,...")]
 _RENDER_FLAGS = [
     ("--resolution", "render.resolution", "WxH"),
     ("--samples", "render.samples", "N"),
@@ -51,12 +53,24 @@ def parser() -> argparse.ArgumentParser:
     )
     run.add_argument("--save-census", type=Path, metavar="C.csv", help="Write the counts of every generation")
 
-    build = _with_recipe(verb("build", verbs.build), "a preset's name or a recipe file", _RECIPE_FLAGS + _RENDER_FLAGS)
-    build.add_argument("-o", "--output", type=Path, required=True, metavar="SCENE.blend", help="The file to write")
+    def scene_verb(name: str, output: str, about: str, renders: bool = True) -> argparse.ArgumentParser:
+        flags = _RECIPE_FLAGS + _LOOK_FLAGS + _RENDER_FLAGS * renders
+        command = _with_recipe(verb(name, getattr(verbs, name)), "a preset, a recipe or a .blend", flags)
+        command.add_argument("-o", "--output", type=Path, required=True, metavar=output, help=about)
+        if renders:
+            command.add_argument(
+                "--quality", choices=("draft", "final"), help="A draft has half the size and a quarter of the samples"
+            )
+        return command
 
-    render = _with_recipe(verb("render", verbs.render), "a preset, a recipe or a .blend", _RECIPE_FLAGS + _RENDER_FLAGS)
-    render.add_argument("-o", "--output", type=Path, required=True, metavar="OUT", help="A .png, .jpg or .exr file")
-    render.add_argument("--frames", metavar="A-B", help="One frame, or a range written as numbered pictures")
+    scene_verb("build", "SCENE.blend", "The file to write")
+    render = scene_verb("render", "OUT", "A .png, .jpg, .exr or .mp4 file")
+    render.add_argument("--frames", metavar="A-B", help="One frame, or a range: numbered pictures, or part of a film")
+    export = scene_verb("export", "OUT", "A .glb, .usdc or .ply file", renders=False)
+    export.add_argument("--frame", metavar="N", help="The frame to export, if not the still's")
+    farm = scene_verb("farm", "FOLDER", "Where the scene, the worker and template.json go")
+    farm.add_argument("--frames", metavar="A-B", help="A part of the film")
+    farm.add_argument("--chunk", type=int, default=24, metavar="N", help="Frames in each task (default: 24)")
     return top
 
 

@@ -18,7 +18,8 @@ _WIDTH = 24
 class Bar:
     """Redraws one line on a terminal. In a log it adds a line now and then."""
 
-    def __init__(self) -> None:
+    def __init__(self, already: float = 0) -> None:
+        self._already = already
         self._terminal = sys.stderr.isatty()
         self._started = self._drawn = time.monotonic()
         self._dirty = False
@@ -35,8 +36,25 @@ class Bar:
         if now - self._drawn < (0.1 if self._terminal else 2):
             return
         self._drawn, self._dirty = now, True
-        line = f"{label} [{'#' * round(share * _WIDTH):.<{_WIDTH}}] {share:4.0%}  {now - self._started:.0f} s"
+        line = f"{label} [{'#' * round(share * _WIDTH):.<{_WIDTH}}] {share:4.0%}"
+        if share > self._already:
+            line += f"  {duration((now - self._started) * (1 - share) / (share - self._already))} left"
         print(f"\r{line}\033[K" if self._terminal else f"{line}\n", end="", file=sys.stderr, flush=True)
+
+
+def duration(seconds: float) -> str:
+    minutes = round(seconds / 60)
+    return (
+        f"{seconds:.0f} s"
+        if seconds < 90
+        else f"{minutes} min"
+        if minutes < 90
+        else f"{minutes // 60} h {minutes % 60} min"
+    )
+
+
+def say(message: str) -> None:
+    print(f"stratalife: {message}", file=sys.stderr)
 
 
 def with_bar(work: Work[T]) -> T:

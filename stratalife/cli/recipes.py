@@ -1,9 +1,8 @@
 """The recipe that a command line asks for."""
 
-import sys
 from argparse import Namespace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..errors import StratalifeError, naming
 from ..files import check_readable
@@ -15,6 +14,17 @@ from ..recipe.running import run_of, settled
 from ..recipe.schema import Recipe, setting
 from ..recipe.toml import read_value
 from ..recipe.worlds import sides_of
+from .progress import say
+
+
+class Source(NamedTuple):
+    """A saved scene with new render settings for it, or else a recipe with its name."""
+
+    saved: Path | None
+    recipe: Recipe
+    name: str
+    quality: dict[str, Any]
+    draft: bool
 
 
 def recipe_from(arguments: Namespace) -> Recipe:
@@ -33,17 +43,23 @@ def recipe_from(arguments: Namespace) -> Recipe:
     return recipe
 
 
-def quality_for_saved(path: Path, arguments: Namespace) -> dict[str, Any]:
-    check_readable(path)
+def source_from(arguments: Namespace) -> Source:
+    draft = getattr(arguments, "quality", "") == "draft"
+    if not (arguments.source or "").lower().endswith(".blend"):
+        name = (arguments.source or "").removesuffix(".toml")
+        return Source(None, recipe_from(arguments), Path(name).name if name != arguments.source else name, {}, draft)
+    check_readable(Path(arguments.source))
     chosen = _chosen(arguments)
-    if other := [key for key in chosen if not key.startswith("render.")] + ["--pattern"] * bool(arguments.pattern):
-        raise StratalifeError(f"{other[0]} cannot be set on a .blend, which is rendered as it was saved.")
-    return {key.removeprefix("render."): value for key, value in chosen.items()}
+    fixed = [key for key in chosen if not key.startswith("render.") or key == "render.fps"]
+    if other := fixed + ["--pattern"] * bool(arguments.pattern):
+        raise StratalifeError(f"{other[0]} cannot be set on a .blend, which is taken as it was saved.")
+    quality = {key.removeprefix("render."): value for key, value in chosen.items()}
+    return Source(Path(arguments.source), Recipe(), "", quality, draft)
 
 
 def warn(warnings: list[str]) -> None:
     for warning in warnings:
-        print(f"stratalife: warning: {warning}", file=sys.stderr)
+        say(f"warning: {warning}")
 
 
 def _chosen(arguments: Namespace) -> dict[str, Any]:

@@ -3,28 +3,30 @@
 import json
 import re
 from argparse import Namespace
-from pathlib import Path
 from typing import Any
 
 from ..engine.fate import fate_of
 from ..engine.stepping import simulating
 from ..errors import StratalifeError
-from ..files import check_writable, replacing
+from ..files import MESHES, PICTURES, check_output, check_writable, replacing
 from ..formats.patterns import check_suffix, save_pattern
 from ..formats.tables import write_census, write_history
 from ..recipe.importing import pattern_at, pattern_dimensions
-from ..recipe.presets import load_recipe, preset_files
+from ..recipe.kinds import Whole
+from ..recipe.presets import read_shelf
 from ..recipe.running import run_of
 from ..recipe.sections import LAST_FRAME
 from .progress import blender_muted, with_bar
-from .recipes import quality_for_saved, recipe_from, warn
+from .recipes import recipe_from, source_from, warn
 
 
 def presets(arguments: Namespace) -> None:
-    """List the presets"""
-    names = list(preset_files())
-    for name in names:
-        print(f"{name:<{max(map(len, names))}}  {load_recipe(name).description}")
+    """List the presets: the built-in ones, then your own"""
+    shelf = read_shelf()
+    width = min(max(map(len, shelf.presets)), 24)
+    for name, preset in shelf.presets.items():
+        print(f"{name:<{width}}  {' '.join(preset.recipe.description.split())}".rstrip())
+    warn(shelf.problems)
 
 
 def run(arguments: Namespace) -> None:
@@ -55,44 +57,59 @@ def run(arguments: Namespace) -> None:
 
 def build(arguments: Namespace) -> None:
     """Write a staged scene that plays and renders in any Blender"""
-    recipe = recipe_from(arguments)
-    _check_output(arguments.output, ".blend")
+    source = source_from(arguments)
+    check_output(arguments.output, ".blend")
     with blender_muted():
-        _blender().build(recipe, arguments.output)
+        _blender().build(source, arguments.output)
     print(f"Wrote {arguments.output}")
 
 
 def render(arguments: Namespace) -> None:
-    """Render a still of the last generation, or of the frames given"""
-    saved = Path(arguments.source) if (arguments.source or "").lower().endswith(".blend") else None
-    quality = quality_for_saved(saved, arguments) if saved else {}
-    source = saved or recipe_from(arguments)
-    _check_output(arguments.output, ".png", ".jpg", ".jpeg", ".exr")
-    pictures = _pictures(arguments.output, arguments.frames)
+    """Render a still, numbered frames, or a film that resumes if it is stopped"""
+    source, output, frames = source_from(arguments), arguments.output, _frames(arguments.frames)
+    check_output(output, *PICTURES, ".mp4")
+    written = [output]
     with blender_muted():
-        _blender().render(source, quality, pictures)
-    print(f"Wrote {pictures[0][1]}" + (f" to {pictures[-1][1]}" if len(pictures) > 1 else ""))
+        if output.suffix.lower() == ".mp4":
+            _blender().film(source, output, frames)
+        else:
+            if frames and len(frames) > 1:
+                written = [output.with_stem(f"{output.stem}_{frame:04}") for frame in frames]
+            _blender().stills(source, list(zip(frames or [None], written, strict=True)))
+    print(f"Wrote {written[0]}" + (f" to {written[-1]}" if len(written) > 1 else ""))
 
 
-def _check_output(path: Path, *suffixes: str) -> None:
-    if path.suffix.lower() not in suffixes:
-        raise StratalifeError(f"Cannot write {path}: its name must end in {' or '.join(suffixes)}.")
-    check_writable(path)
+def export(arguments: Namespace) -> None:
+    """Write one frame as a coloured mesh, for other programs"""
+    source, frames = source_from(arguments), _frames(arguments.frame, "--frame")
+    if frames and len(frames) > 1:
+        raise StratalifeError(f"--frame takes one frame, not {arguments.frame!r}.")
+    check_output(arguments.output, *MESHES)
+    with blender_muted():
+        _blender().export(source, arguments.output, frames[0] if frames else None)
+    print(f"Wrote {arguments.output}")
 
 
-def _pictures(output: Path, frames: str | None) -> list[tuple[int | None, Path]]:
-    """Each frame to render, or None for the current one, with its file."""
-    if frames is None:
-        return [(None, output)]
-    found = re.fullmatch(r"([0-9]{1,7})(?:-([0-9]{1,7}))?", frames.strip())
+def farm(arguments: Namespace) -> None:
+    """Write a scene and an Open Job Description template, for a render farm"""
+    source, frames = source_from(arguments), _frames(arguments.frames)
+    chunk = Whole(1, LAST_FRAME).checked("--chunk", arguments.chunk)
+    if not arguments.output.is_dir():
+        check_writable(arguments.output)
+        if arguments.output.exists():
+            raise StratalifeError(f"Cannot write {arguments.output}: it is a file, and a farm needs a folder.")
+    with blender_muted():
+        template = _blender().farm(source, arguments.output, chunk, frames)
+    print(f"Wrote {template}")
+
+
+def _frames(text: str | None, flag: str = "--frames") -> range | None:
+    if text is None:
+        return None
+    found = re.fullmatch(r"([0-9]{1,7})(?:-([0-9]{1,7}))?", text.strip())
     if not found or not int(found[1]) <= int(found[2] or found[1]) <= LAST_FRAME:
-        raise StratalifeError(
-            f"--frames must be a frame or a rising range up to {LAST_FRAME}, like 1-48, not {frames!r}."
-        )
-    first, last = int(found[1]), int(found[2] or found[1])
-    if first == last:
-        return [(first, output)]
-    return [(frame, output.with_stem(f"{output.stem}_{frame:04}")) for frame in range(first, last + 1)]
+        raise StratalifeError(f"{flag} must be a frame or a rising range up to {LAST_FRAME}, like 1-48, not {text!r}.")
+    return range(int(found[1]), int(found[2] or found[1]) + 1)
 
 
 def _blender() -> Any:

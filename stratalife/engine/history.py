@@ -111,6 +111,21 @@ class History:
         return reach
 
     @cached_property
+    def oldest_ancestor(self) -> Ints:
+        """(records,) the earliest generation that each can be traced back to."""
+        oldest = self.generation.copy()
+        for generation in range(1, self.last + 1):
+            parent, child = self.links_into(generation).T
+            np.minimum.at(oldest, child, oldest[parent])
+        return oldest
+
+    def first_of_life(self, record: int) -> int:
+        """The record with which this one's life began."""
+        while not self.newborn[record]:
+            record = self.record(int(self.cell[record]), int(self.generation[record]) - 1)
+        return record
+
+    @cached_property
     def survival(self) -> Flags:
         """(links,) true for survival links, false for birth links."""
         same: Flags = self.cell[self.links[:, 0]] == self.cell[self.links[:, 1]]

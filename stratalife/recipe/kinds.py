@@ -77,8 +77,10 @@ class Text(Kind):
 
 
 @dataclass(frozen=True)
-class ObjectName(Text):
-    """In Blender, the object itself."""
+class DataName(Text):
+    """The name of an object or a material. In Blender, the thing itself."""
+
+    of: str
 
 
 @dataclass(frozen=True)
@@ -184,20 +186,25 @@ class Picks(Kind):
 
 @dataclass(frozen=True)
 class Tables(Kind):
-    """A list of tables that each have the first of these fields, and any of the others."""
+    """A list of tables that each have the first of these fields, and any others. A word stands for the first."""
 
     name: str
     fields: dict[str, Kind]
+    most: int | None = None
 
     @property
     def expected(self) -> str:
-        return f"a list of tables that each have a {next(iter(self.fields))}"
+        most = f"at most {self.most} " if self.most else ""
+        return f"a list of {most}tables that each have a {next(iter(self.fields))}"
 
     def read(self, value: Any) -> tuple[dict[str, Any], ...] | None:
         first = next(iter(self.fields))
-        if not isinstance(value, list | tuple) or not all(isinstance(each, dict) and first in each for each in value):
+        if not isinstance(value, list | tuple) or len(value) > (self.most or len(value)):
             return None
-        return tuple({name: self._field(name, item) for name, item in table.items()} for table in value)
+        tables = [{first: each} if isinstance(each, str) else each for each in value]
+        if not all(isinstance(table, dict) and first in table for table in tables):
+            return None
+        return tuple({name: self._field(name, item) for name, item in table.items()} for table in tables)
 
     def _field(self, name: str, value: Any) -> Any:
         if name not in self.fields:

@@ -8,8 +8,11 @@ from .kinds import (
     Kind,
     unknown,
 )
+from .looks import LOOKS
 from .sections import (
     WORLDS,
+    CameraSettings,
+    FilmSettings,
     HighlightSettings,
     LookSettings,
     PlaybackSettings,
@@ -33,6 +36,8 @@ class Recipe:
     view: ViewSettings = field(default_factory=ViewSettings)
     look: LookSettings = field(default_factory=LookSettings)
     highlight: HighlightSettings = field(default_factory=HighlightSettings)
+    camera: CameraSettings = field(default_factory=CameraSettings)
+    film: FilmSettings = field(default_factory=FilmSettings)
     render: RenderSettings = field(default_factory=RenderSettings)
 
     def __getitem__(self, key: str) -> Any:
@@ -42,14 +47,20 @@ class Recipe:
     def updated(self, values: Mapping[str, Any]) -> "Recipe":
         """A copy with other values, which are checked. Keys read `section.name`."""
         recipe = self
+        if "look.name" in values:
+            values = {**LOOKS[setting("look.name").read(values["look.name"])].values, **values}
         for key, value in values.items():
             declared = setting(key)
             section = replace(getattr(recipe, declared.section), **{declared.name: declared.read(value)})
             recipe = replace(recipe, **{declared.section: section})
         return recipe
 
+    def differences(self, other: "Recipe") -> list["Setting"]:
+        """The settings of this recipe's world in which the two differ."""
+        return [each for each in settings_in(self.world.kind) if self[each.key] != other[each.key]]
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, eq=False)
 class Setting:
     section: str
     name: str
@@ -81,5 +92,5 @@ def setting(key: str) -> Setting:
 
 
 def settings_in(world: str, *sections: str) -> list[Setting]:
-    """Those that mean something in a world."""
-    return [declared for declared in SETTINGS.values() if declared.section in sections and world in declared.worlds]
+    """Those that mean something in a world: of these sections, or of all."""
+    return [each for each in SETTINGS.values() if world in each.worlds and (each.section in sections or not sections)]

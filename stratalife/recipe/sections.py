@@ -11,11 +11,11 @@ from .kinds import (
     Cells,
     Choice,
     Color,
+    DataName,
     Direction,
     Extent,
     Kind,
     Number,
-    ObjectName,
     Pick,
     Picks,
     Switch,
@@ -23,6 +23,7 @@ from .kinds import (
     Text,
     Whole,
 )
+from .looks import LOOKS
 
 T = TypeVar("T")
 
@@ -43,6 +44,20 @@ LAW_KINDS: dict[str, Kind] = {
     "autospawn": Whole(0, MOST_GENERATIONS),
 }
 """The run settings that a change can give new values."""
+
+
+SHOTS = {
+    "turntable": (8.0, "Once round the figure. On its own, a seamless loop"),
+    "growth": (8.0, "The history grows from the seed"),
+    "window": (4.0, "The figure opens to show its inside"),
+    "birth": (5.0, "A close-up of one birth and its parents"),
+    "ancestry": (6.0, "An ancestry lights up, backward through time"),
+    "dive": (7.0, "Down through the history to the first generation"),
+}
+"""The usual length of each in seconds, and what it shows."""
+MOST_SHOTS = 32
+SHOT_FIELDS: dict[str, Kind] = {"shot": Choice(tuple(SHOTS)), "seconds": Number(0.1, 600), "hold": Number(0, 600)}
+FINISHES = ("glow", "ink", "lit")
 
 
 def _setting(default: T, kind: Kind, label: str, tooltip: str, worlds: tuple[str, ...] = WORLDS) -> T:
@@ -128,6 +143,9 @@ class PlaybackSettings:
     speed: float = _setting(
         6.0, Number(0.01, 1000), "Generations per Second", "How fast the figure plays, whatever the frame rate"
     )
+    still: float = _setting(
+        -1.0, Number(-1, MOST_GENERATIONS), "Still", "The generation that a still shows. -1 is the last"
+    )
 
 
 @dataclass(frozen=True)
@@ -196,12 +214,27 @@ class ViewSettings:
     follow: bool = _setting(
         True, Switch(), "Follow the Cells", "On an open plane, move and widen the board to keep all cells on it", _PLANE
     )
+    frame: bool = _setting(True, Switch(), "Show the Frame", "Draw the edges of the world", _PLANE + _VOLUME)
     trail: int = _setting(0, Whole(0, 255), "Trail", "For how many generations a dead cell fades away", _VOLUME)
     slice: bool = _setting(False, Switch(), "Slice Open", "Hide the cells in front of one layer", _VOLUME)
     slice_axis: str = _setting("y", Choice(("x", "y", "z")), "Across", "The axis that the layer lies across", _VOLUME)
     layer: int = _setting(
         0, Whole(-(2**15), 2**15), "Layer", "The layer that a slice shows and Draw works on. 0 is the middle", _VOLUME
     )
+    first_cells: float = _setting(
+        0.0,
+        Number(0, 1),
+        "First Cells",
+        "The size at which the cells of generation 0 are drawn in the depths",
+        _STACKED,
+    )
+    peel: float = _setting(0.0, Number(0, 1), "Peel", "Takes away the front half of the cells, by degrees", _VOLUME)
+    highlight: float = _setting(1.0, Number(0, 1), "Highlight", "Fades the highlight in and out")
+    traced: float = _setting(1.0, Number(0, 1), "Traced", "How far through time the highlight has spread")
+    caption_generation: bool = _setting(False, Switch(), "Caption: Generation", "Write the generation in the picture")
+    caption_counts: bool = _setting(False, Switch(), "Caption: Counts", "Write the counts in the picture")
+    caption_legend: bool = _setting(False, Switch(), "Caption: Legend", "Show in the picture what the colours mean")
+    caption_size: float = _setting(1.0, Number(0.2, 4), "Caption Size", "Makes all captions larger or smaller")
     smallest_shell: float = _setting(
         0.012,
         Number(0, 1),
@@ -218,17 +251,27 @@ class ViewSettings:
     )
 
 
-def _spectrum(color: str, place: str) -> str:
-    return _setting(color, Color(), f"Color {place}", "One of seven colours, from the deepest to the nearest")
+def _of_look(name: str, kind: Kind, label: str, tooltip: str) -> Any:
+    return _setting(LOOKS["glow"].values[f"look.{name}"], kind, label, tooltip)
+
+
+def _spectrum(place: int) -> Any:
+    return _of_look(
+        f"color_{place}", Color(), f"Color {place}", "One of seven colours, from the deepest to the nearest"
+    )
 
 
 @dataclass(frozen=True)
 class LookSettings:
+    name: str = _setting(
+        "glow", Choice(tuple(LOOKS)), "Look", "Gives the finish and the colours, unless they are set beside it"
+    )
+    finish: str = _of_look("finish", Choice(FINISHES), "Finish", "Made of light, flat like ink, or solid and lit")
     cells: str = _setting(
         "tiles", Choice(("tiles", "spheres", "cubes", "points", "object")), "Cells", "What a living cell is drawn as"
     )
     cell_object: str = _setting(
-        "", ObjectName(), "Cell Object", "The object to draw for each cell. Two units across fills a cell"
+        "", DataName("object"), "Cell Object", "The object to draw for each cell. Two units across fills a cell"
     )
     cell_size: float = _setting(0.84, Number(0, 4), "Cell Size", "How much of its cell a living cell fills")
     past_cells: str = _setting(
@@ -245,7 +288,7 @@ class LookSettings:
         "Eased links flow like roots and leave past cells slightly off their places. Straight links are exact",
         _STACKED,
     )
-    link_width: float = _setting(1.0, Number(0, 10), "Link Width", "Makes all links thicker or thinner")
+    link_width: float = _of_look("link_width", Number(0, 10), "Link Width", "Makes all links thicker or thinner")
     shells: float = _setting(
         1.0, Number(0, 10), "Shell Rims", "The brightness of the soft rims that mark shells", _STACKED
     )
@@ -272,18 +315,44 @@ class LookSettings:
         "Cubes between the viewer and the middle of a large cloud are hollow",
         _VOLUME,
     )
-    color_1: str = _spectrum("#fff3d0", "1")
-    color_2: str = _spectrum("#ffc860", "2")
-    color_3: str = _spectrum("#ff8a30", "3")
-    color_4: str = _spectrum("#f5406a", "4")
-    color_5: str = _spectrum("#9a48e0", "5")
-    color_6: str = _spectrum("#3a7cff", "6")
-    color_7: str = _spectrum("#58e0ff", "7")
+    color_1: str = _spectrum(1)
+    color_2: str = _spectrum(2)
+    color_3: str = _spectrum(3)
+    color_4: str = _spectrum(4)
+    color_5: str = _spectrum(5)
+    color_6: str = _spectrum(6)
+    color_7: str = _spectrum(7)
+    cell_color: str = _of_look("cell_color", Color(), "Cell Color", "The colour of living cells")
+    skin_color: str = _of_look("skin_color", Color(), "Skin Color", "The colour of empty cells")
+    line_color: str = _of_look("line_color", Color(), "Line Color", "The colour of the grid, the rim and the frame")
+    trace_color: str = _of_look("trace_color", Color(), "Trace Color", "The colour of a highlight")
+    background: str = _of_look("background", Color(), "Background", "The colour behind the figure")
+    metal: float = _of_look("metal", Number(0, 1), "Metal", "In the lit finish, how metallic the links are")
+    roughness: float = _of_look("roughness", Number(0, 1), "Roughness", "In the lit finish, from polished to matt")
+    cell_material: str = _setting("", DataName("material"), "Cell Material", "A material of your own for the cells")
+    link_material: str = _setting("", DataName("material"), "Link Material", "A material of your own for the links")
 
 
 @dataclass(frozen=True)
 class HighlightSettings:
     cells: tuple[Pick, ...] = _setting((), Picks(), "Picked Cells", "The cells whose ancestry is lit")
+
+
+@dataclass(frozen=True)
+class CameraSettings:
+    around: float = _setting(0.0, Number(-360, 360, degrees=True), "Around", "To the right of the world's usual view")
+    up: float = _setting(0.0, Number(-180, 180, degrees=True), "Up", "Above the world's usual view")
+    zoom: float = _setting(1.0, Number(0.01, 100), "Zoom", "At 1 the whole figure fits. At 2 the camera is half as far")
+
+
+@dataclass(frozen=True)
+class FilmSettings:
+    shots: tuple[dict[str, Any], ...] = _setting(
+        (),
+        Tables("film.shots", SHOT_FIELDS, MOST_SHOTS),
+        "Shots",
+        "Each with its seconds, and a hold after it. With none, a film plays the generations",
+    )
 
 
 @dataclass(frozen=True)
@@ -293,3 +362,5 @@ class RenderSettings:
     )
     samples: int = _setting(16, Whole(1, 65536), "Samples", "More samples give smoother edges and take longer")
     engine: str = _setting("cycles", Choice(("cycles", "eevee")), "Engine", "Cycles needs no graphics card")
+    fps: int = _setting(24, Whole(1, 240), "Frame Rate", "A film's frames per second")
+    transparent: bool = _setting(False, Switch(), "Transparent", "Leave the background out of .png and .exr pictures")

@@ -9,7 +9,7 @@ from itertools import groupby
 from typing import Any
 
 from ..errors import StratalifeError
-from .kinds import CellName, Cells, Text
+from .kinds import CellName, Cells, Tables, Text
 from .schema import SETTINGS, Recipe, Setting, setting
 
 FORMAT = 1
@@ -17,31 +17,36 @@ FORMAT = 1
 
 def read_recipe(text: str) -> Recipe:
     """Settings that the text leaves out keep their defaults."""
+    return read_named(text)[1]
+
+
+def read_named(text: str) -> tuple[str, Recipe]:
+    """With the name that a preset gives itself, if it does."""
     table = _parse(text)
     if not table:
         raise StratalifeError("The recipe is empty.")
-    version, description = table.pop("format", FORMAT), table.pop("description", "")
+    version = table.pop("format", FORMAT)
     if type(version) is not int or version < 1:
         raise StratalifeError(f"format must be a whole number such as {FORMAT}, not {version!r}.")
     if version > FORMAT:
         raise StratalifeError(
             f"The recipe has format {version}, and this Stratalife reads {FORMAT}. Update Stratalife."
         )
-    if not isinstance(description, str):
-        raise StratalifeError(f"description must be text in quotes, not {description!r}.")
+    title, description = (Text().checked(key, table.pop(key, "")) for key in ("name", "description"))
     values: dict[str, Any] = {}
     for section, entries in table.items():
         if isinstance(entries, dict):
             values |= {f"{section}.{name}": value for name, value in entries.items()}
         else:
             values[section] = entries
-    return Recipe(description).updated(values)
+    return title, Recipe(description).updated(values)
 
 
-def write_recipe(recipe: Recipe, settings: Iterable[Setting] = SETTINGS.values()) -> str:
+def write_recipe(recipe: Recipe, settings: Iterable[Setting] = SETTINGS.values(), name: str = "") -> str:
     lines = [f"format = {FORMAT}"]
-    if recipe.description:
-        lines.append(f"description = {_literal(recipe.description)}")
+    lines += [
+        f"{key} = {_literal(text)}" for key, text in [("name", name), ("description", recipe.description)] if text
+    ]
     for section, group in groupby(settings, key=lambda declared: declared.section):
         lines += ["", f"[{section}]"]
         lines += [f"{each.name} = {_literal(each.kind.write(recipe[each.key]))}" for each in group]
@@ -52,6 +57,8 @@ def read_value(key: str, text: str) -> Any:
     """A value as typed on a command line: TOML, but text needs no quotes."""
     kind = setting(key).kind
     value = _typed(text)
+    if isinstance(kind, Tables) and isinstance(value, str):
+        return re.findall(r"[^,\s]+", value)
     fits = isinstance(value, str) if isinstance(kind, Text) else kind.read(text) is None
     return value if fits else text
 

@@ -20,6 +20,8 @@ from .schema import Recipe
 MOST_CELLS = 2**24
 SPHERE_SIZES = (2, 256)
 AXES = {"sphere": 1, "plane": 2, "volume": 3}
+USUAL_VIEWS = {"sphere": (24.0, 18.0), "plane": (32.0, 24.0), "volume": (20.0, 13.0)}
+"""Degrees round from the front, and up."""
 
 
 def sides_of(recipe: Recipe) -> tuple[int, ...]:

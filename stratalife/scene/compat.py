@@ -1,5 +1,6 @@
 """Everything that differs between the supported Blender versions."""
 
+import sys
 from typing import Any
 
 import bpy
@@ -10,6 +11,8 @@ _VERSION = bpy.app.version
 
 EEVEE = "BLENDER_EEVEE" if _VERSION >= (5, 0) else "BLENDER_EEVEE_NEXT"
 Z_UP = {"Mode": "Z Up"} if _VERSION >= (5, 0) else {"mode": "Z_UP"}
+COMPOSITOR_MATH = "ShaderNodeMath" if _VERSION >= (5, 0) else "CompositorNodeMath"
+REPLACE_ALPHA = {"Type": "Replace Alpha"} if _VERSION >= (5, 0) else {"mode": "REPLACE_ALPHA"}
 
 
 def input_slot(modifier: Any, identifier: str) -> tuple[Any, str]:
@@ -99,7 +102,6 @@ def bloom(image: Socket) -> Socket:
     return node("CompositorNodeGlare", image, **mode, Threshold=0.9, Strength=0.8, Size=0.6)
 
 
-def set_still_format(settings: Any, file_format: str) -> None:
-    if _VERSION >= (5, 0):
-        settings.media_type = "IMAGE"
-    settings.file_format = file_format
+def can_denoise() -> bool:
+    """Some Linux distributions build Blender without the denoiser."""
+    return bool(getattr(sys.modules.get("_cycles"), "with_openimagedenoise", False))

@@ -10,7 +10,7 @@ from ..recipe.running import picked_records, picks_of, run_of, settled, with_pic
 from ..recipe.schema import Recipe
 from ..work import Work
 from .easing import Eased, easing
-from .inputs import find_object
+from .inputs import check_names
 from .storage import MOST_ELEMENTS
 
 
@@ -31,7 +31,7 @@ def computing(
 
     A highlighted cell that turns out not to live is an error if `keep_picks`, and is otherwise dropped.
     """
-    find_object(recipe.look.cell_object)
+    check_names(recipe)
     recipe = settled(recipe)
     run = run_of(recipe)
     picks, warning = picks_of(recipe, run.world), None

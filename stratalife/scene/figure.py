@@ -1,7 +1,7 @@
 """A history as an object in a Blender scene."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Any
 
@@ -19,11 +19,17 @@ from ..work import Work, finish
 from . import inputs as facts
 from . import storage
 from .computing import Computed, computing
-from .inputs import PRESENT, ModifierInputs, input_settings
-from .nodes.groups import is_ours
-from .playback import Playback, check_fits
+from .inputs import CAPTIONS, PRESENT, ModifierInputs, check_names, input_settings
+from .mounting import find_modifier, follow_camera, mount
+from .nodes.groups import is_outdated
+from .playback import Playback, check_fits, speed_of
 from .trees import TREES
 
+RUN_SECTIONS = ("world", "start", "run", "highlight")
+"""The settings that the mesh holds."""
+
+_NOTES = "stratalife_notes"
+_NOTED = ["look.name", "film.shots"]
 _read_stored = lru_cache(maxsize=16)(read_recipe)
 
 
@@ -48,29 +54,25 @@ class Figure:
         """Add a figure to the current collection."""
         computed = recipe if isinstance(recipe, Computed) else finish(computing(recipe))
         check_fits(bpy.context.scene, computed.history.last, computed.recipe.playback.speed)
-        kind = computed.recipe.world.kind
-        mesh = bpy.data.meshes.new(TREES[kind].name)
+        mesh = bpy.data.meshes.new(TREES[computed.recipe.world.kind].name)
         _store(mesh, computed.recipe)
         figure = cls(bpy.data.objects.new(mesh.name, mesh))
         collection: Any = bpy.context.collection
         collection.objects.link(figure.object)
-        # The figure is made of light, and its halo would cost shadow rays for nothing.
-        figure.object.visible_shadow = False
-        figure.object.modifiers.new("Stratalife", "NODES").node_group = TREES[kind].get()
-        inputs = figure.inputs
-        for declared in input_settings(kind):
-            inputs[declared] = computed.recipe[declared.key]
-        figure.playback.write(bpy.context.scene, computed.history.last, computed.recipe.playback.speed)
-        figure.replace(computed)
+        figure.become(computed)
         return figure
 
     @property
     def inputs(self) -> ModifierInputs:
         """The view and look settings, by key: `figure.inputs["view.fur"] = False`."""
-        for modifier in self.object.modifiers:
-            if modifier.type == "NODES" and is_ours(modifier.node_group):
-                return ModifierInputs(modifier)
-        raise StratalifeError(f"{self.object.name} has lost its Stratalife modifier.")
+        if modifier := find_modifier(self.object):
+            return ModifierInputs(modifier)
+        raise StratalifeError(f"{self.object.name} has lost its Stratalife modifier. Press Rebuild.")
+
+    @property
+    def outdated(self) -> bool:
+        """Whether its tree is an earlier version's. That plays and renders as it did, but lacks newer settings."""
+        return is_outdated(self.inputs.modifier.node_group)
 
     @property
     def playback(self) -> Playback:
@@ -86,7 +88,13 @@ class Figure:
         """All settings that reproduce the figure as it now is."""
         inputs = self.inputs
         shown = {declared.key: inputs[declared] for declared in input_settings(self.kind)}
-        return self.stored.updated({**shown, "playback.speed": self.playback.speed})
+        return self.stored.updated({**self.notes, **shown, "playback.speed": self.playback.speed})
+
+    @property
+    def notes(self) -> dict[str, Any]:
+        """The settings that are neither the run's nor the modifier's."""
+        noted = _read_stored(self.object[_NOTES]) if _NOTES in self.object else Recipe()
+        return {key: noted[key] for key in _NOTED}
 
     @property
     def kind(self) -> str:
@@ -125,6 +133,46 @@ class Figure:
     def show(self, generation: float) -> None:
         """Move the scene to the frame that shows a generation."""
         self.playback.show(bpy.context.scene, generation)
+
+    def adjust(self, values: Mapping[str, Any]) -> None:
+        """Change view, look and film settings, by key. They need no new run."""
+        self.check_editable()
+        recipe = self.recipe.updated(values)
+        check_names(recipe)
+        if self.outdated:
+            mount(self.object, recipe)
+        inputs = self.inputs
+        for declared in input_settings(self.kind):
+            if inputs[declared] != recipe[declared.key]:
+                inputs[declared] = recipe[declared.key]
+        self.object[_NOTES] = write_recipe(recipe, map(setting, _NOTED))
+        # A figure of light or ink casts no shadow, and its halo would cost shadow rays for nothing.
+        self.object.visible_shadow = recipe.look.finish == "lit"
+        if any(recipe[key] for key in CAPTIONS):
+            follow_camera(self.object, inputs)
+
+    def become(self, computed: Computed) -> None:
+        """Take on a whole recipe, of any world. The transform and the user's additions stay."""
+        self.check_editable()
+        recipe, scene = computed.recipe, bpy.context.scene
+        check_fits(scene, computed.history.last, recipe.playback.speed)
+        if recipe.world.kind != self.kind and self.object.data.users > 1:
+            self.object.data = self.object.data.copy()
+        mount(self.object, recipe)
+        self.playback.write(scene, computed.history.last, recipe.playback.speed)
+        self.replace(computed)
+        self.adjust({key: recipe[key] for key in [*_NOTED, *(each.key for each in input_settings(self.kind))]})
+
+    def rebuild(self, computed: Computed) -> None:
+        """Mend the mesh and the modifier, or bring the tree up to date. `computed` is the figure's own run."""
+        self.check_editable()
+        had_modifier = find_modifier(self.object) is not None
+        TREES[self.kind].mend()
+        mount(self.object, computed.recipe)
+        if not had_modifier:
+            self.playback.write(bpy.context.scene, computed.history.last, speed_of(self.object))
+        self.replace(computed)
+        self.adjust({})
 
     def set_speed(self, speed: float) -> None:
         """Replace the keys on Generation with ones that play so many generations a second. The present stays."""
@@ -173,6 +221,14 @@ class Figure:
     def clear_highlight(self) -> None:
         self.highlight([])
 
+    def check(self) -> None:
+        """Raise an error that says what is wrong, if the figure needs to be rebuilt."""
+        inputs = self.inputs
+        for declared in [PRESENT, *([] if self.outdated else input_settings(self.kind))]:
+            inputs.path(declared)
+        if not self.object.data.is_editmode:
+            storage.check_intact(self.object.data)
+
     def check_editable(self) -> None:
         self._check_mode()
         if self.object.library or self.object.data.library:
@@ -190,11 +246,11 @@ class Figure:
 
     def _tell(self, values: dict[Any, int]) -> None:
         """Give facts about the mesh to the modifier of every object that shares it."""
-        for figure in figures_in(user for user in bpy.data.objects if user.data == self.object.data):
-            inputs = figure.inputs
+        users = [user for user in bpy.data.objects if user.data == self.object.data]
+        for inputs in map(ModifierInputs, filter(None, map(find_modifier, users))):
             for fact, value in values.items():
                 inputs[fact] = value
 
 
 def _store(mesh: Any, recipe: Recipe) -> None:
-    mesh[storage.RECIPE] = write_recipe(recipe, settings_in(recipe.world.kind, "world", "start", "run", "highlight"))
+    mesh[storage.RECIPE] = write_recipe(recipe, settings_in(recipe.world.kind, *RUN_SECTIONS))

@@ -8,21 +8,42 @@ import numpy as np
 
 from ..errors import StratalifeError
 from ..recipe import kinds
-from ..recipe.schema import Setting, setting, settings_in
+from ..recipe.schema import Recipe, Setting, setting, settings_in
 from ..recipe.sections import MOST_GENERATIONS
 from . import compat
 from .colors import hex_code, linear
-from .nodes.sockets import Socket, feed, node
+from .nodes.groups import is_outdated
+from .nodes.sockets import Socket, building, feed, node
 
 PRESENT = Setting(
     "figure", "present", 0.0, kinds.Number(0, MOST_GENERATIONS), "Generation", "The generation on display"
 )
 # Facts about the history that the tree needs, and could not find quickly or in an empty mesh.
-_FACTS = [
+FACTS = [
     Setting("figure", label.lower(), 1, kinds.Whole(0, 2**24), label, "")
     for label in ("Last Generation", "Longest Decay", "First Picked", "Last Picked", "Size X", "Size Y", "Size Z")
 ]
-LAST, LONGEST_DECAY, FIRST_PICKED, LAST_PICKED, *SIDES = _FACTS
+LAST, LONGEST_DECAY, FIRST_PICKED, LAST_PICKED, *SIDES = FACTS
+
+CAPTIONS = ["view.caption_generation", "view.caption_counts", "view.caption_legend"]
+
+BAKING = Setting("figure", "baking", False, kinds.Switch(), "Baking", "Put out one coloured mesh, for export")
+
+CAMERA_FACTS = {
+    path: Setting("figure", path, default, kinds.Number(0, 1e6), label, "")
+    for path, label, default in [
+        ("camera.data.type", "Camera Type", 0.0),
+        ("camera.data.lens", "Camera Lens", 70.0),
+        ("camera.data.ortho_scale", "Camera Scale", 6.0),
+        ("camera.data.sensor_fit", "Sensor Fit", 2.0),
+        ("camera.data.sensor_width", "Sensor Width", 27.0),
+        ("camera.data.sensor_height", "Sensor Height", 27.0),
+        ("camera.data.clip_start", "Clip Start", 0.1),
+        ("render.resolution_x", "Picture Width", 4.0),
+        ("render.resolution_y", "Picture Height", 3.0),
+    ]
+}
+"""What captions need to know, and Blender 4.2's nodes cannot ask, by its path from the scene."""
 
 _SOCKETS = {
     kinds.Switch: "Bool",
@@ -31,12 +52,11 @@ _SOCKETS = {
     kinds.Choice: "Menu",
     kinds.Color: "Color",
     kinds.Direction: "Vector",
-    kinds.ObjectName: "Object",
 }
 
 
 def input_settings(world: str) -> list[Setting]:
-    return settings_in(world, "view", "look")
+    return [declared for declared in settings_in(world, "view", "look") if declared.key != "look.name"]
 
 
 class TreeInputs:
@@ -47,7 +67,7 @@ class TreeInputs:
         self._menus: dict[str, Socket] = {}
         tree.interface.new_socket("History", socket_type="NodeSocketGeometry")
         self._declare(PRESENT)
-        for fact in _FACTS:
+        for fact in [*FACTS, BAKING, *CAMERA_FACTS.values()]:
             self._declare(fact).hide_in_modifier = True
         panels = {name: tree.interface.new_panel(name.title(), default_closed=True) for name in ("view", "look")}
         for declared in input_settings(world):
@@ -62,7 +82,8 @@ class TreeInputs:
         if not isinstance(declared.kind, kinds.Choice):
             return socket
         if declared.key not in self._menus:
-            self._menus[declared.key] = self._menu_index(socket, declared.kind.options)
+            with building(self._tree):
+                self._menus[declared.key] = self._menu_index(socket, declared.kind.options)
         return self._menus[declared.key]
 
     def chose(self, key: str, option: str) -> Socket:
@@ -70,7 +91,7 @@ class TreeInputs:
 
     def _declare(self, declared: Setting, panel: Any = None) -> Any:
         kind = declared.kind
-        socket_type = f"NodeSocket{_SOCKETS[type(kind)]}"
+        socket_type = f"NodeSocket{kind.of.title() if isinstance(kind, kinds.DataName) else _SOCKETS[type(kind)]}"
         item = self._tree.interface.new_socket(
             declared.label, description=declared.tooltip, socket_type=socket_type, parent=panel
         )
@@ -104,13 +125,19 @@ class ModifierInputs:
     """A modifier's inputs, in a recipe's units."""
 
     def __init__(self, modifier: Any) -> None:
-        self._modifier = modifier
+        self.modifier = modifier
         items = modifier.node_group.interface.items_tree
-        self._identifiers = {item.name: item.identifier for item in items if getattr(item, "in_out", "") == "INPUT"}
+        self.identifiers = {item.name: item.identifier for item in items if getattr(item, "in_out", "") == "INPUT"}
+
+    def __contains__(self, key: str | Setting) -> bool:
+        return _declared(key).label in self.identifiers
 
     def __getitem__(self, key: str | Setting) -> Any:
+        """An earlier version's tree lacks some inputs, and looks as their defaults do."""
         declared = _declared(key)
-        value, kind = compat.get_input(self._modifier, self._identifier(declared)), declared.kind
+        if declared not in self and is_outdated(self.modifier.node_group):
+            return declared.default
+        value, kind = compat.get_input(self.modifier, self._identifier(declared)), declared.kind
         match kind:
             case kinds.Number():
                 return min(max(_shortest(math.degrees(value) if kind.degrees else value), kind.low), kind.high)
@@ -120,32 +147,50 @@ class ModifierInputs:
                 return hex_code(list(value))
             case kinds.Direction():
                 return tuple(map(_shortest, value))
-            case kinds.ObjectName():
+            case kinds.DataName():
                 return value.name if value else ""
         return value
 
     def __setitem__(self, key: str | Setting, value: Any) -> None:
         declared = _declared(key)
-        compat.set_input(self._modifier, self._identifier(declared), _stored(declared, declared.read(value)))
+        compat.set_input(self.modifier, self._identifier(declared), _stored(declared, declared.read(value)))
+
+    @staticmethod
+    def keyed_value(key: str | Setting, value: float) -> float:
+        """A value as a keyframe holds it."""
+        return float(_stored(_declared(key), value))
 
     def slot(self, key: str | Setting) -> tuple[Any, str]:
         """The owner and property name, as `layout.prop` and `keyframe_insert` take them."""
-        return compat.input_slot(self._modifier, self._identifier(_declared(key)))
+        return compat.input_slot(self.modifier, self._identifier(_declared(key)))
 
     def path(self, key: str | Setting) -> str:
-        return compat.input_path(self._modifier, self._identifier(_declared(key)))
+        return compat.input_path(self.modifier, self._identifier(_declared(key)))
 
     def _identifier(self, declared: Setting) -> str:
-        if declared.label not in self._identifiers:
-            raise StratalifeError(f"The figure's node group has lost its {declared.label} input.")
-        identifier: str = self._identifiers[declared.label]
+        if declared.label not in self.identifiers:
+            raise StratalifeError(f"The figure's node group has no {declared.label} input. Press Rebuild.")
+        identifier: str = self.identifiers[declared.label]
         return identifier
 
 
-def find_object(name: str) -> Any:
-    if name and name not in bpy.data.objects:
-        raise StratalifeError(f"look.cell_object names {name!r}, but this file has no such object.")
-    return bpy.data.objects.get(name)
+def check_names(recipe: Recipe) -> None:
+    """Refuse a recipe that names an object or a material that this file lacks."""
+    for declared in input_settings(recipe.world.kind):
+        _stored(declared, recipe[declared.key])
+
+
+def data_named_by(kind: kinds.DataName) -> str:
+    """The collection in `bpy.data`."""
+    return f"{kind.of}s"
+
+
+def _find_data(declared: Setting, name: str) -> Any:
+    assert isinstance(declared.kind, kinds.DataName)
+    found = getattr(bpy.data, data_named_by(declared.kind)).get(name)
+    if name and found is None:
+        raise StratalifeError(f"{declared.key} names {name!r}, but this file has no such {declared.kind.of}.")
+    return found
 
 
 def _declared(key: str | Setting) -> Setting:
@@ -160,8 +205,8 @@ def _stored(declared: Setting, value: Any) -> Any:
             return kind.options.index(value)
         case kinds.Color():
             return (*linear(value), 1.0)
-        case kinds.ObjectName():
-            return find_object(value)
+        case kinds.DataName():
+            return _find_data(declared, value)
     return value
 
 

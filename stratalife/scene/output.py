@@ -8,14 +8,14 @@ from typing import Any
 import bpy
 
 from ..errors import StratalifeError
-from ..files import replacing
-from . import compat
+from ..files import PICTURES, replacing
+from . import worker
 from .computing import Computed
 from .figure import Figure
-from .staging import fit_camera, stage
-
-_ENGINES = {"cycles": "CYCLES", "eevee": compat.EEVEE}
-_FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".exr": "OPEN_EXR"}
+from .film import Film
+from .presetting import remember_preset
+from .quality import set_quality
+from .staging import stage
 
 
 def empty_scene() -> Any:
@@ -24,17 +24,23 @@ def empty_scene() -> Any:
     return bpy.context.scene
 
 
-def build_scene(computed: Computed) -> Any:
-    """Fill the current scene with one staged figure, at its last generation."""
+def build_scene(computed: Computed, name: str = "", filmed: bool = True) -> Any:
+    """Fill the current scene with one staged figure: as its still shows it, or with its shots keyed if it has any."""
     scene: Any = bpy.context.scene
     scene.frame_end = scene.frame_start
+    recipe = computed.recipe
+    set_quality(scene, recipe.render.resolution, fps=recipe.render.fps)
     figure = Figure.create(computed)
     figure.object.select_set(True)
     scene.view_layers[0].objects.active = figure.object
-    set_quality(scene, computed.recipe.render.resolution)
-    stage(scene, [figure])
-    set_quality(scene, **vars(computed.recipe.render))
+    stage(scene, [figure], recipe.camera)
+    set_quality(scene, **vars(recipe.render))
     scene.frame_set(scene.frame_end)
+    if recipe.playback.still >= 0:
+        figure.show(recipe.playback.still)
+    if filmed and recipe.film.shots:
+        Film(figure, scene).key()
+    remember_preset(figure, scene, name or "Untitled")
     for screen in bpy.data.screens:
         for area in screen.areas:
             if area.type == "VIEW_3D" and screen.name == "Layout":
@@ -53,34 +59,25 @@ def show_look(space: Any) -> None:
     overlay.show_floor = overlay.show_axis_x = overlay.show_axis_y = overlay.show_cursor = False
 
 
-def set_quality(
-    scene: Any, resolution: tuple[int, ...] | None = None, samples: int | None = None, engine: str | None = None
-) -> None:
-    """Takes the fields of a recipe's render section. Those not given stay as they are."""
-    if resolution:
-        scene.render.resolution_x, scene.render.resolution_y = resolution
-        scene.render.resolution_percentage = 100
-        fit_camera(scene)
-    if samples:
-        scene.cycles.samples = scene.eevee.taa_render_samples = samples
-    if engine:
-        scene.render.engine = _ENGINES[engine]
-
-
 def open_scene(path: Path) -> Any:
     try:
         bpy.ops.wm.open_mainfile(filepath=str(path.resolve()), use_scripts=False)
     except RuntimeError as error:
         raise StratalifeError(f"Cannot open {path}: {reported(error)}") from None
-    scene: Any = bpy.context.scene
-    if scene.camera is None:
-        raise StratalifeError(f"{path} has no camera. Open it and press Stage Scene.")
-    return scene
+    return bpy.context.scene
 
 
 def save_scene(path: Path) -> None:
     with replacing(path) as partial:
         bpy.ops.wm.save_as_mainfile(filepath=str(partial), compress=True, copy=True, relative_remap=False)
+
+
+def save_copy(path: Path) -> None:
+    """For another Blender to render. Relative paths still lead to their files."""
+    try:
+        bpy.ops.wm.save_as_mainfile(filepath=str(path), copy=True, relative_remap=True, compress=True)
+    except RuntimeError as error:
+        raise StratalifeError(f"Cannot write {path}: {reported(error)}") from None
 
 
 def render_still(scene: Any, path: Path, report: Callable[[float], None] = lambda share: None) -> None:
@@ -90,20 +87,20 @@ def render_still(scene: Any, path: Path, report: Callable[[float], None] = lambd
         if found := re.search(r"(?:Sample|Rendering) (\d+) ?/ ?(\d+)", status):
             report(int(found[1]) / int(found[2]))
 
-    compat.set_still_format(scene.render.image_settings, _FORMATS[path.suffix.lower()])
-    scene.render.use_file_extension = False
+    settings, file_format = scene.render.image_settings, PICTURES[path.suffix.lower()]
+    worker.set_format(settings, file_format)
+    settings.color_mode = "RGBA" if scene.render.film_transparent and file_format != "JPEG" else "RGB"
     listeners: list[Any] = bpy.app.handlers.render_stats
     listeners.append(on_status)
     try:
         with replacing(path) as partial:
-            scene.render.filepath = str(partial)
-            bpy.ops.render.render(write_still=True)
+            worker.render(scene, partial)
     except RuntimeError as error:
         raise StratalifeError(f"Cannot render {path}: {reported(error)}") from None
     finally:
         listeners.remove(on_status)
 
 
-def reported(error: RuntimeError) -> str:
+def reported(error: Exception) -> str:
     """What a failed operator said."""
     return str(error).removeprefix("Error: ").strip()

@@ -5,14 +5,19 @@ from typing import Any
 
 from ..errors import StratalifeError
 from ..recipe.sections import LAST_FRAME
-from . import compat
 from .inputs import PRESENT, ModifierInputs
+from .keys import add_keys, curve_at, remove_keys, signature
 
 _WRITTEN = "stratalife_playback"
 
 
 def frame_rate(scene: Any) -> float:
     return float(scene.render.fps / scene.render.fps_base)
+
+
+def speed_of(owner: Any) -> float:
+    """A figure's generations per second, as last set."""
+    return float(owner[_WRITTEN]["speed"])
 
 
 def check_fits(scene: Any, last: int, speed: float) -> None:
@@ -32,31 +37,27 @@ class Playback:
 
     @property
     def speed(self) -> float:
-        """Generations per second, as last set."""
-        return float(self._owner[_WRITTEN]["speed"])
+        return speed_of(self._owner)
 
     @property
     def edited(self) -> bool:
         """Whether the user has changed the keys since they were written."""
         curve = self._curve()
-        return curve is None or len(curve.modifiers) > 0 or _signature(curve) != self._owner[_WRITTEN]["keys"]
+        return curve is None or signature(curve) != self._owner[_WRITTEN]["keys"]
 
     def write(self, scene: Any, last: int, speed: float) -> None:
         """Replace the keys with ones that play up to a generation at a steady speed."""
         check_fits(scene, last, speed)
-        self._own_action()
-        if self._curve() is not None:
-            compat.fcurves(self._owner).remove(self._curve())
+        remove_keys(self._owner, self._inputs.path(PRESENT))
         self._key(scene, scene.frame_start, 0)
         self._key(scene, scene.frame_start + last * frame_rate(scene) / speed, last)
-        self._owner[_WRITTEN] = {"speed": speed, "keys": _signature(self._curve())}
+        self._owner[_WRITTEN] = {"speed": speed, "keys": signature(self._curve())}
 
     def cover(self, scene: Any, last: int) -> None:
         """Make the keys play up to a generation. Keys that the user has edited stay, and one more follows them."""
         if not self.edited:
             self.write(scene, last, self.speed)
             return
-        self._own_action()
         curve = self._curve()
         if curve is None or not curve.keyframe_points:
             frame, generation = scene.frame_current, self._inputs[PRESENT]
@@ -85,26 +86,8 @@ class Playback:
         scene.frame_set(math.floor(frame), subframe=frame % 1)
 
     def _key(self, scene: Any, frame: float, generation: float) -> None:
-        if self._curve() is None:
-            self._owner.keyframe_insert(self._inputs.path(PRESENT), frame=frame)
-        curve = self._curve()
-        key = curve.keyframe_points.insert(frame, generation)
-        key.interpolation = "LINEAR"
-        curve.update()
+        add_keys(self._owner, self._inputs.path(PRESENT), [(frame, generation)], linear=True)
         scene.frame_end = max(scene.frame_end, math.ceil(frame - 1e-3))
-        self._owner.update_tag(refresh={"DATA", "TIME"})
 
     def _curve(self) -> Any:
-        path = self._inputs.path(PRESENT)
-        return next((curve for curve in compat.fcurves(self._owner) if curve.data_path == path), None)
-
-    def _own_action(self) -> None:
-        """A duplicate may share its original's action, which must not change with it."""
-        animation = self._owner.animation_data
-        if animation and animation.action and animation.action.users - animation.action.use_fake_user > 1:
-            animation.action = animation.action.copy()
-
-
-def _signature(curve: Any) -> str:
-    keys = [f"{key.co.x:.2f} {key.co.y:.2f} {key.interpolation}" for key in curve.keyframe_points]
-    return ", ".join([*keys, curve.extrapolation])
+        return curve_at(self._owner, self._inputs.path(PRESENT))

@@ -13,16 +13,17 @@ import bpy
 import numpy as np
 from mathutils import Euler, Matrix, Vector
 
-from ..engine.arrays import NOWHERE, Floats, Ints
+from ..engine.arrays import NOWHERE, Flags, Floats, Ints
 from ..engine.lattice import Lattice
 from ..engine.sphere import Sphere
-from ..recipe.worlds import sides_of
+from ..recipe.worlds import USUAL_VIEWS, sides_of
 from . import storage
 from .boards import middle_of
 from .figure import Figure
 from .playback import frame_rate
-from .trees.sphere import tile_radius
-from .trees.volume import DIMMED_SIZE, SLICED_SIDES, SPREAD
+from .trees.plane import PLANE_HORIZON
+from .trees.sphere import HORIZON_PER_CELL, tile_radius
+from .trees.volume import ANCESTRY_GENERATIONS, DIMMED_SIZE, SLICED_SIDES, SPREAD, peel_edge
 
 _CORNERS = np.array(list(product((-1, 1), repeat=3)))
 
@@ -30,12 +31,11 @@ _CORNERS = np.array(list(product((-1, 1), repeat=3)))
 class Shape(ABC):
     """Rays and places are in the figure's own space, which `matrix` takes to the world's."""
 
-    best_view: tuple[float, float] = (24, 18)
-    """Degrees round from the front, and up."""
     cell_width: float
 
     def __init__(self, figure: Figure) -> None:
         self.figure, self.inputs, self.sides = figure, figure.inputs, sides_of(figure.stored)
+        self.best_view = USUAL_VIEWS[figure.kind]
 
     @cached_property
     def matrix(self) -> Matrix:
@@ -64,21 +64,41 @@ class Shape(ABC):
         met = self.surface(start, step)
         return met if met and met[1] in alive else None
 
-    def outline(self) -> Floats:
+    @property
+    def scale(self) -> float:
+        return float(max(np.abs(self.matrix.to_scale()[:])))
+
+    @property
+    def horizon(self) -> float:
+        """About how many generations can be seen at once."""
+        return float(self.inputs["view.horizon"] or self._suited_horizon)
+
+    @property
+    @abstractmethod
+    def _suited_horizon(self) -> float: ...
+
+    def world_places(self, cells: Ints) -> Floats:
+        return _moved(self.places(cells), self.matrix)
+
+    def outline(self, turning: bool = False) -> Floats:
         """Points in world space that a picture of the whole figure must hold."""
         corners = _CORNERS * self.half_size
         if self.inputs["view.spin"]:
             corners = _ball() * np.linalg.norm(self.half_size)
-        elif self.inputs["view.turn"]:
+        elif turning or self.inputs["view.turn"]:
             corners = np.concatenate(
                 [corners @ Matrix.Rotation(angle, 3, "Z") for angle in np.linspace(0, math.pi, 24)]
             )
         return self._in_world(corners)
 
     def _in_world(self, points: Floats) -> Floats:
-        matrix = np.array(self.figure.object.matrix_world)
-        placed: Floats = points @ matrix[:3, :3].T + matrix[:3, 3]
-        return placed
+        return _moved(points, self.figure.object.matrix_world)
+
+
+def _moved(points: Floats, by: Matrix) -> Floats:
+    matrix = np.array(by)
+    placed: Floats = points @ matrix[:3, :3].T + matrix[:3, 3]
+    return placed
 
 
 def _ball() -> Floats:
@@ -96,7 +116,11 @@ class SphereShape(Shape):
     def half_size(self) -> Floats:
         return np.ones(3)
 
-    def outline(self) -> Floats:
+    @property
+    def _suited_horizon(self) -> float:
+        return HORIZON_PER_CELL * self._world.n
+
+    def outline(self, turning: bool = False) -> Floats:
         return self._in_world(_ball())
 
     def places(self, cells: Ints) -> Floats:
@@ -147,7 +171,8 @@ class _LatticeShape(Shape):
 class PlaneShape(_LatticeShape):
     def __init__(self, figure: Figure) -> None:
         super().__init__(figure)
-        self.best_view = (0, 90) if self.inputs["view.flat"] else (32, 24)
+        if self.inputs["view.flat"]:
+            self.best_view = (0, 90)
         self._shift[2] = self.inputs["view.height"] / 2
         self._board = np.array(self.sides) / max(self.sides)
         whole, part = divmod(figure.present, 1)
@@ -160,12 +185,17 @@ class PlaneShape(_LatticeShape):
     def half_size(self) -> Floats:
         return np.array([*self._board, self._shift[2]])
 
+    @property
+    def _suited_horizon(self) -> float:
+        scale, low, high = PLANE_HORIZON
+        return min(max(scale * max(self.sides), low), high)
+
     def surface(self, start: Floats, step: Floats) -> tuple[float, int] | None:
         return self._on_layer(start, step, 2, self._shift[2])
 
 
 class VolumeShape(_LatticeShape):
-    best_view = (20, 13)
+    _suited_horizon = ANCESTRY_GENERATIONS
 
     def __init__(self, figure: Figure) -> None:
         super().__init__(figure)
@@ -181,10 +211,8 @@ class VolumeShape(_LatticeShape):
 
     def living(self, start: Floats, step: Floats, alive: Ints) -> tuple[float, int] | None:
         """A cell as large as it is drawn, or failing that the whole of its place, which forgives a near miss."""
-        places, sizes = self.places(alive), self._sizes(alive)
-        if self.inputs["view.slice"]:
-            ahead = (self._world.centres(alive) - self.inputs["view.layer"]) @ SLICED_SIDES[self._axis]
-            alive, places, sizes = alive[ahead <= 0], places[ahead <= 0], sizes[ahead <= 0]
+        shown = self.shown(alive)
+        alive, places, sizes = alive[shown], self.places(alive)[shown], self._sizes(alive)[shown]
         step = np.where(step == 0, 1e-12, step)
         for half in (sizes[:, None] * self.cell_width / 2, self.cell_width / 2):
             ends = np.array([(places + sign * half - start) / step for sign in (-1, 1)])
@@ -195,10 +223,22 @@ class VolumeShape(_LatticeShape):
                 return float(enter[first]), int(alive[first])
         return None
 
+    def shown(self, alive: Ints) -> Flags:
+        """Those that are neither sliced nor peeled away."""
+        inputs, centres, outward = self.inputs, self._world.centres(alive), SLICED_SIDES[self._axis]
+        sliced = inputs["view.slice"] & ((centres - inputs["view.layer"]) @ outward > 0)
+        edge = peel_edge(self.spread(alive), inputs["view.peel"]) if inputs["view.peel"] else math.inf
+        shown: Flags = ~sliced & ((centres - self._middle) @ outward < edge)
+        return shown
+
+    def spread(self, alive: Ints) -> float:
+        """How many cells from the middle the outermost lie."""
+        squares = ((self._world.centres(alive) - self._middle) ** 2).sum()
+        return SPREAD * max(math.sqrt(squares / max(len(alive), 1)), 2)
+
     def _sizes(self, alive: Ints) -> Floats:
         offsets, amount = self._world.centres(alive) - self._middle, self.inputs["look.size_by_depth"]
-        radii = np.linalg.norm(offsets, axis=1)
-        spread = SPREAD * max(math.sqrt((radii**2).sum() / max(len(alive), 1)), 2)
+        radii, spread = np.linalg.norm(offsets, axis=1), self.spread(alive)
         along = dict(zip("xyz", 0.6 + (offsets * (1, -1, 1)).T / (1.7 * spread), strict=True))
         depth = along.get(self.inputs["look.depth"], radii / spread).clip(0, 1)
         dimmed = DIMMED_SIZE if self.figure.stored.highlight.cells else 1

@@ -27,6 +27,7 @@ MOST_ELEMENTS = 2**24
 RECIPE = "stratalife_recipe"
 FATE = "stratalife_fate"
 _COUNTS = "stratalife_counts"
+_LINKS = "stratalife_links"
 _LEAD = "stratalife_first_record"
 _LAYOUTS: dict[str, tuple[str, Any, int]] = {
     "INT": ("value", np.int32, 1),
@@ -55,7 +56,7 @@ def write_history(mesh: Any, run: Run, history: History, eased: Eased | None) ->
     mesh.clear_geometry()
     mesh.vertices.add(len(cell))
     mesh.edges.add(len(links))
-    mesh[_LEAD], mesh[_COUNTS] = lead, history.counts.ravel().tolist()
+    mesh[_LEAD], mesh[_LINKS], mesh[_COUNTS] = lead, len(links), history.counts.ravel().tolist()
     columns: list[tuple[str, str, str, NDArray[Any] | None]] = [
         ("POINT", "FLOAT_VECTOR", "position", centres),
         ("POINT", "INT", "cell", cell if world.cells else None),
@@ -94,10 +95,16 @@ def write_highlight(mesh: Any, history: History, picked: Iterable[int]) -> None:
     mesh.update_tag()
 
 
-def read_history(mesh: Any, world: World) -> History:
-    lead, starts = mesh[_LEAD], _starts(mesh)
-    if lead + starts[-1] != len(mesh.vertices):
+def check_intact(mesh: Any) -> None:
+    needed = ["generation", "reach"] * bool(len(mesh.vertices)) + ["parent", "child"] * bool(len(mesh.edges))
+    counted = mesh[_LEAD] + _starts(mesh)[-1], mesh.get(_LINKS, len(mesh.edges))
+    if counted != (len(mesh.vertices), len(mesh.edges)) or not all(name in mesh.attributes for name in needed):
         raise _edited()
+
+
+def read_history(mesh: Any, world: World) -> History:
+    check_intact(mesh)
+    lead, starts = mesh[_LEAD], _starts(mesh)
     links = np.column_stack([_read(mesh, "parent", mesh.edges), _read(mesh, "child", mesh.edges)]) - lead
     # An open plane's cell numbers are too large for an attribute.
     if isinstance(world, OpenPlane):
@@ -158,4 +165,4 @@ def _read(mesh: Any, name: str, elements: Any) -> NDArray[Any]:
 
 
 def _edited() -> StratalifeError:
-    return StratalifeError("The figure's mesh has been edited, so it no longer holds its history. Press Restart.")
+    return StratalifeError("The figure's mesh has been edited, so it no longer holds its history. Press Rebuild.")

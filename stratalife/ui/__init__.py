@@ -4,20 +4,44 @@ from typing import Any
 
 import bpy
 
-from . import changing, creating, drawing, files, library, menus, playing, properties, tools, tracing, viewing
+from . import (
+    browser,
+    changing,
+    creating,
+    drawing,
+    files,
+    filming,
+    finding,
+    icons,
+    library,
+    menus,
+    playing,
+    presets,
+    properties,
+    rendering,
+    session,
+    shelving,
+    tools,
+    tracing,
+    viewing,
+)
 from .panels import PANELS
 from .panels.main import keep_counts_live
 
+_MODULES = [
+    *(changing, creating, drawing, files, filming, finding, playing, presets, rendering, shelving),
+    *(tools, tracing, viewing),
+]
 _OPERATORS = [
     member
-    for module in (changing, creating, drawing, files, playing, tools, tracing, viewing)
+    for module in _MODULES
     for member in vars(module).values()
     if isinstance(member, type)
     and issubclass(member, bpy.types.Operator)
     and member.__module__ == module.__name__
     and "bl_idname" in vars(member)
 ]
-_CLASSES: list[Any] = [properties.FigureProperties, library.LibraryProperties, *_OPERATORS, files.PatternDrop, *PANELS]
+_CLASSES: list[Any] = [properties.FigureProperties, session.SessionProperties, *_OPERATORS, files.PatternDrop, *PANELS]
 _draw_handlers: list[Any] = []
 _types: Any = bpy.types
 
@@ -26,7 +50,7 @@ def register() -> None:
     for each in _CLASSES:
         bpy.utils.register_class(each)
     _types.Object.stratalife = bpy.props.PointerProperty(type=properties.FigureProperties)
-    _types.WindowManager.stratalife = bpy.props.PointerProperty(type=library.LibraryProperties)
+    _types.WindowManager.stratalife = bpy.props.PointerProperty(type=session.SessionProperties)
     for menu, draw in menus.ENTRIES.items():
         getattr(_types, menu).append(draw)
     _draw_handlers.append(_types.SpaceView3D.draw_handler_add(keep_counts_live, (), "WINDOW", "POST_PIXEL"))
@@ -35,6 +59,7 @@ def register() -> None:
 
 
 def unregister() -> None:
+    rendering.stop_job()
     for tool in tools.TOOLS.values():
         bpy.utils.unregister_tool(tool)
     _types.SpaceView3D.draw_handler_remove(_draw_handlers.pop(), "WINDOW")
@@ -43,4 +68,7 @@ def unregister() -> None:
     del _types.Object.stratalife, _types.WindowManager.stratalife
     for each in reversed(_CLASSES):
         bpy.utils.unregister_class(each)
-    library.forget_pictures()
+    library.pattern_items.cache_clear()
+    browser.browser.cache_clear()
+    finding.offers.clear()
+    icons.forget_icons()

@@ -1,6 +1,7 @@
 """What all operators share: plain reports, and long work that shows progress and can be cancelled."""
 
 import time
+from pathlib import Path
 from typing import Any
 
 import bpy
@@ -92,6 +93,48 @@ class Operator(bpy.types.Operator):
         return Figure(context.view_layer.objects.active)
 
 
+class FileOperator(Operator):
+    """Asks for its file in the file browser, unless it is given one."""
+
+    @property
+    def path(self) -> Path:
+        return Path(bpy.path.abspath(self.properties.filepath)).absolute()
+
+    def suggested(self, context: Any) -> str:
+        return ""
+
+    def invoke(self, context: Any, event: Any) -> Any:
+        if self.properties.filepath:
+            return self.execute(context)
+        self.properties.filepath = self.suggested(context)
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+
+def path_property(about: str) -> Any:
+    return bpy.props.StringProperty(name="File", description=about, subtype="FILE_PATH", options={"SKIP_SAVE"})
+
+
+def check_existing_property() -> Any:
+    """Blender's file browser looks for a property named `check_existing`."""
+    return bpy.props.BoolProperty(
+        name="Check Existing", description="Warn before replacing a file", default=True, options={"HIDDEN"}
+    )
+
+
+def offer_choice(context: Any, title: str, operator: str, choices: dict[str, dict[str, Any]]) -> None:
+    """A small menu whose entries call an operator, each with its own properties."""
+
+    def draw(menu: Any, _: Any) -> None:
+        menu.layout.operator_context = "EXEC_DEFAULT"
+        for text, properties in choices.items():
+            entry = menu.layout.operator(operator, text=text, translate=False)
+            for name, value in properties.items():
+                setattr(entry, name, value)
+
+    context.window_manager.popup_menu(draw, title=title, icon="QUESTION")
+
+
 class LongOperator(Operator):
     """Subclasses write `work`, which must not touch Blender's data once started, and `conclude`, which may.
 
@@ -138,9 +181,9 @@ class LongOperator(Operator):
                 context.window_manager.modal_handler_add(self)
         return outcome
 
-    def _end(self, context: Any, result: Computed | None) -> None:
+    def _end(self, context: Any, result: Any) -> None:
         self.conclude(context, result)
-        if result and result.warning:
+        if isinstance(result, Computed) and result.warning:
             self.report({"WARNING"}, result.warning)
 
     def _advance(self, context: Any) -> Any:

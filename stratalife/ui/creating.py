@@ -6,17 +6,20 @@ import bpy
 
 from ..engine.chance import next_seed
 from ..recipe.presets import PLAIN, load_recipe
+from ..scene.camera import aim_camera, camera_is_as_staged
 from ..scene.computing import Computed, computing
 from ..scene.figure import Figure, figures_in
+from ..scene.film import Film
 from ..scene.placing import hide_startup_cube, is_untouched, place
-from ..scene.staging import aim_camera, camera_is_as_staged, stage
+from ..scene.presetting import remember_preset
+from ..scene.staging import match_look, stage
 from ..work import Work
 from .base import LongOperator, Operator, activate, active_figure
 from .drafts import Draft
 from .viewing import look_through_camera
 
 
-def add_figure(operator: Operator, context: Any, computed: Computed) -> Figure:
+def add_figure(operator: Operator, context: Any, computed: Computed, preset: str = "Untitled") -> Figure:
     """Add a figure at generation 0, where it can be seen."""
     scene = context.scene
     untouched = is_untouched(scene)
@@ -30,11 +33,17 @@ def add_figure(operator: Operator, context: Any, computed: Computed) -> Figure:
         stage(scene, [figure])
     if camera_is_as_staged(scene):
         aim_camera(scene, [figure])
+        match_look(scene, figure)
         look_through_camera(context, figure)
+    remember_preset(figure, scene, preset)
     return figure
 
 
-def restart(figure: Figure, computed: Computed) -> None:
+def restart(context: Any, figure: Figure, computed: Computed) -> None:
+    film = Film(figure, context.scene)
+    if not film.edited:
+        # Its keys follow cells that are about to go.
+        film.clear()
     figure.replace(computed)
     Draft(figure).discard()
     figure.show(0)
@@ -62,9 +71,9 @@ class _New(LongOperator):
 
     def conclude(self, context: Any, result: Computed) -> None:
         if figure := self._reseeded(context):
-            restart(figure, result)
+            restart(context, figure, result)
         else:
-            add_figure(self, context, result)
+            add_figure(self, context, result, PLAIN[self.world])
 
     def _reseeded(self, context: Any) -> Figure | None:
         figure = active_figure(context)
@@ -74,7 +83,7 @@ class _New(LongOperator):
         return figure if self.world == "sphere" or Draft(figure)["start.kind"] == "random" else None
 
 
-def _add_property() -> Any:
+def add_property() -> Any:
     return bpy.props.BoolProperty(
         name="Add", description="Add a figure even if one is active", options={"SKIP_SAVE", "HIDDEN"}
     )
@@ -85,7 +94,7 @@ class NewSphere(_New):
     bl_label = "New Sphere"
     bl_description = "Start Life on a sphere from new random cells. An active sphere is reseeded and keeps its look"
     world = "sphere"
-    add: _add_property()  # type: ignore[valid-type]
+    add: add_property()  # type: ignore[valid-type]
 
 
 class NewPlane(_New):
@@ -93,7 +102,7 @@ class NewPlane(_New):
     bl_label = "2D"
     bl_description = "Start Life on a flat board from new random cells. An active board of random cells is reseeded"
     world = "plane"
-    add: _add_property()  # type: ignore[valid-type]
+    add: add_property()  # type: ignore[valid-type]
 
 
 class NewVolume(_New):
@@ -103,7 +112,7 @@ class NewVolume(_New):
         "Start Life in a volume from new random cells, and run it. An active one of random cells is reseeded"
     )
     world = "volume"
-    add: _add_property()  # type: ignore[valid-type]
+    add: add_property()  # type: ignore[valid-type]
 
     def conclude(self, context: Any, result: Computed) -> None:
         super().conclude(context, result)
@@ -122,7 +131,7 @@ class Restart(LongOperator):
         return computing(Draft(self.figure(context)).restarted())
 
     def conclude(self, context: Any, result: Computed) -> None:
-        restart(self.figure(context), result)
+        restart(context, self.figure(context), result)
 
 
 class SelectFigure(Operator):

@@ -61,6 +61,9 @@ class Draft:
         renumbered = self.figure.kind == "sphere" and "world.size" in self.edits
         return without_drawings(recipe) if renumbered or "start.kind" in self.edits else recipe
 
+    def reseeded(self, seed: int) -> Recipe:
+        return self.restarted().updated({"run.seed": seed})
+
     def afresh(self, seed: int) -> Recipe:
         """A new start under the laws on show, with no changes."""
         values, start = {key: self[key] for key in LAW_KEYS}, self.edits.get("start.kind", "random")

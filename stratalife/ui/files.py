@@ -15,7 +15,7 @@ from ..scene.computing import Computed, computing
 from ..scene.figure import Figure
 from ..scene.output import reported
 from ..work import Work
-from .base import LongOperator, Operator, active_figure
+from .base import FileOperator, LongOperator, Operator, active_figure, check_existing_property, path_property
 from .creating import add_figure, restart
 from .drafts import Draft
 from .library import chosen_pattern, pattern_property
@@ -33,12 +33,6 @@ def _target_property() -> Any:
             ("ACTIVE", "Active Figure", "The active figure, even if it is a sphere"),
         ],
         options={"SKIP_SAVE"},
-    )
-
-
-def _path_property() -> Any:
-    return bpy.props.StringProperty(
-        name="File", description="The pattern file", subtype="FILE_PATH", options={"SKIP_SAVE"}
     )
 
 
@@ -70,7 +64,7 @@ class _FromPattern(LongOperator):
 
     def conclude(self, context: Any, result: Computed) -> None:
         if self._into_active:
-            restart(self.figure(context), result)
+            restart(context, self.figure(context), result)
         else:
             add_figure(self, context, result)
 
@@ -80,7 +74,7 @@ class ImportPattern(_FromPattern):
     bl_label = "Import Pattern"
     bl_description = "Start from a pattern file: RLE, plaintext, Life 1.05 or 1.06, macrocell or RLE3, gzipped or not"
 
-    filepath: _path_property()  # type: ignore[valid-type]
+    filepath: path_property("The pattern file")  # type: ignore[valid-type]
     target: _target_property()  # type: ignore[valid-type]
     chosen: bpy.props.BoolProperty(  # type: ignore[valid-type]
         name="Chosen", description="The file browser has been shown", options={"SKIP_SAVE", "HIDDEN"}
@@ -153,24 +147,20 @@ class _FromPresent(Operator):
         return pattern_at(run_of(figure.stored), figure.history(), figure.generation)
 
 
-class ExportPattern(_FromPresent):
+class ExportPattern(_FromPresent, FileOperator):
     bl_idname = "stratalife.export_pattern"
     bl_label = "Export Pattern"
     bl_description = "Save the present as RLE (.rle) or plaintext (.cells), or a volume's as RLE3 (.rle3)"
 
-    filepath: _path_property()  # type: ignore[valid-type]
-    check_existing: bpy.props.BoolProperty(  # type: ignore[valid-type]
-        name="Check Existing", description="Warn before replacing a file", default=True, options={"HIDDEN"}
-    )
+    filepath: path_property("The pattern file")  # type: ignore[valid-type]
+    check_existing: check_existing_property()  # type: ignore[valid-type]
 
-    def invoke(self, context: Any, event: Any) -> Any:
+    def suggested(self, context: Any) -> str:
         figure = self.figure(context)
-        self.filepath = f"generation-{figure.generation}{_rle_suffix(figure)}"
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
+        return f"generation-{figure.generation}{_rle_suffix(figure)}"
 
     def act(self, context: Any) -> None:
-        path = Path(bpy.path.abspath(self.filepath))
+        path = self.path
         for warning in save_pattern(self.present(self.figure(context)), path):
             self.report({"WARNING"}, warning)
         self.report({"INFO"}, f"Wrote {path.name}")

@@ -4,20 +4,19 @@ from functools import cache
 from typing import Any
 
 import bpy
-import bpy.utils.previews
 import numpy as np
 
 from ..engine.arrays import Floats
 from ..formats.library import LIBRARY
 from ..formats.pattern import Pattern
 from ..recipe.kinds import unknown
+from .icons import icon_of_pixels
 
 _PIXELS = 128
-_previews: list[Any] = []
 
 
 def thumbnail(pattern: Pattern) -> Floats:
-    """(pixels, pixels, 4) rounded tiles on a board, bottom row first. A volume's layers lie side by side."""
+    """(pixels, pixels, 3) rounded tiles on a board. A volume's layers lie side by side."""
     cells = pattern.cells - pattern.corner
     if pattern.dimensions == 3:
         cells = cells[:, :2] + np.outer(cells[:, 2], (pattern.extent[0] + 1, 0))
@@ -29,42 +28,18 @@ def thumbnail(pattern: Pattern) -> Floats:
     along = (np.arange(_PIXELS) + 0.5) * side / _PIXELS
     off_centre = np.abs(along % 1 * 2 - 1) ** 5
     cover = np.clip((0.88 - (off_centre[:, None] + off_centre) ** 0.2) * _PIXELS / side / 2 + 0.5, 0, 1)[..., None]
-    tiles = np.where(
-        alive[np.ix_(along.astype(int), along.astype(int))][..., None], (0.7, 0.93, 1, 1), (0.08, 0.17, 0.42, 1)
-    )
-    picture: Floats = tiles * cover + np.array((0.02, 0.04, 0.12, 1)) * (1 - cover)
-    return picture[::-1]
+    tiles = np.where(alive[np.ix_(along.astype(int), along.astype(int))][..., None], (0.7, 0.93, 1), (0.08, 0.17, 0.42))
+    picture: Floats = tiles * cover + np.array((0.02, 0.04, 0.12)) * (1 - cover)
+    return picture
 
 
 @cache
-def _items() -> list[tuple[str, str, str, int, int]]:
+def pattern_items() -> list[tuple[str, str, str, int, int]]:
     """Made when first shown. Blender needs Python to keep the strings alive, which the cache does."""
-    previews = bpy.utils.previews.new()
-    _previews.append(previews)
-    items = []
-    for number, (name, entry) in enumerate(LIBRARY.items()):
-        preview: Any = previews.new(name)
-        pixels = thumbnail(entry.pattern())
-        preview.image_size, preview.icon_size = (_PIXELS, _PIXELS), (32, 32)
-        preview.image_pixels_float = pixels.ravel().tolist()
-        preview.icon_pixels_float = pixels.reshape(32, 4, 32, 4, 4).mean(axis=(1, 3)).ravel().tolist()
-        items.append((name, entry.title, entry.about, preview.icon_id, number))
-    return items
-
-
-def forget_pictures() -> None:
-    _items.cache_clear()
-    while _previews:
-        bpy.utils.previews.remove(_previews.pop())
-
-
-class LibraryProperties(bpy.types.PropertyGroup):
-    pattern: bpy.props.EnumProperty(  # type: ignore[valid-type]
-        name="Pattern", description="The pattern to place or start from", items=lambda self, context: _items()
-    )
-    turns: bpy.props.IntProperty(  # type: ignore[valid-type]
-        name="Quarter Turns", description="Turn the pattern clockwise before placing it", min=0, max=3
-    )
+    return [
+        (name, entry.title, entry.about, icon_of_pixels(name, thumbnail(entry.pattern())), number)
+        for number, (name, entry) in enumerate(LIBRARY.items())
+    ]
 
 
 def pattern_property() -> Any:

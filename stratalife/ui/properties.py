@@ -13,8 +13,14 @@ from ..formats.bounds import LONGEST_SIDE, split_bounds
 from ..formats.rules import write_rule
 from ..recipe import kinds
 from ..recipe.schema import Setting, setting
+from ..recipe.sections import MOST_SHOTS, SHOT_FIELDS
 from ..recipe.worlds import SPHERE_SIZES
+from ..scene.colors import hex_code, linear
 from ..scene.figure import Figure
+from ..scene.inputs import CAPTIONS
+from ..scene.presetting import adjust
+from ..scene.quality import quality_of, set_quality
+from ..scene.shots import seconds_of
 from .drafts import Draft
 
 _PERCENTAGES = {"run.spontaneous"}
@@ -128,9 +134,73 @@ def _switches(label: str, tooltip: str, field: str, members: Any, inverted: bool
     return bpy.props.BoolVectorProperty(name=label, description=tooltip, size=len(members), **view)
 
 
+def _adjust(draft: Draft, values: dict[str, Any]) -> None:
+    # A field cannot report, so what cannot be done, as to a linked figure, just does not take.
+    with suppress(StratalifeError):
+        adjust(draft.figure, bpy.context.scene, values)
+
+
+def _staged(key: str) -> Any:
+    """A modifier input that the scene has to follow, which it could not if the sidebar drew the input itself."""
+    declared = setting(key)
+    kind = declared.kind
+    names: dict[str, Any] = {"name": declared.label, "description": declared.tooltip}
+
+    def view(shown: Callable[[Any], Any], stored: Callable[[Any], Any]) -> dict[str, Any]:
+        return _view(
+            lambda draft: shown(draft.figure.inputs[key]),
+            lambda draft, value: _adjust(draft, {key: stored(value)}),
+            shown(declared.default),
+        )
+
+    if isinstance(kind, kinds.Choice):
+        return schema_property(declared, **view(kind.options.index, kind.options.__getitem__))
+    if isinstance(kind, kinds.Color):
+        return bpy.props.FloatVectorProperty(subtype="COLOR", min=0, max=1, **names, **view(linear, hex_code))
+    return bpy.props.BoolProperty(**names, **view(bool, bool))
+
+
+def _of_shots(field: str, label: str, tooltip: str, read: Callable[[dict[str, Any]], float]) -> Any:
+    """One number for each place in the list of shots."""
+
+    def get(draft: Draft) -> list[float]:
+        return [*map(read, draft.figure.notes["film.shots"]), *[0.0] * MOST_SHOTS][:MOST_SHOTS]
+
+    def put(draft: Draft, values: list[float]) -> None:
+        pairs = zip(draft.figure.notes["film.shots"], values, strict=False)
+        shots = [shot if round(value, 2) == read(shot) else shot | {field: round(value, 2)} for shot, value in pairs]
+        _adjust(draft, {"film.shots": shots})
+
+    kind: Any = SHOT_FIELDS[field]
+    limits = {"min": kind.low, "max": kind.high, "soft_max": 30, "step": 50, "precision": 1}
+    view = _view(get, put, [0.0] * MOST_SHOTS)
+    return bpy.props.FloatVectorProperty(name=label, description=tooltip, size=MOST_SHOTS, **limits, **view)
+
+
+def _of_scene(key: str, make: Callable[..., Any], **options: Any) -> Any:
+    """A render setting, which the staged camera or the ground has to follow."""
+    declared = setting(key)
+    view = _view(
+        lambda draft: quality_of(bpy.context.scene)[declared.name],
+        lambda draft, value: set_quality(bpy.context.scene, **{declared.name: value}),
+        declared.default,
+    )
+    return make(name=declared.label, description=declared.tooltip, **options, **view)
+
+
+STAGED_KEYS = ["look.finish", "look.background", *CAPTIONS]
+
+
 class FigureProperties(bpy.types.PropertyGroup):
     __annotations__ = {
         **{property_name(key): _plain(key) for key in _PLAIN_KEYS},
+        **{property_name(key): _staged(key) for key in STAGED_KEYS},
+        "shot_seconds": _of_shots("seconds", "Seconds", "How long the shot lasts", seconds_of),
+        "shot_holds": _of_shots(
+            "hold", "Hold", "For how many seconds its last picture stays", lambda shot: shot.get("hold", 0)
+        ),
+        "resolution": _of_scene("render.resolution", bpy.props.IntVectorProperty, size=2, min=4, max=16384),
+        "transparent": _of_scene("render.transparent", bpy.props.BoolProperty),
         "cells_along": _side(0, "Cells Along an Edge", *SPHERE_SIZES),
         "width": _side(0, "Width"),
         "depth": _side(1, "Depth"),

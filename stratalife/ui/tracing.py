@@ -4,8 +4,11 @@ from typing import Any
 
 import bpy
 
+from ..scene.camera import facing
 from ..scene.figure import figures_in
 from ..scene.picking import pick
+from ..scene.shapes import shape_of
+from ..scene.suggesting import suggest_cell
 from .base import Operator, activate, active_figure, mouse_ray, redraw
 
 
@@ -56,3 +59,15 @@ class ClearHighlight(Operator):
 
     def act(self, context: Any) -> None:
         self.figure(context).clear_highlight()
+
+
+class SuggestCell(Operator):
+    bl_idname = "stratalife.suggest_cell"
+    bl_label = "Suggest Cell"
+    bl_description = "Light the ancestry of a cell whose line is deep and shows well from the camera"
+
+    def act(self, context: Any) -> None:
+        figure, camera = self.figure(context), context.scene.camera
+        context.view_layer.update()
+        turn = camera.matrix_world.to_quaternion() if camera else facing(*shape_of(figure).best_view)
+        figure.highlight([suggest_cell(figure, turn.to_matrix(), figure.generation)])

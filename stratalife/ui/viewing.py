@@ -2,10 +2,16 @@
 
 from typing import Any
 
+import bpy
+
+from ..scene.backdrop import is_staged
 from ..scene.figure import Figure, figures_in
+from ..scene.film import Film
 from ..scene.output import show_look
 from ..scene.picking import cut_from
-from ..scene.staging import is_staged, stage
+from ..scene.presetting import preset_of
+from ..scene.quality import set_quality
+from ..scene.staging import match_look, stage
 from .base import Operator
 
 
@@ -29,7 +35,13 @@ class StageScene(Operator):
     )
 
     def act(self, context: Any) -> None:
-        stage(context.scene, figures_in(context.selected_objects) or [self.figure(context)])
+        figure, scene = self.figure(context), context.scene
+        filming = scene.camera if Film(figure, scene).keyed else None
+        others = [each for each in figures_in(context.selected_objects) if each.object != figure.object]
+        stage(scene, [figure, *others], preset_of(figure)[1].camera)
+        if filming:
+            scene.camera = filming
+            match_look(scene, figure)
         look_through_camera(context, self.figure(context))
 
 
@@ -65,3 +77,21 @@ class CutFromHere(_InViewport):
         view, figure = context.space_data.region_3d, self.figure(context)
         eye, centre = view.view_matrix.inverted(), figure.object.matrix_world.translation
         cut_from(figure, eye.translation if view.is_perspective else centre + eye.col[2].xyz)
+
+
+FORMATS = {"16:9": (1920, 1080), "4:3": (1600, 1200), "Square": (1440, 1440), "Portrait": (1080, 1920)}
+
+
+class SetFormat(Operator):
+    bl_idname = "stratalife.set_format"
+    bl_label = "Set Format"
+    bl_description = "Give the picture this shape, and keep the figure framed"
+
+    format: bpy.props.EnumProperty(  # type: ignore[valid-type]
+        name="Format",
+        description="The picture's shape",
+        items=[(name, name, f"{x} x {y}") for name, (x, y) in FORMATS.items()],
+    )
+
+    def act(self, context: Any) -> None:
+        set_quality(context.scene, FORMATS[self.format])

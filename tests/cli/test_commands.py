@@ -85,6 +85,12 @@ def test_render_writes_numbered_frames_and_other_formats(tmp_path):
         ("render missing.blend -o kept.png", "Cannot read missing.blend"),
         ("render broken.blend -o kept.png", "Cannot open broken.blend"),
         ("render broken.blend --seed 3 -o kept.png", "run.seed cannot be set on a .blend"),
+        ("render --look chalk -o kept.png", "look.name must be one of glow, ink"),
+        ("render --shots growth,zoom -o film.mp4", "shot must be one of turntable"),
+        ("render --set look.link_material=Mine -o kept.png", "no such material"),
+        ("export -o mesh.obj", "must end in .glb"),
+        ("farm -o kept.png", "needs a folder"),
+        ("farm --chunk 0 -o job", "--chunk must be"),
         ("build -o scene.txt", "must end in .blend"),
     ],
 )

@@ -9,9 +9,9 @@ from pathlib import Path
 
 import bpy
 import numpy as np
+from bl_ext.user_default.stratalife.stratalife.scene.backdrop import is_staged
 from bl_ext.user_default.stratalife.stratalife.scene.figure import Figure, figures_in
 from bl_ext.user_default.stratalife.stratalife.scene.shapes import shape_of
-from bl_ext.user_default.stratalife.stratalife.scene.staging import is_staged
 from bpy_extras.view3d_utils import location_3d_to_region_2d
 from mathutils import Vector
 

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import bpy
 import numpy as np
 
-from stratalife.scene.output import render_still, set_quality
+from stratalife.scene.output import render_still
+from stratalife.scene.quality import set_quality
 
 
 class Part(NamedTuple):
@@ -42,16 +43,16 @@ def origins(figure, material):
     return np.array([part.matrix[:3, 3] for part in parts(figure)[material]]).reshape(-1, 3)
 
 
-def read_picture(path):
-    """(height, width, 3) sRGB from 0 to 1."""
+def read_picture(path, channels=3):
+    """(height, width, channels) sRGB from 0 to 1."""
     image = bpy.data.images.load(str(path))
-    pixels = np.array(image.pixels).reshape(image.size[1], image.size[0], 4)[::-1, :, :3]
+    pixels = np.array(image.pixels).reshape(image.size[1], image.size[0], 4)[::-1, :, :channels]
     bpy.data.images.remove(image)
     return pixels
 
 
 def picture(scene, path, size=96, samples=8, engine="cycles"):
-    set_quality(scene, (size, size), samples, engine)
+    set_quality(scene, size if isinstance(size, tuple) else (size, size), samples, engine)
     render_still(scene, path)
     return read_picture(path)
 

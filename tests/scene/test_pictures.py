@@ -29,6 +29,7 @@ PICTURES = {
     [*((name, "cycles") for name in PICTURES), pytest.param("young", "eevee", marks=pytest.mark.slow)],
 )
 def test_a_render_matches_its_golden_picture(make, scene, tmp_path, name, engine):
+    scene.render.resolution_x, scene.render.resolution_y = 128, 128
     stage(scene, [make(**PICTURES[name])])
     found = picture(scene, tmp_path / "found.png", size=128, samples=12, engine=engine)
     if os.environ.get("UPDATE_GOLDEN") and engine == "cycles":
@@ -65,4 +66,5 @@ def test_staging_keeps_what_the_user_had_and_can_be_repeated(make, scene):
     stage(scene, [figure])
     assert (len(bpy.data.objects), len(bpy.data.worlds), len(tree.nodes)) == once
     assert (tuple(camera.location), world.use_fake_user) == ((1, 2, 3), True)
-    assert final.links[0].from_node.inputs[0].links[0].from_node == theirs
+    glow = final.links[0].from_node.inputs[0].links[0].from_node
+    assert glow.inputs[0].links[0].from_node == theirs

@@ -1,11 +1,12 @@
 import bpy
 import pytest
 
+from stratalife.scene.backdrop import is_staged
 from stratalife.scene.figure import Figure, figures_in
 from stratalife.scene.inputs import PRESENT
-from stratalife.scene.staging import is_staged
 
 ops = bpy.ops.stratalife
+ON_FILES = {"save_preset", "rename_preset", "delete_preset", "import_preset"}
 
 
 @pytest.fixture
@@ -113,5 +114,5 @@ def test_every_operator_has_tooltips_and_can_be_undone():
         operator = getattr(ops, name)
         declared = operator.get_rna_type()
         assert all(each.description for each in declared.properties)
-        changes_nothing = name.startswith(("copy_", "export_"))
+        changes_nothing = name.startswith(("copy_", "export_", "render_", "find_")) or name in ON_FILES
         assert (bool(declared.description), "UNDO" in operator.bl_options) == (True, not changes_nothing), name

@@ -1,7 +1,7 @@
-"""Where the viewer is, and the light painted from there. Nothing in the look needs a lamp."""
+"""Where the viewer is, and the light painted from there. Only the lit finish needs a lamp."""
 
 from ..nodes.groups import Vector, group
-from ..nodes.maths import cross, dot, length, normalize, smoothstep
+from ..nodes.maths import cross, dot, length, minimum, normalize, smoothstep, vector
 from ..nodes.shading import convert, local_position, surface
 from ..nodes.sockets import Socket
 
@@ -36,6 +36,13 @@ def nearness(point: Socket) -> Socket:
     return dot(point, toward_viewer())
 
 
+def viewer_position() -> Socket:
+    """In the shaded object's own space."""
+    return convert((0, 0, 0), "CAMERA", "OBJECT", "POINT")
+
+
+@group
 def miss_distance() -> Socket:
-    """How far the line of sight passes from the centre."""
-    return length(cross(local_position(), toward_viewer()))
+    """How far the line of sight passes from the centre. One that leads away from it is nearest at the viewer."""
+    toward = toward_viewer()
+    return length(vector(length(cross(local_position(), toward)), minimum(dot(viewer_position(), toward), 0), 0))

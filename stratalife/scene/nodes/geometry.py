@@ -91,6 +91,20 @@ def shade_smooth(mesh: Socket) -> Socket:
     return node("GeometryNodeSetShadeSmooth", mesh)
 
 
+def transform(geometry: Socket, **parts: Value) -> Socket:
+    """Takes Translation, Rotation and Scale."""
+    return node("GeometryNodeTransform", geometry, **parts)
+
+
+def scene_camera() -> Socket:
+    """Its Location, Rotation and Transform, in the object's own space."""
+    return node("GeometryNodeObjectInfo", node("GeometryNodeInputActiveCamera"), transform_space="RELATIVE")
+
+
+def turned(direction: Socket, euler: Socket, back: bool = False) -> Socket:
+    return node("ShaderNodeVectorRotate", direction, rotation_type="EULER_XYZ", invert=back, Rotation=euler)
+
+
 def total(geometry: Socket, field: Socket) -> Socket:
     return node("GeometryNodeAttributeStatistic", geometry, Attribute=field)["Sum"]
 

@@ -3,16 +3,16 @@
 import functools
 import inspect
 from collections.abc import Callable
-from typing import Annotated, Any, get_args
+from typing import Annotated, Any, ParamSpec, get_args
 
 import bpy
 
 from .. import compat
 from .layout import lay_out
-from .sockets import Socket, building, current_tree, feed, node
+from .sockets import Socket, borrowed, building, current_tree, feed, node, socket_type
 
 # Raise this with any change to a tree or material, so that new figures do not reuse older ones.
-VERSION = 1
+VERSION = 2
 _MARK = "stratalife_part"
 
 Bool = Annotated[Socket, "NodeSocketBool"]
@@ -20,9 +20,11 @@ Color = Annotated[Socket, "NodeSocketColor"]
 Float = Annotated[Socket, "NodeSocketFloat"]
 Geometry = Annotated[Socket, "NodeSocketGeometry"]
 Int = Annotated[Socket, "NodeSocketInt"]
+Material = Annotated[Socket, "NodeSocketMaterial"]
+String = Annotated[Socket, "NodeSocketString"]
 Vector = Annotated[Socket, "NodeSocketVector"]
 
-_OUTPUT_TYPES = {"VALUE": "Float", "BOOLEAN": "Bool", "RGBA": "Color"}
+_P = ParamSpec("_P")
 
 
 def group(formula: Callable[..., Socket | dict[str, Socket]]) -> Callable[..., Socket]:
@@ -46,6 +48,23 @@ def group(formula: Callable[..., Socket | dict[str, Socket]]) -> Callable[..., S
         tree = node_tree(_title(formula.__name__), tree_type, build)
         values = signature.bind(*ordered, **named).arguments.values()
         return node(tree_type.replace("Tree", "Group"), *values, node_tree=tree)
+
+    return call
+
+
+def boxed(step: Callable[_P, Socket]) -> Callable[_P, Socket]:
+    """Put the nodes that one call makes in a group of their own. The outer sockets that it uses become its inputs.
+
+    Blender goes over a whole tree at every change to it, so a large one is slow to build, as well as hard to read.
+    """
+
+    @functools.wraps(step)
+    def call(*ordered: _P.args, **named: _P.kwargs) -> Socket:
+        tree = bpy.data.node_groups.new(f"Stratalife {_title(step.__name__)}", "GeometryNodeTree")
+        with building(tree):
+            set_outputs({"Result": step(*ordered, **named)})
+        lay_out(tree)
+        return node("GeometryNodeGroup", *map(Socket, borrowed.pop(tree, {})), node_tree=tree)
 
     return call
 
@@ -82,8 +101,7 @@ def node_tree(name: str, tree_type: str, fill: Callable[[Any], None]) -> Any:
 def set_outputs(outputs: dict[str, Socket]) -> None:
     tree = current_tree()
     for name, socket in outputs.items():
-        kind = _OUTPUT_TYPES.get(socket.output.type, socket.output.type.title())
-        tree.interface.new_socket(name, in_out="OUTPUT", socket_type=f"NodeSocket{kind}")
+        tree.interface.new_socket(name, in_out="OUTPUT", socket_type=socket_type(socket.output))
     targets = tree.nodes.new("NodeGroupOutput").inputs
     for name, socket in outputs.items():
         feed(targets[name], socket)
@@ -91,6 +109,25 @@ def set_outputs(outputs: dict[str, Socket]) -> None:
 
 def is_ours(data: Any) -> bool:
     return data is not None and _MARK in data
+
+
+def is_outdated(data: Any) -> bool:
+    return int(data[_MARK].rpartition(" ")[2]) < VERSION
+
+
+def has_gaps(tree: Any) -> bool:
+    """Whether a group or a material that it used has been deleted."""
+    groups = {each.node_tree for each in tree.nodes if each.type == "GROUP"}
+    painted = [each.inputs["Material"] for each in tree.nodes if each.bl_idname == "GeometryNodeSetMaterial"]
+    unpainted = any(not (socket.is_linked or socket.default_value) for socket in painted)
+    return unpainted or None in groups or any(map(has_gaps, groups))
+
+
+def retire_all() -> None:
+    """What has been built stays for those that use it, but counts as an earlier version's."""
+    for data in [*bpy.data.node_groups, *bpy.data.materials]:
+        if is_ours(data) and data.library is None:
+            data[_MARK] = f"{data[_MARK].rpartition(' ')[0]} 0"
 
 
 def _once(collection: Any, name: str, build: Callable[[Any], None], *arguments: str) -> Any:

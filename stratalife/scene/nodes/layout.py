@@ -24,5 +24,4 @@ def lay_out(tree: Any) -> None:
         for node in sorted(nodes, key=lambda node: -wanted[node]):
             top = min(top, wanted[node])
             node.location = (-number * _COLUMN_WIDTH, top)
-            node.select = False
             top -= _ROW_HEIGHT * (5 + sum(socket.enabled for socket in [*node.inputs, *node.outputs]))

@@ -12,9 +12,9 @@ def local_position() -> Socket:
     return node("ShaderNodeTexCoord")["Object"]
 
 
-def convert(direction: Value, source: str, target: str) -> Socket:
-    """A direction in another space: WORLD, OBJECT or CAMERA."""
-    return node("ShaderNodeVectorTransform", direction, vector_type="VECTOR", convert_from=source, convert_to=target)
+def convert(direction: Value, source: str, target: str, kind: str = "VECTOR") -> Socket:
+    """A direction, or a POINT, in another space: WORLD, OBJECT or CAMERA."""
+    return node("ShaderNodeVectorTransform", direction, vector_type=kind, convert_from=source, convert_to=target)
 
 
 def own(name: str, output: str = "Fac") -> Socket:
@@ -25,6 +25,11 @@ def own(name: str, output: str = "Fac") -> Socket:
 def inherited(name: str, output: str = "Fac") -> Socket:
     """An attribute of the instance being shaded, or of one that contains it."""
     return node("ShaderNodeAttribute", attribute_name=name, attribute_type="INSTANCER")[output]
+
+
+def seen_by_camera() -> Socket:
+    """0 for shadows and reflections."""
+    return node("ShaderNodeLightPath")["Is Camera Ray"]
 
 
 def emit(color: Value, opacity: "Value | None" = None) -> Socket:

@@ -2,11 +2,18 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 Value: TypeAlias = "Socket | float | tuple[float, ...]"
 
+Number = TypeVar("Number", float, "Socket")
+"""For a formula that serves both a tree and Python."""
+
+_SOCKET_TYPES = {"VALUE": "Float", "BOOLEAN": "Bool", "RGBA": "Color"}
+
 _open_trees: list[Any] = []
+borrowed: dict[Any, dict[Any, Any]] = {}
+"""For a tree being built, the outer sockets that it uses, each with the input that stands for it."""
 
 
 @contextmanager
@@ -80,6 +87,7 @@ def node(kind: str, *ordered: Any, **named: Any) -> Socket:
     by name, with `_` for a space.
     """
     new = current_tree().nodes.new(kind)
+    new.select = False
     for name, value in named.items():
         if name.islower():
             setattr(new, name, value)
@@ -93,7 +101,7 @@ def node(kind: str, *ordered: Any, **named: Any) -> Socket:
 def feed(target: Any, value: Any) -> None:
     """Link a socket to an input, or set the input to a constant. None leaves it alone."""
     if isinstance(value, Socket):
-        current_tree().links.new(value.output, target)
+        current_tree().links.new(_within_reach(value.output), target)
     elif isinstance(value, list):
         for item in reversed(value):
             feed(target, item)
@@ -102,6 +110,25 @@ def feed(target: Any, value: Any) -> None:
             value = value if isinstance(value, tuple) else (value,) * 3
             value = (*value, 1.0)[: len(target.default_value)]
         target.default_value = value
+
+
+def _within_reach(output: Any) -> Any:
+    """A socket of an outer tree becomes an input of the current one."""
+    tree = current_tree()
+    if output.id_data == tree:
+        return output
+    known = borrowed.setdefault(tree, {})
+    if output not in known:
+        item = tree.interface.new_socket(output.name, socket_type=socket_type(output))
+        inputs = next((each for each in tree.nodes if each.type == "GROUP_INPUT"), None) or tree.nodes.new(
+            "NodeGroupInput"
+        )
+        known[output] = next(each for each in inputs.outputs if each.identifier == item.identifier)
+    return known[output]
+
+
+def socket_type(output: Any) -> str:
+    return f"NodeSocket{_SOCKET_TYPES.get(output.type, output.type.title())}"
 
 
 def is_vector(value: Any) -> bool:

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from ..nodes.geometry import move, position, shade_smooth
+from ..nodes.geometry import delete, move, position, shade_smooth
 from ..nodes.groups import Float, Geometry, Vector, group
-from ..nodes.maths import length, vector
+from ..nodes.maths import absolute, length, maximum, normalize, vector
 from ..nodes.sockets import Socket, node
 from ..tiles import tile_distance
 
@@ -16,6 +16,23 @@ def tile(dome: Float) -> Socket:
     x, y, _ = position().xyz()
     flat = position() / tile_distance(x, y)
     return shade_smooth(move(disc, flat - vector(0, 0, dome * length(flat) ** 2)))
+
+
+@group
+def slab() -> Socket:
+    """A tile with some thickness and rounded edges, to catch the light."""
+    x, y, z = position().xyz()
+    across = vector(x, y, 0)
+    outline = normalize(across) / tile_distance(*normalize(across).xyz()[:2])
+    swollen = outline * length(across) ** 0.25 + vector(0, 0, z / maximum(absolute(z), 1e-4) ** 0.5 * 0.3 + 0.1)
+    return shade_smooth(move(node("GeometryNodeMeshUVSphere", 32, 10, 1.0), swollen))
+
+
+@group
+def loose_tiles(grid: Geometry, cover: Float) -> Socket:
+    """A grid's faces as separate tiles, which shrink away where the cover falls to 0."""
+    faces = node("GeometryNodeSplitEdges", delete(grid, cover < 0.05, "FACE"))
+    return node("GeometryNodeScaleElements", faces, Scale=0.9 * cover)
 
 
 @group

@@ -3,36 +3,39 @@
 from abc import ABC, abstractmethod
 from typing import Any, ClassVar
 
-from ..inputs import FIRST_PICKED, LAST, LAST_PICKED, PRESENT, TreeInputs
-from ..materials import cells as materials
+from .. import materials
+from ..inputs import BAKING, FIRST_PICKED, LAST, LAST_PICKED, PRESENT, TreeInputs, input_settings
+from ..materials import Part
 from ..nodes.geometry import (
     as_instances,
     attribute,
     choose,
     delete,
-    index,
-    paint,
-    points,
+    in_viewport,
+    join,
     position,
-    sample,
     separate,
     store,
     switch,
 )
-from ..nodes.groups import Bool, Float, Geometry, group, node_tree, set_outputs
-from ..nodes.maths import ceil, clamp, floor, length, maximum, minimum, vector
+from ..nodes.groups import Bool, Float, Geometry, boxed, group, has_gaps, node_tree, retire_all, set_outputs
+from ..nodes.maths import absolute, ceil, clamp, floor, length, maximum, minimum, vector
 from ..nodes.sockets import Socket, Value, node
-from ..spectrum import COLORS, spectrum
+from ..spectrum import peak
 from ..storage import Highlight
-from .cells import ball, place_instances, ring, tile
+from .captions import captions
+from .cells import ball, place_instances, ring, slab, tile
+from .links import tubes
 from .records import first_record, gather_records
-
-_SHADES = 256
+from .strands import tidy
+from .styling import Style, is_lit
 
 
 class FigureTree(ABC):
     kind: ClassVar[str]
     name: ClassVar[str]
+    cell_parts: ClassVar[tuple[Part, ...]] = materials.FLAT_TILES, materials.BALLS, materials.CUBES, materials.POINTS
+    """For tiles, spheres, cubes and points."""
     cell_width: Socket
 
     @classmethod
@@ -43,64 +46,122 @@ class FigureTree(ABC):
 
         return node_tree(cls.name, "GeometryNodeTree", fill)
 
+    @classmethod
+    def mend(cls) -> None:
+        """If the file's tree has lost an input, a group or a material, `get` builds a new one from now on."""
+        tree = cls.get()
+        labels = {item.name for item in tree.interface.items_tree}
+        if has_gaps(tree) or not labels >= {each.label for each in [PRESENT, *input_settings(cls.kind)]}:
+            retire_all()
+
     def __init__(self, inputs: TreeInputs) -> None:
         self.inputs = inputs
         self.history = inputs.history
+        self.style = Style(inputs)
         self.present = clamp(inputs[PRESENT], 0, inputs[LAST])
-        self.highlighted = sample(self.history, attribute("highlight", "INT"), 0) > Highlight.NONE
-        self.colors = {name: inputs[f"look.{name}"] for name in COLORS}
+        self.draft = in_viewport() * (1 - inputs[BAKING])
         self.turn = turn(*(inputs[f"view.{name}"] for name in ("turn", "turn_speed", "spin", "spin_x", "spin_y")))
-        self.palette = store(points(_SHADES), light=spectrum(index() / (_SHADES - 1), **self.colors))
 
     @abstractmethod
-    def parts(self) -> list[Socket]: ...
+    def body(self) -> list[Socket]:
+        """The records and the links."""
+
+    @abstractmethod
+    def scenery(self) -> list[Socket]:
+        """What is drawn around them."""
+
+    @abstractmethod
+    def solid_scenery(self) -> list[Socket]:
+        """As much of that as needs no shader, for export."""
+
+    @abstractmethod
+    def shade(self) -> Socket:
+        """The colour of what lies at the `depth` attribute."""
+
+    @abstractmethod
+    def legend(self) -> tuple[Socket, Socket]:
+        """What the two ends of the spectrum mean."""
 
     def cell_axes(self) -> tuple[Socket, Socket, Socket]:
         """For a placed point, the half edges of its cell."""
         half = self.cell_width / 2
         return vector(half, 0, 0), vector(0, half, 0), vector(0, 0, half)
 
-    def tile(self) -> Socket:
+    def tile(self, dome: Value = 0) -> Socket:
         """The shape of a living cell in the tiles style, with its material."""
-        return paint(tile(0), materials.flat_tiles())
-
-    def solid_materials(self) -> tuple[Any, Any, Any]:
-        """For spheres, cubes and points."""
-        return materials.ball_cells(), materials.cube_cells(), materials.point_cells()
+        shape = switch(self.inputs.chose("look.finish", "lit"), tile(dome), slab())
+        return self.style.painted(shape, self.cell_parts[0], "look.cell_material")
 
     def shared(self) -> dict[str, Value]:
         """What materials need to know of the whole figure. They read it from the instances that hold its parts."""
-        return {"highlighted": self.highlighted}
+        return self.style.shared()
 
-    def light_at(self, depth: Socket) -> Socket:
-        """Looking a colour up costs far less than mixing the spectrum at every point."""
-        return sample(self.palette, attribute("light", "FLOAT_VECTOR"), depth * (_SHADES - 1))
-
+    @boxed
     def drawn_cells(self, cells: Socket) -> Socket:
-        """Placed points in the chosen style, as large as their weight."""
+        """Placed and coloured points in the chosen style, as large as their weight."""
         inputs, weight = self.inputs, attribute("weight")
         cells = delete(store(cells, weight=weight * inputs["look.cell_size"], place=position()), weight < 1e-4)
-        of_balls, of_cubes, of_points = self.solid_materials()
-        cube = node("GeometryNodeMeshCube", 1.8)
-        own = node("GeometryNodeObjectInfo", inputs["look.cell_object"], True)["Geometry"]
-        shape = choose(inputs["look.cells"], [self.tile(), paint(ball(), of_balls), paint(cube, of_cubes), None, own])
         dots = node("GeometryNodeSetPointRadius", cells, Radius=length(self.cell_axes()[2]) * weight * 0.6)
-        return switch(inputs.chose("look.cells", "points"), self._instanced(cells, shape), paint(dots, of_points))
+        balls, cubes, dots = (
+            self.style.painted(shape, part, "look.cell_material")
+            for shape, part in zip((ball(), node("GeometryNodeMeshCube", 1.8), dots), self.cell_parts[1:], strict=True)
+        )
+        own = node("GeometryNodeObjectInfo", inputs["look.cell_object"], True)["Geometry"]
+        shape = choose(
+            inputs["look.cells"], [self.tile(), balls, cubes, node("GeometryNodeMeshIcoSphere", 0.6, 1), own]
+        )
+        return switch(inputs.chose("look.cells", "points") * (1 - inputs[BAKING]), self._instanced(cells, shape), dots)
+
+    def drawn_links(self, curves: Socket, sides: Value, part: Part) -> Socket:
+        """Only a material of the user's has a use for the working attributes."""
+        kept = switch(self.style.has_own("look.link_material"), tidy(curves), curves)
+        return self.style.painted(tubes(kept, sides), part, "look.link_material")
 
     def picked(self, oldest: Value, eased: Value) -> Socket:
         """The picked records that are on display, not yet placed."""
         span = self.inputs[FIRST_PICKED], self.inputs[LAST_PICKED]
-        return switch(self.highlighted, None, picked_records(self.history, self.present, *span, oldest, eased))
+        return switch(self.style.highlighted, None, picked_records(self.history, self.present, *span, oldest, eased))
 
+    @boxed
     def marks(self, picked: Socket) -> Socket:
-        return self._instanced(picked, paint(ring(), materials.picked()))
+        mark = self.style.painted(store(ring(), light=self.style.trace), materials.PICKED)
+        return self._instanced(store(picked, weight=attribute("weight") * self.style.highlighted), mark)
+
+    def frontier(self, eased: Value) -> Socket:
+        """The lit records that a spreading highlight has just reached, not yet placed."""
+        return switch(
+            self.style.highlighted, None, frontier_records(self.history, self.present, self.style.front, eased)
+        )
+
+    @boxed
+    def beads(self, frontier: Socket) -> Socket:
+        radius = length(self.cell_axes()[2]) * attribute("weight") * self.style.highlighted * 0.42
+        return self.style.painted(store(frontier, radius=radius, light=self.style.lit_light(0.75)), materials.LIT_LINKS)
+
+    def rods(self, mesh: Socket, part: Part = materials.FRAME) -> Socket:
+        return self.style.painted(store(mesh, light=self.style.line), part)
 
     def _instanced(self, cloud: Socket, shape: Socket) -> Socket:
         return place_instances(cloud, shape, *(axis * attribute("weight") for axis in self.cell_axes()))
 
     def _figure(self) -> Socket:
-        parts = store(as_instances(*self.parts()), "INSTANCE", **self.shared())
-        return node("GeometryNodeRotateInstances", parts, Rotation=self.turn)
+        def turning(*parts: Socket) -> Socket:
+            return node("GeometryNodeRotateInstances", join(*parts), Rotation=self.turn)
+
+        @boxed
+        def scenery() -> Socket:
+            return as_instances(*self.scenery())
+
+        @boxed
+        def solid_scenery() -> Socket:
+            return as_instances(*self.solid_scenery())
+
+        body = as_instances(*self.body())
+        shown = store(turning(body, scenery()), "INSTANCE", **self.shared())
+        shade = self.shade()
+        written = captions(self.inputs, self.style, self.present, shade / maximum(peak(shade), 1), self.legend())
+        solid = node("GeometryNodeRealizeInstances", turning(body, solid_scenery()))
+        return switch(self.inputs[BAKING], join(shown, written), solid)
 
 
 @group
@@ -116,3 +177,13 @@ def picked_records(history: Geometry, present: Float, first: Float, last: Float,
     end = first_record(history, minimum(last, ceil(present)) + 1)
     found, _ = separate(gather_records(history, begin, end, present, eased), attribute("highlight") > Highlight.LIT)
     return store(found, weight=clamp(1 + present - attribute("generation")))
+
+
+@group
+def frontier_records(history: Geometry, present: Float, front: Float, eased: Bool) -> Socket:
+    """Their weight peaks as the highlight's front passes them."""
+    begin, end = first_record(history, maximum(floor(front), 0)), first_record(history, floor(front) + 2)
+    found, _ = separate(gather_records(history, begin, end, present, eased), is_lit())
+    generation = attribute("generation")
+    weight = clamp(1 - absolute(generation - front)) * clamp((present - generation) * 4)
+    return delete(store(found, weight=weight), weight < 1e-3)

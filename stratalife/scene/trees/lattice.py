@@ -1,7 +1,7 @@
 """Groups that the plane and the volume share."""
 
-from ..materials import cells as materials
-from ..nodes.geometry import move, paint, position, store
+from ..materials.grids import AURA_RADIUS
+from ..nodes.geometry import move, position, store
 from ..nodes.groups import Float, Vector, group
 from ..nodes.maths import floor
 from ..nodes.sockets import Socket, node
@@ -22,6 +22,6 @@ def frame(half: Vector, radius: Float) -> Socket:
 
 
 @group
-def aura(core: Float) -> Socket:
-    """The sphere that carries the glow behind the figure."""
-    return paint(store(node("GeometryNodeMeshUVSphere", 64, 32, materials.AURA_RADIUS), core=core), materials.aura())
+def aura(core: Vector) -> Socket:
+    """The sphere that carries the glow behind the figure, and the colour of its middle."""
+    return store(node("GeometryNodeMeshUVSphere", 64, 32, AURA_RADIUS), core=core)

@@ -5,7 +5,6 @@ from ..nodes import geometry
 from ..nodes.geometry import (
     attribute,
     forget,
-    in_viewport,
     index,
     join,
     move,
@@ -25,13 +24,15 @@ _SURVIVOR_WEIGHT = 1.5
 
 
 @group
-def link_ranges(history: Geometry, present: Float, oldest: Float, viewport_links: Int) -> dict[str, Socket]:
+def link_ranges(
+    history: Geometry, present: Float, oldest: Float, viewport_links: Int, draft: Bool
+) -> dict[str, Socket]:
     """Which links to draw. The newest are curved; the rest are too short to show a curve."""
     end = first_link(history, ceil(present) + 1)
     first = minimum(first_link(history, floor(oldest) + 2), end)
-    exact = switch(in_viewport(), first, maximum(first, end - floor(viewport_links * 0.75)))
+    exact = switch(draft, first, maximum(first, end - floor(viewport_links * 0.75)))
     still_easing = first_link(history, floor(present) - 2)
-    curved = maximum(first, minimum(end - switch(in_viewport(), 120_000.0, 7_000.0), still_easing))
+    curved = maximum(first, minimum(end - switch(draft, 120_000.0, 7_000.0), still_easing))
     exact = minimum(exact, curved)
     stride = maximum(ceil((exact - first) / (viewport_links * 0.25)), 1)
     return {"First": first, "Stride": stride, "Exact": exact, "Curved": curved, "End": end}
@@ -100,10 +101,10 @@ def curved_links(history: Geometry, lines: Geometry, present: Float, eased: Bool
 
 @group
 def gather_links(
-    history: Geometry, present: Float, oldest: Float, eased: Bool, viewport_links: Int, detail: Float
+    history: Geometry, present: Float, oldest: Float, eased: Bool, viewport_links: Int, draft: Bool, detail: Float
 ) -> dict[str, Socket]:
     """The links on display as curves: the near ones, of `detail` points each, and the deep ones."""
-    ranges = link_ranges(history, present, oldest, viewport_links)
+    ranges = link_ranges(history, present, oldest, viewport_links, draft)
     sampled = link_lines(history, ranges["First"], ranges["Exact"], ranges["Stride"], 2, present, oldest)
     deep = link_lines(history, ranges["Exact"], ranges["Curved"], 1, 2, present, oldest)
     points = switch(eased, 2.0, detail)

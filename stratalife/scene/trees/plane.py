@@ -1,11 +1,8 @@
 """The flat game: a board with the present on it, and its history hanging below in a box."""
 
-from typing import Any
-
+from .. import materials
 from ..inputs import SIDES, TreeInputs
-from ..materials import cells as common
-from ..materials import plane as materials
-from ..nodes.geometry import attribute, delete, move, paint, position, sample, store, switch
+from ..nodes.geometry import attribute, delete, join, move, position, sample, store, switch, transform
 from ..nodes.groups import Bool, Float, Geometry, Vector, group
 from ..nodes.maths import clamp, floor, fraction, maximum, mix, vector
 from ..nodes.sockets import Socket, node
@@ -13,10 +10,14 @@ from .lattice import aura, frame, middle
 from .records import first_record
 from .stacked import StackedTree
 
+PLANE_HORIZON = 1.6, 30, 240
+"""Generations for each cell of the longer side, and the least and the most."""
+
 
 class PlaneTree(StackedTree):
     kind = "plane"
     name = "Life 2D"
+    link_parts = materials.PLANE_LINKS, materials.PLANE_DIMMED
 
     def __init__(self, inputs: TreeInputs) -> None:
         super().__init__(inputs)
@@ -27,7 +28,7 @@ class PlaneTree(StackedTree):
         self.cell_count = inputs[SIDES[0]] * inputs[SIDES[1]]
         self.height, self.flat = inputs["view.height"], inputs["view.flat"]
         self.present_depth = 1 + 0.12 * self.cell_width / self.height
-        suited = clamp(1.6 * maximum(inputs[SIDES[0]], inputs[SIDES[1]]), 30, 240)
+        suited = clamp(PLANE_HORIZON[0] * maximum(inputs[SIDES[0]], inputs[SIDES[1]]), *PLANE_HORIZON[1:])
         self.horizon = switch(inputs["view.horizon"] > 0, suited, inputs["view.horizon"])
         # A young history grows down from the board, then packs tighter, and at last sinks out of the box.
         self.span = clamp(self.present, self.horizon / 8, self.horizon)
@@ -45,16 +46,15 @@ class PlaneTree(StackedTree):
     def link_radius(self) -> Socket:
         return mix(0.45, 1, attribute("depth")) * 0.0021 * (50 / self.board["Side"]) ** 0.6
 
-    def link_light(self) -> Socket:
+    def shade(self) -> Socket:
         # The past does not narrow to a core here, so the spectrum's white heat would fill the whole floor.
-        return self.light_at(mix(0.07, 1, attribute("depth") ** 1.1))
+        return self.style.light_at(mix(0.07 * self.style.glowing, 1, attribute("depth") ** 1.1))
 
-    def link_materials(self) -> tuple[Any, Any]:
-        return materials.hanging_links(), materials.dimmed_hanging_links()
+    def deepest(self) -> Socket:
+        return maximum(self.present - self.span, 0)
 
-    def scenery(self, oldest: Socket) -> list[Socket]:
-        inputs, half = self.inputs, self.board["Half"]
-        step = self.rim_step(8)
+    def scenery(self) -> list[Socket]:
+        style, half = self.style, self.board["Half"]
         grid = move(node("GeometryNodeMeshGrid", 2, 2, 2, 2), position() * half + vector(0, 0, self.height / 2))
         x, y, _ = self.board["Middle"].xyz()
         skin = store(grid, board=vector(x, y, self.cell_width), whole=self.flat * 1)
@@ -63,17 +63,22 @@ class PlaneTree(StackedTree):
         walls = store(
             walls,
             half=size,
-            shells=vector(self.present, self.span, step),
-            rims=vector(inputs["look.shells"], oldest, 0),
-            **self.colors,
+            shells=vector(self.present, self.span, self.rim_step(8)),
+            rims=vector(self.inputs["look.shells"], self.oldest, 0),
+            **style.colors,
         )
-        rim = paint(frame(half, 0.0025), common.frame())
         return [
-            paint(skin, materials.board()),
-            aura(0),
-            node("GeometryNodeTransform", rim, Translation=vector(0, 0, self.height / 2)),
-            switch(self.flat, paint(walls, materials.strata()), None),
+            style.painted(skin, materials.BOARD),
+            style.painted(aura(0), materials.AURA),
+            *self.solid_scenery(),
+            switch(self.inputs["view.frame"] > self.flat, None, style.painted(walls, materials.WALLS)),
         ]
+
+    def solid_scenery(self) -> list[Socket]:
+        half, top = self.board["Half"], vector(0, 0, self.height / 2)
+        posts = self.rods(frame(half + top, 0.004), materials.POSTS)
+        rods = join(self.rods(transform(frame(half, 0.0025), Translation=top)), switch(self.flat, posts, None))
+        return [switch(self.inputs["view.frame"], None, rods)]
 
 
 @group

@@ -1,35 +1,36 @@
 """The stratasphere: each generation a shell, with the present outermost."""
 
 import math
-from typing import Any, TypeVar
 
-from ..cubed import cube_angles, dominant_axis, inflate
+from .. import materials
+from ..cubed import cube_angles, dominant_axis, inflate, window_cover
 from ..inputs import SIDES, TreeInputs
-from ..materials import sphere as materials
+from ..materials.globe import HALO_RADIUS
 from ..nodes.geometry import (
     attribute,
     delete,
-    in_viewport,
     join,
     move,
-    paint,
     position,
+    scene_camera,
     shade_smooth,
     store,
     switch,
+    transform,
+    turned,
 )
 from ..nodes.groups import Bool, Float, Geometry, Vector, group
 from ..nodes.maths import absolute, cross, dot, length, maximum, minimum, normalize, vector
-from ..nodes.sockets import Socket, Value, node
-from .cells import tile
+from ..nodes.sockets import Number, Socket, Value, node
+from .cells import loose_tiles, tile
 from .stacked import StackedTree
 
-_Width = TypeVar("_Width", float, Socket)
+HORIZON_PER_CELL = 3.5
 SKIN_RADIUS = 1.002
 _SIZE = SIDES[0]
 
 
-def tile_radius(cell_width: _Width) -> _Width:
+def tile_radius(cell_width: Number) -> Number:
     """Living tiles lie just outside the skin, and wide ones farther out so that they clear its curve."""
     return 1.004 + 0.04 * cell_width
 
@@ -37,14 +38,17 @@ def tile_radius(cell_width: _Width) -> _Width:
 class SphereTree(StackedTree):
     kind = "sphere"
     name = "Stratasphere"
+    cell_parts = materials.SPHERE_TILES, materials.SPHERE_SOLIDS, materials.SPHERE_SOLIDS, materials.SPHERE_POINTS
+    link_parts = materials.SPHERE_LINKS, materials.SPHERE_DIMMED
 
     def __init__(self, inputs: TreeInputs) -> None:
         super().__init__(inputs)
         self.cut = cut_side(inputs["view.cut"], inputs["view.cut_fixed"], inputs["view.cut_direction"], self.turn)
+        self.window = vector(*(inputs[f"view.{name}"] for name in ("window", "window_right", "window_up")))
         self.cell_width = math.pi / 2 / inputs[_SIZE]
         self.present_depth = tile_radius(self.cell_width)
         self.cell_count = 6 * inputs[_SIZE] ** 2
-        self.horizon = switch(inputs["view.horizon"] > 0, 3.5 * inputs[_SIZE], inputs["view.horizon"])
+        self.horizon = switch(inputs["view.horizon"] > 0, HORIZON_PER_CELL * inputs[_SIZE], inputs["view.horizon"])
         self.steepness = inputs["view.gradient"] * maximum((self.present + 1) / self.horizon, 1)
 
     def depth(self, generation: Socket) -> Socket:
@@ -65,40 +69,39 @@ class SphereTree(StackedTree):
         # Links follow the cells' width only loosely, or fine grids would draw them thinner than a pixel.
         return attribute("depth") ** 0.7 * (0.034 * math.pi / 36 * (18 / self.inputs[_SIZE]) ** 0.75)
 
-    def link_materials(self) -> tuple[Any, Any]:
-        return materials.links(), materials.dimmed_links()
-
-    def solid_materials(self) -> tuple[Any, Any, Any]:
-        return materials.solid_cells(), materials.solid_cells(), materials.surface_points()
-
     def cutting(self) -> tuple[Value, Value]:
         return self.inputs["view.cut"], dot(position(), self.cut)
 
     def shared(self) -> dict[str, Value]:
-        window = vector(*(self.inputs[f"view.{name}"] for name in ("window", "window_right", "window_up")))
-        return {**super().shared(), "window": window, "cut": self.cut}
+        return {**super().shared(), "window": self.window, "cut": self.cut}
 
-    def tile(self) -> Socket:
-        shape = tile(self.cell_width * 0.1)
-        back = paint(move(shape, position() - (0, 0, 0.02)), materials.tile_backs())
-        return join(paint(shape, materials.tiles()), switch(in_viewport(), None, back))
+    def tile(self, dome: Value = 0) -> Socket:
+        dome = self.cell_width * 0.1
+        back = self.style.painted(move(tile(dome), position() - (0, 0, 0.02)), materials.TILE_BACKS)
+        return join(super().tile(dome), switch(self.draft, None, back))
 
-    def scenery(self, oldest: Socket) -> list[Socket]:
-        inputs = self.inputs
+    def scenery(self) -> list[Socket]:
+        inputs, style = self.inputs, self.style
         globe = shade_smooth(node("GeometryNodeMeshUVSphere", 96, 48, 1.0))
-        step = self.rim_step(9)
-        glow = store(
+        shells = store(
             move(globe, position() * 0.999),
-            shells=vector(self.present, self.steepness, step),
-            rims=vector(inputs["look.shells"], oldest, 0),
-            **self.colors,
+            shells=vector(self.present, self.steepness, self.rim_step(9)),
+            rims=vector(inputs["look.shells"], self.oldest, 0),
+            **style.colors,
         )
         skin = store(switch(length(self.cut) > 0, globe, far_half(globe, self.cut)), cells_along=inputs[_SIZE] * 1)
         return [
-            paint(move(skin, position() * SKIN_RADIUS), materials.skin()),
-            paint(glow, materials.glow()),
-            paint(node("GeometryNodeMeshUVSphere", 64, 32, materials.HALO_RADIUS), materials.halo()),
+            style.painted(move(skin, position() * SKIN_RADIUS), materials.SKIN),
+            style.painted(shells, materials.SHELLS),
+            style.painted(node("GeometryNodeMeshUVSphere", 64, 32, HALO_RADIUS), materials.HALO),
         ]
+
+    def solid_scenery(self) -> list[Socket]:
+        """Empty tiles, with the window that the scene camera sees."""
+        grid = node("GeometryNodeMeshCube", 2, *[self.inputs[_SIZE] + 1] * 3)
+        seen = turned(turned(position(), self.turn), scene_camera()["Rotation"], back=True)
+        cover = switch(length(self.cut) > 0, window_cover(seen, self.window), dot(position(), self.cut) < 0)
+        return [store(loose_tiles(move(grid, inflate(position())), cover), light=self.style.skin)]
 
 
 @group
@@ -122,13 +125,12 @@ def sphere_cell_axes(size: Float) -> dict[str, Socket]:
 def far_half(globe: Geometry, cut: Vector) -> Socket:
     """The hemisphere that a cut leaves, with a clean edge."""
     bowl = delete(globe, position().xyz()[2] > 1e-4)
-    return node("GeometryNodeTransform", bowl, Rotation=node("FunctionNodeAlignRotationToVector", Vector=cut))
+    return transform(bowl, Rotation=node("FunctionNodeAlignRotationToVector", Vector=cut))
 
 
 @group
 def cut_side(cut: Bool, fixed: Bool, direction: Vector, turn: Vector) -> Socket:
     """The side that is cut away, in the turning figure's own axes. Zero for no cut."""
-    camera = node("GeometryNodeObjectInfo", node("GeometryNodeInputActiveCamera"), transform_space="RELATIVE")
+    camera = scene_camera()
     side = switch(maximum(fixed, length(camera["Location"]) < 1e-6), camera["Location"], direction)
-    unturned = node("ShaderNodeVectorRotate", normalize(side), rotation_type="EULER_XYZ", invert=True, Rotation=turn)
-    return switch(cut, (0, 0, 0), unturned)
+    return switch(cut, (0, 0, 0), turned(normalize(side), turn, back=True))

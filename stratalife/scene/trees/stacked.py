@@ -1,23 +1,30 @@
 """Worlds whose generations lie one on another, with a braid of links between them."""
 
 from abc import abstractmethod
-from typing import Any
+from functools import cached_property
+from typing import ClassVar
 
+from .. import materials
 from ..inputs import LONGEST_DECAY, TreeInputs
-from ..materials import cells as materials
-from ..nodes.geometry import as_instances, attribute, in_viewport, join, move, paint, separate, store, switch, total
-from ..nodes.groups import Float, Geometry, group
-from ..nodes.maths import floor, maximum, mix, smoothstep
+from ..materials import Part
+from ..nodes.geometry import as_instances, attribute, delete, join, move, separate, store, switch, total
+from ..nodes.groups import Float, Geometry, boxed, group
+from ..nodes.maths import clamp, floor, maximum, mix, smoothstep
 from ..nodes.sockets import Socket, Value, node
+from ..spectrum import dimmed
+from .captions import numeral, words
 from .figure import FigureTree
-from .links import gather_links, tubes
-from .records import living_records, past_records
-from .strands import dress, is_lit, prune, strand_style, tidy
+from .links import gather_links
+from .records import first_record, gather_records, living_records, past_records
+from .strands import parent_generation, prune, tidy
+from .styling import is_lit
 
 
 class StackedTree(FigureTree):
     """A world gives its shape as fields of `position` and the `depth` attribute. This draws the history in it."""
 
+    link_parts: ClassVar[tuple[Part, Part]]
+    """For plain links, and for those that a highlight dims."""
     cell_count: Socket
     horizon: Socket
     present_depth: Value
@@ -42,16 +49,15 @@ class StackedTree(FigureTree):
     @abstractmethod
     def link_radius(self) -> Socket: ...
 
-    @abstractmethod
-    def link_materials(self) -> tuple[Any, Any]:
-        """For plain links, and for those that a highlight dims."""
+    def shade(self) -> Socket:
+        return self.style.light_at(attribute("depth"))
 
-    @abstractmethod
-    def scenery(self, oldest: Socket) -> list[Socket]:
-        """What is drawn besides records and links."""
+    def legend(self) -> tuple[Socket, Socket]:
+        return words("generation", numeral(floor(self.deepest() + 0.5))), numeral(floor(self.present + 1e-3))
 
-    def link_light(self) -> Socket:
-        return self.light_at(attribute("depth"))
+    def deepest(self) -> Socket | float:
+        """The generation at depth 0."""
+        return 0
 
     def cutting(self) -> tuple[Value, Value]:
         """Whether anything is cut away, and a field of the unplaced position that is above 0 there."""
@@ -65,55 +71,106 @@ class StackedTree(FigureTree):
     def shared(self) -> dict[str, Value]:
         return {**super().shared(), "crowding": total(self.living, attribute("weight") ** 2) / self.cell_count}
 
-    def parts(self) -> list[Socket]:
-        inputs, shown = self.inputs, self.inputs["view.generations"]
-        oldest = maximum(self.oldest_visible(), switch(shown > 0, -1.0, self.present - shown))
-        past = past_records(self.history, self.present, oldest, self.eased, switch(in_viewport(), 150_000.0, 4_000.0))
-        fur_width = inputs["view.fur"] * inputs["view.fur_width"] * (1 - self.highlighted)
-        radius = self.link_radius() * inputs["look.link_width"]
-        style = strand_style(self.link_light(), radius, fur_width, inputs["view.fur_brightness"], self.highlighted)
+    @cached_property
+    def oldest(self) -> Socket:
+        shown = self.inputs["view.generations"]
+        return maximum(self.oldest_visible(), switch(shown > 0, -1.0, self.present - shown))
+
+    def body(self) -> list[Socket]:
+        inputs, style, oldest = self.inputs, self.style, self.oldest
         depth, place, cutting = self.depth(attribute("generation")), self.place(), self.cutting()
 
-        def dressed(geometry: Socket, scale: float = 1) -> Socket:
-            return dress(
-                prune(geometry, *cutting, fur_width > 0), depth, place, style["Radius"] * scale, style["Light"]
-            )
+        def placed(geometry: Socket, at: Value = depth, keep_fur: Value = True) -> Socket:
+            return move(store(prune(geometry, *cutting, keep_fur), depth=at), place)
 
         # A small world's links are large on screen. Detail that followed the number of links would flicker.
-        detail = switch(in_viewport(), 5.0, 3.0) + 3 * (self.cell_count < 900)
-        links = gather_links(self.history, self.present, oldest, self.eased, inputs["view.viewport_links"], detail)
-        past = dressed(past, 1.6)
-        living = move(store(prune(self.living, *cutting, True), depth=self.present_depth), place)
-        picked = prune(self.picked(oldest, self.eased), *cutting, True)
-        picked = move(store(picked, depth=depth * self.present_depth), place)
+        detail = switch(self.draft, 5.0, 3.0) + 3 * (self.cell_count < 900)
+        most = inputs["view.viewport_links"]
+        links = gather_links(self.history, self.present, oldest, self.eased, most, self.draft, detail)
+        past = past_records(self.history, self.present, oldest, self.eased, switch(self.draft, 150_000.0, 4_000.0))
+        keep_fur = self._fur_width * (1 - style.highlighted) > 0
+        near, deep, past = (placed(each, depth, keep_fur) for each in (links["Near"], links["Deep"], past))
+        first = gather_records(
+            self.history, *(first_record(self.history, at) for at in (0, 1)), self.present, self.eased
+        )
+        picked = placed(self.picked(oldest, self.eased), depth * self.present_depth)
         return [
-            self._tubes(dressed(links["Near"]), detail),
-            self._tubes(dressed(links["Deep"]), 3),
+            self._links(near, detail),
+            self._links(deep, 3),
             switch(inputs.chose("look.past_cells", "points"), None, self._knots(past)),
-            self._cells(living, past, picked),
+            self._cells(placed(self.living, self.present_depth), past, picked),
+            switch(inputs["view.first_cells"], None, self._first_cells(placed(first))),
             self.marks(picked),
-            *self.scenery(oldest),
+            self.beads(placed(self.frontier(self.eased))),
         ]
 
-    def _tubes(self, curves: Socket, sides: Value) -> Socket:
-        plain, dim = self.link_materials()
-        lit, dimmed = (tubes(tidy(part), sides) for part in separate(curves, is_lit(), "CURVE"))
-        highlighted = as_instances(paint(lit, materials.lit_links()), paint(dimmed, dim))
-        return switch(self.highlighted, paint(tubes(tidy(curves), sides), plain), highlighted)
+    @property
+    def _fur_width(self) -> Socket:
+        return self.inputs["view.fur"] * self.inputs["view.fur_width"]
 
-    def _knots(self, past: Socket) -> Socket:
-        lit, _ = separate(past, is_lit())
-        return switch(
-            self.highlighted, paint(tidy(past), self.link_materials()[0]), paint(tidy(lit), materials.lit_links())
+    @property
+    def _radius(self) -> Socket:
+        return self.link_radius() * self.inputs["look.link_width"] * attribute("weight")
+
+    @property
+    def _light(self) -> Socket:
+        return self.style.faded(self.shade(), mix(1, self.inputs["view.fur_brightness"], attribute("fur")))
+
+    def _plain(self, strands: Socket, scale: float = 1) -> Socket:
+        """As a highlight fades in, these thin away."""
+        width = mix(1, self._fur_width, attribute("fur")) * (scale * (1 - self.style.highlighted))
+        return switch(self.style.highlighted < 1, None, store(strands, radius=self._radius * width, light=self._light))
+
+    def _lit(self, strands: Socket, scale: float = 1) -> Socket:
+        radius = self._radius * attribute("lit") * (0.9 * scale)
+        return store(strands, radius=radius, light=self.style.lit_light(attribute("depth")))
+
+    @boxed
+    def _links(self, curves: Socket, sides: Value) -> Socket:
+        style, (of_plain, of_dimmed) = self.style, self.link_parts
+        traced = store(curves, "CURVE", lit=style.lit(parent_generation()))
+        lit, _ = separate(traced, attribute("lit") > 0, "CURVE")
+        rest = delete(traced, maximum(attribute("lit"), attribute("fur")) > 0.999, "CURVE")
+        strength = smoothstep(0.12, 0.6, attribute("depth"), 0, 0.5) * style.highlighted
+        rest = store(
+            rest,
+            radius=self._radius * (1 - attribute("fur")) * (style.highlighted * mix(0.45, 0.7, style.glowing)),
+            light=switch(style.glowing, style.faded(style.cell, 0.25), dimmed(style.line, strength)),
+        )
+        highlighted = as_instances(
+            self.drawn_links(self._lit(lit), sides, materials.LIT_LINKS), self.drawn_links(rest, sides, of_dimmed)
+        )
+        return join(
+            self.drawn_links(self._plain(curves), sides, of_plain), switch(style.highlighted, None, highlighted)
         )
 
+    @boxed
+    def _knots(self, past: Socket) -> Socket:
+        style = self.style
+        lit, _ = separate(store(past, lit=style.lit(attribute("generation"))), attribute("lit") > 0)
+        plain, lit = (
+            style.painted(switch(style.has_own("look.link_material"), tidy(knots), knots), part, "look.link_material")
+            for knots, part in [
+                (self._plain(past, 1.6), self.link_parts[0]),
+                (self._lit(lit, 1.6), materials.LIT_LINKS),
+            ]
+        )
+        return as_instances(plain, switch(style.highlighted, None, lit))
+
+    @boxed
+    def _first_cells(self, first: Socket) -> Socket:
+        weight = self.inputs["view.first_cells"] * clamp(self.present) * clamp(-self.oldest)
+        return self.drawn_cells(self.style.colored_cells(store(first, weight=weight), self.style.cell, 0.0))
+
+    @boxed
     def _cells(self, living: Socket, past: Socket, picked: Socket) -> Socket:
-        weight = attribute("weight")
-        living = store(living, light=self.light_at(mix(0.85, 0.4, attribute("faded"))) * 0.5)
-        living = store(living, tint=smoothstep(0, 0.3, attribute("faded")))
-        smaller = store(past, weight=weight * 0.4, tint=1.0)
+        style, weight, faded = self.style, attribute("weight"), attribute("faded")
+        decaying = style.faded(style.light_at(mix(0.85, 0.4, faded)), mix(0.8, 0.5, style.glowing))
+        living = style.colored_cells(living, decaying, smoothstep(0, 0.3, faded))
+        smaller = style.colored_cells(store(past, weight=weight * 0.4), self._light, 1.0)
         cells = join(living, switch(self.inputs.chose("look.past_cells", "cells"), None, smaller))
-        return self.drawn_cells(store(cells, weight=weight * clearing(picked, self.cell_width)))
+        cleared = mix(1, clearing(picked, self.cell_width), style.highlighted)
+        return self.drawn_cells(store(cells, weight=weight * cleared))
 
 
 @group

@@ -1,25 +1,25 @@
 """Life in 3D: the present as a cloud of cells, whose colour and size show their depth."""
 
+from .. import materials
 from ..inputs import FIRST_PICKED, LAST_PICKED, LONGEST_DECAY, SIDES, TreeInputs
-from ..materials import cells as common
-from ..materials import volume as materials
-from ..nodes.geometry import attribute, choose, delete, join, move, paint, position, store, switch, total
-from ..nodes.groups import Float, Geometry, Int, Vector, group
+from ..nodes.geometry import attribute, choose, delete, join, move, position, store, switch, total, transform
+from ..nodes.groups import Float, Geometry, Int, Vector, boxed, group
 from ..nodes.maths import absolute, ceil, clamp, dot, floor, length, maximum, minimum, mix, smoothstep, sqrt, vector
-from ..nodes.sockets import Socket, node
-from ..spectrum import ancestry_spectrum
+from ..nodes.sockets import Number, Socket, node
+from ..storage import Highlight
+from .captions import word
 from .figure import FigureTree
 from .lattice import aura, frame, middle
-from .links import curved_links, lit_lines, tubes
+from .links import curved_links, lit_lines
 from .records import first_link, living_records
-from .strands import dress, is_lit, prune, tidy
+from .strands import parent_generation, prune
 
 SLICED_SIDES = [(1.0, 0.0, 0.0), (0.0, -1.0, 0.0), (0.0, 0.0, 1.0)]
 """For each axis, the side that a slice removes: the one toward the staged camera."""
 SPREAD = 1.45
 """How many times the cells' mean distance from the centre the outermost of them lie."""
 DIMMED_SIZE = 0.45
-_ANCESTRY_GENERATIONS = 11.0
+ANCESTRY_GENERATIONS = 11.0
 
 
 class VolumeTree(FigureTree):
@@ -31,6 +31,7 @@ class VolumeTree(FigureTree):
         width, depth, height = (inputs[side] for side in SIDES)
         self.sides = vector(width, depth, height)
         self.cell_width = 2 / maximum(maximum(width, depth), height)
+        self.half = self.sides * (self.cell_width / 2)
         self.middle = middle(self.sides)
         self.place = (position() - self.middle) * self.cell_width
         self.living = living_records(self.history, self.present, inputs[LONGEST_DECAY], inputs["view.trail"])
@@ -41,74 +42,104 @@ class VolumeTree(FigureTree):
         self.layer = absolute(self.outward) * inputs["view.layer"]
         self.slicing = inputs["view.slice"], dot(position() - self.layer, self.outward) - 0.25
 
-    def parts(self) -> list[Socket]:
-        picked = move(prune(self.picked(-1.0, False), *self.slicing, True), self.place)
-        half = self.sides * (self.cell_width / 2)
+    def body(self) -> list[Socket]:
+        picked, frontier = (
+            move(prune(each, *self.slicing, True), self.place)
+            for each in (self.picked(-1.0, False), self.frontier(False))
+        )
+        fading = clamp(1.3 - (self.inputs[LAST_PICKED] - self.style.front) / 8, 0, 1.3)
+        ancestry = switch(self.style.highlighted, None, self._ancestry())
         return [
             self._cells(),
-            switch(self.highlighted, None, self._ancestry()),
+            ancestry,
             self.marks(picked),
-            paint(frame(half, 0.002), materials.cage()),
-            aura(self.core),
-            switch(self.inputs["view.slice"], None, self._layer(half)),
+            self.beads(store(frontier, weight=attribute("weight") * fading)),
         ]
 
-    def _cells(self) -> Socket:
-        inputs, faded = self.inputs, attribute("faded")
-        depth = cell_depth(self.living, position() - self.middle, inputs["look.depth"])
-        cells = store(prune(self.living, *self.slicing, True), depth=depth)
-        dimmed = self.highlighted * (1 - is_lit())
-        size = size_at_depth(attribute("depth"), inputs["look.size_by_depth"]) * mix(1, DIMMED_SIZE, dimmed)
-        light = self.light_at(attribute("depth") ** 1.25) * mix(1, 0.12, sqrt(faded))
-        veil = (
-            self.core
-            * inputs["look.see_core"]
-            * smoothstep(0.3, 0.5, attribute("depth"))
-            * (1 - inputs["view.slice"])
-            * (1 - self.highlighted)
-        )
-        tint = maximum(inputs["look.color_by_depth"], sqrt(faded)) * (1 - self.highlighted)
-        return self.drawn_cells(
-            move(store(cells, weight=attribute("weight") * size, light=light, tint=tint, veil=veil), self.place)
-        )
+    def scenery(self) -> list[Socket]:
+        return [
+            *self.solid_scenery(),
+            self.style.painted(aura(self.style.colors["color_3"] * self.core), materials.AURA),
+            switch(self.inputs["view.slice"], None, self._layer()),
+        ]
 
+    def solid_scenery(self) -> list[Socket]:
+        cage = self.rods(frame(self.half, mix(0.003, 0.002, self.style.glowing)), materials.CAGE)
+        return [switch(self.inputs["view.frame"], None, cage)]
+
+    def shade(self) -> Socket:
+        return self.style.light_at(attribute("depth") ** 1.25)
+
+    def legend(self) -> tuple[Socket, Socket]:
+        ends = [("centre", "left", "back", "bottom"), ("outside", "right", "front", "top")]
+        deep, near = (choose(self.inputs["look.depth"], list(map(word, options))) for options in ends)
+        return deep, near
+
+    @boxed
+    def _cells(self) -> Socket:
+        inputs, style, faded = self.inputs, self.style, attribute("faded")
+        offset = position() - self.middle
+        depth = cell_depth(self.living, offset, inputs["look.depth"])
+        cells = style.colored_cells(
+            store(prune(self.living, *self.slicing, True), depth=depth),
+            style.faded(self.shade(), mix(1, 0.12, sqrt(faded))),
+            maximum(inputs["look.color_by_depth"], sqrt(faded)),
+        )
+        size = size_at_depth(attribute("depth"), inputs["look.size_by_depth"])
+        size *= mix(1, DIMMED_SIZE, style.highlighted - attribute("lit"))
+        size *= unpeeled(dot(offset, self.outward), depth["Spread"], inputs["view.peel"])
+        opened = maximum(maximum(inputs["view.slice"], inputs["view.peel"]), style.highlighted)
+        veil = self.core * inputs["look.see_core"] * smoothstep(0.3, 0.5, attribute("depth")) * (1 - opened)
+        return self.drawn_cells(move(store(cells, weight=attribute("weight") * size, veil=veil), self.place))
+
+    @boxed
     def _ancestry(self) -> Socket:
         """In a few generations an ancestry fills its whole neighbourhood, so only its newest links can be read."""
         inputs, horizon = self.inputs, self.inputs["view.horizon"]
         newest = minimum(inputs[LAST_PICKED], self.present)
-        oldest = minimum(inputs[FIRST_PICKED], self.present) - switch(horizon > 0, _ANCESTRY_GENERATIONS, horizon)
+        oldest = minimum(inputs[FIRST_PICKED], self.present) - switch(horizon > 0, ANCESTRY_GENERATIONS, horizon)
         first, end = (first_link(self.history, at) for at in (floor(oldest) + 1, ceil(newest) + 1))
         curves = curved_links(self.history, lit_lines(self.history, first, end), self.present, False)
-        depth = attribute("depth")
-        radius = self.cell_width * inputs["look.link_width"] * 0.075 * depth**1.5
         age = clamp((attribute("generation") - oldest) / (newest - oldest))
-        light = ancestry_spectrum(depth**2) * mix(0.35, 1, depth)
-        return paint(
-            tubes(tidy(dress(prune(curves, *self.slicing, True), age, self.place, radius, light)), 5),
-            common.lit_links(),
-        )
+        curves = store(prune(curves, *self.slicing, True), depth=age, highlight=float(Highlight.LIT))
+        depth, style = attribute("depth"), self.style
+        radius = self.cell_width * inputs["look.link_width"] * 0.075 * depth**1.5 * style.lit(parent_generation())
+        curves = store(curves, radius=radius, light=style.faded(style.lit_light(depth**2), mix(0.35, 1, depth)))
+        return self.drawn_links(move(curves, self.place), 5, materials.LIT_LINKS)
 
-    def _layer(self, half: Socket) -> Socket:
+    @boxed
+    def _layer(self) -> Socket:
         """A grid on the back of the sliced layer, to draw on."""
-        flat = half * (1 - absolute(self.outward))
+        flat = self.half * (1 - absolute(self.outward))
         offset = (self.layer - self.middle * absolute(self.outward) - self.outward * 0.5) * self.cell_width
         sheet = delete(
             node("GeometryNodeMeshCube", 2), dot(node("GeometryNodeInputNormal"), self.outward) < 0.5, "FACE"
         )
         sheet = store(sheet, cells=position() * self.sides * 0.5 + self.sides * 0.5, along=1 - absolute(self.outward))
         sheet = join(
-            paint(move(sheet, position() * flat), materials.layer_grid()), paint(frame(flat, 0.003), common.frame())
+            self.style.painted(move(sheet, position() * flat), materials.LAYER_GRID), self.rods(frame(flat, 0.003))
         )
-        return node("GeometryNodeTransform", sheet, Translation=offset)
+        return transform(sheet, Translation=offset)
 
 
 @group
-def cell_depth(living: Geometry, offset: Vector, source: Int) -> Socket:
+def cell_depth(living: Geometry, offset: Vector, source: Int) -> dict[str, Socket]:
     """From 0 for the deepest cells to 1 for the nearest, stretched to fit however far the cells have spread."""
     x, y, z = offset.xyz()
     area = attribute("weight") ** 2
     spread = SPREAD * maximum(sqrt(total(living, area * length(offset) ** 2) / total(living, area)), 2)
-    return clamp(choose(source, [length(offset) / spread, *(0.6 + part / (1.7 * spread) for part in (x, -y, z))]))
+    depths = [length(offset) / spread, *(0.6 + part / (1.7 * spread) for part in (x, -y, z))]
+    return {"Depth": clamp(choose(source, depths)), "Spread": spread}
+
+
+def peel_edge(spread: Number, peel: Number) -> Number:
+    return (1 - peel) * 1.3 * spread + 1.25
+
+
+@group
+def unpeeled(ahead: Float, spread: Float, peel: Float) -> Socket:
+    """How much is left of a cell that lies so many cells in front of the middle."""
+    return mix(1, smoothstep(-0.7, 0.7, ahead - peel_edge(spread, peel), 1, 0), peel * 10)
 
 
 @group

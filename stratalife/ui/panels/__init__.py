@@ -1,9 +1,15 @@
 """The Stratalife tab of the 3D viewport's sidebar."""
 
+from .film import FilmPanel, OutputPanel
+from .look import DetailsPanel, LookPanel
 from .main import MainPanel
 from .patterns import PatternsPanel
+from .presets import PresetsPanel
 from .rule import AdditionsPanel, RulePanel
-from .view import LookPanel, ViewPanel
+from .view import ViewPanel
 from .world import WorldPanel
 
-PANELS = [MainPanel, WorldPanel, ViewPanel, RulePanel, AdditionsPanel, PatternsPanel, LookPanel]
+PANELS = [
+    *(MainPanel, PresetsPanel, WorldPanel, RulePanel, AdditionsPanel, PatternsPanel),
+    *(ViewPanel, LookPanel, DetailsPanel, FilmPanel, OutputPanel),
+]

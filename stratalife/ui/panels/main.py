@@ -10,8 +10,9 @@ from ...scene.inputs import PRESENT
 from ..base import active_figure, progress_shown
 from ..creating import NewPlane, NewSphere, NewVolume, SelectFigure
 from ..playing import Pause, Rewind, Run, SetSpeed, Step
+from ..presets import Rebuild
 from ..tools import TOOLS, DrawTool, TraceTool, current_tool
-from ..tracing import ClearHighlight
+from ..tracing import ClearHighlight, SuggestCell
 from ..viewing import ShowLook, StageScene
 from .widgets import TAB, Panel, big, fault, paragraph, tool_button
 
@@ -35,7 +36,13 @@ class MainPanel(Panel):
         others.operator(NewVolume.bl_idname)
         if message := fault(figure):
             paragraph(layout.box(), context, message, alert=True)
+            big(layout, 1.3).operator(Rebuild.bl_idname, icon="FILE_REFRESH")
         else:
+            if figure.outdated:
+                paragraph(
+                    layout, context, "This figure has an earlier version's nodes. Rebuild adds the newer settings."
+                )
+                layout.operator(Rebuild.bl_idname, icon="FILE_REFRESH")
             _draw_playback(layout, context, figure)
             _draw_counts(layout.box(), context, figure)
             _draw_tools(layout, context, figure)
@@ -87,6 +94,7 @@ def _draw_tools(layout: Any, context: Any, figure: Figure) -> None:
     row = layout.row(align=True)
     tool_button(row, context, DrawTool, "GREASEPENCIL", "Draw")
     tool_button(row, context, TraceTool, "EYEDROPPER", "Ancestry")
+    row.operator(SuggestCell.bl_idname, text="", icon="SOLO_ON")
     if figure.stored.highlight.cells:
         row.operator(ClearHighlight.bl_idname, text="", icon="X")
     if tool := TOOLS.get(current_tool(context)):

@@ -6,7 +6,7 @@ from ...formats.library import LIBRARY
 from ..base import active_figure
 from ..files import CopyPattern, ExportPattern, ImportPattern, PastePattern, StartFromLibrary
 from ..tools import PlaceTool
-from .widgets import Panel, paragraph, tool_button
+from .widgets import Panel, buttons, paragraph, tool_button
 
 
 class PatternsPanel(Panel):
@@ -25,7 +25,7 @@ class PatternsPanel(Panel):
         tool_button(row, context, PlaceTool, "ADD", "Place")
         on_sphere = figure is not None and figure.kind == "sphere" and entry.dimensions == 2
         row.operator(StartFromLibrary.bl_idname).target = "ACTIVE" if on_sphere else "AUTO"
-        grid = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
+        grid = buttons(layout, 2)
         grid.operator(ImportPattern.bl_idname, text="Import...", icon="IMPORT")
         grid.operator(ExportPattern.bl_idname, text="Export...", icon="EXPORT")
         grid.operator(PastePattern.bl_idname, text="Paste", icon="PASTEDOWN")

@@ -63,6 +63,7 @@ def _draw_commit(layout: Any, figure: Figure, draft: Draft) -> None:
 
 class AdditionsPanel(FigurePanel):
     bl_idname = "STRATALIFE_PT_additions"
+    bl_parent_id = RulePanel.bl_idname
     bl_label = "Limits and AutoSpawn"
     bl_options = {"DEFAULT_CLOSED"}
 

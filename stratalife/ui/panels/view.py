@@ -1,15 +1,15 @@
-"""The view and look settings, which are the modifier's own inputs."""
+"""The view settings, which are the modifier's own inputs."""
 
 from typing import Any
 
 from ...recipe.schema import setting
 from ...scene.figure import Figure
-from ...scene.spectrum import COLORS
 from ..viewing import CutFromHere
 from .widgets import FigurePanel, draw_inputs
 
 _SWITCHES = {
     "view.flat": [],
+    "view.frame": [],
     "view.slice": ["view.slice_axis", "view.layer"],
     "view.fur": ["view.fur_width", "view.fur_brightness"],
     "view.turn": ["view.turn_speed"],
@@ -21,10 +21,13 @@ _SWITCHES = {
 class ViewPanel(FigurePanel):
     bl_idname = "STRATALIFE_PT_view"
     bl_label = "View"
+    bl_options = {"DEFAULT_CLOSED"}
 
     def draw_figure(self, layout: Any, context: Any, figure: Figure) -> None:
         draw_inputs(layout, figure, "view.gradient", "view.height", "view.trail", "view.horizon", "view.generations")
-        draw_inputs(layout, figure, "view.window", "view.window_right", "view.window_up")
+        draw_inputs(layout, figure, "view.window", "view.window_right", "view.window_up", "view.peel")
+        if figure.stored.highlight.cells:
+            draw_inputs(layout, figure, "view.highlight", "view.traced")
         if figure.world.cells is None:
             draw_inputs(layout, figure, "view.follow")
         for switch, details in _SWITCHES.items():
@@ -32,22 +35,3 @@ class ViewPanel(FigurePanel):
                 draw_inputs(layout, figure, switch, *(details if figure.inputs[switch] else []))
         if figure.kind == "sphere":
             layout.operator(CutFromHere.bl_idname, icon="MOD_BOOLEAN")
-
-
-class LookPanel(FigurePanel):
-    bl_idname = "STRATALIFE_PT_look"
-    bl_label = "Look"
-    bl_options = {"DEFAULT_CLOSED"}
-
-    def draw_figure(self, layout: Any, context: Any, figure: Figure) -> None:
-        own = ["look.cell_object"] if figure.inputs["look.cells"] == "object" else []
-        draw_inputs(layout, figure, "look.cells", *own, "look.cell_size")
-        draw_inputs(layout, figure, "look.past_cells")
-        draw_inputs(layout, figure, "look.depth", "look.size_by_depth", "look.color_by_depth", "look.see_core")
-        draw_inputs(layout, figure, "look.links", "look.link_width")
-        draw_inputs(layout, figure, "look.shells", "look.shell_step")
-        layout.label(text="Spectrum, from deep to near")
-        row = layout.row(align=True)
-        for name in COLORS:
-            row.prop(*figure.inputs.slot(f"look.{name}"), text="")
-        draw_inputs(layout, figure, "view.smallest_shell", "view.viewport_links")

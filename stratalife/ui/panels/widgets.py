@@ -1,6 +1,7 @@
 """What the panels share."""
 
 import textwrap
+from collections.abc import Iterator
 from typing import Any
 
 import bpy
@@ -9,8 +10,10 @@ from ...errors import StratalifeError
 from ...recipe import kinds
 from ...recipe.schema import setting
 from ...scene.figure import Figure
+from ...scene.inputs import data_named_by
 from ..base import active_figure
-from ..properties import property_name
+from ..finding import Offer
+from ..properties import STAGED_KEYS, property_name
 from ..tools import UseTool, current_tool
 
 TAB = "Stratalife"
@@ -39,7 +42,7 @@ class FigurePanel(Panel):
 
 def fault(figure: Figure) -> str | None:
     try:
-        figure.census()
+        figure.check()
     except StratalifeError as error:
         return str(error)
     return None
@@ -82,12 +85,29 @@ def draw_draft(layout: Any, figure: Figure, *keys: str) -> None:
 
 def draw_inputs(layout: Any, figure: Figure, *keys: str) -> None:
     """Those of the modifier's inputs that the figure's world has. They act at once and take keyframes."""
-    inputs, wanted = figure.inputs, [setting(key) for key in keys if figure.kind in setting(key).worlds]
+    inputs = figure.inputs
+    wanted = [setting(key) for key in keys if key in inputs]
     column = layout.column(align=True) if wanted else layout
     for declared in wanted:
-        if isinstance(declared.kind, kinds.ObjectName):
-            column.prop_search(*inputs.slot(declared), bpy.data, "objects", text="")
-        elif isinstance(declared.kind, kinds.Choice):
-            _labelled(column, declared.label).prop(*inputs.slot(declared), text="")
+        staged = figure.object.stratalife, property_name(declared.key)
+        slot = staged if declared.key in STAGED_KEYS else inputs.slot(declared)
+        if isinstance(declared.kind, kinds.DataName):
+            field = _labelled(column, declared.label)
+            field.prop_search(*slot, bpy.data, data_named_by(declared.kind), text="")
+        elif isinstance(declared.kind, kinds.Choice | kinds.Color):
+            _labelled(column, declared.label).prop(*slot, text="")
         else:
-            column.prop(*inputs.slot(declared), text=declared.label)
+            column.prop(*slot, text=declared.label)
+
+
+def buttons(layout: Any, columns: int) -> Any:
+    return layout.grid_flow(row_major=True, columns=columns, even_columns=True, align=True)
+
+
+def thumbnails(layout: Any, offers: list[Offer]) -> Iterator[tuple[Offer, Any]]:
+    """Each offer's picture, in a column that has room for its buttons below."""
+    grid = layout.grid_flow(row_major=True, columns=2, even_columns=True)
+    for offer in offers:
+        column = grid.column(align=True)
+        column.template_icon(offer.icon, scale=5)
+        yield offer, column

@@ -6,7 +6,8 @@ from ...scene.figure import Figure
 from ..changing import ForgetChanges, Revert
 from ..creating import Restart
 from ..drafts import Draft
-from .widgets import FigurePanel, draw_draft
+from ..finding import FindSeeds, UseSeed, offers
+from .widgets import FigurePanel, draw_draft, thumbnails
 
 _SIDES = {"sphere": ["cells_along"], "plane": ["width", "depth"], "volume": ["width", "depth", "height"]}
 _START = {"random": ["start.density", "start.region"], "solid": ["start.region"]}
@@ -15,6 +16,7 @@ _START = {"random": ["start.density", "start.region"], "solid": ["start.region"]
 class WorldPanel(FigurePanel):
     bl_idname = "STRATALIFE_PT_world"
     bl_label = "World"
+    bl_options = {"DEFAULT_CLOSED"}
 
     def draw_figure(self, layout: Any, context: Any, figure: Figure) -> None:
         draft = Draft(figure)
@@ -29,6 +31,10 @@ class WorldPanel(FigurePanel):
         row.operator(Restart.bl_idname, icon="FILE_REFRESH", depress=bool(draft.edits))
         if draft.edits:
             row.operator(Revert.bl_idname, text="", icon="LOOP_BACK")
+        layout.operator(FindSeeds.bl_idname, icon="VIEWZOOM")
+        for offer, column in thumbnails(layout, offers.get(("seeds", figure.object.session_uid), [])):
+            chosen = offer.value == figure.stored.run.seed
+            column.operator(UseSeed.bl_idname, text=f"{offer.value}: {offer.about}", depress=chosen).seed = offer.value
         if changes := figure.stored.run.changes:
             generations = ", ".join(str(each["generation"]) for each in changes)
             row = layout.row()

@@ -1,0 +1,85 @@
+"""Remake the gallery, its animation and the presets' thumbnails: `python3 bootstrap.py gallery [NAME...]`.
+
+A name is a preset's, `looks` or `film`. With none, all are remade.
+"""
+
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from PIL import Image
+
+from stratalife.cli.progress import blender_muted, say
+from stratalife.recipe.looks import LOOKS
+from stratalife.recipe.presets import DEFAULT, load_recipe, preset_files
+from stratalife.recipe.schema import Recipe
+from stratalife.scene.computing import computing
+from stratalife.scene.output import build_scene, empty_scene, render_still
+from stratalife.work import finish
+
+PAGE = Path(__file__).with_name("gallery.md")
+PICTURES = PAGE.with_suffix("")
+SIDE, THUMBNAIL = 480, 160
+FILM = {"render.resolution": "400x300", "render.samples": 3, "render.fps": 10}
+FILM_SHOTS = [{"shot": "growth", "seconds": 3}, {"shot": "ancestry", "seconds": 3, "hold": 0.5}]
+
+
+def rendered(recipe: Recipe, every_frame: bool = False) -> Iterator[Any]:
+    """Or else the last frame alone: the still, or the picture that a film ends on."""
+    with tempfile.TemporaryDirectory() as folder, blender_muted():
+        empty_scene()
+        scene, path = build_scene(finish(computing(recipe))), Path(folder, "frame.png")
+        for frame in range(scene.frame_start if every_frame else scene.frame_end, scene.frame_end + 1):
+            scene.frame_set(frame)
+            render_still(scene, path)
+            yield Image.open(path).convert("RGB")
+
+
+def still(recipe: Recipe, name: str) -> Any:
+    # Rendered larger and scaled down, which keeps thin links smooth at few samples.
+    (picture,) = rendered(recipe.updated({"render.resolution": (SIDE * 3 // 2,) * 2, "render.samples": 5}))
+    picture.resize((SIDE, SIDE), Image.Resampling.LANCZOS).save(PICTURES / f"{name}.jpg", quality=80, optimize=True)
+    return picture
+
+
+def remake(name: str) -> None:
+    if name == "film":
+        first, *rest = rendered(load_recipe("story").updated({**FILM, "film.shots": FILM_SHOTS}), every_frame=True)
+        first.save(PICTURES / "film.webp", save_all=True, append_images=rest, duration=100, loop=0, quality=45)
+    elif name == "looks":
+        for look in LOOKS:
+            still(load_recipe(DEFAULT).updated({"look.name": look}), f"look-{look}")
+    else:
+        picture = still(load_recipe(name), name)
+        small = picture.resize((THUMBNAIL, THUMBNAIL), Image.Resampling.LANCZOS)
+        small.save(preset_files()[name].with_suffix(".jpg"), quality=85, optimize=True)
+
+
+def table(entries: list[tuple[str, str, str]]) -> str:
+    cells = [f"![{about}](gallery/{file}.jpg)<br>`{name}`: {about}" for file, name, about in entries]
+    rows = [" | ".join([*cells[at : at + 3], "", ""][:3]) for at in range(0, len(cells), 3)]
+    return "| | | |\n|---|---|---|\n" + "".join(f"| {row} |\n" for row in rows)
+
+
+def write_page() -> None:
+    presets = {name: load_recipe(name) for name in preset_files()}
+    parts = [
+        "# Gallery\n",
+        "`python3 bootstrap.py gallery` remakes this page. `stratalife render NAME -o NAME.png` renders a preset.\n",
+        "![The figure grows, and an ancestry lights up](gallery/film.webp)\n",
+    ]
+    for kind in ("sphere", "plane", "volume"):
+        entries = [(name, name, each.description) for name, each in presets.items() if each.world.kind == kind]
+        parts.append(f"## {kind.title()}\n\n{table(entries)}")
+    parts.append(f"## Looks\n\n{table([(f'look-{name}', name, look.about) for name, look in LOOKS.items()])}")
+    PAGE.write_text("\n".join(parts), encoding="utf-8")
+
+
+if __name__ == "__main__":
+    PICTURES.mkdir(exist_ok=True)
+    for each in sys.argv[1:] or [*preset_files(), "looks", "film"]:
+        say(each)
+        remake(each)
+    write_page()

@@ -1,0 +1,1 @@
+"""The glow finish: everything is made of light."""

@@ -1,0 +1,56 @@
+"""A scene's render settings."""
+
+from typing import Any
+
+from . import compat
+from .backdrop import show_ground
+from .camera import set_resolution
+
+_ENGINES = {"cycles": "CYCLES", "eevee": compat.EEVEE}
+
+
+def set_quality(
+    scene: Any,
+    resolution: tuple[int, ...] | None = None,
+    samples: int | None = None,
+    engine: str | None = None,
+    fps: int | None = None,
+    transparent: bool | None = None,
+) -> None:
+    """Takes the fields of a recipe's render section. Those not given stay as they are."""
+    if resolution:
+        set_resolution(scene, resolution)
+        scene.render.resolution_percentage = 100
+    if samples:
+        scene.cycles.samples = scene.eevee.taa_render_samples = samples
+    if engine:
+        scene.render.engine = _ENGINES[engine]
+    if fps:
+        scene.render.fps, scene.render.fps_base = fps, 1
+    if transparent is not None:
+        scene.render.film_transparent = transparent
+        show_ground(scene)
+
+
+def quality_of(scene: Any) -> dict[str, Any]:
+    """The reverse of `set_quality`, within a recipe's ranges."""
+    render, cycles = scene.render, scene.render.engine == "CYCLES"
+    return {
+        "resolution": tuple(min(max(side, 4), 16384) for side in picture_size(scene)),
+        "samples": min(scene.cycles.samples if cycles else scene.eevee.taa_render_samples, 65536),
+        "engine": "cycles" if cycles else "eevee",
+        "fps": min(max(round(render.fps / render.fps_base), 1), 240),
+        "transparent": render.film_transparent,
+    }
+
+
+def picture_size(scene: Any) -> tuple[int, int]:
+    render = scene.render
+    width, height = (side * render.resolution_percentage // 100 for side in (render.resolution_x, render.resolution_y))
+    return width, height
+
+
+def make_draft(scene: Any) -> None:
+    """Half the width and height and a quarter of the samples: about a sixteenth of the work."""
+    now = quality_of(scene)
+    set_quality(scene, tuple(max(side // 2, 4) for side in now["resolution"]), max(now["samples"] // 4, 1))

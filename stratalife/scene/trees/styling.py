@@ -1,0 +1,84 @@
+"""A figure's look inside its tree: its colours, its materials, and how far its highlight has spread."""
+
+from ..inputs import LAST_PICKED, TreeInputs
+from ..materials import Part
+from ..nodes.geometry import attribute, choose, index, paint, points, sample, store, switch, total
+from ..nodes.groups import Material, boxed, group
+from ..nodes.maths import clamp, mix, vector
+from ..nodes.sockets import Socket, Value, node
+from ..spectrum import COLORS, ancestry_spectrum, deepened, spectrum, washed
+from ..storage import Highlight
+
+_SHADES = 256
+
+
+class Style:
+    def __init__(self, inputs: TreeInputs) -> None:
+        self._inputs = inputs
+        self.colors = {name: inputs[f"look.{name}"] for name in COLORS}
+        self.cell, self.skin, self.line, self.trace = (
+            inputs[f"look.{name}_color"] * 1 for name in ("cell", "skin", "line", "trace")
+        )
+        self.paper = inputs["look.background"] * 1
+        self.glowing = inputs.chose("look.finish", "glow")
+        self._ground = switch(inputs.chose("look.finish", "lit"), self.paper, self.skin)
+        any_picked = sample(inputs.history, attribute("highlight", "INT"), 0) > Highlight.NONE
+        self.highlighted = any_picked * inputs["view.highlight"]
+        self.front = mix(inputs[LAST_PICKED], -1, inputs["view.traced"])
+        """The generation that the highlight has spread back to."""
+        self._shades = store(points(_SHADES), light=spectrum(index() / (_SHADES - 1), self.glowing, **self.colors))
+
+    def shared(self) -> dict[str, Value]:
+        """What materials need to know of the look."""
+        surface = vector(self._inputs["look.metal"], self._inputs["look.roughness"], 0)
+        colors = {"skin_color": self.skin, "line_color": self.line, "paper": self.paper}
+        return {"highlighted": self.highlighted, "surface": surface, **colors}
+
+    def light_at(self, depth: Socket) -> Socket:
+        """Looking a colour up costs far less than mixing the spectrum at every point."""
+        return sample(self._shades, attribute("light", "FLOAT_VECTOR"), depth * (_SHADES - 1))
+
+    def lit_light(self, depth: Value) -> Socket:
+        return ancestry_spectrum(depth, self.glowing, self.trace)
+
+    def faded(self, color: Socket, strength: Value) -> Socket:
+        """Into the dark, the paper or the glaze."""
+        return switch(self.glowing, washed(self._ground, color, strength), color * strength)
+
+    def lit(self, generation: Socket) -> Socket:
+        """From 0 to 1, how brightly a record of this generation is lit, or a link from one."""
+        return is_lit() * self.highlighted * clamp(generation + 1 - self.front)
+
+    @boxed
+    def colored_cells(self, cells: Socket, light: Socket, tint: Value) -> Socket:
+        """Cells have the cell colour, or `light` as far as they are tinted, unless there is a highlight."""
+        cells = store(cells, lit=self.lit(attribute("generation")))
+        lit = attribute("lit")
+        warm = switch(
+            attribute("highlight") > Highlight.LIT,
+            deepened(self.trace, 1 + 0.9 * self.glowing) * (1 + 0.2 * self.glowing),
+            self.trace * (1 + 4 * self.glowing),
+        )
+        dim = self.faded(mix(switch(self.glowing, self.cell, self.line), self.cell, 0.1), 0.36)
+        color = mix(mix(mix(self.cell, light, tint), dim, self.highlighted), warm, lit)
+        return store(cells, light=color, tint=mix(tint, 1, self.highlighted))
+
+    def painted(self, geometry: Socket, part: Part, own: str | None = None) -> Socket:
+        """`own` is the setting that may hold a material of the user's to use instead."""
+        options = [material and paint(geometry, material()) for material in part]
+        ours = choose(self._inputs["look.finish"], options)
+        return switch(self.has_own(own), ours, paint(geometry, self._inputs[own])) if own else ours
+
+    def has_own(self, key: str) -> Socket:
+        return is_chosen(self._inputs[key])
+
+
+def is_lit() -> Socket:
+    return attribute("highlight") > Highlight.DIMMED
+
+
+@group
+def is_chosen(material: Material) -> Socket:
+    """Whether a material input is filled in. Nodes cannot compare materials, but they can select faces by one."""
+    face = paint(node("GeometryNodeMeshGrid", 1, 1, 2, 2), material)
+    return total(face, node("GeometryNodeMaterialSelection")) < 0.5

@@ -1,0 +1,62 @@
+"""A film on disk: its frames one by one, so that it can be resumed, and then the video."""
+
+import hashlib
+import re
+import shutil
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import bpy
+
+from ..errors import StratalifeError
+from ..files import make_folder, remove_if_empty, replacing
+from ..formats.png import is_whole_png
+from . import worker
+from .nodes.groups import VERSION
+from .output import render_still, reported
+from .quality import picture_size, quality_of, set_quality
+
+
+def prepare_film(scene: Any) -> None:
+    """H.264 needs even sides and has no transparency. Frames are 8-bit PNG."""
+    set_quality(scene, tuple(side + side % 2 for side in picture_size(scene)), transparent=False)
+    settings = scene.render.image_settings
+    worker.set_format(settings, "PNG")
+    settings.color_mode, settings.color_depth = "RGB", "8"
+
+
+def frames_folder(path: Path) -> Path:
+    """It has a folder inside for each thing that has been rendered to this name."""
+    return path.with_name(f"{path.name}.frames")
+
+
+class Video:
+    def __init__(self, scene: Any, path: Path, source: bytes, frames: range | None = None) -> None:
+        """`source` is what the scene was made from. Frames of another source or quality are never taken."""
+        prepare_film(scene)
+        self._scene, self._path = scene, path
+        made_by = repr((quality_of(scene), bpy.app.version, VERSION)).encode()
+        self._folder = frames_folder(path) / hashlib.sha256(made_by + source).hexdigest()[:16]
+        self.files = {frame: worker.frame_file(self._folder, frame) for frame in frames or worker.film_frames(scene)}
+        self.missing = [frame for frame, file in self.files.items() if not is_whole_png(file)]
+
+    def render_frame(self, frame: int, report: Callable[[float], None] = lambda share: None) -> None:
+        make_folder(self._folder)
+        self._scene.frame_set(frame)
+        render_still(self._scene, self.files[frame], report)
+
+    def render(self, report: Callable[[float], None] = lambda share: None) -> None:
+        """`report` hears what share of the missing frames is done. The frames go once the video is whole."""
+        for done, frame in enumerate(self.missing):
+            self.render_frame(frame, partial(lambda done, share: report((done + share) / len(self.missing)), done))
+        try:
+            with replacing(self._path) as unfinished:
+                worker.encode(self._scene, list(self.files.values()), unfinished)
+        except RuntimeError as error:
+            raise StratalifeError(f"Cannot encode {self._path}: {reported(error)}") from None
+        for folder in self._folder.parent.iterdir():
+            if re.fullmatch("[0-9a-f]{16}", folder.name):
+                shutil.rmtree(folder, ignore_errors=True)
+        remove_if_empty(self._folder.parent)

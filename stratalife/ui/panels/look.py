@@ -1,0 +1,47 @@
+"""The looks, their colours, and how cells and links are drawn."""
+
+from typing import Any
+
+from ...recipe.looks import LOOKS
+from ...scene.figure import Figure
+from ...scene.spectrum import COLORS
+from ..presets import Rebuild, SetLook
+from .widgets import FigurePanel, buttons, draw_inputs
+
+
+class LookPanel(FigurePanel):
+    bl_idname = "STRATALIFE_PT_look"
+    bl_label = "Look"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw_figure(self, layout: Any, context: Any, figure: Figure) -> None:
+        grid, chosen = buttons(layout, 3), figure.notes["look.name"]
+        for name in LOOKS:
+            grid.operator(SetLook.bl_idname, text=name.title(), depress=name == chosen).look = name
+        lit = ["look.metal", "look.roughness"] if figure.inputs["look.finish"] == "lit" else []
+        draw_inputs(layout, figure, "look.finish", *lit)
+        layout.label(text="Spectrum, from deep to near")
+        row = layout.row(align=True)
+        for name in COLORS:
+            row.prop(*figure.inputs.slot(f"look.{name}"), text="")
+        draw_inputs(
+            layout, figure, *(f"look.{name}_color" for name in ("cell", "skin", "line", "trace")), "look.background"
+        )
+
+
+class DetailsPanel(FigurePanel):
+    bl_idname = "STRATALIFE_PT_details"
+    bl_parent_id = LookPanel.bl_idname
+    bl_label = "Cells and Links"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw_figure(self, layout: Any, context: Any, figure: Figure) -> None:
+        own = ["look.cell_object"] if figure.inputs["look.cells"] == "object" else []
+        draw_inputs(layout, figure, "look.cells", *own, "look.cell_size")
+        draw_inputs(layout, figure, "look.past_cells", "view.first_cells")
+        draw_inputs(layout, figure, "look.depth", "look.size_by_depth", "look.color_by_depth", "look.see_core")
+        draw_inputs(layout, figure, "look.links", "look.link_width")
+        draw_inputs(layout, figure, "look.shells", "look.shell_step")
+        draw_inputs(layout, figure, "look.cell_material", "look.link_material")
+        draw_inputs(layout, figure, "view.smallest_shell", "view.viewport_links")
+        layout.operator(Rebuild.bl_idname, icon="FILE_REFRESH")

@@ -1,0 +1,22 @@
+"""What the sidebar remembers only while Blender is open."""
+
+import bpy
+
+from .browser import preset_items
+from .library import pattern_items
+from .rendering import QUALITIES
+
+
+class SessionProperties(bpy.types.PropertyGroup):
+    pattern: bpy.props.EnumProperty(  # type: ignore[valid-type]
+        name="Pattern", description="The pattern to place or start from", items=lambda self, context: pattern_items()
+    )
+    turns: bpy.props.IntProperty(  # type: ignore[valid-type]
+        name="Quarter Turns", description="Turn the pattern clockwise before placing it", min=0, max=3
+    )
+    preset: bpy.props.EnumProperty(  # type: ignore[valid-type]
+        name="Preset", description="Click to see all presets", items=lambda self, context: preset_items()
+    )
+    quality: bpy.props.EnumProperty(  # type: ignore[valid-type]
+        name="Quality", description="A quick look, or the finished work", items=QUALITIES, default="final"
+    )

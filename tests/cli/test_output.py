@@ -1,0 +1,145 @@
+import json
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import bpy
+import numpy as np
+import pytest
+import trimesh
+from scene.looking import read_picture
+
+from stratalife.cli import main
+from stratalife.scene import video
+
+SMALL = ["--size", "6", "--generations", "8"]
+FILM = [*SMALL, "--samples", "2", "--set", 'film.shots=[{ shot = "growth", seconds = 0.25 }]']
+ODD_NAME = "my #1 {film} \u751f\u547d"
+
+
+@pytest.fixture(autouse=True)
+def _in_a_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def facts_of(path):
+    clip = bpy.data.movieclips.load(str(Path(path).resolve()))
+    return tuple(clip.size), clip.frame_duration, round(clip.fps), b"avc1" in Path(path).read_bytes()
+
+
+@pytest.fixture
+def rendered(monkeypatch):
+    """The frames that get rendered. Setting `stop_after` acts as Ctrl-C."""
+
+    class Frames(list):
+        stop_after = None
+
+    def noting(scene, path, report):
+        if len(frames) == frames.stop_after:
+            raise KeyboardInterrupt
+        frames.append(scene.frame_current)
+        render_still(scene, path, report)
+
+    frames, render_still = Frames(), video.render_still
+    monkeypatch.setattr(video, "render_still", noting)
+    return frames
+
+
+def test_a_film_of_an_odd_size_and_name_is_h264_and_leaves_nothing_else(tmp_path):
+    Path(ODD_NAME).mkdir()
+    path = tmp_path / ODD_NAME / f"{ODD_NAME}.mp4"
+    assert main(["render", *FILM, "--resolution", "47x33", "--set", "render.fps=12", "-o", str(path)]) == 0
+    assert (facts_of(path), list(path.parent.iterdir())) == (((48, 34), 3, 12, True), [path])
+
+
+def test_without_shots_a_film_plays_the_generations_and_a_draft_is_smaller():
+    flags = ["--set", "playback.speed=96", "--resolution", "64x48", "--quality", "draft"]
+    assert main(["render", *SMALL, *flags, "-o", "f.mp4"]) == 0
+    assert facts_of("f.mp4")[:2] == ((32, 24), 3)
+
+
+def test_a_stopped_film_resumes_but_takes_no_broken_frame_and_none_of_another_recipe(tmp_path, rendered):
+    command = ["render", *FILM, "--resolution", "32x32", "-o", "f.mp4"]
+    rendered.stop_after = 4
+    assert (main(command), Path("f.mp4").exists()) == (130, False)
+    second = next(tmp_path.glob("f.mp4.frames/*/0000002.png"))
+    second.write_bytes(second.read_bytes()[:-20])
+    for other in (["--seed", "2"], ["--look", "ink"], ["--samples", "1"]):
+        rendered.clear()
+        rendered.stop_after = 1
+        assert (main([*command, *other]), rendered) == (130, [1])
+    rendered.clear()
+    rendered.stop_after = None
+    assert (main(command), rendered, facts_of("f.mp4")[1]) == (0, [2, 5, 6], 6)
+
+
+def test_a_killed_film_resumes(tmp_path, rendered, pytestconfig):
+    assert main(["build", *SMALL, "--samples", "1", "--resolution", "32x32", "-o", "s.blend"]) == 0
+    command = ["render", "s.blend", "-o", "f.mp4"]
+    environment = {**os.environ, "PYTHONPATH": str(pytestconfig.rootpath)}
+    with subprocess.Popen([sys.executable, "-m", "stratalife", *command], env=environment) as process:
+        while not list(tmp_path.glob("f.mp4.frames/*/0000020.png")):
+            assert process.poll() is None
+            time.sleep(0.01)
+        process.kill()
+    assert (main(command), rendered[0] > 20, facts_of("f.mp4")[1]) == (0, True, 33)
+
+
+def usd_mesh(path):
+    """In another process: Blender has a copy of USD of its own."""
+    script = (
+        "import json, sys; from pxr import Usd, UsdGeom; stage = Usd.Stage.Open(sys.argv[1]);"
+        "(mesh,) = [UsdGeom.Mesh(each) for each in stage.Traverse() if each.IsA(UsdGeom.Mesh)];"
+        "found = mesh.GetPointsAttr(), mesh.GetDisplayColorAttr();"
+        "print(json.dumps([list(map(list, each.Get())) for each in found]))"
+    )
+    return map(np.array, json.loads(subprocess.check_output([sys.executable, "-c", script, path])))
+
+
+def points_and_colors(path):
+    if path.endswith(".usdc"):
+        return usd_mesh(path)
+    loaded = trimesh.load(path, process=False)
+    (mesh,) = loaded.geometry.values() if path.endswith(".glb") else [loaded]
+    colors = mesh.visual.vertex_attributes["color"] if path.endswith(".glb") else mesh.visual.vertex_colors
+    assert len(mesh.faces) > 100
+    return mesh.vertices, colors[:, :3] / (np.iinfo(colors.dtype).max if colors.dtype.kind == "u" else 1)
+
+
+@pytest.mark.parametrize("suffix", [".glb", ".usdc", ".ply"])
+def test_an_independent_reader_finds_the_figure_in_its_colours_and_no_glow(suffix):
+    flags = ["--set", "look.cell_color=#00ff00", "--set", "view.caption_counts=true"]
+    assert main(["export", "--size", "8", "--generations", "20", *flags, "-o", ODD_NAME + suffix]) == 0
+    points, colors = points_and_colors(ODD_NAME + suffix)
+    radii = np.linalg.norm(points, axis=1)
+    assert 1 < radii.max() < 1.05
+    red, _, blue = colors[radii < 0.2].mean(axis=0)
+    assert red > 1.5 * blue
+    assert radii[(np.abs(colors - (0, 1, 0)) < 0.01).all(axis=1)].min() > 0.95
+
+
+@pytest.mark.parametrize("flags", [["life-2d", "--size", "12"], ["life-3d", "--set", "look.cells=points"]])
+def test_the_other_worlds_export_too(flags):
+    assert main(["export", *flags, "--generations", "5", "-o", "m.ply"]) == 0
+    points, colors = points_and_colors("m.ply")
+    assert (np.abs(points).max() < 1.2, len(np.unique(colors, axis=0)) > 5) == (True, True)
+
+
+def test_a_farm_job_checks_runs_from_another_place_and_gives_the_local_frames(tmp_path):
+    def openjd(*arguments):
+        result = subprocess.run([sys.executable, "-m", "openjd", *arguments], capture_output=True, text=True)
+        assert result.returncode == 0, result.stdout + result.stderr
+
+    flags = [*FILM, "--resolution", "32x24", "--set", "view.caption_generation=true"]
+    assert main(["farm", *flags, "--chunk", "4", "-o", "job"]) == 0
+    moved = Path("job").rename("moved #1")
+    template = json.loads((moved / "template.json").read_text())
+    assert template["steps"][0]["parameterSpace"]["taskParameterDefinitions"][0]["range"] == ["1-4", "5-6"]
+    openjd("check", str(moved / "template.json"))
+    openjd("run", str(moved / "template.json"))
+    assert facts_of(moved / "film.mp4") == ((32, 24), 6, 24, True)
+    assert main(["render", *flags, "--frames", "1-6", "-o", "local.png"]) == 0
+    pairs = zip(sorted(moved.resolve().glob("frames/*")), sorted(tmp_path.glob("local_*")), strict=True)
+    assert max(np.abs(read_picture(farmed) - read_picture(local)).max() for farmed, local in pairs) < 0.01
