@@ -10,12 +10,13 @@ from stratalife.scene.output import empty_scene
 
 from .timing import print_table
 
-GROUPS = ["sphere", "volume", "film"]
+GROUPS = ["sphere", "volume", "film", "lineage", "finder"]
 
 ui.register()
 rows = []
 for group in sys.argv[1:] or GROUPS:
     empty_scene()
     rows += importlib.import_module(f".{group}", __package__).rows()
+ui.unregister()
 print(f"Blender {bpy.app.version_string}\n")
 print_table(rows)

@@ -34,4 +34,4 @@ def compare(
 def print_table(rows: list[Row]) -> None:
     print("| Work | Time | Baseline | Ratio | Target |\n|---|---|---|---|---|")
     for work, ours, theirs, target in rows:
-        print(f"| {work} | {ours:.1f} ms | {theirs:.1f} ms | {ours / theirs:.1f} | {target or 'none'} |")
+        print(f"| {work} | {ours:.1f} ms | {theirs:.1f} ms | {ours / theirs:.3g} | {target or 'none'} |")

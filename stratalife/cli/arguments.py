@@ -8,6 +8,7 @@ from typing import NoReturn
 from ..errors import StratalifeError
 from ..recipe.looks import LOOKS
 from ..recipe.presets import DEFAULT
+from ..recipe.rule_finder import OFFERS, TRIES
 from ..recipe.schema import setting
 from . import verbs
 
@@ -53,6 +54,14 @@ def parser() -> argparse.ArgumentParser:
     )
     run.add_argument("--save-census", type=Path, metavar="C.csv", help="Write the counts of every generation")
 
+    finder = _with_recipe(
+        verb("find-rules", verbs.find_rules), "the preset or recipe to try rules in", _RECIPE_FLAGS, "life-3d"
+    )
+    finder.add_argument("--near", action="store_true", help="Search near the recipe's own rule")
+    finder.add_argument("--masks", action="store_true", help="Search neighbourhoods too")
+    finder.add_argument("--tries", type=int, default=TRIES, metavar="N", help=f"Rules to try (default: {TRIES})")
+    finder.add_argument("--count", type=int, default=OFFERS, metavar="N", help=f"Most to offer (default: {OFFERS})")
+
     def scene_verb(name: str, output: str, about: str, renders: bool = True) -> argparse.ArgumentParser:
         flags = _RECIPE_FLAGS + _LOOK_FLAGS + _RENDER_FLAGS * renders
         command = _with_recipe(verb(name, getattr(verbs, name)), "a preset, a recipe or a .blend", flags)
@@ -75,9 +84,9 @@ def parser() -> argparse.ArgumentParser:
 
 
 def _with_recipe(
-    command: argparse.ArgumentParser, sources: str, flags: list[tuple[str, str, str]]
+    command: argparse.ArgumentParser, sources: str, flags: list[tuple[str, str, str]], default: str = DEFAULT
 ) -> argparse.ArgumentParser:
-    command.add_argument("source", nargs="?", metavar="SOURCE", help=f"{sources.capitalize()} (default: {DEFAULT})")
+    command.add_argument("source", nargs="?", metavar="SOURCE", help=f"{sources.capitalize()} (default: {default})")
     command.add_argument("--pattern", metavar="FILE", help="Start from a pattern file, or a library pattern by name")
     command.set_defaults(settings=[])
     for flag, key, metavar in flags:

@@ -27,10 +27,10 @@ class Source(NamedTuple):
     draft: bool
 
 
-def recipe_from(arguments: Namespace) -> Recipe:
+def recipe_from(arguments: Namespace, usual: str = "sphere") -> Recipe:
     chosen = _chosen(arguments)
     if arguments.pattern is None:
-        recipe = load_recipe(arguments.source or PLAIN[_implied_world(chosen)]).updated(chosen)
+        recipe = load_recipe(arguments.source or PLAIN[_implied_world(chosen, usual)]).updated(chosen)
     else:
         pattern = find_pattern(arguments.pattern)
         named = arguments.source or PLAIN.get(chosen.get("world.kind", ""))
@@ -72,11 +72,11 @@ def _chosen(arguments: Namespace) -> dict[str, Any]:
     return values
 
 
-def _implied_world(chosen: dict[str, Any]) -> str:
+def _implied_world(chosen: dict[str, Any], usual: str) -> str:
     """Without a source, the flags say which world's preset to start from."""
     rule, bounds = split_bounds(chosen.get("run.rule", ""))
     axes = len(chosen.get("world.size", ()))
-    flat = "plane" if axes == 2 or bounds or "world.edges" in chosen else "sphere"
+    flat = "plane" if axes == 2 or bounds or ("world.edges" in chosen and usual == "sphere") else usual
     return str(chosen.get("world.kind", "volume" if 3 in (axes, dimensions_of(rule)) else flat))
 
 

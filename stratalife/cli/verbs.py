@@ -14,6 +14,7 @@ from ..formats.tables import write_census, write_history
 from ..recipe.importing import pattern_at, pattern_dimensions
 from ..recipe.kinds import Whole
 from ..recipe.presets import read_shelf
+from ..recipe.rule_finder import NONE_FOUND, finding_rules
 from ..recipe.running import run_of
 from ..recipe.sections import LAST_FRAME
 from .progress import blender_muted, with_bar
@@ -53,6 +54,16 @@ def run(arguments: Namespace) -> None:
         for label, count in census.labelled(recipe.world.kind):
             print(f"{label:<26}{count:>12}")
         print(fate_of(whole_run, history))
+
+
+def find_rules(arguments: Namespace) -> None:
+    """Search for rules that stay alive, grow at a watchable pace and keep changing"""
+    recipe = recipe_from(arguments, "volume")
+    tries, count = (Whole(1, 10**6).checked(f"--{name}", getattr(arguments, name)) for name in ("tries", "count"))
+    offers = with_bar(finding_rules(recipe, tries, count, arguments.near, arguments.masks))
+    for offer in offers:
+        print(f"{offer.rule:<{max(len(each.rule) for each in offers)}}  {offer.about}")
+    warn([] if offers else [NONE_FOUND])
 
 
 def build(arguments: Namespace) -> None:

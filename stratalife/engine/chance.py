@@ -19,6 +19,7 @@ class Purpose(IntEnum):
     AUTOSPAWN = 4
     LOWER_LIMIT = 5
     UPPER_LIMIT = 6
+    RULE_SEARCH = 7
 
 
 @dataclass(frozen=True)

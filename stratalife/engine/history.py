@@ -66,6 +66,9 @@ class History:
         hint = f"Living cells include {others}" if others else "No cell is"
         raise StratalifeError(f"Cell {name(cell)} is not alive in generation {generation}. {hint}.")
 
+    def generation_of(self, record: int) -> int:
+        return int(np.searchsorted(self.starts, record, side="right")) - 1
+
     def until(self, generation: int) -> "History":
         """The history as it stood at an earlier generation."""
         end = generation + 1
@@ -81,8 +84,7 @@ class History:
         lit = np.zeros(len(self.cell), bool)
         chosen = list(records) if isinstance(records, Iterable) else [records]
         lit[chosen] = True
-        newest = int(np.searchsorted(self.starts, max(chosen, default=-1), side="right")) - 1
-        for generation in range(newest, 0, -1):
+        for generation in range(self.generation_of(max(chosen, default=-1)), 0, -1):
             parent, child = self.links_into(generation).T
             lit[parent[lit[child]]] = True
         return lit
@@ -111,18 +113,21 @@ class History:
         return reach
 
     @cached_property
-    def oldest_ancestor(self) -> Ints:
-        """(records,) the earliest generation that each can be traced back to."""
-        oldest = self.generation.copy()
-        for generation in range(1, self.last + 1):
-            parent, child = self.links_into(generation).T
-            np.minimum.at(oldest, child, oldest[parent])
-        return oldest
+    def founder(self) -> Flags:
+        """(records,) those that have no parents."""
+        founder = np.ones(len(self.cell), bool)
+        founder[self.links[:, 1]] = False
+        return founder
+
+    @cached_property
+    def survivors(self) -> Ints:
+        """(last + 1,) how many of the links into each generation are survival links. They come first."""
+        return np.diff(np.searchsorted(np.flatnonzero(self.survival), self.link_starts))
 
     def first_of_life(self, record: int) -> int:
         """The record with which this one's life began."""
         while not self.newborn[record]:
-            record = self.record(int(self.cell[record]), int(self.generation[record]) - 1)
+            record = self.record(int(self.cell[record]), self.generation_of(record) - 1)
         return record
 
     @cached_property

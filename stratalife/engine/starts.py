@@ -38,3 +38,16 @@ class Given:
     def fill(self, world: World, chance: Chance) -> tuple[Ints, Ints]:
         cells, first = np.unique(np.asarray(self.cells, world.dtype), return_index=True)
         return cells, np.broadcast_to(self.states, len(self.cells))[first]
+
+
+@dataclass(frozen=True)
+class Thinned:
+    """Each cell of another start stays with the same chance."""
+
+    start: Start
+    share: float
+
+    def fill(self, world: World, chance: Chance) -> tuple[Ints, Ints]:
+        cells, states = self.start.fill(world, chance)
+        kept = chance.coins(Purpose.START, len(cells), self.share)
+        return cells[kept], states[kept]

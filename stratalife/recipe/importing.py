@@ -79,7 +79,9 @@ def starting_from(recipe: Recipe, pattern: Pattern, chosen: dict[str, Any] | Non
     stored = Pattern.of(pattern.cells, pattern.states)
     if pattern.dimensions == 3:
         stored = Pattern.of(_lattice(world).coordinates(cells), pattern.states, write_rule(law, 3), _bounds(world))
-    return recipe.updated({"start.kind": "pattern", "start.pattern": write_rle(stored)}), warnings
+    return recipe.updated(
+        {"start.kind": "pattern", "start.pattern": write_rle(stored), "start.fill": chosen.get("start.fill", 1)}
+    ), warnings
 
 
 def pattern_at(run: Run, history: History, generation: int) -> Pattern:

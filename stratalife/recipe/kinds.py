@@ -5,6 +5,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass
+from numbers import Real
 from typing import Any, NamedTuple, cast
 
 from ..errors import StratalifeError
@@ -51,7 +52,8 @@ class Number(Kind):
         return f"{'an angle in degrees' if self.degrees else 'a number'} from {self.low:g} to {self.high:g}"
 
     def read(self, value: Any) -> float | None:
-        return float(value) if type(value) in (int, float) and self.low <= value <= self.high else None
+        is_number = isinstance(value, Real) and not isinstance(value, bool)
+        return float(value) if is_number and self.low <= value <= self.high else None
 
 
 @dataclass(frozen=True)
@@ -103,6 +105,26 @@ class Color(Kind):
     def read(self, value: Any) -> str | None:
         found = isinstance(value, str) and re.fullmatch(r"#?([0-9a-f]{6})", value.strip().lower())
         return f"#{found[1]}" if found else None
+
+
+@dataclass(frozen=True)
+class Colors(Kind):
+    expected = 'a list of sRGB colours, such as ["#3a7cff", "#ff8a30"]'
+
+    def read(self, value: Any) -> tuple[str, ...] | None:
+        return _each(Color(), value) or None
+
+
+@dataclass(frozen=True)
+class Swatch(Text):
+    """A small picture: rows of colours, each of three hexadecimal digits."""
+
+    expected = "rows of equal length, with three hexadecimal digits for each pixel"
+
+    def read(self, value: Any) -> str | None:
+        rows = value.lower().split() if isinstance(value, str) else ["?"]
+        fits = all(len(row) == len(rows[0]) and len(row) % 3 == 0 and not row.strip("0123456789abcdef") for row in rows)
+        return "".join(f"{row}\n" for row in rows) if fits else None
 
 
 @dataclass(frozen=True)

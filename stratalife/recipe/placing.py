@@ -5,16 +5,19 @@ from functools import lru_cache
 import numpy as np
 
 from ..engine.arrays import NOWHERE, Ints
+from ..engine.grid import Grid
 from ..engine.lattice import Lattice
-from ..engine.rule import Rule
+from ..engine.rule import CONWAY, Rule
 from ..engine.sphere import Sphere
 from ..engine.world import World
 from ..errors import StratalifeError
+from ..formats.bounds import split_bounds
 from ..formats.library import LIBRARY
 from ..formats.pattern import LineError, Pattern
 from ..formats.patterns import read_pattern
+from ..formats.rle import write_rle
 from .kinds import unknown
-from .worlds import describe
+from .worlds import SPHERE_SIZES, describe
 
 
 @lru_cache(maxsize=4)
@@ -45,6 +48,23 @@ def fitted(pattern: Pattern, world: World, rule: Rule) -> Ints:
 def placed(pattern: Pattern, world: World, anchor: int) -> Ints:
     """The cells of a pattern with its origin on a cell. It may lie across wrapped edges, and the sphere's."""
     return _complete(world.around(np.array([anchor]), _offsets(pattern, world)), pattern, world)
+
+
+def write_net(sphere: Sphere, cells: Ints) -> str:
+    """A sphere's cells as RLE, with its six faces one below another. The bounds tell its size."""
+    net = Grid((sphere.n, 6 * sphere.n))
+    return write_rle(Pattern.of(net.coordinates(cells), rule=f"B3/S23:P{sphere.n},{6 * sphere.n}"))
+
+
+def read_net(pattern: Pattern, world: World) -> Ints:
+    """On a sphere of another size, each cell is as the nearest was."""
+    bounds = pattern.bounds or split_bounds(pattern.rule or "")[1]
+    side = bounds.size[0] if bounds else 0
+    if not isinstance(world, Sphere) or not bounds or bounds.size != (side, 6 * side) or side > SPHERE_SIZES[1]:
+        raise StratalifeError("A net starts a sphere, and is RLE with bounds of n by 6n, such as :P18,108.")
+    alive = np.zeros(6 * side**2, bool)
+    alive[fitted(pattern, Grid(bounds.size), CONWAY)] = True
+    return np.flatnonzero(alive[Sphere(side).cell_at(world.centres(world.arena))])
 
 
 def _offsets(pattern: Pattern, world: World) -> Ints:

@@ -9,13 +9,13 @@ import numpy as np
 from ..engine.history import History
 from ..engine.rule import CONWAY, SLOW_GROWTH, Rule
 from ..engine.run import Drawing, Laws, Run
-from ..engine.starts import Given, Soup, Start
+from ..engine.starts import Given, Soup, Start, Thinned
 from ..engine.world import World
 from ..errors import StratalifeError, naming
 from ..formats.bounds import split_bounds
 from ..formats.rules import read_rule
 from .kinds import Pick
-from .placing import fitted, start_pattern
+from .placing import fitted, read_net, start_pattern
 from .schema import Recipe
 from .sections import LAW_KINDS
 from .worlds import cells_named, sides_of, with_bounds_of_rule, world_of
@@ -49,6 +49,8 @@ def run_of(recipe: Recipe) -> Run:
         for _, generation in picks_of(recipe, world):
             if generation > recipe.run.generations:
                 raise StratalifeError(f"There is no generation {generation}: the run ends at {recipe.run.generations}.")
+    if recipe.family.source == "picture" and not recipe.family.picture:
+        raise StratalifeError("family.source is picture, but no picture has been chosen for family.picture.")
     return Run(world, first, _start(recipe, world, first.rule), recipe.run.seed, new_laws, drawings)
 
 
@@ -87,7 +89,10 @@ def _start(recipe: Recipe, world: World, rule: Rule) -> Start:
         return Given(np.empty(0, world.dtype))
     with naming("start.pattern"):
         pattern = start_pattern(recipe.start.pattern)
-        return Given(fitted(pattern, world, rule), pattern.states)
+        given = (
+            Given(read_net(pattern, world)) if kind == "net" else Given(fitted(pattern, world, rule), pattern.states)
+        )
+    return Thinned(given, recipe.start.fill) if recipe.start.fill < 1 else given
 
 
 def picks_of(recipe: Recipe, world: World) -> list[tuple[int, int]]:

@@ -12,6 +12,7 @@ from .looks import LOOKS
 from .sections import (
     WORLDS,
     CameraSettings,
+    FamilySettings,
     FilmSettings,
     HighlightSettings,
     LookSettings,
@@ -36,6 +37,7 @@ class Recipe:
     view: ViewSettings = field(default_factory=ViewSettings)
     look: LookSettings = field(default_factory=LookSettings)
     highlight: HighlightSettings = field(default_factory=HighlightSettings)
+    family: FamilySettings = field(default_factory=FamilySettings)
     camera: CameraSettings = field(default_factory=CameraSettings)
     film: FilmSettings = field(default_factory=FilmSettings)
     render: RenderSettings = field(default_factory=RenderSettings)

@@ -11,6 +11,7 @@ from .kinds import (
     Cells,
     Choice,
     Color,
+    Colors,
     DataName,
     Direction,
     Extent,
@@ -18,6 +19,7 @@ from .kinds import (
     Number,
     Pick,
     Picks,
+    Swatch,
     Switch,
     Tables,
     Text,
@@ -57,6 +59,7 @@ SHOTS = {
 """The usual length of each in seconds, and what it shows."""
 MOST_SHOTS = 32
 SHOT_FIELDS: dict[str, Kind] = {"shot": Choice(tuple(SHOTS)), "seconds": Number(0.1, 600), "hold": Number(0, 600)}
+COLOR_SOURCES = ("radius", "generation", "age", "reach", "spontaneous", "family")
 FINISHES = ("glow", "ink", "lit")
 
 
@@ -86,9 +89,10 @@ class WorldSettings:
 class StartSettings:
     kind: str = _setting(
         "random",
-        Choice(("random", "solid", "pattern", "empty")),
+        Choice(("random", "solid", "pattern", "empty", "net")),
         "Start",
-        "Generation 0: random cells, a solid square or cube, a pattern, or nothing, to draw on",
+        "Generation 0: random cells, a solid square or cube, a pattern, nothing, to draw on, "
+        "or the net of a sphere's six faces",
     )
     density: float = _setting(0.3, Number(0, 1), "Starting Density", "The share of cells that live in generation 0")
     region: int = _setting(
@@ -99,6 +103,9 @@ class StartSettings:
         "or a third of it for a solid start",
     )
     pattern: str = _setting("", Text(), "Pattern", "The name of a pattern in the library, or the cells as RLE")
+    fill: float = _setting(
+        1.0, Number(0, 1), "Fill", "The share of a pattern's or a picture's cells that live. Solid areas soon die"
+    )
 
 
 @dataclass(frozen=True)
@@ -143,6 +150,7 @@ class PlaybackSettings:
     speed: float = _setting(
         6.0, Number(0.01, 1000), "Generations per Second", "How fast the figure plays, whatever the frame rate"
     )
+    chart: bool = _setting(False, Switch(), "Chart", "Show a chart of the counts in the viewport")
     still: float = _setting(
         -1.0, Number(-1, MOST_GENERATIONS), "Still", "The generation that a still shows. -1 is the last"
     )
@@ -270,6 +278,12 @@ class LookSettings:
     cells: str = _setting(
         "tiles", Choice(("tiles", "spheres", "cubes", "points", "object")), "Cells", "What a living cell is drawn as"
     )
+    color_by: str = _setting(
+        "radius",
+        Choice(COLOR_SOURCES),
+        "Color By",
+        "What the colour of links and cells shows. Radius is depth. Family is the colour inherited from founders",
+    )
     cell_object: str = _setting(
         "", DataName("object"), "Cell Object", "The object to draw for each cell. Two units across fills a cell"
     )
@@ -335,7 +349,35 @@ class LookSettings:
 
 @dataclass(frozen=True)
 class HighlightSettings:
-    cells: tuple[Pick, ...] = _setting((), Picks(), "Picked Cells", "The cells whose ancestry is lit")
+    cells: tuple[Pick, ...] = _setting((), Picks(), "Picked Cells", "The cells that are traced")
+    mode: str = _setting(
+        "ancestors",
+        Choice(("ancestors", "descendants", "shared")),
+        "Trace",
+        "Light what the picked cells came from, what came from them, or the ancestry that they all share",
+    )
+
+
+@dataclass(frozen=True)
+class FamilySettings:
+    source: str = _setting(
+        "position", Choice(("position", "palette", "picture")), "Founders From", "Where founders get their colours"
+    )
+    mixing: str = _setting(
+        "majority",
+        Choice(("majority", "blend")),
+        "Newborns By",
+        "A newborn takes the colour that most of its parents have, or the mean of theirs",
+    )
+    palette: tuple[str, ...] = _setting(
+        ("#ff5a3c", "#ffc233", "#3ddc84", "#22b8ff", "#a05cff", "#ff5cc0"),
+        Colors(),
+        "Palette",
+        "Founders take these at random, or round the world by their position",
+    )
+    picture: str = _setting(
+        "", Swatch(), "Family Picture", "A small copy of the picture that founders take colours from"
+    )
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,7 @@ class Seed(NamedTuple):
 def finding_seeds(recipe: Recipe, tries: int, best: int) -> Work[list[Seed]]:
     """Of the seeds from the recipe's own on, those with the most alive at the end and the most lives leading there."""
     run, last = run_of(recipe), recipe.run.generations
-    if recipe.start.kind != "random" and not run.laws.random:
+    if recipe.start.kind != "random" and recipe.start.fill == 1 and not run.laws.random:
         raise StratalifeError("Nothing in this run is random, so every seed gives the same cells. Set Start to Random.")
     found: list[Seed] = []
     for number in range(tries):

@@ -8,6 +8,7 @@ from ..engine.arrays import Floats, Ints
 from ..engine.history import History
 from ..engine.sphere import Sphere
 from ..engine.stepping import LimitError, simulating
+from ..formats.colors import srgb
 from ..work import finish
 from .running import run_of
 from .schema import Recipe
@@ -30,9 +31,9 @@ def sketch_of_run(recipe: Recipe) -> Floats:
 def sketch(recipe: Recipe, history: History) -> Floats:
     """(PIXELS, PIXELS, 3) sRGB, top row first: the last generation in the recipe's colours."""
     look, kind = recipe.look, recipe.world.kind
-    spectrum = np.array([_rgb(recipe[f"look.color_{number}"]) for number in range(1, 8)])
+    spectrum = np.array([srgb(recipe[f"look.color_{number}"]) for number in range(1, 8)])
     canvas = _Canvas(
-        _rgb(look.background), USUAL_VIEWS[kind][0] + recipe.camera.around, USUAL_VIEWS[kind][1] + recipe.camera.up
+        srgb(look.background), USUAL_VIEWS[kind][0] + recipe.camera.around, USUAL_VIEWS[kind][1] + recipe.camera.up
     )
 
     def shade(depth: Floats) -> Floats:
@@ -56,7 +57,7 @@ def sketch(recipe: Recipe, history: History) -> Floats:
     if isinstance(history.world, Sphere):
         depth = (1 - age / (history.last + 1)) ** (recipe.view.gradient * max((history.last + 1) / horizon, 1))
         places, half_cell = centres * depth[:, None], 0.5 / history.world.n
-        canvas.globe(_rgb(look.skin_color))
+        canvas.globe(srgb(look.skin_color))
     else:
         depth = 1 - age / max(int(age.max(initial=0)), 1)
         low, high = centres.min(axis=0, initial=0), centres.max(axis=0, initial=0)
@@ -68,7 +69,7 @@ def sketch(recipe: Recipe, history: History) -> Floats:
     canvas.dots(strands, np.tile(shade(depth[1 : links.size : 2][short]), (len(along), 1)), 0)
     cells = places[links.size :]
     cells = cells[canvas.seen(cells)[:, 2] > 0] if kind == "sphere" else cells
-    canvas.dots(cells, np.tile(_rgb(look.cell_color), (len(cells), 1)), half_cell, lift=0.1)
+    canvas.dots(cells, np.tile(srgb(look.cell_color), (len(cells), 1)), half_cell, lift=0.1)
     return canvas.finished()
 
 
@@ -112,7 +113,3 @@ class _Canvas:
     def finished(self) -> Floats:
         picture: Floats = self._pixels.reshape(PIXELS, 2, PIXELS, 2, 3).mean(axis=(1, 3))
         return picture
-
-
-def _rgb(code: str) -> Floats:
-    return np.frombuffer(bytes.fromhex(code[1:]), np.uint8) / 255

@@ -1,8 +1,9 @@
 """The world that a recipe describes, and the cells that it names there."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from functools import lru_cache
 from math import prod
+from numbers import Integral
 
 import numpy as np
 
@@ -73,9 +74,11 @@ def describe(world: World) -> str:
 
 def cells_named(world: World, names: Sequence[CellName]) -> Ints:
     cells = np.full(len(names), NOWHERE, np.int64)
-    numbered = [at for at, name in enumerate(names) if isinstance(name, int) and name < (world.cells or 2**48)]
+    numbered = [
+        at for at, name in enumerate(names) if isinstance(name, Integral) and 0 <= int(name) < (world.cells or 2**48)
+    ]
     cells[numbered] = [names[at] for at in numbered]
-    placed = [at for at, name in enumerate(names) if isinstance(name, tuple) and len(name) == world.dimensions]
+    placed = [at for at, name in enumerate(names) if isinstance(name, Sized) and len(name) == world.dimensions]
     if placed and isinstance(world, Lattice):
         cells[placed] = world.cells_at(np.array([names[at] for at in placed]))
     if NOWHERE in cells:

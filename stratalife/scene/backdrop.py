@@ -6,9 +6,9 @@ from typing import Any
 import bpy
 from mathutils import Vector
 
+from ..formats.colors import linear
 from . import compat
 from .camera import MARK
-from .colors import linear
 from .figure import Figure
 from .materials.ground import ground
 from .nodes.layout import lay_out

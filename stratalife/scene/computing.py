@@ -8,6 +8,7 @@ from ..engine.run import Run
 from ..engine.stepping import LimitError, simulating
 from ..recipe.running import picked_records, picks_of, run_of, settled, with_picks
 from ..recipe.schema import Recipe
+from ..recipe.traits import Traits, inheriting
 from ..work import Work
 from .easing import Eased, easing
 from .inputs import check_names
@@ -19,6 +20,7 @@ class Computed(NamedTuple):
     run: Run
     history: History
     eased: Eased | None
+    traits: Traits
     fate: Fate
     warning: str | None
     """Why the history is shorter than was asked for."""
@@ -46,4 +48,5 @@ def computing(
     picked_records(recipe, history)
     # A volume's links have no time axis to flow along, so they stay straight.
     eased = (yield from easing(history, known)) if run.world.dimensions == 2 else None
-    return Computed(recipe, run, history, eased, fate_of(run, history), warning)
+    traits = yield from inheriting(recipe, run, history)
+    return Computed(recipe, run, history, eased, traits, fate_of(run, history), warning)

@@ -1,5 +1,6 @@
 """A history as an object in a Blender scene."""
 
+import json
 import math
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
@@ -8,12 +9,14 @@ from typing import Any
 import bpy
 
 from ..engine.history import Census, History
+from ..engine.lineage import trace
 from ..engine.world import World
 from ..errors import StratalifeError
 from ..recipe.kinds import CellName
-from ..recipe.running import picked_records, picks_of, with_picks
+from ..recipe.running import picked_records, picks_of, run_of, with_picks
 from ..recipe.schema import Recipe, setting, settings_in
 from ..recipe.toml import read_recipe, write_recipe
+from ..recipe.traits import family_colors
 from ..recipe.worlds import cells_named, sides_of, world_of
 from ..work import Work, finish
 from . import inputs as facts
@@ -23,13 +26,14 @@ from .inputs import CAPTIONS, PRESENT, ModifierInputs, check_names, input_settin
 from .mounting import find_modifier, follow_camera, mount
 from .nodes.groups import is_outdated
 from .playback import Playback, check_fits, speed_of
+from .readout import readout
 from .trees import TREES
 
-RUN_SECTIONS = ("world", "start", "run", "highlight")
+RUN_SECTIONS = ("world", "start", "run", "highlight", "family")
 """The settings that the mesh holds."""
 
 _NOTES = "stratalife_notes"
-_NOTED = ["look.name", "film.shots"]
+_NOTED = ["look.name", "film.shots", "playback.chart"]
 _read_stored = lru_cache(maxsize=16)(read_recipe)
 
 
@@ -96,6 +100,12 @@ class Figure:
         noted = _read_stored(self.object[_NOTES]) if _NOTES in self.object else Recipe()
         return {key: noted[key] for key in _NOTED}
 
+    def setting(self, key: str) -> Any:
+        """One value of `recipe`, at far less cost."""
+        if setting(key).section in RUN_SECTIONS:
+            return self.stored[key]
+        return self.notes[key] if key in _NOTED else self.inputs[key]
+
     @property
     def kind(self) -> str:
         return self.stored.world.kind
@@ -122,6 +132,12 @@ class Figure:
     def fate(self) -> str:
         return str(self.object.data[storage.FATE])
 
+    @property
+    def readout(self) -> list[list[str]]:
+        """Labels and values that tell of the highlight."""
+        rows: list[list[str]] = json.loads(self.object.data.get(storage.READOUT, "[]"))
+        return rows
+
     def census(self) -> Census:
         generation = self.generation
         return Census(generation, self.world.cells, *storage.read_counts(self.object.data, generation))
@@ -141,6 +157,8 @@ class Figure:
         check_names(recipe)
         if self.outdated:
             mount(self.object, recipe)
+            # Its mesh lacks the attributes that the newer tree reads.
+            self.replace(finish(self.extending(self.last)))
         inputs = self.inputs
         for declared in input_settings(self.kind):
             if inputs[declared] != recipe[declared.key]:
@@ -202,7 +220,7 @@ class Figure:
         self.check_editable()
         mesh, playback = self.object.data, self.playback
         check_fits(bpy.context.scene, computed.history.last, playback.speed)
-        storage.write_history(mesh, computed.run, computed.history, computed.eased)
+        storage.write_history(mesh, computed.run, computed.history, computed.eased, computed.traits)
         mesh[storage.FATE] = str(computed.fate)
         self._write_highlight(computed.recipe, computed.history)
         sides = dict(zip(facts.SIDES, sides_of(computed.recipe), strict=False))
@@ -210,13 +228,28 @@ class Figure:
         if not playback.edited:
             playback.cover(bpy.context.scene, computed.history.last)
 
-    def highlight(self, cells: Iterable[CellName], generation: int | None = None, add: bool = False) -> None:
-        """Light the ancestry of cells that live in a generation, by default the present."""
-        self.check_editable()
+    def highlight(
+        self, cells: Iterable[CellName], generation: int | None = None, add: bool = False, mode: str = ""
+    ) -> None:
+        """Trace cells that live in a generation, by default the present."""
         world, at = self.world, self.generation if generation is None else generation
-        names = [cell if isinstance(cell, tuple) else int(cell) for cell in cells]
-        picks = (picks_of(self.stored, world) if add else []) + [(cell, at) for cell in cells_named(world, names)]
-        self._write_highlight(with_picks(self.stored, world, picks), self.history())
+        picks = (picks_of(self.stored, world) if add else []) + [(cell, at) for cell in cells_named(world, list(cells))]
+        self.retrace(with_picks(self.stored, world, picks).updated({"highlight.mode": mode} if mode else {}))
+
+    def retrace(self, recipe: Recipe) -> None:
+        """Take the highlight of a recipe that is otherwise the figure's own."""
+        self.check_editable()
+        if recipe.highlight.mode != "ancestors" and self.outdated:
+            self.adjust({})
+        self._write_highlight(recipe, self.history())
+
+    def recolor(self, values: Mapping[str, Any]) -> None:
+        """Change the family settings, by key."""
+        self.check_editable()
+        recipe = self.stored.updated(values)
+        run_of(recipe)
+        storage.write_family(self.object.data, finish(family_colors(recipe, self.history())))
+        _store(self.object.data, recipe)
 
     def clear_highlight(self) -> None:
         self.highlight([])
@@ -239,17 +272,22 @@ class Figure:
             raise StratalifeError(f"{self.object.name} is in Edit Mode. Go to Object Mode first.")
 
     def _write_highlight(self, recipe: Recipe, history: History) -> None:
-        storage.write_highlight(self.object.data, history, picked_records(recipe, history))
+        records, mode = picked_records(recipe, history), recipe.highlight.mode
+        lit = trace(history, records, mode)
+        storage.write_highlight(self.object.data, lit, records)
+        self.object.data[storage.READOUT] = json.dumps(readout(history, records, mode, lit))
         _store(self.object.data, recipe)
         generations = [generation for _, generation in picks_of(recipe, history.world)] or [0]
         self._tell({facts.FIRST_PICKED: min(generations), facts.LAST_PICKED: max(generations)})
+        self._tell({facts.FORWARD: int(mode == "descendants")})
 
     def _tell(self, values: dict[Any, int]) -> None:
         """Give facts about the mesh to the modifier of every object that shares it."""
         users = [user for user in bpy.data.objects if user.data == self.object.data]
         for inputs in map(ModifierInputs, filter(None, map(find_modifier, users))):
             for fact, value in values.items():
-                inputs[fact] = value
+                if fact in inputs:
+                    inputs[fact] = value
 
 
 def _store(mesh: Any, recipe: Recipe) -> None:

@@ -82,6 +82,8 @@ class Film:
             raise StratalifeError("The film would end past Blender's last frame. Shorten it.")
         if NEED_A_CELL & set(kinds) and not len(figure.history().cell):
             raise StratalifeError("No cell ever lives in this run, so there is no birth or ancestry to show.")
+        if "birth" in kinds and figure.stored.highlight.mode != "ancestors":
+            raise StratalifeError("A birth shot lights a cell's parents. Set Trace to Ancestors.")
         self.clear()
         figure.adjust({"film.shots": shots})
         if not shots:

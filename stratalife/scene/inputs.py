@@ -7,11 +7,11 @@ import bpy
 import numpy as np
 
 from ..errors import StratalifeError
+from ..formats.colors import hex_code, linear
 from ..recipe import kinds
 from ..recipe.schema import Recipe, Setting, setting, settings_in
 from ..recipe.sections import MOST_GENERATIONS
 from . import compat
-from .colors import hex_code, linear
 from .nodes.groups import is_outdated
 from .nodes.sockets import Socket, building, feed, node
 
@@ -21,9 +21,18 @@ PRESENT = Setting(
 # Facts about the history that the tree needs, and could not find quickly or in an empty mesh.
 FACTS = [
     Setting("figure", label.lower(), 1, kinds.Whole(0, 2**24), label, "")
-    for label in ("Last Generation", "Longest Decay", "First Picked", "Last Picked", "Size X", "Size Y", "Size Z")
+    for label in (
+        "Last Generation",
+        "Longest Decay",
+        "First Picked",
+        "Last Picked",
+        "Forward",
+        "Size X",
+        "Size Y",
+        "Size Z",
+    )
 ]
-LAST, LONGEST_DECAY, FIRST_PICKED, LAST_PICKED, *SIDES = FACTS
+LAST, LONGEST_DECAY, FIRST_PICKED, LAST_PICKED, FORWARD, *SIDES = FACTS
 
 CAPTIONS = ["view.caption_generation", "view.caption_counts", "view.caption_legend"]
 

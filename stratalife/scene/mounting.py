@@ -29,6 +29,8 @@ def mount(owner: Any, recipe: Recipe) -> None:
     # Blender would carry values over by the inputs' numbers, which mean other things in another tree.
     modifier.node_group = None
     modifier.node_group = TREES[recipe.world.kind].get()
+    # In Edit Mode the records can then be selected.
+    modifier.show_in_editmode = False
     new = ModifierInputs(modifier)
     for declared, value in values.items():
         new[declared] = value

@@ -13,7 +13,7 @@ from . import worker
 from .computing import Computed
 from .figure import Figure
 from .film import Film
-from .presetting import remember_preset
+from .presetting import recipe_in_scene, remember_preset
 from .quality import set_quality
 from .staging import stage
 
@@ -40,7 +40,7 @@ def build_scene(computed: Computed, name: str = "", filmed: bool = True) -> Any:
         figure.show(recipe.playback.still)
     if filmed and recipe.film.shots:
         Film(figure, scene).key()
-    remember_preset(figure, scene, name or "Untitled")
+    remember_preset(figure, name or "Untitled", recipe_in_scene(figure, scene))
     for screen in bpy.data.screens:
         for area in screen.areas:
             if area.type == "VIEW_3D" and screen.name == "Layout":

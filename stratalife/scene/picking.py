@@ -1,28 +1,33 @@
 """Which cell a ray in world space hits."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from mathutils import Vector
 
 from ..engine.arrays import Floats
+from ..engine.history import History
+from .displayed import displayed
 from .figure import Figure
 from .shapes import Shape, shape_of
+
+_REACH = 0.45
+"""How many cell widths from a past record a click still takes it."""
 
 
 class Hit(NamedTuple):
     figure: Figure
     distance: float
     cell: int | None
-    """None where the ray meets the figure but no living cell."""
+    """None where the ray meets the figure but no record."""
     generation: int
 
 
-def pick(figures: Iterable[Figure], origin: Vector, direction: Vector) -> Hit | None:
-    """Where a ray first meets the present of any of these figures."""
-    hits = [hit for figure in figures if (hit := _pick_one(figure, origin, direction))]
+def pick(figures: Iterable[Figure], origin: Vector, direction: Vector, up: Sequence[float] = (0, 0, 1)) -> Hit | None:
+    """The first living cell on a ray, or else the past record nearest to it. The window follows the viewer's `up`."""
+    hits = [hit for figure in figures if (hit := _pick_one(figure, origin, direction, Vector(up)))]
     return min(hits, key=lambda hit: hit.distance, default=None)
 
 
@@ -32,7 +37,7 @@ def cell_under(shape: Shape, origin: Vector, direction: Vector) -> int | None:
     return met[1] if met else None
 
 
-def _pick_one(figure: Figure, origin: Vector, direction: Vector) -> Hit | None:
+def _pick_one(figure: Figure, origin: Vector, direction: Vector, up: Vector) -> Hit | None:
     shape, present = shape_of(figure), figure.present
     ray = _local_ray(shape, origin, direction)
     history = figure.history()
@@ -40,8 +45,27 @@ def _pick_one(figure: Figure, origin: Vector, direction: Vector) -> Hit | None:
     for generation in sorted({figure.generation, math.ceil(present - 1e-3)}, key=lambda at: abs(at - present)):
         if met := shape.living(*ray, history.alive(generation)):
             return Hit(figure, *met, generation)
+    if past := _past_record(shape, history, *ray, _local_ray(shape, origin, up)[1]):
+        distance, record = past
+        return Hit(figure, distance, int(history.cell[record]), history.generation_of(record))
     met = shape.surface(*ray)
     return Hit(figure, met[0], None, figure.generation) if met else None
+
+
+def _past_record(shape: Shape, history: History, start: Floats, step: Floats, up: Floats) -> tuple[float, int] | None:
+    records, places, depths = displayed(shape, history)
+    along = (places - start) @ step / (step @ step)
+    # Deep records are drawn smaller, and lie closer together.
+    reach = _REACH * shape.cell_width * np.maximum(depths if shape.figure.kind == "sphere" else 1, 0.25)
+    misses = np.linalg.norm(places - start - np.outer(along, step), axis=1) / reach
+    near = np.flatnonzero((misses < 1) & (along > 0))
+    upright = up - step * (up @ step) / (step @ step)
+    near = near[shape.can_be_seen(places[near], start, step, upright / (np.linalg.norm(upright) + 1e-9))]
+    if not len(near):
+        return None
+    # Of two that are as close to the ray, the nearer is the one that can be seen.
+    best = near[np.argmin(misses[near] + 0.15 * along[near] * np.linalg.norm(step))]
+    return float(along[best]), int(records[best])
 
 
 def _local_ray(shape: Shape, origin: Vector, direction: Vector) -> tuple[Floats, Floats]:

@@ -1,6 +1,5 @@
 """Between presets and scenes: a figure with its camera and its render settings as one recipe, and back."""
 
-from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -75,6 +74,10 @@ def adjust(figure: Figure, scene: Any, values: dict[str, Any]) -> None:
     if rekey:
         film.clear()
     figure.adjust({key: after[key] for key in [*values, *changed]})
+    if "family" in sections:
+        figure.recolor({key: value for key, value in changed.items() if key.startswith("family.")})
+    if "highlight.mode" in changed:
+        figure.retrace(figure.stored.updated({"highlight.mode": after.highlight.mode}))
     if "render" in sections:
         set_quality(scene, **{key[7:]: value for key, value in changed.items() if key.startswith("render.")})
     if "playback.speed" in changed:
@@ -95,14 +98,9 @@ def differences(figure: Figure, scene: Any, pending: dict[str, Any]) -> dict[Set
     return {each: now[each.key] for each in now.differences(preset) if each.key not in ignored}
 
 
-def remember_preset(figure: Figure, scene: Any, name: str, description: str | None = None) -> None:
-    """From now on, differences are from the figure as it stands."""
-    recipe = recipe_in_scene(figure, scene)
-    figure.object[_PRESET] = preset_text(name, replace(recipe, description=description or recipe.description))
-
-
-def rename_remembered(figure: Figure, name: str) -> None:
-    figure.object[_PRESET] = preset_text(name, preset_of(figure)[1])
+def remember_preset(figure: Figure, name: str, recipe: Recipe) -> None:
+    """From now on, differences are from this recipe."""
+    figure.object[_PRESET] = preset_text(name, recipe)
 
 
 def preset_of(figure: Figure) -> tuple[str, Recipe]:

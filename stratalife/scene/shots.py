@@ -118,6 +118,10 @@ class Director:
 
     def _ancestry(self, start: Pose, seconds: float, following: str | None) -> Shot:
         picked = self._picked_generation
+        if self._figure.stored.highlight.mode == "descendants":
+            lit: Pose = {"view.highlight": 1, "view.traced": 0}
+            end = {**self._side_on(start), **self._opened, **lit, "view.traced": 1}
+            return Shot({"view.traced": 0}, {0.15: lit, 1: end}, {"around": end["around"] - _DRIFT * seconds})
         oldest = picked - self._shape.horizon * (2.5 if self._figure.kind == "sphere" else 1)
         end = {
             **self._side_on(start),

@@ -4,20 +4,20 @@ A start pattern can have decaying cells, which are not records. They come first,
 lived in generations before 0.
 """
 
-from collections.abc import Iterable
 from enum import IntEnum
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..engine.arrays import Floats
+from ..engine.arrays import Flags, Floats
 from ..engine.decay import decay_lengths, decaying
 from ..engine.history import History
 from ..engine.open_plane import OpenPlane
 from ..engine.run import Run
 from ..engine.world import World
 from ..errors import StratalifeError
+from ..recipe.traits import Traits
 from .boards import boards
 from .easing import Eased
 
@@ -25,6 +25,7 @@ MOST_ELEMENTS = 2**24
 """Nodes count in single-precision floats, which are exact up to here."""
 
 RECIPE = "stratalife_recipe"
+READOUT = "stratalife_readout"
 FATE = "stratalife_fate"
 _COUNTS = "stratalife_counts"
 _LINKS = "stratalife_links"
@@ -32,6 +33,8 @@ _LEAD = "stratalife_first_record"
 _LAYOUTS: dict[str, tuple[str, Any, int]] = {
     "INT": ("value", np.int32, 1),
     "BOOLEAN": ("value", np.bool_, 1),
+    "FLOAT": ("value", np.float32, 1),
+    "FLOAT_COLOR": ("color", np.float32, 4),
     "FLOAT_VECTOR": ("vector", np.float32, 3),
     "INT32_2D": ("value", np.int32, 2),
 }
@@ -46,7 +49,7 @@ class Highlight(IntEnum):
     PICKED = 3
 
 
-def write_history(mesh: Any, run: Run, history: History, eased: Eased | None) -> None:
+def write_history(mesh: Any, run: Run, history: History, eased: Eased | None, traits: Traits) -> None:
     world, early = history.world, decaying(run, history, 0)
     order = np.argsort(-early.states, kind="stable")
     lead = len(order)
@@ -64,6 +67,8 @@ def write_history(mesh: Any, run: Run, history: History, eased: Eased | None) ->
         ("POINT", "INT", "reach", history.reach),
         ("POINT", "BOOLEAN", "newborn", history.newborn),
         ("POINT", "BOOLEAN", "survives", history.survives),
+        ("POINT", "INT", "age", traits.age),
+        ("POINT", "FLOAT", "spontaneous", traits.spontaneous),
         ("POINT", "INT", "decay", decay_lengths(run, cell, generation) if run.most_states > 2 else None),
         ("POINT", "FLOAT_VECTOR", "eased", eased.place if eased else None),
         ("POINT", "FLOAT_VECTOR", "eased_tangent", eased.tangent if eased else None),
@@ -81,17 +86,22 @@ def write_history(mesh: Any, run: Run, history: History, eased: Eased | None) ->
     ]
     for domain, data_type, name, values in columns:
         if values is not None:
-            _write(mesh, domain, data_type, name, values)
+            write_attribute(mesh, domain, data_type, name, values)
+    write_family(mesh, traits.family)
     mesh.update()
 
 
-def write_highlight(mesh: Any, history: History, picked: Iterable[int]) -> None:
-    records = list(picked)
-    states = np.full(mesh[_LEAD] + len(history.cell), Highlight.DIMMED if records else Highlight.NONE, np.int32)
+def write_family(mesh: Any, colors: Floats) -> None:
+    write_attribute(mesh, "POINT", "FLOAT_COLOR", "family", np.pad(colors, ((0, 0), (0, 1)), constant_values=1))
+    mesh.update_tag()
+
+
+def write_highlight(mesh: Any, lit: Flags, records: list[int]) -> None:
+    states = np.full(mesh[_LEAD] + len(lit), Highlight.DIMMED if records else Highlight.NONE, np.int32)
     of_records = states[mesh[_LEAD] :]
-    of_records[history.ancestry(records)] = Highlight.LIT
+    of_records[lit] = Highlight.LIT
     of_records[records] = Highlight.PICKED
-    _write(mesh, "POINT", "INT", "highlight", states)
+    write_attribute(mesh, "POINT", "INT", "highlight", states)
     mesh.update_tag()
 
 
@@ -112,6 +122,26 @@ def read_history(mesh: Any, world: World) -> History:
     else:
         cell = _read(mesh, "cell", mesh.vertices)
     return History(world, starts, cell[lead:], links)
+
+
+def read_attribute(mesh: Any, name: str) -> NDArray[Any]:
+    """A row for each record."""
+    return _read(mesh, name, mesh.vertices).reshape(len(mesh.vertices), -1 if len(mesh.vertices) else 1)[
+        mesh.get(_LEAD, 0) :
+    ]
+
+
+def read_selection(mesh: Any) -> Flags:
+    selected = np.zeros(len(mesh.vertices), bool)
+    mesh.vertices.foreach_get("select", selected)
+    return selected[mesh.get(_LEAD, 0) :]
+
+
+def write_selection(mesh: Any, selected: Flags) -> None:
+    """With the edges between the selected vertices, or Edit Mode would select what the old ones join."""
+    selected = np.pad(selected, (len(mesh.vertices) - len(selected), 0))
+    mesh.vertices.foreach_set("select", selected)
+    mesh.edges.foreach_set("select", selected[_read(mesh, ".edge_verts", mesh.edges).reshape(-1, 2)].all(axis=1))
 
 
 def read_eased(mesh: Any, records: int) -> Eased | None:
@@ -139,11 +169,16 @@ def read_counts(mesh: Any, generation: int) -> list[int]:
     return list(mesh[_COUNTS][3 * generation : 3 * generation + 3])
 
 
+def read_series(mesh: Any) -> NDArray[Any]:
+    """All of `History.counts`."""
+    return np.array(mesh[_COUNTS]).reshape(-1, 3)
+
+
 def _starts(mesh: Any) -> NDArray[Any]:
-    return np.concatenate([[0], np.cumsum(np.asarray(mesh[_COUNTS])[::3])])
+    return np.concatenate([[0], np.cumsum(read_series(mesh)[:, 0])])
 
 
-def _write(mesh: Any, domain: str, data_type: str, name: str, values: NDArray[Any]) -> None:
+def write_attribute(mesh: Any, domain: str, data_type: str, name: str, values: NDArray[Any]) -> None:
     """Values that only records have are put on the last vertices."""
     if count := len(mesh.vertices if domain == "POINT" else mesh.edges):
         field, dtype, _ = _LAYOUTS[data_type]

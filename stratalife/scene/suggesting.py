@@ -7,6 +7,7 @@ import numpy as np
 from mathutils import Matrix
 
 from ..engine.arrays import Floats, Ints
+from ..engine.lineage import oldest_ancestors
 from ..errors import StratalifeError
 from .figure import Figure
 from .shapes import Shape, VolumeShape, shape_of
@@ -23,7 +24,7 @@ def suggest_cell(figure: Figure, turn: Any, generation: int) -> int:
     alive, first = history.alive(generation), history.starts[generation]
     if not len(alive):
         raise StratalifeError(f"No cell is alive in generation {generation}, so there is no ancestry to show.")
-    age = (generation - history.oldest_ancestor[first:] + 1) / (generation + 1)
+    age = (generation - oldest_ancestors(history)[first:] + 1) / (generation + 1)
     merit = _prominence(shape_of(figure), alive, Matrix(turn)) * age * np.where(history.newborn[first:], 1, 0.5)
     best = np.argsort(-merit, kind="stable")[:_SHORTLIST]
     sizes = [history.ancestry(first + at).sum() for at in best]

@@ -7,6 +7,7 @@ import bpy
 from . import (
     browser,
     changing,
+    chart,
     creating,
     drawing,
     files,
@@ -19,8 +20,10 @@ from . import (
     presets,
     properties,
     rendering,
+    selecting,
     session,
     shelving,
+    sources,
     tools,
     tracing,
     viewing,
@@ -30,7 +33,7 @@ from .panels.main import keep_counts_live
 
 _MODULES = [
     *(changing, creating, drawing, files, filming, finding, playing, presets, rendering, shelving),
-    *(tools, tracing, viewing),
+    *(selecting, sources, tools, tracing, viewing),
 ]
 _OPERATORS = [
     member
@@ -53,7 +56,8 @@ def register() -> None:
     _types.WindowManager.stratalife = bpy.props.PointerProperty(type=session.SessionProperties)
     for menu, draw in menus.ENTRIES.items():
         getattr(_types, menu).append(draw)
-    _draw_handlers.append(_types.SpaceView3D.draw_handler_add(keep_counts_live, (), "WINDOW", "POST_PIXEL"))
+    for overlay in (keep_counts_live, chart.draw_chart):
+        _draw_handlers.append(_types.SpaceView3D.draw_handler_add(overlay, (), "WINDOW", "POST_PIXEL"))
     for number, tool in enumerate(tools.TOOLS.values()):
         bpy.utils.register_tool(tool, separator=number == 0)
 
@@ -62,7 +66,8 @@ def unregister() -> None:
     rendering.stop_job()
     for tool in tools.TOOLS.values():
         bpy.utils.unregister_tool(tool)
-    _types.SpaceView3D.draw_handler_remove(_draw_handlers.pop(), "WINDOW")
+    while _draw_handlers:
+        _types.SpaceView3D.draw_handler_remove(_draw_handlers.pop(), "WINDOW")
     for menu, draw in menus.ENTRIES.items():
         getattr(_types, menu).remove(draw)
     del _types.Object.stratalife, _types.WindowManager.stratalife

@@ -22,12 +22,12 @@ def active_figure(context: Any) -> Figure | None:
     return Figure(owner) if is_figure(owner) else None
 
 
-def activate(context: Any, figure: Figure) -> None:
-    if context.view_layer.objects.active != figure.object:
+def activate(context: Any, owner: Any) -> None:
+    if context.view_layer.objects.active != owner:
         for each in context.selected_objects:
             each.select_set(False)
-        figure.object.select_set(True)
-        context.view_layer.objects.active = figure.object
+        owner.select_set(True)
+        context.view_layer.objects.active = owner
 
 
 def is_playing(context: Any) -> bool:
@@ -53,10 +53,12 @@ def mouse_ray(context: Any, pixel: Any) -> tuple[Vector, Vector]:
     return origin, view3d_utils.region_2d_to_vector_3d(*view)
 
 
-def redraw(context: Any) -> None:
+def redraw(context: Any, only: str | None = None) -> None:
+    """Every region, or only those of one type."""
     for window in context.window_manager.windows:
-        for area in window.screen.areas:
-            area.tag_redraw()
+        for region in (region for area in window.screen.areas for region in area.regions):
+            if only in (None, region.type):
+                region.tag_redraw()
 
 
 class Operator(bpy.types.Operator):

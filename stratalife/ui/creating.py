@@ -11,7 +11,7 @@ from ..scene.computing import Computed, computing
 from ..scene.figure import Figure, figures_in
 from ..scene.film import Film
 from ..scene.placing import hide_startup_cube, is_untouched, place
-from ..scene.presetting import remember_preset
+from ..scene.presetting import recipe_in_scene, remember_preset
 from ..scene.staging import match_look, stage
 from ..work import Work
 from .base import LongOperator, Operator, activate, active_figure
@@ -25,7 +25,7 @@ def add_figure(operator: Operator, context: Any, computed: Computed, preset: str
     untouched = is_untouched(scene)
     figure = Figure.create(computed)
     place(figure, scene)
-    activate(context, figure)
+    activate(context, figure.object)
     figure.show(0)
     if untouched:
         hidden = hide_startup_cube(scene)
@@ -35,7 +35,7 @@ def add_figure(operator: Operator, context: Any, computed: Computed, preset: str
         aim_camera(scene, [figure])
         match_look(scene, figure)
         look_through_camera(context, figure)
-    remember_preset(figure, scene, preset)
+    remember_preset(figure, preset, recipe_in_scene(figure, scene))
     return figure
 
 
@@ -144,4 +144,4 @@ class SelectFigure(Operator):
     name: bpy.props.StringProperty(name="Name", description="The figure's object")  # type: ignore[valid-type]
 
     def act(self, context: Any) -> None:
-        activate(context, Figure(context.scene.objects.get(self.name)))
+        activate(context, Figure(context.scene.objects.get(self.name)).object)

@@ -6,9 +6,11 @@ from typing import Any
 import bpy
 
 from ..errors import naming
+from ..files import replacing
 from ..formats.pattern import Pattern
 from ..formats.patterns import load_pattern, read_pattern, save_pattern, storable
 from ..formats.rle import write_rle
+from ..formats.tables import write_census
 from ..recipe.importing import as_it_asks, pattern_at, starting_from, world_for
 from ..recipe.running import run_of
 from ..scene.computing import Computed, computing
@@ -176,6 +178,24 @@ class CopyPattern(_FromPresent):
         context.window_manager.clipboard = write_rle(pattern)
         for warning in warnings:
             self.report({"WARNING"}, warning)
+
+
+class ExportCensus(FileOperator):
+    bl_idname = "stratalife.export_census"
+    bl_label = "Export Counts"
+    bl_description = "Save the counts of every generation as CSV"
+    bl_options: set[Any] = set()
+
+    filepath: path_property("The .csv file")  # type: ignore[valid-type]
+    check_existing: check_existing_property()  # type: ignore[valid-type]
+
+    def suggested(self, context: Any) -> str:
+        return "counts.csv"
+
+    def act(self, context: Any) -> None:
+        with replacing(self.path) as partial:
+            write_census(self.figure(context).history(), partial)
+        self.report({"INFO"}, f"Wrote {self.path.name}")
 
 
 class PatternDrop(bpy.types.FileHandler):

@@ -18,6 +18,7 @@ from ..scene.presetting import (
     look_of,
     present_recipe,
     preset_of,
+    recipe_in_scene,
     remember_preset,
 )
 from ..work import Work
@@ -51,7 +52,7 @@ class ApplyPreset(LongOperator):
         else:
             figure = add_figure(self, context, result)
             present_recipe(figure, scene, result.recipe)
-        remember_preset(figure, scene, self._name)
+        remember_preset(figure, self._name, recipe_in_scene(figure, scene))
         if camera_is_as_staged(scene):
             look_through_camera(context, figure)
 

@@ -10,12 +10,12 @@ import bpy
 from ..engine.rule import BLOCK, MOST_STATES, Rule
 from ..errors import StratalifeError
 from ..formats.bounds import LONGEST_SIDE, split_bounds
+from ..formats.colors import hex_code, linear
 from ..formats.rules import write_rule
 from ..recipe import kinds
 from ..recipe.schema import Setting, setting
 from ..recipe.sections import MOST_SHOTS, SHOT_FIELDS
 from ..recipe.worlds import SPHERE_SIZES
-from ..scene.colors import hex_code, linear
 from ..scene.figure import Figure
 from ..scene.inputs import CAPTIONS
 from ..scene.presetting import adjust
@@ -25,9 +25,10 @@ from .drafts import Draft
 
 _PERCENTAGES = {"run.spontaneous"}
 _SOFT_MAXIMA = {"run.spontaneous": 2, "run.generations": 1000, "playback.speed": 30, "start.region": 100}
+SHOWN_COLORS = 12
 _COUNTS = range(len(BLOCK) + 1)
 _PLAIN_KEYS = [
-    *("world.edges", "start.kind", "start.density", "start.region"),
+    *("world.edges", "start.kind", "start.density", "start.region", "start.fill"),
     *("run.spontaneous", "run.lower_limit", "run.upper_limit", "run.autospawn", "run.seed", "run.generations"),
 ]
 
@@ -141,14 +142,14 @@ def _adjust(draft: Draft, values: dict[str, Any]) -> None:
 
 
 def _staged(key: str) -> Any:
-    """A modifier input that the scene has to follow, which it could not if the sidebar drew the input itself."""
+    """A setting that acts at once, and that the mesh or the scene has to follow."""
     declared = setting(key)
     kind = declared.kind
     names: dict[str, Any] = {"name": declared.label, "description": declared.tooltip}
 
     def view(shown: Callable[[Any], Any], stored: Callable[[Any], Any]) -> dict[str, Any]:
         return _view(
-            lambda draft: shown(draft.figure.inputs[key]),
+            lambda draft: shown(draft.figure.setting(key)),
             lambda draft, value: _adjust(draft, {key: stored(value)}),
             shown(declared.default),
         )
@@ -177,6 +178,16 @@ def _of_shots(field: str, label: str, tooltip: str, read: Callable[[dict[str, An
     return bpy.props.FloatVectorProperty(name=label, description=tooltip, size=MOST_SHOTS, **limits, **view)
 
 
+def _of_palette(index: int) -> Any:
+    def put(draft: Draft, color: Any) -> None:
+        palette = draft.figure.stored.family.palette
+        _adjust(draft, {"family.palette": [*palette[:index], hex_code(color), *palette[index + 1 :]]})
+
+    view = _view(lambda draft: linear((*draft.figure.stored.family.palette[index:], "000000")[0]), put, (0, 0, 0))
+    about = setting("family.palette").tooltip
+    return bpy.props.FloatVectorProperty(name="Founder Color", description=about, subtype="COLOR", min=0, max=1, **view)
+
+
 def _of_scene(key: str, make: Callable[..., Any], **options: Any) -> Any:
     """A render setting, which the staged camera or the ground has to follow."""
     declared = setting(key)
@@ -188,7 +199,15 @@ def _of_scene(key: str, make: Callable[..., Any], **options: Any) -> Any:
     return make(name=declared.label, description=declared.tooltip, **options, **view)
 
 
-STAGED_KEYS = ["look.finish", "look.background", *CAPTIONS]
+STAGED_KEYS = [
+    "look.finish",
+    "look.background",
+    *CAPTIONS,
+    "highlight.mode",
+    "family.source",
+    "family.mixing",
+    "playback.chart",
+]
 
 
 class FigureProperties(bpy.types.PropertyGroup):
@@ -201,6 +220,7 @@ class FigureProperties(bpy.types.PropertyGroup):
         ),
         "resolution": _of_scene("render.resolution", bpy.props.IntVectorProperty, size=2, min=4, max=16384),
         "transparent": _of_scene("render.transparent", bpy.props.BoolProperty),
+        **{f"palette_{index}": _of_palette(index) for index in range(SHOWN_COLORS)},
         "cells_along": _side(0, "Cells Along an Edge", *SPHERE_SIZES),
         "width": _side(0, "Width"),
         "depth": _side(1, "Depth"),

@@ -40,7 +40,7 @@ def _poll() -> float | None:
             _show_picture(job.output)
         except StratalifeError as error:
             Outcome.error = str(error)
-    redraw(bpy.context)
+    redraw(bpy.context, "UI")
     return _POLL_SECONDS if Outcome.job else None
 
 

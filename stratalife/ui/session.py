@@ -17,6 +17,9 @@ class SessionProperties(bpy.types.PropertyGroup):
     preset: bpy.props.EnumProperty(  # type: ignore[valid-type]
         name="Preset", description="Click to see all presets", items=lambda self, context: preset_items()
     )
+    masks: bpy.props.BoolProperty(  # type: ignore[valid-type]
+        name="Search Neighbourhoods Too", description="Let Find Rules change which neighbours count"
+    )
     quality: bpy.props.EnumProperty(  # type: ignore[valid-type]
         name="Quality", description="A quick look, or the finished work", items=QUALITIES, default="final"
     )

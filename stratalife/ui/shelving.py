@@ -11,7 +11,7 @@ from ..recipe.presets import Preset, free_name, read_preset
 from ..recipe.saving import TakenError, delete_preset, preset_text, rename_preset, save_preset
 from ..recipe.sketch import sketch, sketch_of_run
 from ..scene.figure import figures_in
-from ..scene.presetting import preset_of, recipe_in_scene, remember_preset, rename_remembered
+from ..scene.presetting import preset_of, recipe_in_scene, remember_preset
 from .base import FileOperator, Operator, check_existing_property, offer_choice, path_property, redraw
 from .browser import chosen_preset, preset_property, shelf
 from .drafts import Draft
@@ -78,7 +78,7 @@ class SavePreset(Shelving):
         shown = figure.last if recipe.playback.still < 0 else figure.generation
         picture = sketch(recipe, figure.history().until(shown))
         preset = save_preset(self.name, recipe, write_png(picture), self.replace)
-        remember_preset(figure, scene, preset.name, self.about)
+        remember_preset(figure, preset.name, recipe)
         if Draft(figure).edits:
             self.report({"WARNING"}, "Edits that wait for Restart or Commit are not in the preset")
         return preset
@@ -102,7 +102,7 @@ class RenamePreset(Shelving):
         preset = rename_preset(old, self.name, self.replace)
         for figure in figures_in(each for each in bpy.data.objects if not each.library):
             if preset_of(figure)[0] == old:
-                rename_remembered(figure, preset.name)
+                remember_preset(figure, preset.name, preset_of(figure)[1])
         return preset
 
 

@@ -23,7 +23,7 @@ class TraceTool(_Tool):
     bl_idname = "stratalife.trace_tool"
     bl_label = "Trace Ancestry"
     bl_description = (
-        "Click a living cell to light up all that it came from. Shift-click adds. A click on nothing clears"
+        "Click a living cell, or a knot in the past, to light its line. Shift-click adds. A click on nothing clears"
     )
     bl_icon = "ops.paint.weight_sample"
     bl_keymap = (

@@ -1,8 +1,9 @@
-"""Operators that light a cell's ancestry."""
+"""Operators that light a cell's line."""
 
 from typing import Any
 
 import bpy
+from mathutils import Vector
 
 from ..scene.camera import facing
 from ..scene.figure import figures_in
@@ -15,7 +16,7 @@ from .base import Operator, activate, active_figure, mouse_ray, redraw
 class Trace(Operator):
     bl_idname = "stratalife.trace"
     bl_label = "Trace Ancestry"
-    bl_description = "Light up everything that a living cell came from"
+    bl_description = "Light up what a cell came from, or what the Trace setting asks for"
     needs_figure = False
 
     cell: bpy.props.IntProperty(  # type: ignore[valid-type]
@@ -24,6 +25,9 @@ class Trace(Operator):
     at: bpy.props.IntVectorProperty(  # type: ignore[valid-type]
         name="At", description="Its coordinates instead, on a plane or in a volume", options={"SKIP_SAVE"}
     )
+    generation: bpy.props.IntProperty(  # type: ignore[valid-type]
+        name="Generation", description="The cell's generation, if not the present", min=0, options={"SKIP_SAVE"}
+    )
     add: bpy.props.BoolProperty(  # type: ignore[valid-type]
         name="Add", description="Keep the cells picked so far", options={"SKIP_SAVE"}
     )
@@ -31,7 +35,8 @@ class Trace(Operator):
     def act(self, context: Any) -> None:
         figure = self.figure(context)
         placed = self.properties.is_property_set("at")
-        figure.highlight([tuple(self.at[: figure.world.dimensions]) if placed else self.cell], add=self.add)
+        at = self.generation if self.properties.is_property_set("generation") else None
+        figure.highlight([tuple(self.at[: figure.world.dimensions]) if placed else self.cell], at, self.add)
 
     def invoke(self, context: Any, event: Any) -> Any:
         if any(map(self.properties.is_property_set, ("cell", "at"))) or context.region_data is None:
@@ -39,11 +44,12 @@ class Trace(Operator):
         return self.reporting(self._click, context, (event.mouse_region_x, event.mouse_region_y))
 
     def _click(self, context: Any, pixel: tuple[int, int]) -> Any:
-        hit = pick(figures_in(context.visible_objects), *mouse_ray(context, pixel))
+        up = context.region_data.view_rotation @ Vector((0, 1, 0))
+        hit = pick(figures_in(context.visible_objects), *mouse_ray(context, pixel), up)
         figure = hit.figure if hit else active_figure(context)
         if hit and hit.cell is not None:
             hit.figure.highlight([hit.cell], hit.generation, self.add)
-            activate(context, hit.figure)
+            activate(context, hit.figure.object)
         elif figure and figure.stored.highlight.cells and not self.add:
             figure.clear_highlight()
         else:

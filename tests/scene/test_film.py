@@ -12,9 +12,11 @@ from stratalife.recipe.running import picked_records
 from stratalife.recipe.sections import SHOTS
 from stratalife.scene import compat
 from stratalife.scene.film import Film
+from stratalife.scene.inputs import PRESENT
 from stratalife.scene.presetting import adjust, recipe_in_scene
 from stratalife.scene.quality import set_quality
 from stratalife.scene.shapes import shape_of
+from stratalife.scene.staging import stage
 from stratalife.scene.suggesting import suggest_cell
 
 STORY = load_recipe("story").film.shots
@@ -49,8 +51,6 @@ def test_a_turntable_is_a_seamless_loop_at_an_even_pace(make, scene):
 def test_framing_holds_in_every_format_for_a_figure_of_any_size(make, scene, world, size):
     figure = staged(make, scene, **SMALL[world])
     figure.object.location, figure.object.scale = (3, -2, 1), (7, 7, 7)
-    from stratalife.scene.staging import stage
-
     stage(scene, [figure])
     set_quality(scene, size)
     bpy.context.view_layer.update()
@@ -160,3 +160,13 @@ def test_the_suggested_cell_faces_the_camera_and_has_a_deep_ancestry(make, scene
     lit = history.ancestry(history.record(cell, 62))
     assert history.generation[lit].min() == 0
     assert 0.3 < (history.world.centres(np.array([cell])) @ np.array(turn))[0, 2] < 0.95
+
+
+@pytest.mark.parametrize("world", SMALL)
+def test_nothing_pops_as_a_birth_ends_on_a_whole_generation(make, scene, tmp_path, world):
+    figure = filmed(make, scene, ["birth"], **SMALL[world])
+    scene.frame_set(scene.frame_end)
+    after = picture(scene, tmp_path / "after.png", 64, 4)
+    figure.object.animation_data_clear()
+    figure.inputs[PRESENT] = figure.generation - 0.01
+    assert difference(picture(scene, tmp_path / "before.png", 64, 4), after, block=4) < 0.1

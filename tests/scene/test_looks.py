@@ -5,12 +5,16 @@ import numpy as np
 import pytest
 from scene.looking import difference, parts, picture, read_picture
 
+from stratalife.formats.colors import linear
 from stratalife.recipe.looks import LOOKS
 from stratalife.scene import compat
-from stratalife.scene.colors import linear
+from stratalife.scene.nodes.groups import node_tree, set_outputs
+from stratalife.scene.nodes.maths import vector
+from stratalife.scene.nodes.sockets import node
 from stratalife.scene.presetting import adjust
 from stratalife.scene.quality import set_quality
 from stratalife.scene.staging import stage
+from stratalife.scene.trees.captions import counts
 
 SMALL = {
     "sphere": {"run_generations": 20},
@@ -111,11 +115,6 @@ def test_a_caption_stays_in_its_corner_whatever_the_lens(make, scene, tmp_path, 
 
 
 def test_the_captions_counts_are_the_sidebars(make, scene):
-    from stratalife.scene.nodes.groups import node_tree, set_outputs
-    from stratalife.scene.nodes.maths import vector
-    from stratalife.scene.nodes.sockets import node
-    from stratalife.scene.trees.captions import counts
-
     def fill(tree):
         tree.interface.new_socket("History", socket_type="NodeSocketGeometry")
         found = counts(node("NodeGroupInput"), 7)

@@ -6,7 +6,7 @@ from stratalife.scene.figure import Figure, figures_in
 from stratalife.scene.inputs import PRESENT
 
 ops = bpy.ops.stratalife
-ON_FILES = {"save_preset", "rename_preset", "delete_preset", "import_preset"}
+ON_FILES = {"save_preset", "rename_preset", "delete_preset", "import_preset", "save_rule"}
 
 
 @pytest.fixture
@@ -103,7 +103,7 @@ def test_tracing_from_a_script_sets_adds_and_clears(figure):
 
 def test_operators_wait_for_a_figure_and_for_object_mode(figure):
     bpy.ops.object.mode_set(mode="EDIT")
-    assert not any(getattr(ops, name).poll() for name in dir(ops))
+    assert [name for name in dir(ops) if getattr(ops, name).poll()] == ["trace_selection"]
     bpy.ops.object.mode_set(mode="OBJECT")
     bpy.context.view_layer.objects.active = None
     assert (ops.new_sphere.poll(), ops.step.poll(), ops.stage_scene.poll()) == (True, False, False)

@@ -6,8 +6,9 @@ from scene.looking import difference, picture, read_picture
 from stratalife.cli import main
 from stratalife.recipe.presets import load_recipe, read_shelf
 from stratalife.scene.figure import Figure, figures_in
-from stratalife.scene.presetting import differences, preset_of
+from stratalife.scene.presetting import adjust, differences, preset_of
 from stratalife.ui.drafts import Draft
+from stratalife.ui.finding import offers
 
 ops = bpy.ops.stratalife
 
@@ -74,8 +75,6 @@ def test_figure_to_preset_to_figure_gives_the_same_cells_and_picture(scene, tmp_
     ops.set_look(look="blueprint")
     figure.object.stratalife.view_caption_generation = True
     figure.inputs["look.trace_color"] = "#ff00ff"
-    from stratalife.scene.presetting import adjust
-
     adjust(figure, scene, {"camera.around": 40, "camera.zoom": 1.3})
     history, before = figure.history(), picture(scene, tmp_path / "before.png", 64, 4)
     ops.save_preset(name="Mine / 1")
@@ -123,8 +122,6 @@ def test_shots_are_listed_timed_and_keyed_from_the_sidebar(scene):
 
 
 def test_a_found_seed_can_be_used(scene):
-    from stratalife.ui.finding import offers
-
     ops.new_sphere()
     ops.find_seeds(tries=8)
     best = offers["seeds", active().object.session_uid][0]

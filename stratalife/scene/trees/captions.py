@@ -1,10 +1,13 @@
 """Captions: text and a legend, just in front of the scene camera."""
 
+from typing import Any
+
 from ..inputs import CAMERA_FACTS, TreeInputs
 from ..materials.captions import caption
 from ..nodes.geometry import (
     as_instances,
     attribute,
+    choose,
     join,
     paint,
     position,
@@ -20,7 +23,7 @@ from ..nodes.sockets import Socket, Value, node
 from .styling import Style
 
 _MARGIN = 0.06
-_LEGEND_WIDTH = 0.44
+_LEGEND_WIDTH = 0.5
 
 
 @boxed
@@ -43,13 +46,19 @@ def captions(inputs: TreeInputs, style: Style, present: Socket, shade: Socket, e
     ]
     bar = store(node("GeometryNodeMeshGrid", 1, 0.05, 64, 2), depth=position().xyz()[0] + 0.5)
     bar = transform(store(bar, light=shade), Translation=(-_LEGEND_WIDTH / 2, 0.01, 0), Scale=_LEGEND_WIDTH)
-    legend = join(
-        bar, text(ends[0], 0.046, 0, (-_LEGEND_WIDTH, 0.04, 0), ink), text(ends[1], 0.046, 1, (0, 0.04, 0), ink)
-    )
+    meanings: list[Any] = [
+        ends,
+        ("first", "latest"),
+        ("old", "newborn"),
+        ("lasts", "dies out"),
+        ("by chance", "from the start"),
+    ]
+    low, high = (choose(inputs["look.color_by"], [words(pair[end]) for pair in meanings]) for end in (0, 1))
+    legend = join(bar, text(low, 0.046, 0, (-_LEGEND_WIDTH, 0.04, 0), ink), text(high, 0.046, 1, (0, 0.04, 0), ink))
     shown = {
         "view.caption_generation": (title, -1, 1),
         "view.caption_counts": (join(*lines), -1, -1),
-        "view.caption_legend": (legend, 1, -1),
+        "view.caption_legend": (switch(inputs.chose("look.color_by", "family"), legend, None), 1, -1),
     }
     flat = join(*(in_corner(key, *placed) for key, placed in shown.items()))
     # A shadow in the background's colour keeps them legible over the figure.

@@ -26,7 +26,7 @@ from ..storage import Highlight
 from .captions import captions
 from .cells import ball, place_instances, ring, slab, tile
 from .links import tubes
-from .records import first_record, gather_records
+from .records import first_record, gather_records, handed_on
 from .strands import tidy
 from .styling import Style, is_lit
 
@@ -75,12 +75,12 @@ class FigureTree(ABC):
         """As much of that as needs no shader, for export."""
 
     @abstractmethod
-    def shade(self) -> Socket:
+    def depth_light(self) -> Socket:
         """The colour of what lies at the `depth` attribute."""
 
     @abstractmethod
-    def legend(self) -> tuple[Socket, Socket]:
-        """What the two ends of the spectrum mean."""
+    def depth_words(self) -> tuple[Socket, Socket]:
+        """What the two ends of the depth are."""
 
     def cell_axes(self) -> tuple[Socket, Socket, Socket]:
         """For a placed point, the half edges of its cell."""
@@ -111,6 +111,10 @@ class FigureTree(ABC):
             inputs["look.cells"], [self.tile(), balls, cubes, node("GeometryNodeMeshIcoSphere", 0.6, 1), own]
         )
         return switch(inputs.chose("look.cells", "points") * (1 - inputs[BAKING]), self._instanced(cells, shape), dots)
+
+    def colored_living(self, living: Socket, light: Socket, tint: Value) -> Socket:
+        cells = self.style.colored_cells(living, light, tint)
+        return switch(self.style.highlighted + 1 - self.style.by_radius, cells, handed_on(cells, self.present))
 
     def drawn_links(self, curves: Socket, sides: Value, part: Part) -> Socket:
         """Only a material of the user's has a use for the working attributes."""
@@ -144,6 +148,11 @@ class FigureTree(ABC):
     def _instanced(self, cloud: Socket, shape: Socket) -> Socket:
         return place_instances(cloud, shape, *(axis * attribute("weight") for axis in self.cell_axes()))
 
+    def _captions(self) -> Socket:
+        style = self.style
+        shade = switch(style.by_radius, style.measure_light(attribute("depth")), self.depth_light())
+        return captions(self.inputs, style, self.present, shade / maximum(peak(shade), 1), self.depth_words())
+
     def _figure(self) -> Socket:
         def turning(*parts: Socket) -> Socket:
             return node("GeometryNodeRotateInstances", join(*parts), Rotation=self.turn)
@@ -158,8 +167,7 @@ class FigureTree(ABC):
 
         body = as_instances(*self.body())
         shown = store(turning(body, scenery()), "INSTANCE", **self.shared())
-        shade = self.shade()
-        written = captions(self.inputs, self.style, self.present, shade / maximum(peak(shade), 1), self.legend())
+        written = self._captions()
         solid = node("GeometryNodeRealizeInstances", turning(body, solid_scenery()))
         return switch(self.inputs[BAKING], join(shown, written), solid)
 

@@ -40,11 +40,12 @@ def link_ranges(
 
 @group
 def bare_lines(history: Geometry, count: Float, link: Float, points: Int) -> Socket:
-    """Lines from x = 0 to x = 1, each knowing the ends of the link that the field gives it."""
+    """Lines from x = 0 to x = 1, each knowing its link's parent, and its child as its record."""
     line = node("GeometryNodeResampleCurve", node("GeometryNodeCurvePrimitiveLine", End=(1, 0, 0)), Count=points)
     known = {"parent": "INT", "child": "INT", "wrap": "FLOAT_VECTOR"}
     ends = {name: sample(history, attribute(name, data_type), link, "EDGE") for name, data_type in known.items()}
-    return store(node("GeometryNodeDuplicateElements", line, Amount=count, domain="SPLINE"), "CURVE", **ends)
+    lines = node("GeometryNodeDuplicateElements", line, Amount=count, domain="SPLINE")
+    return store(lines, "CURVE", parent=ends["parent"], record=ends["child"], wrap=ends["wrap"])
 
 
 @group
@@ -55,17 +56,18 @@ def link_lines(
     # Whole multiples of the stride keep the same sample from frame to frame.
     skipped = ceil(first / stride)
     found = bare_lines(history, ceil(end / stride) - skipped, (skipped + index()) * stride, points)
-    child = read_record(history, attribute("child", "INT"), present, False)
-    thickness = mix(_SURVIVOR_WEIGHT, 1, sample(history, attribute("newborn", "BOOLEAN"), attribute("child", "INT")))
+    child = read_record(history, attribute("record", "INT"), present, False)
+    thickness = mix(_SURVIVOR_WEIGHT, 1, sample(history, attribute("newborn", "BOOLEAN"), attribute("record", "INT")))
+    parent = sample(history, attribute("highlight", "INT"), attribute("parent", "INT"))
     weight = thickness * sqrt(stride) * clamp(child["Generation"] - (oldest + 1))
-    return store(found, "CURVE", fur=child["Fur"], highlight=child["Highlight"], weight=weight)
+    return store(found, "CURVE", fur=child["Fur"], highlight=minimum(child["Highlight"], parent), weight=weight)
 
 
 @group
 def lit_lines(history: Geometry, first: Float, end: Float) -> Socket:
     """A line for each lit birth link in a range."""
-    child = sample(history, attribute("child", "INT"), attribute("link"), "EDGE")
-    lit = sample(history, attribute("highlight", "INT"), child) > Highlight.DIMMED
+    parent, child = (sample(history, attribute(end, "INT"), attribute("link"), "EDGE") for end in ("parent", "child"))
+    lit = minimum(*(sample(history, attribute("highlight", "INT"), end) for end in (parent, child))) > Highlight.DIMMED
     born = sample(history, attribute("newborn", "BOOLEAN"), child)
     chosen, _ = separate(store(geometry.points(end - first), link=first + index()), lit * born)
     count = node("GeometryNodeAttributeDomainSize", chosen, component="POINTCLOUD")
@@ -80,23 +82,23 @@ def _wrap() -> Socket:
 @group
 def straight_links(history: Geometry, lines: Geometry, eased: Bool) -> Socket:
     """Stretch lines of two points from parent to child."""
-    record = switch(position().xyz()[0] > 0.5, attribute("parent", "INT"), attribute("child", "INT"))
+    record = switch(position().xyz()[0] > 0.5, attribute("parent", "INT"), attribute("record", "INT"))
     place = switch(
         eased, sample(history, position(), record), sample(history, attribute("eased", "FLOAT_VECTOR"), record)
     )
     lines = store(lines, generation=sample(history, attribute("generation", "INT"), record) * 1)
-    return forget(move(lines, place + _wrap() * (1 - position().xyz()[0])), "parent", "child", "wrap")
+    return forget(move(lines, place + _wrap() * (1 - position().xyz()[0])), "parent", "wrap")
 
 
 @group
 def curved_links(history: Geometry, lines: Geometry, present: Float, eased: Bool) -> Socket:
     """Bend lines into Hermite curves from parent to child. The newest grow as the present advances."""
-    parent, child = (read_record(history, attribute(name, "INT"), present, eased) for name in ("parent", "child"))
+    parent, child = (read_record(history, attribute(name, "INT"), present, eased) for name in ("parent", "record"))
     s = position().xyz()[0] * clamp(present - parent["Generation"])
     rest = 1 - s
     bend = (parent["Tangent"] * rest - child["Tangent"] * s) * (s * rest)
     place = mix(parent["Position"] + _wrap(), child["Position"], switch(eased, s, s * s * (3 - 2 * s))) + bend
-    return forget(move(store(lines, generation=parent["Generation"] + s), place), "parent", "child", "wrap")
+    return forget(move(store(lines, generation=parent["Generation"] + s), place), "parent", "wrap")
 
 
 @group

@@ -46,7 +46,7 @@ class PlaneTree(StackedTree):
     def link_radius(self) -> Socket:
         return mix(0.45, 1, attribute("depth")) * 0.0021 * (50 / self.board["Side"]) ** 0.6
 
-    def shade(self) -> Socket:
+    def depth_light(self) -> Socket:
         # The past does not narrow to a core here, so the spectrum's white heat would fill the whole floor.
         return self.style.light_at(mix(0.07 * self.style.glowing, 1, attribute("depth") ** 1.1))
 

@@ -4,12 +4,13 @@ Gathered records and links both leave with these attributes:
 
 position    where the cell is, before the world places it in its generation
 generation  fractional along a link
+record      its number, or a link's child's
 fur         from 0 on a living line to 1 on a dead end
 highlight   a `storage.Highlight`
 weight      thickness, against that of a birth link
 """
 
-from ..nodes.geometry import attribute, index, move, points, position, sample, store, switch, total
+from ..nodes.geometry import attribute, index, move, points, position, sample, separate, store, switch, total
 from ..nodes.groups import Bool, Float, Geometry, Int, group
 from ..nodes.maths import ceil, clamp, floor, maximum, mix, smoothstep, sqrt
 from ..nodes.sockets import Socket, Value, node
@@ -59,8 +60,8 @@ def read_record(history: Geometry, record: Int, present: Float, eased: Bool) -> 
 @group
 def gather_records(history: Geometry, first: Float, end: Float, present: Float, eased: Bool) -> Socket:
     """A range of records as points."""
-    record = read_record(history, first + index(), present, eased)
-    cloud = move(points(end - first), record["Position"])
+    record = read_record(history, attribute("record", "INT"), present, eased)
+    cloud = move(store(points(end - first), record=first + index()), record["Position"])
     return store(cloud, generation=record["Generation"] * 1, fur=record["Fur"], highlight=record["Highlight"])
 
 
@@ -81,7 +82,21 @@ def living_records(history: Geometry, present: Float, longest_decay: Float, trai
     dying = smoothstep(0, 1, age)
     area = switch(age < 0, switch(survives, mix(1, 0.6 * left, dying), age < 1), smoothstep(-1, 0, age) * newborn)
     # Easing the area and not the width keeps the picture's brightness steady.
-    return store(cloud, weight=sqrt(area), faded=(1 - survives) * (span > 0) * dying * (1 - 0.7 * left))
+    faded = (1 - survives) * (span > 0) * dying * (1 - 0.7 * left)
+    return store(cloud, weight=sqrt(area), faded=faded, passing=survives * dying)
+
+
+@group
+def handed_on(cells: Geometry, present: Float) -> Socket:
+    """A survivor's colour passes by degrees to that of its next record, so that it does not pop."""
+    upcoming, _ = separate(cells, attribute("generation") > present)
+    following = node("GeometryNodeSampleNearest", upcoming)
+    amount = attribute("passing") * (attribute("generation") > present - 1) * (floor(present) < present)
+    blended = {
+        name: mix(attribute(name, data_type), sample(upcoming, attribute(name, data_type), following), amount)
+        for name, data_type in [("light", "FLOAT_VECTOR"), ("lit", "FLOAT")]
+    }
+    return store(cells, **blended)
 
 
 @group

@@ -17,7 +17,6 @@ from .figure import FigureTree
 from .links import gather_links
 from .records import first_record, gather_records, living_records, past_records
 from .strands import parent_generation, prune, tidy
-from .styling import is_lit
 
 
 class StackedTree(FigureTree):
@@ -49,10 +48,10 @@ class StackedTree(FigureTree):
     @abstractmethod
     def link_radius(self) -> Socket: ...
 
-    def shade(self) -> Socket:
+    def depth_light(self) -> Socket:
         return self.style.light_at(attribute("depth"))
 
-    def legend(self) -> tuple[Socket, Socket]:
+    def depth_words(self) -> tuple[Socket, Socket]:
         return words("generation", numeral(floor(self.deepest() + 0.5))), numeral(floor(self.present + 1e-3))
 
     def deepest(self) -> Socket | float:
@@ -81,7 +80,7 @@ class StackedTree(FigureTree):
         depth, place, cutting = self.depth(attribute("generation")), self.place(), self.cutting()
 
         def placed(geometry: Socket, at: Value = depth, keep_fur: Value = True) -> Socket:
-            return move(store(prune(geometry, *cutting, keep_fur), depth=at), place)
+            return move(store(style.with_traits(prune(geometry, *cutting, keep_fur)), depth=at), place)
 
         # A small world's links are large on screen. Detail that followed the number of links would flicker.
         detail = switch(self.draft, 5.0, 3.0) + 3 * (self.cell_count < 900)
@@ -113,8 +112,12 @@ class StackedTree(FigureTree):
         return self.link_radius() * self.inputs["look.link_width"] * attribute("weight")
 
     @property
+    def _shade(self) -> Socket:
+        return self.style.shade(self.depth_light(), self.present, attribute("generation"))
+
+    @property
     def _light(self) -> Socket:
-        return self.style.faded(self.shade(), mix(1, self.inputs["view.fur_brightness"], attribute("fur")))
+        return self.style.faded(self._shade, mix(1, self.inputs["view.fur_brightness"], attribute("fur")))
 
     def _plain(self, strands: Socket, scale: float = 1) -> Socket:
         """As a highlight fades in, these thin away."""
@@ -160,13 +163,16 @@ class StackedTree(FigureTree):
     @boxed
     def _first_cells(self, first: Socket) -> Socket:
         weight = self.inputs["view.first_cells"] * clamp(self.present) * clamp(-self.oldest)
-        return self.drawn_cells(self.style.colored_cells(store(first, weight=weight), self.style.cell, 0.0))
+        return self.drawn_cells(
+            self.style.colored_cells(store(first, weight=weight), self._shade, 1 - self.style.by_radius)
+        )
 
     @boxed
     def _cells(self, living: Socket, past: Socket, picked: Socket) -> Socket:
         style, weight, faded = self.style, attribute("weight"), attribute("faded")
         decaying = style.faded(style.light_at(mix(0.85, 0.4, faded)), mix(0.8, 0.5, style.glowing))
-        living = style.colored_cells(living, decaying, smoothstep(0, 0.3, faded))
+        light = switch(style.by_radius, style.faded(self._shade, 1 - 0.7 * faded), decaying)
+        living = self.colored_living(living, light, maximum(smoothstep(0, 0.3, faded), 1 - style.by_radius))
         smaller = style.colored_cells(store(past, weight=weight * 0.4), self._light, 1.0)
         cells = join(living, switch(self.inputs.chose("look.past_cells", "cells"), None, smaller))
         cleared = mix(1, clearing(picked, self.cell_width), style.highlighted)
@@ -178,4 +184,4 @@ def clearing(picked: Geometry, cell_width: Float) -> Socket:
     """Cells near a picked one shrink, so that its links can be seen."""
     nearest = node("GeometryNodeProximity", picked, target_element="POINTS")
     shrunk = smoothstep(2, 5, nearest["Distance"] / cell_width, 0.45, 1)
-    return mix(1, shrunk, nearest["Is Valid"] * (1 - is_lit()))
+    return mix(1, shrunk, nearest["Is Valid"] * (1 - attribute("lit")))

@@ -4,7 +4,7 @@ from ..nodes.geometry import attribute, delete, forget, join, switch
 from ..nodes.groups import Bool, Float, Geometry, group
 from ..nodes.maths import floor, maximum
 from ..nodes.sockets import Socket, node
-from .styling import is_lit
+from .styling import TRAITS, is_lit
 
 
 @group
@@ -25,4 +25,4 @@ def parent_generation() -> Socket:
 @group
 def tidy(geometry: Geometry) -> Socket:
     """Drop working attributes, which would be copied to every vertex of every tube."""
-    return forget(geometry, "generation", "depth", "fur", "highlight", "weight", "lit")
+    return forget(geometry, "generation", "depth", "fur", "highlight", "weight", "lit", "record", *TRAITS)

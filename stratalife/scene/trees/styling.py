@@ -1,13 +1,16 @@
 """A figure's look inside its tree: its colours, its materials, and how far its highlight has spread."""
 
-from ..inputs import LAST_PICKED, TreeInputs
+from ..inputs import FIRST_PICKED, FORWARD, LAST, LAST_PICKED, TreeInputs
 from ..materials import Part
 from ..nodes.geometry import attribute, choose, index, paint, points, sample, store, switch, total
 from ..nodes.groups import Material, boxed, group
-from ..nodes.maths import clamp, mix, vector
+from ..nodes.maths import clamp, exp, mix, vector
 from ..nodes.sockets import Socket, Value, node
 from ..spectrum import COLORS, ancestry_spectrum, deepened, spectrum, washed
 from ..storage import Highlight
+
+TRAITS = {"age": "FLOAT", "reach": "FLOAT", "spontaneous": "FLOAT", "family": "FLOAT_COLOR"}
+"""A record's attributes that only some colourings need."""
 
 _SHADES = 256
 
@@ -24,8 +27,12 @@ class Style:
         self._ground = switch(inputs.chose("look.finish", "lit"), self.paper, self.skin)
         any_picked = sample(inputs.history, attribute("highlight", "INT"), 0) > Highlight.NONE
         self.highlighted = any_picked * inputs["view.highlight"]
-        self.front = mix(inputs[LAST_PICKED], -1, inputs["view.traced"])
-        """The generation that the highlight has spread back to."""
+        self.forward, traced = inputs[FORWARD] > 0, inputs["view.traced"]
+        self.front = switch(
+            self.forward, mix(inputs[LAST_PICKED], -1, traced), mix(inputs[FIRST_PICKED], inputs[LAST] + 1, traced)
+        )
+        """The generation that the highlight has spread to."""
+        self.by_radius = inputs.chose("look.color_by", "radius")
         self._shades = store(points(_SHADES), light=spectrum(index() / (_SHADES - 1), self.glowing, **self.colors))
 
     def shared(self) -> dict[str, Value]:
@@ -38,6 +45,35 @@ class Style:
         """Looking a colour up costs far less than mixing the spectrum at every point."""
         return sample(self._shades, attribute("light", "FLOAT_VECTOR"), depth * (_SHADES - 1))
 
+    def measure_light(self, measure: Socket) -> Socket:
+        """For a measure other than depth. The spectrum's white heat would hide its lower part."""
+        return self.light_at(mix(0.14 * self.glowing, 1, measure))
+
+    @boxed
+    def shade(self, of_radius: Socket, present: Socket, generation: Socket) -> Socket:
+        """The colour of geometry that has its traits."""
+        last, own = self._inputs[LAST], attribute("generation")
+        measures = [
+            generation / present,
+            exp(attribute("age") / -6),
+            1 - clamp((attribute("reach") - own + 1) / (last - own + 1)) ** 0.5,
+            1 - attribute("spontaneous") ** 0.3,
+        ]
+        family = attribute("family", "FLOAT_COLOR") * (1 + 0.15 * self.glowing)
+        source = self._inputs["look.color_by"]
+        measured = self.measure_light(choose(source, [0, *measures]))
+        return switch(
+            self.by_radius, switch(self._inputs.chose("look.color_by", "family"), measured, family), of_radius
+        )
+
+    @boxed
+    def with_traits(self, geometry: Socket) -> Socket:
+        """If a colouring, or a material of the user's, may read them."""
+        history, record = self._inputs.history, attribute("record", "INT")
+        traits = {name: sample(history, attribute(name, kind), record) for name, kind in TRAITS.items()}
+        needed = 1 - self.by_radius + self.has_own("look.link_material") + self.has_own("look.cell_material")
+        return switch(needed, geometry, store(geometry, **traits))
+
     def lit_light(self, depth: Value) -> Socket:
         return ancestry_spectrum(depth, self.glowing, self.trace)
 
@@ -47,7 +83,7 @@ class Style:
 
     def lit(self, generation: Socket) -> Socket:
         """From 0 to 1, how brightly a record of this generation is lit, or a link from one."""
-        return is_lit() * self.highlighted * clamp(generation + 1 - self.front)
+        return is_lit() * self.highlighted * clamp(1 + (generation - self.front) * (1 - 2 * self.forward))
 
     @boxed
     def colored_cells(self, cells: Socket, light: Socket, tint: Value) -> Socket:

@@ -47,7 +47,7 @@ class VolumeTree(FigureTree):
             move(prune(each, *self.slicing, True), self.place)
             for each in (self.picked(-1.0, False), self.frontier(False))
         )
-        fading = clamp(1.3 - (self.inputs[LAST_PICKED] - self.style.front) / 8, 0, 1.3)
+        fading = clamp(1.3 - (self.inputs[LAST_PICKED] - self.style.front) ** 2 / 64, 0, 1.3)
         ancestry = switch(self.style.highlighted, None, self._ancestry())
         return [
             self._cells(),
@@ -67,10 +67,10 @@ class VolumeTree(FigureTree):
         cage = self.rods(frame(self.half, mix(0.003, 0.002, self.style.glowing)), materials.CAGE)
         return [switch(self.inputs["view.frame"], None, cage)]
 
-    def shade(self) -> Socket:
+    def depth_light(self) -> Socket:
         return self.style.light_at(attribute("depth") ** 1.25)
 
-    def legend(self) -> tuple[Socket, Socket]:
+    def depth_words(self) -> tuple[Socket, Socket]:
         ends = [("centre", "left", "back", "bottom"), ("outside", "right", "front", "top")]
         deep, near = (choose(self.inputs["look.depth"], list(map(word, options))) for options in ends)
         return deep, near
@@ -80,10 +80,12 @@ class VolumeTree(FigureTree):
         inputs, style, faded = self.inputs, self.style, attribute("faded")
         offset = position() - self.middle
         depth = cell_depth(self.living, offset, inputs["look.depth"])
-        cells = style.colored_cells(
-            store(prune(self.living, *self.slicing, True), depth=depth),
-            style.faded(self.shade(), mix(1, 0.12, sqrt(faded))),
-            maximum(inputs["look.color_by_depth"], sqrt(faded)),
+        # All living cells are of one generation, so it is that of their birth that counts.
+        shade = style.shade(self.depth_light(), self.present, attribute("generation") - attribute("age"))
+        cells = self.colored_living(
+            store(style.with_traits(prune(self.living, *self.slicing, True)), depth=depth),
+            style.faded(shade, mix(1, 0.12, sqrt(faded))),
+            maximum(maximum(inputs["look.color_by_depth"], 1 - style.by_radius), sqrt(faded)),
         )
         size = size_at_depth(attribute("depth"), inputs["look.size_by_depth"])
         size *= mix(1, DIMMED_SIZE, style.highlighted - attribute("lit"))
@@ -96,8 +98,11 @@ class VolumeTree(FigureTree):
     def _ancestry(self) -> Socket:
         """In a few generations an ancestry fills its whole neighbourhood, so only its newest links can be read."""
         inputs, horizon = self.inputs, self.inputs["view.horizon"]
-        newest = minimum(inputs[LAST_PICKED], self.present)
-        oldest = minimum(inputs[FIRST_PICKED], self.present) - switch(horizon > 0, ANCESTRY_GENERATIONS, horizon)
+        first_picked, newest = (
+            switch(self.style.forward, minimum(inputs[fact], self.present), self.present)
+            for fact in (FIRST_PICKED, LAST_PICKED)
+        )
+        oldest = first_picked - switch(horizon > 0, ANCESTRY_GENERATIONS, horizon)
         first, end = (first_link(self.history, at) for at in (floor(oldest) + 1, ceil(newest) + 1))
         curves = curved_links(self.history, lit_lines(self.history, first, end), self.present, False)
         age = clamp((attribute("generation") - oldest) / (newest - oldest))

@@ -11,10 +11,11 @@ from ..base import active_figure, progress_shown
 from ..creating import NewPlane, NewSphere, NewVolume, SelectFigure
 from ..playing import Pause, Rewind, Run, SetSpeed, Step
 from ..presets import Rebuild
+from ..selecting import TraceSelection
 from ..tools import TOOLS, DrawTool, TraceTool, current_tool
-from ..tracing import ClearHighlight, SuggestCell
+from ..tracing import ClearHighlight
 from ..viewing import ShowLook, StageScene
-from .widgets import TAB, Panel, big, fault, paragraph, tool_button
+from .widgets import TAB, Panel, big, fault, paragraph, table, tool_button
 
 
 class MainPanel(Panel):
@@ -26,6 +27,9 @@ class MainPanel(Panel):
         figure = active_figure(context)
         for label, done, total in progress_shown:
             layout.progress(factor=done / total, text=f"{label} (Esc cancels)")
+        if context.mode == "EDIT_MESH" and TraceSelection.poll(context):
+            big(layout, 1.6).operator(TraceSelection.bl_idname, icon="EYEDROPPER")
+            return
         if figure is None:
             _draw_welcome(layout, context)
             return
@@ -79,13 +83,7 @@ def _draw_playback(layout: Any, context: Any, figure: Figure) -> None:
 
 
 def _draw_counts(box: Any, context: Any, figure: Figure) -> None:
-    column = box.column(align=True)
-    for label, count in figure.census().labelled(figure.kind):
-        row = column.row()
-        name, value = row.row(), row.row()
-        name.alignment, value.alignment = "LEFT", "RIGHT"
-        name.label(text=label)
-        value.label(text=count)
+    table(box, figure.census().labelled(figure.kind))
     at_end = " Run computes more." * (figure.generation == figure.last)
     paragraph(box, context, f"{figure.fate}.{at_end}")
 
@@ -94,7 +92,6 @@ def _draw_tools(layout: Any, context: Any, figure: Figure) -> None:
     row = layout.row(align=True)
     tool_button(row, context, DrawTool, "GREASEPENCIL", "Draw")
     tool_button(row, context, TraceTool, "EYEDROPPER", "Ancestry")
-    row.operator(SuggestCell.bl_idname, text="", icon="SOLO_ON")
     if figure.stored.highlight.cells:
         row.operator(ClearHighlight.bl_idname, text="", icon="X")
     if tool := TOOLS.get(current_tool(context)):

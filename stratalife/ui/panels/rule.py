@@ -1,4 +1,4 @@
-"""The rule editor, and what adds or withholds cells besides the rule."""
+"""The rule editor, what adds or withholds cells besides the rule, and the rule finder."""
 
 from typing import Any
 
@@ -6,6 +6,7 @@ from ...engine.rule import BLOCK
 from ...scene.figure import Figure
 from ..changing import Commit, CopyRule, PasteRule, Revert
 from ..drafts import Draft
+from ..finding import FindRules, SaveRule, TryRule, offers
 from .widgets import FigurePanel, big, draw_draft, paragraph
 
 _LAYER_NAMES = {-1: "Below", 0: "Level", 1: "Above"}
@@ -70,3 +71,28 @@ class AdditionsPanel(FigurePanel):
     def draw_figure(self, layout: Any, context: Any, figure: Figure) -> None:
         draw_draft(layout, figure, "run.lower_limit", "run.upper_limit", "run.autospawn", "run.spontaneous")
         _draw_commit(layout, figure, Draft(figure))
+
+
+class FinderPanel(FigurePanel):
+    bl_idname = "STRATALIFE_PT_finder"
+    bl_label = "Find Rules"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw_figure(self, layout: Any, context: Any, figure: Figure) -> None:
+        session, row = context.window_manager.stratalife, big(layout, 1.2)
+        for near, text in [(False, "Find Rules"), (True, "Near This One")]:
+            button = row.operator(FindRules.bl_idname, text=text)
+            button.near, button.masks = near, session.masks and figure.kind != "sphere"
+        if figure.kind != "sphere":
+            layout.prop(session, "masks")
+        for offer in offers.get(("rules", figure.object.session_uid), []):
+            box = layout.box().column(align=True)
+            box.label(text=offer.value, translate=False)
+            row = box.row()
+            row.template_icon(offer.icon, scale=4.2)
+            column = row.column(align=True)
+            for fact in offer.about.split(", "):
+                column.label(text=fact.capitalize())
+            row = column.row(align=True)
+            row.operator(TryRule.bl_idname, depress=offer.value == figure.stored.run.rule).rule = offer.value
+            row.operator(SaveRule.bl_idname, text="Save").rule = offer.value

@@ -26,8 +26,6 @@ class ViewPanel(FigurePanel):
     def draw_figure(self, layout: Any, context: Any, figure: Figure) -> None:
         draw_inputs(layout, figure, "view.gradient", "view.height", "view.trail", "view.horizon", "view.generations")
         draw_inputs(layout, figure, "view.window", "view.window_right", "view.window_up", "view.peel")
-        if figure.stored.highlight.cells:
-            draw_inputs(layout, figure, "view.highlight", "view.traced")
         if figure.world.cells is None:
             draw_inputs(layout, figure, "view.follow")
         for switch, details in _SWITCHES.items():

@@ -1,7 +1,7 @@
 """What the panels share."""
 
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import bpy
@@ -12,7 +12,6 @@ from ...recipe.schema import setting
 from ...scene.figure import Figure
 from ...scene.inputs import data_named_by
 from ..base import active_figure
-from ..finding import Offer
 from ..properties import STAGED_KEYS, property_name
 from ..tools import UseTool, current_tool
 
@@ -104,10 +103,12 @@ def buttons(layout: Any, columns: int) -> Any:
     return layout.grid_flow(row_major=True, columns=columns, even_columns=True, align=True)
 
 
-def thumbnails(layout: Any, offers: list[Offer]) -> Iterator[tuple[Offer, Any]]:
-    """Each offer's picture, in a column that has room for its buttons below."""
-    grid = layout.grid_flow(row_major=True, columns=2, even_columns=True)
-    for offer in offers:
-        column = grid.column(align=True)
-        column.template_icon(offer.icon, scale=5)
-        yield offer, column
+def table(layout: Any, rows: Iterable[Sequence[str]]) -> None:
+    """Labels on the left, and values on the right."""
+    column = layout.column(align=True)
+    for label, text in rows:
+        row = column.row()
+        name, value = row.row(), row.row()
+        name.alignment, value.alignment = "LEFT", "RIGHT"
+        name.label(text=label)
+        value.label(text=text)

@@ -1,0 +1,159 @@
+"""Stratalife for scripts and notebooks. This part needs only numpy; `api.blender` has the part that needs Blender."""
+
+from collections.abc import Iterable, Mapping
+from os import PathLike, fspath
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import files as _files
+from ..engine import fate as _fate
+from ..engine import lineage as _lineage
+from ..engine import stepping as _stepping
+from ..engine.history import Census, History
+from ..engine.lineage import Mode, Portrait
+from ..errors import StratalifeError
+from ..formats import patterns as _patterns
+from ..formats import tables as _tables
+from ..recipe import importing as _importing
+from ..recipe import pictures as _pictures
+from ..recipe import presets as _presets
+from ..recipe import rule_finder as _rule_finder
+from ..recipe import running as _running
+from ..recipe import saving as _saving
+from ..recipe import schema as _schema
+from ..recipe import sources as _sources
+from ..recipe import traits as _traits
+from ..recipe import worlds as _worlds
+from ..recipe.rule_finder import RuleOffer
+from ..recipe.schema import Recipe
+from ..work import finish as _finish
+
+__all__ = [
+    "Census",
+    "Life",
+    "Portrait",
+    "Recipe",
+    "RuleOffer",
+    "StratalifeError",
+    "Trace",
+    "color_from_pixels",
+    "find_rules",
+    "load_recipe",
+    "read_pattern",
+    "save_recipe",
+    "simulate",
+    "start_from_pixels",
+]
+
+Cell = int | tuple[int, ...]
+"""A number on the sphere, and coordinates on a plane or in a volume."""
+
+File = str | PathLike[str]
+
+
+def load_recipe(source: File = "stratasphere", settings: Mapping[str, Any] | None = None) -> Recipe:
+    """A preset by name, or a recipe file, with some settings changed: `{"run.seed": 3}`."""
+    return _presets.load_recipe(fspath(source)).updated(settings or {})
+
+
+def save_recipe(recipe: Recipe, path: File) -> None:
+    _files.write_text(Path(path), _saving.preset_text("", recipe))
+
+
+def read_pattern(source: File, into: Recipe | None = None) -> Recipe:
+    """A recipe that starts from a pattern file or a library pattern: in the world that it asks for, or in another's."""
+    pattern = _importing.find_pattern(fspath(source))
+    return _importing.starting_from(into or _importing.as_it_asks(pattern), pattern)[0]
+
+
+def start_from_pixels(recipe: Recipe, pixels: NDArray[Any], threshold: float = 0.5, invert: bool = False) -> Recipe:
+    """Cells live where a picture is bright. It is grey, RGB or RGBA, with the top row first."""
+    return _sources.from_pixels(recipe, pixels, threshold, invert)
+
+
+def color_from_pixels(recipe: Recipe, pixels: NDArray[Any]) -> Recipe:
+    """Founders take the colour that a picture has at their place."""
+    return recipe.updated(_pictures.family_settings(pixels))
+
+
+def find_rules(
+    recipe: Recipe,
+    *,
+    near: bool = False,
+    masks: bool = False,
+    tries: int = _rule_finder.TRIES,
+    count: int = _rule_finder.OFFERS,
+) -> list[RuleOffer]:
+    """Rules that stay alive and keep changing in the recipe's world, best first. Its seed is the search's."""
+    return _finish(_rule_finder.finding_rules(recipe, tries, count, near, masks))
+
+
+def simulate(recipe: Recipe) -> "Life":
+    return Life(recipe, _stepping.simulate(_running.run_of(recipe), recipe.run.generations))
+
+
+class Trace(NamedTuple):
+    records: NDArray[np.intp]
+    """In order. They index the arrays of `Life.arrays`."""
+    latest: int | None
+    """The last generation among them. For a shared ancestry, that in which the lines meet."""
+
+
+class Life:
+    """A finished run, as `simulate` returns it. Where a generation is left out, it is the last."""
+
+    def __init__(self, recipe: Recipe, history: History) -> None:
+        self.recipe = recipe
+        self._run, self._history = _running.run_of(recipe), history
+
+    @property
+    def fate(self) -> str:
+        return str(_fate.fate_of(self._run, self._history))
+
+    def census(self, generation: int | None = None) -> Census:
+        return self._history.census(self._at(generation))
+
+    def alive(self, generation: int | None = None) -> list[Cell]:
+        return _worlds.names_of(self._history.world, self._history.alive(self._at(generation)))
+
+    def record(self, cell: Cell, generation: int | None = None) -> int:
+        """The number of a living cell's record."""
+        (number,) = _worlds.cells_named(self._history.world, [cell])
+        return self._history.record(number, self._at(generation))
+
+    def trace(self, records: Iterable[int], mode: Mode = "ancestors") -> Trace:
+        """A record counts among its own ancestors and its own descendants."""
+        lit = _lineage.trace(
+            self._history, list(map(self._checked, records)), _schema.setting("highlight.mode").read(mode)
+        )
+        return Trace(np.flatnonzero(lit), _lineage.latest(self._history, lit))
+
+    def describe(self, record: int) -> Portrait:
+        return _lineage.portrait(self._history, self._checked(record))
+
+    def arrays(self) -> dict[str, NDArray[Any]]:
+        """Those that `--save-history` writes, with `age`, `spontaneous` and `family`, which is linear RGB."""
+        traits = _finish(_traits.inheriting(self.recipe, self._run, self._history))
+        return {name: values.copy() for name, values in (_tables.arrays_of(self._history) | traits._asdict()).items()}
+
+    def save_pattern(self, path: File, generation: int | None = None) -> None:
+        """As .rle or .cells, or from a volume as .rle3."""
+        _patterns.save_pattern(_importing.pattern_at(self._run, self._history, self._at(generation)), Path(path))
+
+    def save_census(self, path: File) -> None:
+        """The counts of every generation, as CSV."""
+        with _files.replacing(Path(path)) as partial:
+            _tables.write_census(self._history, partial)
+
+    def _at(self, generation: int | None) -> int:
+        return self._history.last if generation is None else generation
+
+    def _checked(self, record: int) -> int:
+        if not 0 <= record < len(self._history.cell):
+            raise StratalifeError(
+                f"There is no record {record}: the run has {len(self._history.cell):,}, counted from 0."
+            )
+        return int(record)

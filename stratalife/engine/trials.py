@@ -1,0 +1,69 @@
+"""Trying a rule without keeping lineage, to see whether it is worth watching."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ..work import Progress, Work
+from .arrays import NOWHERE, find, union, without
+from .chance import Chance
+from .decay import Decaying
+from .run import Run
+
+_MOST_FILL = {2: 0.45, 3: 0.28}
+"""Of the world, by its dimensions. A volume's leaves a margin below a third, for starts that were not tried."""
+
+_LOOK_BACK = 12
+"""What repeats with a period of 1, 2, 3, 4, 6 or 12 is the same this many generations later."""
+
+
+class Behaviour(NamedTuple):
+    growth: float
+    """The last population, as a multiple of the first."""
+    activity: float
+    """The share of the living that are newborn, at the end."""
+    fill: float
+    """The share of the world that is alive, at the end."""
+    novelty: float
+    """The share of the living that were not alive twelve generations before."""
+    pace: float
+    """What share of the trial it took to get halfway to its largest population."""
+
+    @property
+    def merit(self) -> float:
+        """From 0 to 1. Where nearly every cell is newborn the picture boils, and no form lasts."""
+        calm = math.exp(-(((self.activity - 0.3) / 0.3) ** 2))
+        return (
+            min(self.novelty / 0.35, 1)
+            * calm
+            * math.sqrt(min(self.fill / 0.04, 1))
+            * (0.15 + 0.85 * min(self.pace / 0.45, 1))
+        )
+
+
+def trying(run: Run, generations: int, most_fill: float | None = None) -> Work[Behaviour | None]:
+    """None, as soon as the rule dies out, freezes or fills the world."""
+    world, rule = run.world, run.laws.rule
+    most_fill = most_fill or _MOST_FILL[world.dimensions]
+    cells, states = run.start.fill(world, Chance(run.seed, 0))
+    alive = earlier = cells[states == 1]
+    decay, populations, room = Decaying(cells[:0], states[:0]), [len(alive)], world.cells or len(world.arena)
+    for generation in range(1, generations + 1):
+        stays, born = world.step(alive, rule)
+        born = without(born, decay.cells)
+        before, alive = alive, union(alive[stays], born)
+        decay = decay.after(run, generation, before, alive)
+        populations.append(len(alive))
+        # A start that fills the world has a few generations to thin out.
+        if not len(born) or len(alive) > room * (most_fill if generation > 8 else 0.6):
+            return None
+        if generation == generations - _LOOK_BACK:
+            earlier = alive
+        if generation % 16 == 0:
+            yield Progress("Trying a rule", generation, generations)
+    halfway = int(np.argmax(np.array(populations) >= max(populations) / 2))
+    novelty = float((find(alive, earlier) == NOWHERE).mean())
+    shares = len(alive) / max(populations[0], 1), len(born) / len(alive), len(alive) / room
+    # A start that is as full as it will get has no growth to pace.
+    return Behaviour(*shares, novelty, halfway / generations if populations[0] < room / 20 else 1)
