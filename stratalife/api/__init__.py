@@ -1,6 +1,7 @@
 """Stratalife for scripts and notebooks. This part needs only numpy; `api.blender` has the part that needs Blender."""
 
 from collections.abc import Iterable, Mapping
+from importlib import import_module
 from os import PathLike, fspath
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -52,6 +53,13 @@ Cell = int | tuple[int, ...]
 """A number on the sphere, and coordinates on a plane or in a volume."""
 
 File = str | PathLike[str]
+
+
+def __getattr__(name: str) -> Any:
+    """`api.blender` is imported when it is first used, so that the rest works without Blender."""
+    if name != "blender":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return import_module(f"{__name__}.blender")
 
 
 def load_recipe(source: File = "stratasphere", settings: Mapping[str, Any] | None = None) -> Recipe:

@@ -18,11 +18,12 @@ from .pictures import checked_pixels, sampled
 from .placing import write_net
 from .running import rule_of
 from .schema import Recipe
-from .worlds import sides_of, world_of
+from .worlds import USUAL_VIEWS, sides_of, world_of
 
 _THICKNESS = 3
 """Of a picture in a volume."""
 
+_LETTERING_DEGREES = 112
 _SHARE_OF_VOLUME = 0.7
 
 
@@ -45,11 +46,12 @@ def from_pixels(recipe: Recipe, pixels: Floats, threshold: float = 0.5, invert: 
 
 
 def from_lettering(recipe: Recipe, letters: Floats, threshold: float = 0.5, invert: bool = False) -> Recipe:
-    """From a (height, width) picture of a line of text. On the sphere it runs along the equator, facing front."""
+    """From a (height, width) picture of a line of text. On the sphere it runs across the usual view."""
     if recipe.world.kind == "sphere":
         height, width = letters.shape
-        tall = max(round(width * 180 / 125), 3 * height)
+        tall, (around, up) = max(round(width * 180 / _LETTERING_DEGREES), 3 * height), USUAL_VIEWS["sphere"]
         letters = np.pad(letters, (((tall - height) // 2,) * 2, ((2 * tall - width) // 2,) * 2))
+        letters = np.roll(letters, (round(-up / 360 * tall), round(around / 180 * tall)), axis=(0, 1))
     return from_pixels(recipe, letters, threshold, invert)
 
 

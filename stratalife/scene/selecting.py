@@ -72,6 +72,8 @@ def copy_records(figure: Figure, only: Flags | None = None) -> Any:
 
     copy = bpy.data.objects.new(mesh.name, mesh)
     copy[_COPY], copy.parent = only is None, figure.object
+    # Or the figure would hide the vertices that are to be selected.
+    copy.show_in_front = only is None
     copy.matrix_local = figure.object.matrix_world.inverted_safe() @ shape.matrix
     figure.object.users_collection[0].objects.link(copy)
     if only is not None:

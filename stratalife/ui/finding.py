@@ -14,6 +14,7 @@ from ..recipe.schema import Recipe, setting
 from ..recipe.seeds import Seed, finding_seeds
 from ..recipe.sketch import sketch_of_run
 from ..scene.computing import Computed, computing
+from ..scene.figure import Figure
 from ..scene.presetting import recipe_in_scene
 from ..work import Progress, Work
 from .base import LongOperator, redraw
@@ -34,6 +35,11 @@ class Offer(NamedTuple):
 
 offers: dict[tuple[str, int], list[Offer]] = {}
 """By what was searched for, and the `session_uid` of the figure's object."""
+
+
+def forget_offers(figure: Figure) -> None:
+    for sought in ("seeds", "rules"):
+        offers.pop((sought, figure.object.session_uid), None)
 
 
 class FindSeeds(LongOperator):

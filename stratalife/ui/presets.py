@@ -26,6 +26,7 @@ from .base import LongOperator, Operator, active_figure, pause
 from .browser import chosen_preset, preset_property
 from .creating import add_figure, add_property
 from .drafts import Draft
+from .finding import forget_offers
 from .viewing import look_through_camera
 
 
@@ -49,6 +50,7 @@ class ApplyPreset(LongOperator):
         if figure and not self.add:
             apply_recipe(figure, scene, result)
             Draft(figure).discard()
+            forget_offers(figure)
         else:
             figure = add_figure(self, context, result)
             present_recipe(figure, scene, result.recipe)

@@ -17,6 +17,7 @@ from ..nodes.geometry import (
     separate,
     store,
     switch,
+    total,
 )
 from ..nodes.groups import Bool, Float, Geometry, boxed, group, has_gaps, node_tree, retire_all, set_outputs
 from ..nodes.maths import absolute, ceil, clamp, floor, length, maximum, minimum, vector
@@ -29,6 +30,8 @@ from .links import tubes
 from .records import first_record, gather_records, handed_on
 from .strands import tidy
 from .styling import Style, is_lit
+
+_MOST_RINGS = 8
 
 
 class FigureTree(ABC):
@@ -129,7 +132,9 @@ class FigureTree(ABC):
     @boxed
     def marks(self, picked: Socket) -> Socket:
         mark = self.style.painted(store(ring(), light=self.style.trace), materials.PICKED)
-        return self._instanced(store(picked, weight=attribute("weight") * self.style.highlighted), mark)
+        # Rings round a whole selection would hide it.
+        size = self.style.highlighted * minimum(_MOST_RINGS / total(picked, attribute("weight") > 0), 1) ** 0.5
+        return self._instanced(store(picked, weight=attribute("weight") * size), mark)
 
     def frontier(self, eased: Value) -> Socket:
         """The lit records that a spreading highlight has just reached, not yet placed."""
