@@ -10,7 +10,7 @@ from stratalife.scene.output import empty_scene
 
 from .timing import print_table
 
-GROUPS = ["sphere", "volume", "film", "lineage", "finder"]
+GROUPS = ["sphere", "volume", "golly", "scale", "film", "lineage", "finder"]
 
 ui.register()
 rows = []

@@ -8,9 +8,21 @@ from typing import NamedTuple
 
 class Row(NamedTuple):
     work: str
-    milliseconds: float
+    ours: float
     baseline: float
     target: float | None
+    unit: str = "ms"
+
+
+def timed(action: Callable[[int], object], rounds: int) -> float:
+    """The median, in milliseconds."""
+    return statistics.median(_milliseconds(action, number) for number in range(rounds))
+
+
+def _milliseconds(action: Callable[[int], object], number: int) -> float:
+    start = time.perf_counter()
+    action(number)
+    return 1000 * (time.perf_counter() - start)
 
 
 def compare(
@@ -24,14 +36,12 @@ def compare(
     times: tuple[list[float], list[float]] = ([], [])
     for number in range(rounds + 1):
         for side, taken in zip((action, baseline), times, strict=True):
-            start = time.perf_counter()
-            side(number)
-            taken.append(1000 * (time.perf_counter() - start))
+            taken.append(_milliseconds(side, number))
     ours, theirs = (statistics.median(taken[1:]) for taken in times)
     return Row(work, ours, theirs, target)
 
 
 def print_table(rows: list[Row]) -> None:
-    print("| Work | Time | Baseline | Ratio | Target |\n|---|---|---|---|---|")
-    for work, ours, theirs, target in rows:
-        print(f"| {work} | {ours:.1f} ms | {theirs:.1f} ms | {ours / theirs:.3g} | {target or 'none'} |")
+    print("| Work | Measured | Baseline | Ratio | Target |\n|---|---|---|---|---|")
+    for work, ours, theirs, target, unit in rows:
+        print(f"| {work} | {ours:,.1f} {unit} | {theirs:,.1f} {unit} | {ours / theirs:.3g} | {target or 'none'} |")

@@ -31,7 +31,7 @@ def steps(work: str, settings: dict[str, object], generations: int) -> Row:
     start.flat[history.alive(0)] = 1
     assert np.array_equal(np.flatnonzero(rolled(start, generations)), history.alive(generations))
     row = compare(work, lambda _: simulate(run, generations), lambda _: rolled(start, generations), 2, rounds=9)
-    return row._replace(milliseconds=row.milliseconds / generations, baseline=row.baseline / generations)
+    return row._replace(ours=row.ours / generations, baseline=row.baseline / generations)
 
 
 def rows() -> list[Row]:

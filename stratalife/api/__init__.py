@@ -5,6 +5,7 @@ from importlib import import_module
 from os import PathLike, fspath
 from pathlib import Path
 from typing import Any, NamedTuple
+from warnings import warn
 
 import numpy as np
 from numpy.typing import NDArray
@@ -100,7 +101,11 @@ def find_rules(
 
 
 def simulate(recipe: Recipe) -> "Life":
-    return Life(recipe, _stepping.simulate(_running.run_of(recipe), recipe.run.generations))
+    """A run that outgrows the limit keeps the generations it has, and warns."""
+    history, warning = _finish(_stepping.simulating_to_limit(_running.run_of(recipe), recipe.run.generations))
+    if warning:
+        warn(warning, stacklevel=2)
+    return Life(recipe.updated({"run.generations": history.last}), history)
 
 
 class Trace(NamedTuple):

@@ -17,6 +17,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except StratalifeError as error:
         say(str(error))
         return 2
+    except MemoryError:
+        say("There is not enough memory. Lower the number of generations or the world's size.")
+        return 2
     except KeyboardInterrupt:
         return 130
     except SystemExit as stop:

@@ -6,7 +6,7 @@ from argparse import Namespace
 from typing import Any
 
 from ..engine.fate import fate_of
-from ..engine.stepping import simulating
+from ..engine.stepping import simulating_to_limit
 from ..errors import StratalifeError
 from ..files import MESHES, PICTURES, check_output, check_writable, replacing
 from ..formats.patterns import check_suffix, save_pattern
@@ -41,7 +41,8 @@ def run(arguments: Namespace) -> None:
     if arguments.save_pattern:
         check_suffix(arguments.save_pattern, pattern_dimensions(whole_run.world))
         check_writable(arguments.save_pattern)
-    history = with_bar(simulating(whole_run, recipe.run.generations))
+    history, warning = with_bar(simulating_to_limit(whole_run, recipe.run.generations))
+    warn([warning] if warning else [])
     if arguments.save_pattern:
         warn(save_pattern(pattern_at(whole_run, history, history.last), arguments.save_pattern))
     for path, write in outputs:

@@ -8,8 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ..errors import StratalifeError
-from .arrays import Flags, Ints
+from .arrays import Flags, Ints, bisected
 from .world import World
+
+_AT_ONCE = 2**18
+"""Elements to work on at a time, which keeps temporary arrays small."""
 
 
 class Census(NamedTuple):
@@ -101,28 +104,52 @@ class History:
     @cached_property
     def link_starts(self) -> Ints:
         """Like `starts`, for links by their child's generation."""
-        return np.searchsorted(self.links[:, 1], self.starts.astype(self.links.dtype))
+        # np.searchsorted would first copy the whole column.
+        ends = np.full(len(self.starts), len(self.links))
+        return bisected(0 * ends, ends, lambda which, at: self.links[at, 1] < self.starts[which])
+
+    @cached_property
+    def survivors(self) -> Ints:
+        """(last + 1,) how many of the links into each generation are survival links. They come first."""
+        firsts = self.link_starts[:-1]
+        return bisected(firsts, self.link_starts[1:], lambda _, at: np.equal(*self.cell[self.links[at]].T)) - firsts
+
+    @property
+    def survival(self) -> Flags:
+        """(links,) true for survival links, false for birth links."""
+        runs = np.column_stack([self.survivors, np.diff(self.link_starts) - self.survivors])
+        return np.repeat(np.tile([True, False], self.last + 1), runs.ravel())
 
     @cached_property
     def reach(self) -> Ints:
         """(records,) the last generation in which each has a descendant, or else its own."""
-        reach = self.generation.copy()
+        reach = np.repeat(np.arange(self.last + 1, dtype=np.int32), np.diff(self.starts))
         for generation in range(self.last, 0, -1):
-            parent, child = self.links_into(generation).T
-            np.maximum.at(reach, parent, reach[child])
+            links, kept = self.links_into(generation), self.survivors[generation]
+            parent, found = links[:, 0].astype(np.intp), reach.take(links[:, 1])
+            reach[parent[:kept]] = found[:kept]
+            parent, found = parent[kept:], found[kept:]
+            # Where a parent comes twice, either value may land. Going round again for the losers is far quicker
+            # than np.maximum.at, since most children of one parent have the same reach.
+            while len(higher := np.flatnonzero(found > reach.take(parent))):
+                parent, found = parent.take(higher), found.take(higher)
+                reach[parent] = found
         return reach
 
     @cached_property
     def founder(self) -> Flags:
         """(records,) those that have no parents."""
-        founder = np.ones(len(self.cell), bool)
-        founder[self.links[:, 1]] = False
-        return founder
+        return ~self._ends(1, births=True)
 
     @cached_property
-    def survivors(self) -> Ints:
-        """(last + 1,) how many of the links into each generation are survival links. They come first."""
-        return np.diff(np.searchsorted(np.flatnonzero(self.survival), self.link_starts))
+    def newborn(self) -> Flags:
+        """(records,) those that begin a life: births and founders."""
+        return ~self._ends(1)
+
+    @cached_property
+    def survives(self) -> Flags:
+        """(records,) those whose life goes on into the next generation."""
+        return self._ends(0)
 
     def first_of_life(self, record: int) -> int:
         """The record with which this one's life began."""
@@ -131,33 +158,24 @@ class History:
         return record
 
     @cached_property
-    def survival(self) -> Flags:
-        """(links,) true for survival links, false for birth links."""
-        same: Flags = self.cell[self.links[:, 0]] == self.cell[self.links[:, 1]]
-        return same
-
-    @cached_property
-    def newborn(self) -> Flags:
-        """(records,) those that begin a life: births and founders."""
-        newborn = np.ones(len(self.cell), bool)
-        newborn[self.links[self.survival, 1]] = False
-        return newborn
-
-    @cached_property
-    def survives(self) -> Flags:
-        """(records,) those whose life goes on into the next generation."""
-        survives = np.zeros(len(self.cell), bool)
-        survives[self.links[self.survival, 0]] = True
-        return survives
-
-    @cached_property
     def counts(self) -> Ints:
         """(last + 1, 3) alive, lives and on_line for every generation."""
-        size = self.last + 1
-        lives = np.bincount(self.generation[self.newborn], minlength=size).cumsum()
-        # A life's later records descend from its first, so that one's reach is the whole life's.
-        ended = np.bincount(self.reach[self.newborn] + 1, minlength=size + 1).cumsum()[:size]
-        return np.column_stack([np.diff(self.starts), lives, lives - ended])
+        alive = np.diff(self.starts)
+        lives, ended = (alive - self.survivors).cumsum(), np.zeros(self.last + 1, int)
+        for at in range(0, len(self.cell), _AT_ONCE):
+            # A life's later records descend from its first, so that one's reach is the whole life's.
+            ended += np.bincount(
+                self.reach[at : at + _AT_ONCE].compress(self.newborn[at : at + _AT_ONCE]), minlength=len(ended)
+            )
+        return np.column_stack([alive, lives, lives - ended.cumsum() + ended])
+
+    def _ends(self, end: int, births: bool = False) -> Flags:
+        """(records,) the parents (0) or the children (1) of the survival links, or of all links."""
+        found, survival = np.zeros(len(self.cell), bool), self.survival
+        for at in range(0, len(self.links), _AT_ONCE):
+            records = self.links[at : at + _AT_ONCE, end]
+            found[(records if births else records[survival[at : at + _AT_ONCE]]).astype(np.intp)] = True
+        return found
 
     def _check(self, generation: int) -> None:
         if not 0 <= generation <= self.last:

@@ -70,12 +70,12 @@ def scrambled(numbers: Ints) -> Ints:
 
 def _steps(history: History) -> Iterator[_Births | Progress]:
     """Each generation's links. They are tabled many generations at a time, since small arrays cost as much as large."""
-    first, link_starts = 1, history.link_starts
+    first, link_starts, survival = 1, history.link_starts, history.survival
     while first <= history.last:
         end = int(np.searchsorted(link_starts, link_starts[first] + _LINKS_AT_ONCE))
         end = min(max(end, first + 1), history.last + 1)
         span = slice(link_starts[first], link_starts[end])
-        children, parents = _table(history.links[span].compress(~history.survival[span], axis=0))
+        children, parents = _table(history.links[span].compress(~survival[span], axis=0))
         cuts = np.searchsorted(children, history.starts[first : end + 1]).tolist()
         for generation, low, high in zip(range(first, end), cuts, cuts[1:], strict=False):
             survivors = history.links_into(generation)[: history.survivors[generation]]

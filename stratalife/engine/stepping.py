@@ -5,7 +5,7 @@ import numpy as np
 from ..errors import StratalifeError
 from ..work import Progress, Work, finish
 from .additions import add_and_withhold
-from .arrays import NOWHERE, Ints, find, without
+from .arrays import NOWHERE, Growing, Ints, find, without
 from .chance import Chance
 from .decay import decaying
 from .history import History
@@ -32,25 +32,35 @@ def simulate(run: Run, generations: int, past: History | None = None) -> History
 def simulating(run: Run, generations: int, past: History | None = None, most: int = MOST_RECORDS) -> Work[History]:
     """`simulate`, a generation at a time. It raises `LimitError` before it passes `most` records or links."""
     past = past.until(min(past.last, generations)) if past else _beginning(run)
-    starts, cells, links, link_count = past.starts.tolist(), [past.cell], [past.links], len(past.links)
+    starts, cells, links = past.starts.tolist(), Growing(past.cell), Growing(past.links)
     alive, decay = past.alive(past.last), decaying(run, past, past.last)
     populations = np.diff(past.starts)
     steady = past.last - int(np.flatnonzero(np.diff(populations, prepend=-1))[-1])
     for generation in range(past.last + 1, generations + 1):
         before = alive
-        alive, new_links = _step(run, generation, before, starts[-2], decay.cells, steady)
+        stepped = _step(run, generation, before, starts[-2], decay.cells, steady, most - links.count)
+        if stepped is None or cells.count + len(stepped[0]) > most:
+            raise LimitError(most, History(run.world, np.array(starts), cells.finished(), links.finished()))
+        alive, new_links = stepped
         decay = decay.after(run, generation, before, alive)
         steady = steady + 1 if len(alive) == len(before) else 0
         cells.append(alive)
         links.append(new_links)
         starts.append(starts[-1] + len(alive))
-        link_count += len(new_links)
-        if max(starts[-1], link_count) > most:
-            raise LimitError(
-                most, History(run.world, np.array(starts[:-1]), *map(np.concatenate, (cells[:-1], links[:-1])))
-            )
         yield Progress("Running", generation - past.last, generations - past.last)
-    return History(run.world, np.array(starts), np.concatenate(cells), np.concatenate(links))
+    return History(run.world, np.array(starts), cells.finished(), links.finished())
+
+
+def simulating_to_limit(
+    run: Run, generations: int, past: History | None = None, most: int = MOST_RECORDS
+) -> Work[tuple[History, str | None]]:
+    """A run that outgrows the limit keeps the generations it has, with a warning that says where it stopped."""
+    try:
+        return (yield from simulating(run, generations, past, most)), None
+    except LimitError as stop:
+        if stop.history.last == (past.last if past else 0):
+            raise
+        return stop.history, str(stop)
 
 
 def _beginning(run: Run) -> History:
@@ -63,8 +73,13 @@ def _beginning(run: Run) -> History:
     )
 
 
-def _step(run: Run, generation: int, before: Ints, first: int, blocked: Ints, steady: int) -> tuple[Ints, Ints]:
-    """The living cells of a generation, and its links. `first` is the record of the first cell in `before`."""
+def _step(
+    run: Run, generation: int, before: Ints, first: int, blocked: Ints, steady: int, room: int
+) -> tuple[Ints, Ints] | None:
+    """The living cells of a generation, and its links, or None if there is no room for so many links.
+
+    `first` is the record of the first cell in `before`.
+    """
     world, laws = run.world, run.laws_at(generation - 1)
     stays, born = world.step(before, laws.rule)
     survivors, born, founders = np.flatnonzero(stays), without(born, blocked), born[:0]
@@ -77,7 +92,12 @@ def _step(run: Run, generation: int, before: Ints, first: int, blocked: Ints, st
         born = without(born, erased)
         founders = np.union1d(without(founders, erased), without(drawn, before[survivors], born))
 
+    # Finding the parents is what takes the memory, so a step that is surely too large stops before it.
+    if len(survivors) + len(born) * min(laws.rule.birth, default=0) > room:
+        return None
     children, parents = world.living_neighbours(born, before, laws.rule.neighbourhood)
+    if len(survivors) + len(parents) > room:
+        return None
     unsorted = np.concatenate([before[survivors], born, founders])
     order = np.argsort(unsorted, kind="stable")
     place = np.empty(len(order), np.int32)

@@ -13,6 +13,7 @@ from .rules import read_rule
 
 _Cell = tuple[int, int, int]
 _DEEPEST = 256
+MOST_NODES = 2**19
 
 
 class _Node(NamedTuple):
@@ -27,6 +28,8 @@ class _Node(NamedTuple):
 
 
 def read_macrocell(lines: list[str], first: int) -> Pattern:
+    if len(lines) > first + MOST_NODES:
+        raise LineError(first + MOST_NODES, f"the pattern has more than the limit of {MOST_NODES:,} nodes.")
     nodes = [_Node(0, 0, (0, 0, 0, 0), [], [])]
     rule, rule_line, root_line = "B3/S23", first + 1, first + 1
     for number, line in enumerate((line.strip() for line in lines[first + 1 :]), first + 2):

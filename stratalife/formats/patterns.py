@@ -17,6 +17,9 @@ from .rle import BODY, HEADER, read_rle, write_rle
 from .text import decode
 
 MOST_BYTES = 32 * 2**20
+MOST_LINES = 2**21
+
+_LONGEST_PREAMBLE = 100_000
 _Reader = Callable[[list[str], int], Pattern]
 
 
@@ -39,9 +42,11 @@ _SIGNS: list[list[tuple[re.Pattern[str], _Reader]]] = [
 
 def read_pattern(data: bytes | str) -> Pattern:
     text = decode(_unpacked(data) if isinstance(data, bytes) else data.encode(errors="replace"))
+    if text.count("\n") > MOST_LINES:
+        raise StratalifeError(f"The pattern has more than the limit of {MOST_LINES:,} lines. Save it as RLE.")
     lines = text.split("\n")
     for signs in _SIGNS:
-        for index, line in enumerate(map(str.strip, lines)):
+        for index, line in enumerate(map(str.strip, lines[:_LONGEST_PREAMBLE])):
             for sign, reader in signs:
                 if sign.fullmatch(line):
                     return _noting_titles(reader(lines, index), lines[:index])

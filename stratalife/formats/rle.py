@@ -8,13 +8,15 @@ import numpy as np
 
 from ..engine.arrays import Ints
 from .bounds import Bounds
-from .pattern import MOST_EXTENT, LineError, Pattern, check_size, whole
+from .pattern import MOST_CELLS, MOST_EXTENT, LineError, Pattern, check_size, whole
 
 HEADER = re.compile(
-    r"x\s*=\s*(\d+)\s*[,;]?\s*y\s*=\s*(\d+)\s*[,;]?\s*(?:z\s*=\s*(\d+)\s*,?\s*)?(?:rule\s*=\s*(\S*))?(.*)", re.I | re.A
+    r"x\s*=\s*(\d+)\s*+[,;]?\s*y\s*=\s*(\d+)\s*+[,;]?\s*+(?:z\s*=\s*(\d+)\s*,?\s*)?(?:rule\s*=\s*(\S*))?(.*)",
+    re.I | re.A,
 )
 BODY = re.compile(r"(?=.*(?:[$!]|\d[bo]))(?=.*[bo])[\dbo$\s]+(?:!.*)?", re.I | re.A)
 _TOKEN = re.compile(r"([0-9]*)([p-y][A-X]|[^0-9]|$)")
+_MOST_RUNS = 2 * MOST_CELLS + 2**16
 _GOLLY_SIZES = (3, 100)
 
 
@@ -90,6 +92,10 @@ def _read_body(lines: list[tuple[int, str]], dimensions: int, rule: str) -> Patt
         numbers = np.array([number for number, _ in pieces], int)
         return numbers.take(np.searchsorted(ends, offsets, side="right"), mode="clip")
 
+    # Counting the runs takes far less time than reading them.
+    check_size(int(lines_at(len(text))), text.count("o"), 0)
+    if len(text) - sum(map(text.count, "0123456789pqrstuvwxy")) > _MOST_RUNS:
+        raise LineError(int(lines_at(len(text))), f"the pattern has more than the limit of {_MOST_RUNS:,} runs.")
     history = is_history(rule)
     runs, x, y, z, total = [], 0, 0, 0, 0
     try:
@@ -119,7 +125,7 @@ def _read_body(lines: list[tuple[int, str]], dimensions: int, rule: str) -> Patt
 
 def _usual_case(text: str) -> str:
     """Two-state cells are `b` and `o`, and others `.` and capitals, whatever case an editor has left them in."""
-    letters = set(re.sub(r"[^a-zA-Z.]", "", text))
+    letters = set(re.findall(r"[a-zA-Z.]", "".join(set(text))))
     if letters <= set("boBO") or (letters <= set("BOXYZ") and "O" in letters):
         return text.lower()
     return text.upper() if "a" in letters and "o" not in letters and text.islower() else text

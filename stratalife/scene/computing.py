@@ -5,7 +5,7 @@ from typing import NamedTuple
 from ..engine.fate import Fate, fate_of
 from ..engine.history import History
 from ..engine.run import Run
-from ..engine.stepping import LimitError, simulating
+from ..engine.stepping import simulating_to_limit
 from ..recipe.running import picked_records, picks_of, run_of, settled, with_picks
 from ..recipe.schema import Recipe
 from ..recipe.traits import Traits, inheriting
@@ -36,13 +36,8 @@ def computing(
     check_names(recipe)
     recipe = settled(recipe)
     run = run_of(recipe)
-    picks, warning = picks_of(recipe, run.world), None
-    try:
-        history = yield from simulating(run, recipe.run.generations, past, MOST_ELEMENTS)
-    except LimitError as stop:
-        if stop.history.last == (past.last if past else 0):
-            raise
-        history, warning = stop.history, str(stop)
+    history, warning = yield from simulating_to_limit(run, recipe.run.generations, past, MOST_ELEMENTS)
+    picks, keep_picks = picks_of(recipe, run.world), keep_picks and not warning
     picks = [(cell, at) for cell, at in picks if keep_picks or (at <= history.last and cell in history.alive(at))]
     recipe = with_picks(recipe, run.world, picks).updated({"run.generations": history.last})
     picked_records(recipe, history)

@@ -20,6 +20,7 @@ def test_an_empty_cell_and_a_miss_pick_nothing(make, scene):
     history = figure.history()
     lonely = np.flatnonzero(history.world.count(history.alive(12)) == 0)
     toward = Vector(history.world.centres(np.setdiff1d(lonely, history.alive(12)))[0])
+    figure.inputs["view.window"] = 0
     assert pick([figure], toward * 4, -toward).cell is None
     assert pick([figure], toward * 4, toward) is None
     assert pick([figure], Vector((0, -4, 1.1)), Vector((0, 1, 0))) is None
