@@ -47,8 +47,10 @@ def bisected(low: Ints, high: Ints, holds: Callable[[Ints, Ints], Flags]) -> Int
 class Growing:
     """An array that rows are added to. It grows in place, where joining its parts would take twice the memory."""
 
-    def __init__(self, rows: Ints) -> None:
-        self._rows, self.count = rows.copy(), len(rows)
+    def __init__(self, rows: Ints, expected: int) -> None:
+        """Room for `expected` more costs nothing until it is filled, and fills faster than room that is added later."""
+        self._rows, self.count = np.empty((len(rows) + expected, *rows.shape[1:]), rows.dtype), 0
+        self.append(rows)
 
     def append(self, rows: Ints) -> None:
         end = self.count + len(rows)

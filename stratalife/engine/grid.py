@@ -5,14 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import product
 from math import prod
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from .arrays import NOWHERE, Floats, Ints
+from .arrays import Flags, Floats, Ints
 from .lattice import Lattice
-from .rule import BLOCK, LAYER, Neighbourhood
+from .rule import BLOCK, LAYER, Neighbourhood, Rule
 from .world import FiniteWorld, Shift, block_offsets
 
 
@@ -31,37 +29,47 @@ class Grid(Lattice, FiniteWorld):
     def cells(self) -> int:
         return prod(self.size)
 
-    def count(self, alive: Ints, neighbourhood: Neighbourhood) -> Ints:
-        padded, strides = self._padded(alive, 1, 0, np.uint8), self._padded_strides.tolist()
-        counts = np.zeros_like(padded)
-        # Each cell's count is gathered at the first corner of its block, so every sum is of whole slices.
-        gathered = counts[: len(padded) - 2 * sum(strides)]
+    def step(self, alive: Ints, rule: Rule) -> tuple[Flags, Ints]:
+        corners, middle = self._corners(alive), sum(self._padded_strides)
+        padded = self._padded(corners, 1, np.zeros(prod(self._padded_shape), np.uint8))
+        counts = self._counts(padded, rule.neighbourhood)
+        born = rule.gives_birth(counts) > padded[middle:-middle].view(bool)
+        born &= self._is_corner
+        return rule.survives(counts.take(corners)), self._cells_at_corners(np.flatnonzero(born))
+
+    def _counts(self, padded: Ints, neighbourhood: Neighbourhood) -> Ints:
+        """Each cell's count is gathered at the first corner of its block, so every sum is of whole slices."""
+        strides = self._padded_strides
+        size = len(padded) - 2 * sum(strides)
         if len(neighbourhood | {(0, 0, 0)}) == 3**self.dimensions:
             # A full block is a sum of three along each axis in turn.
             sums = padded
             for stride in strides:
                 sums = sums[: -2 * stride] + sums[stride:-stride] + sums[2 * stride :]
-            gathered += sums
-            if (0, 0, 0) not in neighbourhood:
-                gathered -= padded[sum(strides) :][: len(gathered)]
-        else:
-            for offset in neighbourhood:
-                gathered += padded[np.add(offset[: self.dimensions], 1) @ strides :][: len(gathered)]
-        return counts.reshape(self._padded_shape)[(slice(0, -2),) * self.dimensions].ravel()
+            return sums if (0, 0, 0) in neighbourhood else sums - padded[sum(strides) :][:size]
+        counts = np.zeros(size, np.uint8)
+        for offset in neighbourhood:
+            counts += padded[np.add(offset[: self.dimensions], 1) @ strides :][:size]
+        return counts
 
     def living_neighbours(self, cells: Ints, alive: Ints, neighbourhood: Neighbourhood) -> tuple[Ints, Ints]:
         """A number for each cell has a bit for each living neighbour. Taking the bits off one at a time costs as
         many passes as a cell has parents, where looking at every neighbour would cost 26.
         """
-        index = self._padded(alive, np.arange(len(alive), dtype=np.int32), NOWHERE, np.int32)
-        living, row = (index != NOWHERE).view(np.uint8), int(self._padded_strides[1])
-        threes = (living[:-2] + living[1:-1] * 2 + living[2:] * 4).astype(np.uint16)
-        nines = threes[: -2 * row] + threes[row:-row] * 8 + threes[2 * row :] * 64
-        steps = (block_offsets((3,) * self.dimensions) + 1) @ self._padded_strides
-        which, corners = np.arange(len(cells)), self._padded_cells.take(cells) - self._padded_strides.sum()
+        taken, size, steps = self._corners(alive), prod(self._padded_shape), self._block_steps
+        living = self._padded(taken, 1, np.zeros(size, np.uint8))
+        # It is read only where a cell lives.
+        index = self._padded(taken, np.arange(len(alive), dtype=np.int32), np.empty(size, np.int32))
+        # Three bits for each row of three. Adding bytes is much quicker than multiplying or shifting them.
+        threes = living[2:] + living[2:]
+        threes += living[1:-1]
+        threes += threes
+        threes += living[:-2]
+        which, corners = np.arange(len(cells)), self._corners(cells)
         left = np.zeros(len(cells), np.int32)
-        for number, step in enumerate(steps[::9].tolist()):
-            left |= nines[step:].take(corners).astype(np.int32) << 9 * number
+        for step in steps[::3][::-1].tolist():
+            left <<= 3
+            left += threes[step:].take(corners)
         left &= _counted_bits(self, neighbourhood)
         found: list[tuple[Ints, Ints]] = [(which[:0], index[:0])]
         while left.any():
@@ -83,8 +91,9 @@ class Grid(Lattice, FiniteWorld):
         if not self.wrapped or not len(links):
             return None
         # Only a child that lies on an edge can have a parent across it, and few do.
-        low, high = centres.min(axis=0), centres.max(axis=0)
-        on_edge = ((centres == low) | (centres == high))[:, : self.dimensions].any(axis=1)
+        on_edge = np.zeros(len(centres), bool)
+        for along in centres.T[: self.dimensions]:
+            on_edge |= (along == along.min()) | (along == along.max())
         near = np.flatnonzero(on_edge.take(links[:, 1]))
         gaps = centres[links[near, 1]] - centres[links[near, 0]]
         wraps = np.zeros((len(links), 3), np.float32)
@@ -106,27 +115,44 @@ class Grid(Lattice, FiniteWorld):
         half = np.array(self.size) // 2
         return (coordinates + half) % self.size - half if self.wrapped else coordinates
 
-    def _padded(self, cells: Ints, values: Ints | int, blank: int, dtype: Any) -> NDArray[Any]:
-        """The world as a flat array, with a border that shows what lies past each edge."""
-        padded = np.full(self._padded_shape, blank, dtype)
-        padded.ravel()[self._padded_cells.take(cells)] = values
+    def _padded(self, corners: Ints, values: Ints | int, flat: Ints) -> Ints:
+        """Fill in the world as a flat array, with a border that shows what lies past each edge."""
+        flat[sum(self._padded_strides) :][corners] = values
         for axis in range(self.dimensions if self.wrapped else 0):
-            layers = padded.swapaxes(0, axis)
+            layers = flat.reshape(self._padded_shape).swapaxes(0, axis)
             layers[0], layers[-1] = layers[-2], layers[1]
-        return padded.ravel()
+        return flat
+
+    def _corners(self, cells: Ints) -> Ints:
+        """Where each cell's block begins in the padded world. Dividing is quicker than looking it up."""
+        corners = cells
+        for axis in range(1, self.dimensions):
+            corners = corners + cells // prod(self.size[:axis]) * (2 * self._padded_strides[axis - 1])
+        return corners.astype(np.intp)
+
+    def _cells_at_corners(self, corners: Ints) -> Ints:
+        cells = corners = corners.astype(self.dtype)
+        for axis in range(1, self.dimensions):
+            cells = cells - corners // self._padded_strides[axis] * (2 * prod(self.size[: axis - 1]))
+        return cells
 
     @cached_property
     def _padded_shape(self) -> list[int]:
         return [side + 2 for side in self.size[::-1]]
 
     @cached_property
-    def _padded_strides(self) -> Ints:
-        return np.cumprod([1, *(side + 2 for side in self.size[:-1])])
+    def _padded_strides(self) -> list[int]:
+        return [prod(side + 2 for side in self.size[:axis]) for axis in range(self.dimensions)]
 
     @cached_property
-    def _padded_cells(self) -> Ints:
-        places = np.arange(prod(self._padded_shape)).reshape(self._padded_shape)
-        return places[(slice(1, -1),) * self.dimensions].ravel()
+    def _is_corner(self) -> Flags:
+        """Whether a cell's block begins at each place that has a count."""
+        return np.pad(np.ones(self.size[::-1], bool), (0, 2)).ravel()[: -2 * sum(self._padded_strides)]
+
+    @cached_property
+    def _block_steps(self) -> Ints:
+        """From a block's first corner to each of its places."""
+        return (block_offsets((3,) * self.dimensions) + 1) @ self._padded_strides
 
 
 @lru_cache(maxsize=8)

@@ -123,17 +123,12 @@ class History:
     @cached_property
     def reach(self) -> Ints:
         """(records,) the last generation in which each has a descendant, or else its own."""
-        reach = np.repeat(np.arange(self.last + 1, dtype=np.int32), np.diff(self.starts))
+        reach = np.full(len(self.cell), self.last, np.int32)
         for generation in range(self.last, 0, -1):
+            reach[self.starts[generation - 1] : self.starts[generation]] = generation - 1
             links, kept = self.links_into(generation), self.survivors[generation]
-            parent, found = links[:, 0].astype(np.intp), reach.take(links[:, 1])
-            reach[parent[:kept]] = found[:kept]
-            parent, found = parent[kept:], found[kept:]
-            # Where a parent comes twice, either value may land. Going round again for the losers is far quicker
-            # than np.maximum.at, since most children of one parent have the same reach.
-            while len(higher := np.flatnonzero(found > reach.take(parent))):
-                parent, found = parent.take(higher), found.take(higher)
-                reach[parent] = found
+            for at in range(0, len(links), _AT_ONCE):
+                _raise_parents(reach, links[at : at + _AT_ONCE], max(kept - at, 0))
         return reach
 
     @cached_property
@@ -180,3 +175,15 @@ class History:
     def _check(self, generation: int) -> None:
         if not 0 <= generation <= self.last:
             raise StratalifeError(f"There is no generation {generation}: the run goes from 0 to {self.last}.")
+
+
+def _raise_parents(reach: Ints, links: Ints, survivors: int) -> None:
+    """Give each parent the highest reach among its children. The first so many links have a parent each."""
+    parent, found = links[:, 0].astype(np.intp), reach.take(links[:, 1])
+    reach[parent[:survivors]] = found[:survivors]
+    parent, found = parent[survivors:], found[survivors:]
+    # Where a parent comes twice, either value may land. Going round again for the losers is far quicker
+    # than np.maximum.at, since most children of one parent have the same reach.
+    while len(higher := np.flatnonzero(found > reach.take(parent))):
+        parent, found = parent.take(higher), found.take(higher)
+        reach[parent] = found

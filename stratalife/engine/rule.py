@@ -1,6 +1,7 @@
 """What a cell does, given how many of its neighbours live."""
 
 from dataclasses import dataclass
+from functools import lru_cache, reduce
 from itertools import groupby, product
 
 import numpy as np
@@ -37,12 +38,11 @@ class Rule:
 
 def _among(counts: Ints, wanted: frozenset[int]) -> Flags:
     """Comparing with each unbroken range is several times faster than looking up a table."""
-    found = np.zeros(counts.shape, bool)
-    for low, high in ranges(wanted):
-        found |= counts == low if low == high else (counts >= low) & (counts <= high)
-    return found
+    each = (counts == low if low == high else (counts >= low) & (counts <= high) for low, high in ranges(wanted))
+    return reduce(np.logical_or, each) if wanted else np.zeros(counts.shape, bool)
 
 
+@lru_cache(maxsize=64)
 def ranges(counts: frozenset[int]) -> list[tuple[int, int]]:
     """The first and last of each run of consecutive counts."""
     runs = [list(run) for _, run in groupby(enumerate(sorted(counts)), key=lambda item: item[1] - item[0])]

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from ..errors import StratalifeError
-from .arrays import NOWHERE, Floats, Ints
+from .arrays import NOWHERE, Flags, Floats, Ints
 from .rule import MOORE_2D, Neighbourhood, Rule
 from .world import FiniteWorld, block_offsets, pairs_in
 
@@ -44,7 +44,14 @@ class Sphere(FiniteWorld):
         if rule.neighbourhood != MOORE_2D:
             raise StratalifeError("On the sphere a cell's neighbours are its eight nearest, but this rule has others.")
 
-    def count(self, alive: Ints, neighbourhood: Neighbourhood = MOORE_2D) -> Ints:
+    def step(self, alive: Ints, rule: Rule) -> tuple[Flags, Ints]:
+        counts = self.count(alive)
+        born = rule.gives_birth(counts)
+        born[alive] = False
+        return rule.survives(counts.take(alive)), np.flatnonzero(born).astype(self.dtype)
+
+    def count(self, alive: Ints) -> Ints:
+        """(cells,) how many living neighbours each cell has."""
         state = np.zeros(self.cells, np.uint8)
         state[alive] = 1
         counts: Ints = state.take(_neighbour_table(self.n)).sum(axis=0, dtype=np.uint8)

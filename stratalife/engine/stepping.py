@@ -32,7 +32,8 @@ def simulate(run: Run, generations: int, past: History | None = None) -> History
 def simulating(run: Run, generations: int, past: History | None = None, most: int = MOST_RECORDS) -> Work[History]:
     """`simulate`, a generation at a time. It raises `LimitError` before it passes `most` records or links."""
     past = past.until(min(past.last, generations)) if past else _beginning(run)
-    starts, cells, links = past.starts.tolist(), Growing(past.cell), Growing(past.links)
+    expected = min(len(past.alive(past.last)) * (generations - past.last), most // 4)
+    starts, cells, links = past.starts.tolist(), Growing(past.cell, expected), Growing(past.links, 2 * expected)
     alive, decay = past.alive(past.last), decaying(run, past, past.last)
     populations = np.diff(past.starts)
     steady = past.last - int(np.flatnonzero(np.diff(populations, prepend=-1))[-1])

@@ -74,25 +74,15 @@ class World(ABC):
 
 
 class FiniteWorld(World):
-    """A world small enough to hold a count for every cell."""
+    """A world that has an end."""
 
     @property
     @abstractmethod
     def cells(self) -> int: ...
 
-    @abstractmethod
-    def count(self, alive: Ints, neighbourhood: Neighbourhood) -> Ints:
-        """(cells,) how many living neighbours each cell has."""
-
     @property
     def arena(self) -> Ints:
         return np.arange(self.cells, dtype=self.dtype)
-
-    def step(self, alive: Ints, rule: Rule) -> tuple[Flags, Ints]:
-        counts = self.count(alive, rule.neighbourhood)
-        born = rule.gives_birth(counts)
-        born[alive] = False
-        return rule.survives(counts.take(alive)), np.flatnonzero(born).astype(self.dtype)
 
 
 def pairs_in(found: Ints) -> tuple[Ints, Ints]:

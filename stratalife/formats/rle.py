@@ -93,9 +93,10 @@ def _read_body(lines: list[tuple[int, str]], dimensions: int, rule: str) -> Patt
         return numbers.take(np.searchsorted(ends, offsets, side="right"), mode="clip")
 
     # Counting the runs takes far less time than reading them.
-    check_size(int(lines_at(len(text))), text.count("o"), 0)
+    last = pieces[-1][0] if pieces else 0
+    check_size(last, text.count("o"), 0)
     if len(text) - sum(map(text.count, "0123456789pqrstuvwxy")) > _MOST_RUNS:
-        raise LineError(int(lines_at(len(text))), f"the pattern has more than the limit of {_MOST_RUNS:,} runs.")
+        raise LineError(last, f"the pattern has more than the limit of {_MOST_RUNS:,} runs.")
     history = is_history(rule)
     runs, x, y, z, total = [], 0, 0, 0, 0
     try:

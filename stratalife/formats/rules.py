@@ -5,6 +5,8 @@ import re
 from ..engine.rule import BLOCK, LAYER, MOORE_2D, MOORE_3D, MOST_STATES, Neighbourhood, Rule, ranges
 from ..errors import StratalifeError
 
+LONGEST_RULE = 1000
+
 
 def _at_distance(steps: int) -> Neighbourhood:
     return frozenset(offset for offset in BLOCK if sum(map(abs, offset)) == steps)
@@ -42,6 +44,8 @@ def dimensions_of(text: str) -> int:
 
 def read_rule(text: str, dimensions: int = 2) -> Rule:
     """The world's dimensions settle what `4/4/5` or `13` means."""
+    if len(text) > LONGEST_RULE:
+        raise StratalifeError(f"The rule {text[:20]!r}... is longer than the limit of {LONGEST_RULE:,} characters.")
     word = _word(text)
     if dimensions == 2 and dimensions_of(word) == 3:
         raise StratalifeError(f"The rule {text} is for a volume, and this world is not one.")
@@ -132,7 +136,8 @@ def _counts(text: str, lettered: bool) -> frozenset[int]:
         low, high = (int(number) for number in (re.findall(r"\d+", item) * 2)[:2])
         if low > high or len(re.findall(r"\d+", item)) > 2:
             raise StratalifeError(f"The rule's range {item} must run from a low count to a high one.")
-        counts.update(range(low, high + 1))
+        # A count that is too high is refused later, by name. Its range is never spelt out.
+        counts.update(range(low, min(high, len(BLOCK))), [high])
     return frozenset(counts)
 
 

@@ -61,6 +61,8 @@ def test_named_neighbourhoods():
         ("3D7..4/5", 3, "low count to a high"),
         ("B3/S23:K10*,10", 2, "Klein bottle"),
         ("B3/S23:T30+7,20", 2, "torus with a shift"),
+        ("3D4..99999999999/5", 3, "99999999999"),
+        ("B3/S" + "9" * 5000, 3, "limit of 1,000 characters"),
         ("B3/S23:T999999,5", 2, "limit of 65,536"),
         ("B3/S23:T0,20", 2, "unbounded along one axis"),
     ],

@@ -1,0 +1,80 @@
+import gzip
+import json
+import subprocess
+import sys
+from functools import partial
+
+import pytest
+
+from stratalife.cli import main, verbs
+
+VAST = "[M2]\n*$\n" + "".join(f"{n + 3} {n} {n} {n} {n}\n" for n in range(1, 90))
+FILES = {
+    "count.rle": (lambda: b"x = 1, y = 1\n99999999999o!", "limit of 4,194,304 cells"),
+    "runs.rle": (lambda: b"x = 1, y = 1\n" + b"b" * 30_000_000, "runs"),
+    "cells.rle": (lambda: b"x = 1, y = 1\n" + b"ob$" * 10_000_000, "limit of 4,194,304 cells"),
+    "spaces.rle": (lambda: b"x = 1" + b" " * 20_000_000 + b"z", "pattern"),
+    "vast.mc": (VAST.encode, "limit of 4,194,304 cells"),
+    "nodes.mc": (lambda: b"[M2]\n" + b"*$\n" * 2_000_000, "nodes"),
+    "bomb.gz": (lambda: gzip.compress(bytes(2**24), 1) * 300, "limit of 32 MB"),
+    "lines.cells": (lambda: b"\n" * 30_000_000, "lines"),
+    "row.cells": (lambda: b"O" * 30_000_000, "limit of 4,194,304 cells"),
+}
+
+
+def capped(pytestconfig, *arguments):
+    if sys.platform != "linux":
+        pytest.skip("caps memory in Linux's way")
+    script = (
+        "import resource, sys; resource.setrlimit(resource.RLIMIT_AS, (3 * 10**9,) * 2);"
+        "from stratalife.cli import main; sys.exit(main(sys.argv[1:]))"
+    )
+    command = [sys.executable, "-c", script, "run", "--json", *arguments]
+    return subprocess.run(command, cwd=pytestconfig.rootpath, capture_output=True, text=True)
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_a_file_past_a_limit_is_refused_under_a_memory_cap(pytestconfig, tmp_path, name):
+    contents, message = FILES[name]
+    (tmp_path / name).write_bytes(contents())
+    result = capped(pytestconfig, "--pattern", str(tmp_path / name))
+    assert (result.returncode, result.stderr.count("\n"), message in result.stderr) == (2, 1, True), result.stderr
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ("--density nan", "start.density must be"),
+        ("--set view.window=inf", "view.window must be"),
+        ("--size 257", "from 2 to 256"),
+        ("--size 257x256x256", "the limit is 16,777,216"),
+        ("--generations 1000001", "from 0 to 1000000"),
+    ],
+)
+def test_a_setting_past_a_limit_is_named(capsys, flags, message):
+    assert main(["run", *flags.split()]) == 2
+    assert message in capsys.readouterr().err
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("flags", "generation"),
+    [
+        ("life-3d --size 256 --generations 20", 20),
+        ("--size 256 --generations 100", 100),
+        ("--pattern glider --generations 100000", 100_000),
+        ("life-3d --size 256 --set start.region=0 --density 0.1 --rule 3D0..26/1..26 --generations 50", None),
+    ],
+)
+def test_what_users_really_bring_runs_under_the_cap_and_an_explosion_stops(pytestconfig, flags, generation):
+    result = capped(pytestconfig, *flags.split())
+    assert result.returncode == 0, result.stderr
+    reached = json.loads(result.stdout)["generation"]
+    assert reached == generation if generation else f"stops at generation {reached}" in result.stderr
+
+
+def test_a_run_that_outgrows_the_limit_keeps_its_generations(monkeypatch, capsys):
+    monkeypatch.setattr(verbs, "simulating_to_limit", partial(verbs.simulating_to_limit, most=5000))
+    assert main(["run", "--json"]) == 0
+    counts, warning = capsys.readouterr()
+    assert f"stops at generation {json.loads(counts)['generation']}:" in warning
