@@ -5,6 +5,7 @@
     python3 bootstrap.py test                          the tests; further arguments go to pytest
     python3 bootstrap.py benchmarks                    the table in docs/speed.md
     python3 bootstrap.py gallery                       the pictures in docs/gallery.md
+    python3 bootstrap.py settings                      docs/settings.md
 
 This file keeps to old syntax, so that an old Python gets as far as saying what to install.
 """
@@ -68,8 +69,9 @@ def main(arguments):
         )
     if arguments[:1] == ["test"]:
         return subprocess.call([environment(), "-m", "pytest"] + arguments[1:], cwd=ROOT)
-    if arguments[:1] == ["gallery"]:
-        return subprocess.call([environment(), os.path.join(ROOT, "docs", "make_gallery.py")] + arguments[1:])
+    if arguments[:1] == ["gallery"] or arguments[:1] == ["settings"]:
+        script = os.path.join(ROOT, "docs", "make_" + arguments[0] + ".py")
+        return subprocess.call([environment(), script] + arguments[1:])
     if arguments[:1] == ["benchmarks"]:
         return subprocess.call([environment(), "-m", "benchmarks"] + arguments[1:], cwd=ROOT)
     return subprocess.call([environment(), "-m", "stratalife"] + arguments)

@@ -22,6 +22,7 @@ from .staging import match_look, stage
 from .suggesting import suggest_cell
 
 _STATE = "stratalife_film"
+_FIGURE = "stratalife_figure"
 _PIVOT = "stratalife_pivot"
 """On the pivot: the name of the camera that the scene had before."""
 
@@ -76,6 +77,7 @@ class Film:
     def key(self, shots: Sequence[Any] | None = None) -> None:
         """Replace the keys with those of the figure's shots, or of these, and make the frame range the film's."""
         figure, scene = self._figure, self._scene
+        figure.check_editable()
         shots = figure.notes["film.shots"] if shots is None else setting("film.shots").read(shots)
         kinds = [entry["shot"] for entry in shots]
         if scene.frame_start + sum(map(length_of, shots)) * frame_rate(scene) > LAST_FRAME:
@@ -112,7 +114,9 @@ class Film:
         """Go back to playing the generations, before the camera that the scene had."""
         if self.keyed:
             self._figure.check_editable()
-            self._remove_rig()
+            # A duplicate has its original's keys, but the camera is not its own.
+            if self._pivot and self._pivot.get(_FIGURE) in (None, self._figure.object):
+                self._remove_rig()
             self._restore()
             match_look(self._scene, self._figure)
 
@@ -178,7 +182,7 @@ class Film:
     def _new_rig(self) -> tuple[Any, Any]:
         scene, size = self._scene, 2 * shape_of(self._figure).scale
         pivot = bpy.data.objects.new("Stratalife Pivot", None)
-        pivot[_PIVOT], pivot.empty_display_size = scene.camera.name, size / 20
+        pivot[_PIVOT], pivot[_FIGURE], pivot.empty_display_size = scene.camera.name, self._figure.object, size / 20
         scene.collection.objects.link(pivot)
         scene.camera = camera = new_camera(scene, "Stratalife Film Camera")
         camera.parent = pivot

@@ -92,7 +92,10 @@ class Operator(bpy.types.Operator):
 
     @staticmethod
     def figure(context: Any) -> Figure:
-        return Figure(context.view_layer.objects.active)
+        """The active one, if it is in good order."""
+        figure = Figure(context.view_layer.objects.active)
+        figure.check()
+        return figure
 
 
 class FileOperator(Operator):

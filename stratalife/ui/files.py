@@ -139,7 +139,7 @@ class _FromPresent(Operator):
     def poll(cls, context: Any) -> bool:
         if not super().poll(context):
             return False
-        if cls.figure(context).kind == "sphere":
+        if getattr(active_figure(context), "kind", "") == "sphere":
             cls.poll_message_set("No pattern format can hold a sphere")
             return False
         return True

@@ -9,7 +9,7 @@ from ..recipe.looks import LOOKS
 from ..recipe.schema import setting
 from ..scene.camera import camera_is_as_staged
 from ..scene.computing import Computed, computing
-from ..scene.figure import RUN_SECTIONS
+from ..scene.figure import RUN_SECTIONS, Figure
 from ..scene.inputs import input_settings
 from ..scene.presetting import (
     adjust,
@@ -99,6 +99,7 @@ class RevertToPreset(LongOperator):
 
     def work(self, context: Any) -> Work[Computed | None]:
         figure = self.figure(context)
+        figure.check_editable()
         chosen = [setting(self.key)] if self.key else differences(figure, context.scene, Draft(figure).edits)
         self._values = {each.key: preset_of(figure)[1][each.key] for each in chosen}
         of_run = {key: value for key, value in self._values.items() if setting(key).section in RUN_SECTIONS}
@@ -122,7 +123,7 @@ class Rebuild(LongOperator):
     )
 
     def work(self, context: Any) -> Work[Computed]:
-        figure = self.figure(context)
+        figure = Figure(context.view_layer.objects.active)
         figure.check_editable()
         # If the modifier is gone, so are its settings, and the preset's are the nearest that is left.
         shown = {
@@ -133,4 +134,4 @@ class Rebuild(LongOperator):
         return computing(figure.stored.updated(shown))
 
     def conclude(self, context: Any, result: Computed) -> None:
-        self.figure(context).rebuild(result)
+        Figure(context.view_layer.objects.active).rebuild(result)

@@ -12,7 +12,7 @@ from ..scene.picking import cut_from
 from ..scene.presetting import preset_of
 from ..scene.quality import set_quality
 from ..scene.staging import match_look, stage
-from .base import Operator
+from .base import Operator, active_figure
 
 
 def look_through_camera(context: Any, figure: Figure) -> None:
@@ -71,7 +71,7 @@ class CutFromHere(_InViewport):
 
     @classmethod
     def poll(cls, context: Any) -> bool:
-        return super().poll(context) and cls.figure(context).kind == "sphere"
+        return super().poll(context) and getattr(active_figure(context), "kind", "") == "sphere"
 
     def act(self, context: Any) -> None:
         view, figure = context.space_data.region_3d, self.figure(context)

@@ -1,6 +1,7 @@
 """Run by Blender in a real window: uses Stratalife with the mouse and keys, and fails loudly."""
 
 import os
+import random
 import sys
 import tempfile
 import time
@@ -209,6 +210,120 @@ def commit_while_a_volume_runs():
     yield from draw_every_panel()
 
 
+def delete_during_playback():
+    yield from press("new_sphere", add=True)
+    yield from until(idle)
+    yield from press("run")
+    yield from until(lambda: figure().generation > 0)
+    bpy.data.objects.remove(figure().object)
+    yield from until(idle)
+
+
+def use_presets_and_films():
+    yield from press("apply_preset", preset="pulsar")
+    yield from until(idle)
+    shown = figure().object.stratalife
+    shown.playback_chart, shown.resolution = True, (32, 24)
+    figure().inputs["look.color_by"] = "family"
+    yield from press("suggest_cell")
+    yield from press("add_shot", shot="growth")
+    shown.shot_seconds[0] = 0.2
+    yield from press("find_rules", tries=5000)
+    yield from tap("ESC")
+    yield from until(idle)
+    yield from draw_every_panel()
+
+
+def render_an_animation_with_the_sidebar_open():
+    scene = window.scene
+    viewport()[0].spaces.active.show_region_ui = True
+    yield
+    next(each for each in viewport()[0].regions if each.type == "UI").active_panel_category = "Stratalife"
+    bpy.context.preferences.view.render_display_type = "NONE"
+    scene.render.engine, scene.cycles.samples = "CYCLES", 1
+    with tempfile.TemporaryDirectory() as folder:
+        scene.render.filepath = folder + os.sep
+        with bpy.context.temp_override(window=window):
+            bpy.ops.render.render("INVOKE_DEFAULT", animation=True)
+        while bpy.app.is_job_running("RENDER"):
+            viewport()[0].tag_redraw()
+            yield
+        assert len(os.listdir(folder)) == scene.frame_end == 5  # noqa: PTH208
+
+
+def snapshot():
+    """What undo must bring back."""
+    figures = figures_in(window.scene.objects)
+    told = {
+        each.object.name: (each.stored, each.notes, each.last, len(each.object.data.edges), each.inputs["look.finish"])
+        for each in figures
+    }
+    return told, sorted(each.name for each in window.scene.objects)
+
+
+def undo_and_redo_at_random():
+    """Every operator that can be undone, with a model of the undo stack beside Blender's."""
+    draw, folder = random.Random(6), tempfile.mkdtemp()
+    picture = bpy.data.images.new("Picture", 8, 8)
+    picture.generated_type = "COLOR_GRID"
+    picture.save(filepath=f"{folder}/picture.png")
+    Path(folder, "row.cells").write_text("OOOOOO")
+    for each in list(window.scene.objects):
+        bpy.data.objects.remove(each)
+    bpy.ops.mesh.primitive_cube_add(location=(0, 9, 0))
+    yield from press("apply_preset", preset="pulsar")
+    yield from until(idle)
+    arguments = {
+        **{name: {"filepath": f"{folder}/picture.png"} for name in ("start_from_picture", "color_from_picture")},
+        **{name: {"preset": "pulsar"} for name in ("apply_preset", "apply_look")},
+        "import_pattern": {"filepath": f"{folder}/row.cells"},
+        "start_from_mesh": {"source": "Cube"},
+        "draw": {"cells": "[1, 2, 3]"},
+        "try_rule": {"rule": ""},
+        "set_look": {"look": "ink"},
+        "add_shot": {"shot": "birth"},
+        "use_tool": {"tool": "stratalife.draw_tool"},
+    }
+    names = [name for name in dir(bpy.ops.stratalife) if "UNDO" in getattr(bpy.ops.stratalife, name).bl_options]
+    bpy.context.preferences.edit.undo_steps = 256
+    past, future, done = [snapshot()], [], set()
+    for name in [each for _ in range(4) for each in draw.sample(names + ["undo"] * 18 + ["redo"] * 9, len(names) + 27)]:
+        area, region = viewport()
+        with bpy.context.temp_override(window=window, area=area, region=region):
+            if name in ("undo", "redo"):
+                source, target = (past, future) if name == "undo" else (future, past)
+                if len(source) > (name == "undo"):
+                    getattr(bpy.ops.ed, name)()
+                    target.append(source.pop())
+                    assert snapshot() == past[-1], name
+            elif attempt(name, arguments.get(name, {})):
+                past.append(snapshot())
+                future.clear()
+                done.add(name)
+        yield
+    assert len(done) > 0.75 * len(names), set(names) - done
+
+
+def attempt(name, properties):
+    """Whether it made a step. An operator may refuse, with a message and no change."""
+    before = snapshot()
+    if name == "run":
+        return False
+    try:
+        getattr(bpy.ops.stratalife, name)("EXEC_DEFAULT", **properties)
+    except RuntimeError as error:
+        refusal = str(error)
+    else:
+        bpy.ops.object.mode_set(mode="OBJECT")
+        if name in ("select_records", "separate_highlight"):
+            window.view_layer.objects.active = window.view_layer.objects.active.parent
+        bpy.ops.ed.undo_push(message=name)
+        return True
+    assert "Traceback" not in refusal, refusal
+    assert snapshot() == before, name
+    return False
+
+
 def draw_every_panel():
     """A panel that raises prints a traceback, which the test looks for."""
     for name in dir(bpy.types):
@@ -233,6 +348,10 @@ def steps():
         use_the_clipboard,
         drop_a_file,
         commit_while_a_volume_runs,
+        delete_during_playback,
+        use_presets_and_films,
+        render_an_animation_with_the_sidebar_open,
+        undo_and_redo_at_random,
     ):
         print(step.__name__, flush=True)
         yield from step()

@@ -1,11 +1,17 @@
+import importlib
 import json
 import subprocess
+import sys
 from pathlib import Path
 
 import addon_utils
 import bpy
 import numpy as np
 import pytest
+
+# The same tests that run on Blender's module.
+sys.path.append(str(Path(__file__).parent.parent / "ui"))
+from safety import *  # noqa: F403
 
 MODULE = "bl_ext.user_default.stratalife"
 
@@ -18,6 +24,11 @@ def blender(*arguments):
 def extension():
     bpy.ops.wm.read_homefile(use_factory_startup=True)
     return addon_utils.enable(MODULE)
+
+
+@pytest.fixture
+def figure_of(extension):
+    return importlib.import_module(f"{MODULE}.stratalife.scene.figure").Figure
 
 
 def middle_of(path):
@@ -61,6 +72,53 @@ def test_the_command_line_runs_inside_blender(tmp_path):
     refused = blender("--command", "stratalife", "run", "--size", "0")
     assert refused.returncode == 2
     assert "world.size must be" in refused.stderr
+
+
+def test_presets_and_an_open_figure_outlast_an_upgrade_and_nothing_is_written_in_the_install_folder(
+    extension, tmp_path
+):
+    def installed():
+        return {path for path in Path(extension.__file__).parent.rglob("*") if "__pycache__" not in path.parts}
+
+    before = installed()
+    bpy.ops.stratalife.new_plane()
+    bpy.ops.stratalife.save_preset(name="Mine/1", replace=True)
+    assert installed() == before
+    archive = Path(__file__).parents[2] / "dist" / "stratalife.zip"
+    bpy.ops.extensions.package_install_files(filepath=str(archive), repo="user_default", enable_on_install=True)
+    assert bpy.ops.stratalife.step() == bpy.ops.stratalife.apply_preset(preset="Mine/1") == {"FINISHED"}
+    assert json.loads(blender("--command", "stratalife", "run", "Mine/1", "--json").stdout)["cells"] == 2500
+
+
+def test_registering_builds_no_node_tree_and_reads_no_preset():
+    opened = []
+    sys.addaudithook(lambda event, arguments: event == "open" and opened.append(str(arguments[0])))
+    addon_utils.disable(MODULE)
+    addon_utils.enable(MODULE)
+    assert ([path for path in opened if "presets/" in path], len(bpy.data.node_groups)) == ([], 0)
+
+
+@pytest.mark.parametrize("preset", ["kintsugi", "methuselah", "nebula"])
+def test_it_works_under_a_chinese_interface(preset, tmp_path):
+    view = bpy.context.preferences.view
+    view.language, view.use_translate_new_dataname = "zh_HANS", True
+    try:
+        assert bpy.app.translations.pgettext_data("Cube") != "Cube"
+        bpy.ops.stratalife.apply_preset(preset=preset)
+        bpy.ops.stratalife.add_shot(shot="turntable")
+        scene = bpy.context.scene
+        scene.render.engine, scene.render.resolution_percentage, scene.cycles.samples = "CYCLES", 4, 2
+        bpy.ops.stratalife.render_still(filepath=str(tmp_path / "out.png"))
+    finally:
+        view.language = "en_US"
+    assert np.array(bpy.data.images.load(str(tmp_path / "out.png")).pixels)[::4].std() > 0.03
+
+
+def test_the_api_is_imported_as_its_page_says(tmp_path):
+    from bl_ext.user_default.stratalife import api
+
+    figure = api.blender.create_figure(api.load_recipe("life-2d", {"run.generations": 5}))
+    assert api.blender.life_of(figure).census().generation == 5
 
 
 def test_a_new_user_in_a_real_window():

@@ -1,0 +1,9 @@
+import pytest
+from ui.safety import *  # noqa: F403
+
+from stratalife.scene.figure import Figure
+
+
+@pytest.fixture
+def figure_of():
+    return Figure
