@@ -38,17 +38,21 @@ def export_figures(figures: Sequence[Figure], path: Path) -> None:
 
 @contextmanager
 def _baked_object(figure: Figure) -> Iterator[Any]:
-    figure.adjust({})
-    figure.inputs[BAKING] = True
+    if figure.outdated:
+        figure.adjust({})
+    scene: Any = bpy.context.scene
+    # On a copy, since a figure that is linked from another file cannot be changed.
+    copy = figure.object.copy()
     try:
-        mesh = bpy.data.meshes.new_from_object(figure.object.evaluated_get(bpy.context.evaluated_depsgraph_get()))
+        scene.collection.objects.link(copy)
+        Figure(copy).inputs[BAKING] = True
+        mesh = bpy.data.meshes.new_from_object(copy.evaluated_get(bpy.context.evaluated_depsgraph_get()))
     finally:
-        figure.inputs[BAKING] = False
+        bpy.data.objects.remove(copy)
     made = bpy.data.objects.new(f"{figure.object.name} Frame", mesh)
     try:
         _keep_only_color(mesh)
         made.matrix_world = figure.object.matrix_world
-        scene: Any = bpy.context.scene
         scene.collection.objects.link(made)
         yield made
     finally:

@@ -10,6 +10,7 @@ from ..recipe.schema import setting
 from ..recipe.sections import MOST_GENERATIONS
 from ..scene.computing import Computed
 from ..scene.figure import Figure, figures_in
+from ..scene.film import Film
 from ..work import Work
 from .base import LongOperator, Operator, is_playing, pause, redraw, settle, show_progress, work_for
 from .properties import schema_property
@@ -34,6 +35,9 @@ class Run(Operator):
         if bpy.app.background:
             self.report({"WARNING"}, "Run needs a window. In a script, use Step or Figure.extend")
             return {"CANCELLED"}
+        if Film(figure, context.scene).keyed:
+            # Computing on would add keys to the film, and make it longer.
+            return None if is_playing(context) else bpy.ops.screen.animation_play()
         # No reference to the object is kept: it may be undone or deleted while this runs.
         self._uid = figure.object.session_uid
         self._work: Work[Computed] | None = None

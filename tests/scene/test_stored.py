@@ -7,9 +7,13 @@ import pytest
 from scene.looking import difference, picture
 
 from stratalife import ui
+from stratalife.engine.stepping import simulate
+from stratalife.recipe.presets import load_recipe
+from stratalife.recipe.running import run_of
 from stratalife.scene.figure import Figure
 from stratalife.scene.film import Film
 from stratalife.scene.output import open_scene
+from stratalife.scene.presetting import recipe_in_scene
 
 STORED = Path(__file__).parent.parent / "stored"
 NAMES = ["Stratasphere", "Life 2D", "Life 3D"]
@@ -58,3 +62,16 @@ def test_a_new_look_or_a_film_brings_an_old_figure_up_to_date(old, tmp_path):
     assert picture(old, tmp_path / "ink.png", 32, 1)[0, 0].min() > 0.95
     Film(plane, old).key(["window"])
     assert (plane.outdated, plane.inputs["view.height"], sphere.census().alive > 0) == (False, 0.01, True)
+
+
+def test_a_filmed_figure_that_blender_4_2_saved_opens_whole_and_plays(tmp_path):
+    scene = open_scene(STORED / "trees-2.blend")
+    figure = Figure(bpy.data.objects["Stratasphere"])
+    figure.check()
+    recipe, preset = recipe_in_scene(figure, scene), load_recipe(str(STORED / "trees-2.toml"))
+    assert [each.key for each in recipe.differences(preset) if each.section != "render"] == []
+    assert figure.census() == simulate(run_of(preset), 12).census(12) == (12, 384, 31, 221, 103)
+    assert (Film(figure, scene).keyed, Film(figure, scene).edited) == (True, False)
+    end = picture(scene, tmp_path / "end.png", 48, 2)
+    scene.frame_set(1)
+    assert (figure.generation, difference(picture(scene, tmp_path / "start.png", 48, 2), end) > 0.1) == (0, True)

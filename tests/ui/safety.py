@@ -91,6 +91,8 @@ def test_a_figure_arrives_whole_in_another_file(figure_of, tmp_path, link):
     activate(owner)
     bpy.context.scene.frame_set(25)
     assert (state(figure_of(owner))[:-1], len(bpy.data.scenes)) == (before, 1)
+    ops.export_frame(filepath=str(tmp_path / "frame.ply"))
+    assert (tmp_path / "frame.ply").stat().st_size > 100_000
     if not link:
         assert ops.restart() == {"FINISHED"}
     for change in (
