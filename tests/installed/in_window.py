@@ -279,15 +279,29 @@ def undo_and_redo_at_random():
         "import_pattern": {"filepath": f"{folder}/row.cells"},
         "start_from_mesh": {"source": "Cube"},
         "draw": {"cells": "[1, 2, 3]"},
+        "trace": {"at": (-2, 0, 0), "generation": 0},
         "try_rule": {"rule": ""},
         "set_look": {"look": "ink"},
         "add_shot": {"shot": "birth"},
         "use_tool": {"tool": "stratalife.draw_tool"},
     }
     names = [name for name in dir(bpy.ops.stratalife) if "UNDO" in getattr(bpy.ops.stratalife, name).bl_options]
+    # It lasts until it is paused, and has a step of its own above.
+    names.remove("run")
     bpy.context.preferences.edit.undo_steps = 256
+    bpy.context.window_manager.clipboard = "3o!"
+    prepared_by = {
+        "start_from_mesh": ["new_volume"],
+        "cut_from_here": ["new_sphere"],
+        **{name: ["apply_preset", "add_shot"] for name in ("move_shot", "remove_shot")},
+        **{name: ["apply_preset", "suggest_cell"] for name in ("select_highlight", "separate_highlight")},
+        "trace_selection": ["apply_preset", "suggest_cell", "select_highlight"],
+        "trace": ["apply_preset"],
+    }
+    drawn = [each for _ in range(3) for each in draw.sample(names + ["undo"] * 18 + ["redo"] * 9, len(names) + 27)]
     past, future, done = [snapshot()], [], set()
-    for name in [each for _ in range(4) for each in draw.sample(names + ["undo"] * 18 + ["redo"] * 9, len(names) + 27)]:
+    for name in [step for each in drawn for step in [*prepared_by.get(each, []), each]]:
+        arguments["select_figure"] = {"name": figure().object.name}
         area, region = viewport()
         with bpy.context.temp_override(window=window, area=area, region=region):
             if name in ("undo", "redo"):
@@ -301,14 +315,24 @@ def undo_and_redo_at_random():
                 future.clear()
                 done.add(name)
         yield
-    assert len(done) > 0.75 * len(names), set(names) - done
+    assert done == set(names), set(names) - done
+
+
+def keep_it_small():
+    """Or drawing without a graphics card would take all the time."""
+    for other in figures_in(window.scene.objects):
+        if other.object != figure().object:
+            bpy.data.batch_remove([other.object, *other.object.children])
+    if len(figure().object.data.edges) > 8000:
+        shown = figure().object.stratalife
+        shown.width, shown.run_generations = 10, 6
+        shown.depth = shown.height = 10
+        bpy.ops.stratalife.restart()
 
 
 def attempt(name, properties):
     """Whether it made a step. An operator may refuse, with a message and no change."""
     before = snapshot()
-    if name == "run":
-        return False
     try:
         getattr(bpy.ops.stratalife, name)("EXEC_DEFAULT", **properties)
     except RuntimeError as error:
@@ -317,6 +341,7 @@ def attempt(name, properties):
         bpy.ops.object.mode_set(mode="OBJECT")
         if name in ("select_records", "separate_highlight"):
             window.view_layer.objects.active = window.view_layer.objects.active.parent
+        keep_it_small()
         bpy.ops.ed.undo_push(message=name)
         return True
     assert "Traceback" not in refusal, refusal
@@ -353,7 +378,7 @@ def steps():
         render_an_animation_with_the_sidebar_open,
         undo_and_redo_at_random,
     ):
-        print(step.__name__, flush=True)
+        print(time.strftime("%M:%S"), step.__name__, flush=True)
         yield from step()
     print("All steps passed")
 
