@@ -98,15 +98,15 @@ class Film:
             stage(scene, [figure])
         figure.show(figure.last)
         bpy.context.evaluated_depsgraph_get()
-        view = self.view
+        view, frame_end = self.view, scene.frame_end
         suggested = self._suggest(view) if NEED_A_CELL & set(kinds) and not figure.stored.highlight.cells else ""
         director = Director(figure, view, kinds)
         poses = director.timeline(shots)
         loops = kinds == ["turntable"] and not shots[0].get("hold")
         keyed = self._write(poses, director.rest, loops)
         rest = {key: director.rest[key] for key in keyed}
-        figure.object[_STATE] = {"rest": rest, "view": list(vars(view).values()), "suggested": suggested, "keys": ""}
-        figure.object[_STATE]["keys"] = self._signature()
+        remembered = {"rest": rest, "view": list(vars(view).values()), "frame_end": frame_end, "suggested": suggested}
+        figure.object[_STATE] = {**remembered, "keys": self._signature()}
         match_look(scene, figure)
         scene.frame_set(scene.frame_start)
 
@@ -114,9 +114,10 @@ class Film:
         """Go back to playing the generations, before the camera that the scene had."""
         if self.keyed:
             self._figure.check_editable()
-            # A duplicate has its original's keys, but the camera is not its own.
-            if self._pivot and self._pivot.get(_FIGURE) in (None, self._figure.object):
+            # A duplicate has its original's keys, but the camera and the frame range are not its own.
+            if self._pivot is None or self._pivot.get(_FIGURE) in (None, self._figure.object):
                 self._remove_rig()
+                self._scene.frame_end = self._figure.object[_STATE]["frame_end"]
             self._restore()
             match_look(self._scene, self._figure)
 
@@ -136,7 +137,6 @@ class Film:
             remove_keys(figure.object, figure.inputs.path(key))
             figure.inputs[key] = value
         del figure.object[_STATE]
-        self._scene.frame_end = self._scene.frame_start
         figure.playback.write(self._scene, figure.last, figure.playback.speed)
         figure.show(figure.last)
 

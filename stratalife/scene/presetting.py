@@ -79,7 +79,7 @@ def adjust(figure: Figure, scene: Any, values: dict[str, Any]) -> None:
     if "highlight.mode" in changed:
         figure.retrace(figure.stored.updated({"highlight.mode": after.highlight.mode}))
     if "render" in sections:
-        set_quality(scene, **{key[7:]: value for key, value in changed.items() if key.startswith("render.")})
+        set_quality(scene, **{name: value for name, value in vars(after.render).items() if f"render.{name}" in changed})
     if "playback.speed" in changed:
         figure.set_speed(after.playback.speed)
     if "camera" in sections:

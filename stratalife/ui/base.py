@@ -67,6 +67,16 @@ class Operator(bpy.types.Operator):
     bl_options = {"UNDO"}
     needs_figure = True
 
+    def __init_subclass__(cls) -> None:
+        """Errors on the way to a dialog or a click are reported as those of `act` are."""
+        super().__init_subclass__()
+        if own := vars(cls).get("invoke"):
+
+            def invoke(self: Operator, context: Any, event: Any) -> Any:
+                return self.reporting(own, self, context, event)
+
+            cls.invoke = invoke  # type: ignore[method-assign,assignment]
+
     @classmethod
     def poll(cls, context: Any) -> bool:
         if context.mode != "OBJECT":
@@ -156,7 +166,7 @@ class LongOperator(Operator):
         self._end(context, finish(self.work(context)))
 
     def invoke(self, context: Any, event: Any) -> Any:
-        return self.execute(context) if bpy.app.background else self.reporting(self.start, context)
+        return self.execute(context) if bpy.app.background else self.start(context)
 
     def modal(self, context: Any, event: Any) -> Any:
         if event.type not in ("ESC", "TIMER"):

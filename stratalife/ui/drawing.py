@@ -56,7 +56,7 @@ class Draw(Change):
         self._overlay = None
         if self.cells or context.region_data is None:
             return super().invoke(context, event)
-        return self.reporting(self._begin, context, event)
+        return self._begin(context, event)
 
     def modal(self, context: Any, event: Any) -> Any:
         if self._overlay is None:

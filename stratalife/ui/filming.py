@@ -12,6 +12,11 @@ from .base import Operator, pause
 from .viewing import look_through_camera
 
 
+def ask_to_replace_keys(operator: Operator, context: Any, event: Any) -> Any:
+    question = "Replace Your Keyframes on the Figure and the Film Camera?"
+    return context.window_manager.invoke_confirm(operator, event, title=question, confirm_text="Replace")
+
+
 def _index_property() -> Any:
     return bpy.props.IntProperty(name="Index", description="The shot's place in the list, from 0", min=0)
 
@@ -23,10 +28,8 @@ class _Filming(Operator):
         raise NotImplementedError
 
     def invoke(self, context: Any, event: Any) -> Any:
-        if not Film(self.figure(context), context.scene).edited:
-            return self.execute(context)
-        question = "Replace Your Keyframes on the Figure and the Film Camera?"
-        return context.window_manager.invoke_confirm(self, event, title=question, confirm_text="Replace")
+        edited = Film(self.figure(context), context.scene).edited
+        return ask_to_replace_keys(self, context, event) if edited else self.execute(context)
 
     def act(self, context: Any) -> None:
         figure = self.figure(context)

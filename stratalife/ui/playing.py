@@ -158,9 +158,6 @@ class SetSpeed(Operator):
     speed: schema_property(setting("playback.speed"), options={"SKIP_SAVE"})  # type: ignore[valid-type]
 
     def invoke(self, context: Any, event: Any) -> Any:
-        return self.reporting(self._ask, context)
-
-    def _ask(self, context: Any) -> Any:
         playback = self.figure(context).playback
         if not self.properties.is_property_set("speed"):
             self.speed = playback.speed

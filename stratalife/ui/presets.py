@@ -10,7 +10,9 @@ from ..recipe.schema import setting
 from ..scene.camera import camera_is_as_staged
 from ..scene.computing import Computed, computing
 from ..scene.figure import RUN_SECTIONS, Figure
+from ..scene.film import Film
 from ..scene.inputs import input_settings
+from ..scene.mounting import find_modifier
 from ..scene.presetting import (
     adjust,
     apply_recipe,
@@ -26,6 +28,7 @@ from .base import LongOperator, Operator, active_figure, pause
 from .browser import chosen_preset, preset_property
 from .creating import add_figure, add_property
 from .drafts import Draft
+from .filming import ask_to_replace_keys
 from .finding import forget_offers
 from .viewing import look_through_camera
 
@@ -38,6 +41,12 @@ class ApplyPreset(LongOperator):
 
     preset: preset_property()  # type: ignore[valid-type]
     add: add_property()  # type: ignore[valid-type]
+
+    def invoke(self, context: Any, event: Any) -> Any:
+        figure = None if self.add else active_figure(context)
+        if figure is None or find_modifier(figure.object) is None or not Film(figure, context.scene).edited:
+            return super().invoke(context, event)
+        return ask_to_replace_keys(self, context, event)
 
     def work(self, context: Any) -> Work[Computed]:
         pause(context)

@@ -41,7 +41,7 @@ class Trace(Operator):
     def invoke(self, context: Any, event: Any) -> Any:
         if any(map(self.properties.is_property_set, ("cell", "at"))) or context.region_data is None:
             return self.execute(context)
-        return self.reporting(self._click, context, (event.mouse_region_x, event.mouse_region_y))
+        return self._click(context, (event.mouse_region_x, event.mouse_region_y))
 
     def _click(self, context: Any, pixel: tuple[int, int]) -> Any:
         up = context.region_data.view_rotation @ Vector((0, 1, 0))

@@ -219,6 +219,23 @@ def delete_during_playback():
     yield from until(idle)
 
 
+def rebuild_a_damaged_figure():
+    yield from press("new_plane", add=True)
+    yield from until(idle)
+    figure().object.modifiers.clear()
+    yield from draw_every_panel()
+    for name in ("export_pattern", "save_preset", "place", "add_shot"):
+        try:
+            yield from press(name)
+        except RuntimeError as error:
+            refusal = str(error)
+        assert (refusal.count("\n"), "Press Rebuild" in refusal) == (1, True), refusal
+        refusal = ""
+    yield from press("rebuild")
+    yield from until(idle)
+    figure().check()
+
+
 def use_presets_and_films():
     yield from press("apply_preset", preset="pulsar")
     yield from until(idle)
@@ -314,7 +331,9 @@ def undo_and_redo_at_random():
                 past.append(snapshot())
                 future.clear()
                 done.add(name)
-        yield
+        # Without a graphics card, drawing takes longer than any step.
+        if draw.random() < 0.1:
+            yield
     assert done == set(names), set(names) - done
 
 
@@ -374,6 +393,7 @@ def steps():
         drop_a_file,
         commit_while_a_volume_runs,
         delete_during_playback,
+        rebuild_a_damaged_figure,
         use_presets_and_films,
         render_an_animation_with_the_sidebar_open,
         undo_and_redo_at_random,

@@ -120,14 +120,14 @@ def test_the_dive_keeps_its_glow_and_shells_inside_the_globe(make, scene, tmp_pa
 def test_clearing_a_film_gives_back_the_figure_and_the_camera(make, scene, world):
     figure = staged(make, scene, view_spin=True, **SMALL[world])
     before, objects, camera = recipe_in_scene(figure, scene), set(bpy.data.objects), scene.camera
-    film = Film(figure, scene)
+    film, scene.frame_end = Film(figure, scene), 999
     for _ in range(2):
         film.key(STORY)
         scene.frame_set(650)
     assert recipe_in_scene(figure, scene) == before.updated({"film.shots": STORY})
     film.key([])
     assert (recipe_in_scene(figure, scene), set(bpy.data.objects), scene.camera) == (before, objects, camera)
-    assert not figure.playback.edited
+    assert (figure.playback.edited, scene.frame_end) == (False, 999)
 
 
 def test_keys_that_the_user_has_edited_are_noticed_and_kept(make, scene):
