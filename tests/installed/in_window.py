@@ -339,6 +339,7 @@ def undo_and_redo_at_random():
 
 def keep_it_small():
     """Or drawing without a graphics card would take all the time."""
+    viewport()[0].spaces.active.shading.type = "SOLID"
     for other in figures_in(window.scene.objects):
         if other.object != figure().object:
             bpy.data.batch_remove([other.object, *other.object.children])
