@@ -176,6 +176,10 @@ class Figure:
         check_fits(scene, computed.history.last, recipe.playback.speed)
         if recipe.world.kind != self.kind and self.object.data.users > 1:
             self.object.data = self.object.data.copy()
+        for named in (self.object, self.object.data) if recipe.world.kind != self.kind else ():
+            # A name that the user has given stays.
+            if named.name.partition(".")[0] == TREES[self.kind].name:
+                named.name = TREES[recipe.world.kind].name
         mount(self.object, recipe)
         self.playback.write(scene, computed.history.last, recipe.playback.speed)
         self.replace(computed)

@@ -20,8 +20,12 @@ def speed_of(owner: Any) -> float:
     return float(owner[_WRITTEN]["speed"])
 
 
+def last_frame(scene: Any, last: int, speed: float) -> int:
+    return int(scene.frame_start) + math.ceil(last * frame_rate(scene) / speed - 1e-3)
+
+
 def check_fits(scene: Any, last: int, speed: float) -> None:
-    if scene.frame_start + last * frame_rate(scene) / speed > LAST_FRAME:
+    if last_frame(scene, last, speed) > LAST_FRAME:
         raise StratalifeError(
             f"At {speed:g} generations a second, generation {last:,} lies past Blender's last frame. "
             "Raise playback.speed."

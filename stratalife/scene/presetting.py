@@ -12,9 +12,10 @@ from ..recipe.worlds import sides_of
 from .backdrop import is_staged
 from .camera import aim_camera, camera_is_as_staged
 from .computing import Computed
-from .figure import Figure
+from .figure import Figure, figures_in
 from .film import Film
 from .inputs import check_names
+from .playback import last_frame, speed_of
 from .quality import quality_of, set_quality
 from .shots import VIEW_CHANNELS
 from .staging import match_look
@@ -38,6 +39,11 @@ def recipe_in_scene(figure: Figure, scene: Any) -> Recipe:
 
 def apply_recipe(figure: Figure, scene: Any, computed: Computed) -> None:
     Film(figure, scene).clear()
+    if len(figures_in(scene.objects)) == 1 and scene.frame_end == last_frame(
+        scene, figure.last, speed_of(figure.object)
+    ):
+        # The range was the old run's, and would leave a shorter one standing still.
+        scene.frame_end = scene.frame_start
     figure.become(computed)
     present_recipe(figure, scene, computed.recipe)
 

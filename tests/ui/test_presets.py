@@ -33,6 +33,15 @@ def test_every_preset_can_be_applied_over_the_one_before(scene):
         assert (scene.camera.parent is not None) == bool(preset.recipe.film.shots)
 
 
+def test_a_preset_of_another_world_brings_its_name_and_its_length(scene):
+    ops.new_volume()
+    ops.apply_preset(preset="pulsar")
+    assert (active().object.name, scene.frame_end) == ("Life 2D", 1 + 42 * 4)
+    active().object.name, scene.frame_end = "Mine", 500
+    ops.apply_preset(preset="kintsugi")
+    assert (active().object.name, scene.frame_end) == ("Mine", 500)
+
+
 def test_only_the_look_leaves_the_cells(scene):
     ops.new_plane()
     before = active().recipe

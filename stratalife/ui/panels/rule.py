@@ -88,7 +88,7 @@ class FinderPanel(FigurePanel):
         for offer in offers.get(("rules", figure.object.session_uid), []):
             box = layout.box().column(align=True)
             box.label(text=offer.value, translate=False)
-            row = box.row()
+            row = box.split(factor=0.45)
             row.template_icon(offer.icon, scale=4.2)
             column = row.column(align=True)
             for fact in offer.about.split(", "):
