@@ -134,7 +134,9 @@ class History:
     @cached_property
     def founder(self) -> Flags:
         """(records,) those that have no parents."""
-        return ~self._ends(1, births=True)
+        founder = np.ones(len(self.cell), bool)
+        founder[self.links[:, 1]] = False
+        return founder
 
     @cached_property
     def newborn(self) -> Flags:
@@ -164,12 +166,12 @@ class History:
             )
         return np.column_stack([alive, lives, lives - ended.cumsum() + ended])
 
-    def _ends(self, end: int, births: bool = False) -> Flags:
-        """(records,) the parents (0) or the children (1) of the survival links, or of all links."""
+    def _ends(self, end: int) -> Flags:
+        """(records,) the parents (0) or the children (1) of the survival links."""
         found, survival = np.zeros(len(self.cell), bool), self.survival
         for at in range(0, len(self.links), _AT_ONCE):
             records = self.links[at : at + _AT_ONCE, end]
-            found[(records if births else records[survival[at : at + _AT_ONCE]]).astype(np.intp)] = True
+            found[records[survival[at : at + _AT_ONCE]].astype(np.intp)] = True
         return found
 
     def _check(self, generation: int) -> None:

@@ -12,7 +12,7 @@ from ..formats.colors import srgb
 from ..work import finish
 from .running import run_of
 from .schema import Recipe
-from .worlds import USUAL_VIEWS
+from .worlds import HORIZON_PER_CELL, USUAL_VIEWS
 
 PIXELS = 128
 _FINE = 2 * PIXELS
@@ -48,7 +48,7 @@ def sketch(recipe: Recipe, history: History) -> Floats:
         canvas.dots(places[kept] / extent, shade(radii[kept] / extent), 0.42 / extent)
         return canvas.finished()
 
-    links, horizon = history.links, 3.5 * history.world.n if isinstance(history.world, Sphere) else 80
+    links, horizon = history.links, HORIZON_PER_CELL * history.world.n if isinstance(history.world, Sphere) else 80
     links = links[history.link_starts[max(history.last - round(1.5 * horizon), 0)] :]
     links = links[history.reach[links[:, 1]] == history.last][:: len(links) // _MOST_LINKS + 1]
     living = np.arange(history.starts[-2], history.starts[-1])

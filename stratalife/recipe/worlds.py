@@ -21,6 +21,9 @@ from .schema import Recipe
 MOST_CELLS = 2**24
 SPHERE_SIZES = (2, 256)
 AXES = {"sphere": 1, "plane": 2, "volume": 3}
+HORIZON_PER_CELL = 3.5
+"""A sphere's horizon, in generations for each cell along an edge, unless the user sets one."""
+
 USUAL_VIEWS = {"sphere": (24.0, 18.0), "plane": (32.0, 24.0), "volume": (20.0, 13.0)}
 """Degrees round from the front, and up."""
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from scene.looking import difference, parts, picture, read_picture
 
-from stratalife.formats.colors import linear
+from stratalife.formats.colors import linear, srgb
 from stratalife.recipe.looks import LOOKS
 from stratalife.scene import compat
 from stratalife.scene.nodes.groups import node_tree, set_outputs
@@ -21,10 +21,6 @@ SMALL = {
     "plane": {"preset": "life-2d", "world_size": 16, "run_generations": 20},
     "volume": {"preset": "life-3d", "world_size": 14, "start_region": 10, "run_generations": 6},
 }
-
-
-def srgb(code):
-    return np.frombuffer(bytes.fromhex(code[1:]), np.uint8) / 255
 
 
 def staged(make, scene, **settings):

@@ -8,8 +8,9 @@ from mathutils import Vector
 
 from ...engine.arrays import Flags, Floats, Ints
 from ...engine.sphere import Sphere
+from ...recipe.worlds import HORIZON_PER_CELL
 from ..figure import Figure
-from ..trees.sphere import HORIZON_PER_CELL, tile_radius
+from ..trees.sphere import tile_radius
 from .shape import Shape, ball
 
 

@@ -2,6 +2,7 @@
 
 import math
 
+from ...recipe.worlds import HORIZON_PER_CELL
 from .. import materials
 from ..cubed import cube_angles, dominant_axis, inflate, window_cover
 from ..inputs import SIDES, TreeInputs
@@ -25,7 +26,6 @@ from ..nodes.sockets import Number, Socket, Value, node
 from .cells import loose_tiles, tile
 from .stacked import StackedTree
 
-HORIZON_PER_CELL = 3.5
 SKIN_RADIUS = 1.002
 _SIZE = SIDES[0]
 
