@@ -68,13 +68,13 @@ def _clump_shapes(rule: Rule, dimensions: int) -> list[Ints]:
     shapes, lives = [], []
     for number in range(48):
         shape = block[Chance(0, number).coins(Purpose.CLUMP_SHAPES, len(block), (2 + number % 8) / 9)]
-        alive, life = trial.cells_at(shape), 0
+        alive, life = trial.population(trial.cells_at(shape)), 0
         resting: list[Ints] = []
         while len(alive) and life <= _TRIAL_GENERATIONS:
-            stays, born = trial.step(alive, rule)
-            born = without(born, *resting[max(len(resting) - (rule.states - 2), 0) :])
-            resting.append(alive[~stays])
-            alive, life = union(alive[stays], born), life + 1
+            now, stays, _ = alive.step(rule)
+            cells = without(now.cells, *resting[max(len(resting) - (rule.states - 2), 0) :])
+            resting.append(alive.cells[~stays])
+            alive, life = trial.population(cells), life + 1
         shapes.append(shape)
         lives.append(life)
     return [shape for shape, life in zip(shapes, lives, strict=True) if life == max(lives)]

@@ -1,7 +1,8 @@
 """The kinds of array that the engine passes around. A set of cells is a sorted array."""
 
 from collections.abc import Callable
-from typing import Any
+from itertools import accumulate, pairwise
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,14 +11,34 @@ Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]
 Flags = NDArray[np.bool_]
 
+T = TypeVar("T", bound=np.generic)
+
 NOWHERE = -1
+_OLD_NUMPY = np.lib.NumpyVersion(np.__version__) < "1.25.0"
+"""As in Blender 4.2. There `take` is five times slower than in later versions, and `np.maximum.at` thirty times."""
+
+
+def gather(values: NDArray[T], indices: Ints) -> NDArray[T]:
+    """For indices that are known to be in range. Clipping them is a third quicker than checking them."""
+    return values[indices] if _OLD_NUMPY else values.take(indices, mode="clip")
+
+
+def raise_at(values: Ints, indices: Ints, least: Ints) -> None:
+    """Make the values at these indices at least so high. An index may come several times."""
+    if not _OLD_NUMPY:
+        np.maximum.at(values, indices, least)
+        return
+    # Of two values for one index either may land, so the losers go round again.
+    while len(higher := np.flatnonzero(least > gather(values, indices))):
+        indices, least = gather(indices, higher), gather(least, higher)
+        values[indices] = least
 
 
 def find(cells: Ints, among: Ints) -> Ints:
     """Each cell's index in the set `among`, or NOWHERE."""
     if not len(among):
         return np.full(cells.shape, NOWHERE)
-    index = np.searchsorted(among, cells)
+    index = among.searchsorted(cells)
     return np.where(among.take(index, mode="clip") == cells, index, NOWHERE)
 
 
@@ -32,6 +53,15 @@ def without(cells: Ints, *others: Ints) -> Ints:
 def union(*sets: Ints) -> Ints:
     """Of sets that share no cell. A stable sort merges sorted runs in linear time."""
     return np.sort(np.concatenate(sets), kind="stable")
+
+
+def merged(*sets: Ints) -> tuple[Ints, list[Ints]]:
+    """`union`, with the index in it of each cell of each set."""
+    cells = np.concatenate(sets)
+    order, indices = cells.argsort(kind="stable"), np.empty(len(cells), np.intp)
+    indices[order] = np.arange(len(cells))
+    ends = list(accumulate(map(len, sets), initial=0))
+    return cells.take(order), [indices[first:end] for first, end in pairwise(ends)]
 
 
 def bisected(low: Ints, high: Ints, holds: Callable[[Ints, Ints], Flags]) -> Ints:
@@ -53,10 +83,14 @@ class Growing:
         self.append(rows)
 
     def append(self, rows: Ints) -> None:
-        end = self.count + len(rows)
-        if end > len(self._rows):
-            self._resize(end + end // 8)
-        self._rows[self.count : end], self.count = rows, end
+        self.more(len(rows))[:] = rows
+
+    def more(self, count: int) -> Ints:
+        """So many new rows, to be filled in before any more are added."""
+        first, self.count = self.count, self.count + count
+        if self.count > len(self._rows):
+            self._resize(self.count + self.count // 8)
+        return self._rows[first : self.count]
 
     def finished(self) -> Ints:
         self._resize(self.count)

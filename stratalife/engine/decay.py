@@ -19,7 +19,7 @@ class Decaying(NamedTuple):
         """Those of a generation, from those of the one before and the living cells of both."""
         states = run.laws_at(generation - 1).rule.states
         if states == 2:
-            return self._only(slice(0))
+            return self._only(slice(0)) if len(self.cells) else self
         died = without(before, now)
         both = Decaying(np.concatenate([self.cells, died]), np.concatenate([self.states + 1, np.full(len(died), 2)]))
         both = both._only(np.argsort(both.cells, kind="stable"))

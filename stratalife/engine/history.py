@@ -1,6 +1,6 @@
 """All records and links of a run, and what follows from them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ..errors import StratalifeError
-from .arrays import Flags, Ints, bisected
+from .arrays import Flags, Ints, bisected, gather, raise_at
 from .world import World
 
-_AT_ONCE = 2**18
-"""Elements to work on at a time, which keeps temporary arrays small."""
+_LINKS_AT_ONCE = 2**18
+"""Keeps temporary arrays small."""
 
 
 class Census(NamedTuple):
@@ -82,6 +82,9 @@ class History:
         """The links whose children are of this generation."""
         return self.links[self.link_starts[generation] : self.link_starts[generation + 1]]
 
+    def survival_links_into(self, generation: int) -> Ints:
+        return self.links_into(generation)[: self.survivors[generation]]
+
     def ancestry(self, records: int | Iterable[int]) -> Flags:
         """(records,) these records and all that they can be traced back to."""
         lit = np.zeros(len(self.cell), bool)
@@ -123,12 +126,9 @@ class History:
     @cached_property
     def reach(self) -> Ints:
         """(records,) the last generation in which each has a descendant, or else its own."""
-        reach = np.full(len(self.cell), self.last, np.int32)
-        for generation in range(self.last, 0, -1):
-            reach[self.starts[generation - 1] : self.starts[generation]] = generation - 1
-            links, kept = self.links_into(generation), self.survivors[generation]
-            for at in range(0, len(links), _AT_ONCE):
-                _raise_parents(reach, links[at : at + _AT_ONCE], max(kept - at, 0))
+        reach = np.empty(len(self.cell), np.int32)
+        for generation, own in self._reaches():
+            reach[self.starts[generation] : self.starts[generation + 1]] = own
         return reach
 
     @cached_property
@@ -159,33 +159,37 @@ class History:
         """(last + 1, 3) alive, lives and on_line for every generation."""
         alive = np.diff(self.starts)
         lives, ended = (alive - self.survivors).cumsum(), np.zeros(self.last + 1, int)
-        for at in range(0, len(self.cell), _AT_ONCE):
+        for generation, reach in self._reaches():
             # A life's later records descend from its first, so that one's reach is the whole life's.
-            ended += np.bincount(
-                self.reach[at : at + _AT_ONCE].compress(self.newborn[at : at + _AT_ONCE]), minlength=len(ended)
-            )
+            ends = reach < self.last
+            ends[self.survival_links_into(generation)[:, 1].astype(np.intp) - self.starts[generation]] = False
+            lasted = np.bincount(gather(reach, *ends.nonzero()) - generation)
+            ended[generation:][: len(lasted)] += lasted
         return np.column_stack([alive, lives, lives - ended.cumsum() + ended])
+
+    def _reaches(self) -> Iterator[tuple[int, Ints]]:
+        """Each generation from the last down, with its part of `reach`. Only two are in memory at a time."""
+        starts = self.starts.tolist()
+        reach = np.full(starts[-1] - starts[-2], self.last, np.int32)
+        for generation in range(self.last, 0, -1):
+            yield generation, reach
+            before, first = starts[generation - 1 : generation + 1]
+            later, reach = reach, np.full(first - before, generation - 1, np.int32)
+            links = self.links_into(generation)
+            for at in range(0, len(links), _LINKS_AT_ONCE):
+                parent, child = links[at : at + _LINKS_AT_ONCE].T.astype(np.intp, order="C")
+                parent -= before
+                child -= first
+                raise_at(reach, parent, gather(later, child))
+        yield 0, reach
 
     def _ends(self, end: int) -> Flags:
         """(records,) the parents (0) or the children (1) of the survival links."""
-        found, survival = np.zeros(len(self.cell), bool), self.survival
-        for at in range(0, len(self.links), _AT_ONCE):
-            records = self.links[at : at + _AT_ONCE, end]
-            found[records[survival[at : at + _AT_ONCE]].astype(np.intp)] = True
+        found = np.zeros(len(self.cell), bool)
+        for generation in range(1, self.last + 1):
+            found[self.survival_links_into(generation)[:, end]] = True
         return found
 
     def _check(self, generation: int) -> None:
         if not 0 <= generation <= self.last:
             raise StratalifeError(f"There is no generation {generation}: the run goes from 0 to {self.last}.")
-
-
-def _raise_parents(reach: Ints, links: Ints, survivors: int) -> None:
-    """Give each parent the highest reach among its children. The first so many links have a parent each."""
-    parent, found = links[:, 0].astype(np.intp), reach.take(links[:, 1])
-    reach[parent[:survivors]] = found[:survivors]
-    parent, found = parent[survivors:], found[survivors:]
-    # Where a parent comes twice, either value may land. Going round again for the losers is far quicker
-    # than np.maximum.at, since most children of one parent have the same reach.
-    while len(higher := np.flatnonzero(found > reach.take(parent))):
-        parent, found = parent.take(higher), found.take(higher)
-        reach[parent] = found

@@ -78,8 +78,7 @@ def _steps(history: History) -> Iterator[_Births | Progress]:
         children, parents = _table(history.links[span].compress(~survival[span], axis=0))
         cuts = np.searchsorted(children, history.starts[first : end + 1]).tolist()
         for generation, low, high in zip(range(first, end), cuts, cuts[1:], strict=False):
-            survivors = history.links_into(generation)[: history.survivors[generation]]
-            yield _Births(survivors, children[low:high], parents[:, low:high])
+            yield _Births(history.survival_links_into(generation), children[low:high], parents[:, low:high])
         first = end
         yield Progress("Inheriting", end, history.last + 1)
 

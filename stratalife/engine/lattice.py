@@ -31,8 +31,7 @@ class Lattice(World):
 
     def coordinates(self, cells: Ints) -> Ints:
         """(n, dimensions)"""
-        coordinates: Ints = np.column_stack(np.unravel_index(cells, self.sides, order="F")) - np.array(self.sides) // 2
-        return coordinates
+        return np.column_stack(self._along_axes(cells)).astype(np.int64)
 
     def name(self, cell: int) -> tuple[int, ...]:
         return tuple(self.coordinates(np.array([cell]))[0].tolist())
@@ -52,12 +51,22 @@ class Lattice(World):
     def centres(self, cells: Ints) -> Floats:
         """In cell widths. A plane's y goes down, so it is turned over to read the right way from above."""
         centres = np.zeros((len(cells), 3), np.float32)
-        centres[:, : self.dimensions] = self.coordinates(cells) * self._handedness
+        for axis, (along, sign) in enumerate(zip(self._along_axes(cells), self._handedness.tolist(), strict=True)):
+            centres[:, axis] = along * sign
         return centres
 
     def cell_at(self, centres: Floats) -> Ints:
         """The reverse of `centres`, for any point in a cell."""
         return self.cells_at(np.rint(centres[:, : self.dimensions]).astype(np.int64) * self._handedness)
+
+    def _along_axes(self, cells: Ints) -> list[Ints]:
+        """Several times quicker than np.unravel_index."""
+        along = []
+        for side in self.sides:
+            rows = cells // side
+            along.append(cells - rows * side - side // 2)
+            cells = rows
+        return along
 
     @property
     def _handedness(self) -> Ints:

@@ -87,6 +87,6 @@ def ages(history: History) -> Ints:
     """(records,) for how many generations each had lived already."""
     age = np.zeros(len(history.cell), np.int32)
     for generation in range(1, history.last + 1):
-        parent, child = history.links_into(generation)[: history.survivors[generation]].T
+        parent, child = history.survival_links_into(generation).T
         age[child] = age.take(parent) + 1
     return age

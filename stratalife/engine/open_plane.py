@@ -2,15 +2,18 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from ..errors import StratalifeError
-from .arrays import Flags, Ints, find
+from .arrays import Ints, find
 from .lattice import Lattice
+from .population import Population, Step, pairs_in
 from .rule import Neighbourhood, Rule
-from .world import Shift, pairs_in
+from .world import Shift
+
+_SIDE = 2**24
 
 
 @dataclass(frozen=True)
@@ -21,11 +24,10 @@ class OpenPlane(Lattice):
     """Where random founders appear."""
 
     dtype = np.int64
-    _SIDE = 2**24
 
     @property
     def sides(self) -> tuple[int, ...]:
-        return self._SIDE, self._SIDE
+        return _SIDE, _SIDE
 
     @property
     def cells(self) -> None:
@@ -40,22 +42,49 @@ class OpenPlane(Lattice):
         if 0 in rule.birth:
             raise StratalifeError("Birth on 0 (B0) would fill an open plane at once. Choose dead or wrapped edges.")
 
-    def step(self, alive: Ints, rule: Rule) -> tuple[Flags, Ints]:
-        # Each living cell adds 2 to those that count it and 1 to itself, so one sort finds both facts.
-        marks = np.concatenate([(alive - self._steps(rule.neighbourhood)[:, None]).ravel() * 2, alive * 2 + 1])
-        marks.sort(kind="stable")
-        ends = np.flatnonzero(np.diff(marks >> 1, append=-1))
-        living = (marks[ends] & 1).astype(bool)
-        counts = np.diff(ends, prepend=-1) - living
-        return rule.survives(counts[living]), marks[ends[rule.gives_birth(counts) & ~living]] >> 1
-
-    def living_neighbours(self, cells: Ints, alive: Ints, neighbourhood: Neighbourhood) -> tuple[Ints, Ints]:
-        return pairs_in(find(cells[:, None] + self._steps(neighbourhood), alive))
+    def population(self, cells: Ints) -> Population:
+        return _Scattered(cells)
 
     def shifts(self, before: Ints, after: Ints, farthest: int) -> Iterator[tuple[Shift, Ints]]:
         start, end = self.coordinates(np.array([before[0], after[0]]))
         if np.abs(end - start).max() <= farthest:
             yield tuple((end - start).tolist()), before + (after[0] - before[0])
 
-    def _steps(self, neighbourhood: Neighbourhood) -> Ints:
-        return np.array(sorted(x + y * self._SIDE for x, y, _ in neighbourhood), np.int64)
+
+class _Scattered(Population):
+    """Nothing but the cells' numbers."""
+
+    def __init__(self, cells: Ints) -> None:
+        self._cells = cells
+
+    @property
+    def cells(self) -> Ints:
+        return self._cells
+
+    def step(self, rule: Rule) -> Step:
+        # A living cell leaves an even mark on each that counts it and an odd one on itself, so one sort finds both.
+        marks = (self._cells * 2 - _mark_steps(rule.neighbourhood)).ravel()
+        marks.sort(kind="stable")
+        marked, is_edge = marks >> 1, np.ones(len(marks) + 1, bool)
+        np.not_equal(marked[1:], marked[:-1], out=is_edge[1:-1])
+        (edges,) = is_edge.nonzero()
+        lasts = marks.take(edges[1:] - 1)
+        lived = (lasts & 1).astype(bool)
+        counts, (before,) = edges[1:] - edges[:-1], lived.nonzero()
+        living = rule.gives_birth(counts)
+        living[before] = stays = rule.survives(counts.take(before) - 1)
+        (now,) = living.nonzero()
+        return Step(_Scattered(lasts.take(now) >> 1), stays, lived.take(now))
+
+    def beside(self, places: Ints, neighbourhood: Neighbourhood) -> tuple[Ints, Ints]:
+        return pairs_in(find(places[:, None] + _steps(neighbourhood), self._cells))
+
+
+@lru_cache(maxsize=8)
+def _steps(neighbourhood: Neighbourhood) -> Ints:
+    return np.array(sorted(x + y * _SIDE for x, y, _ in neighbourhood), np.int64)
+
+
+@lru_cache(maxsize=8)
+def _mark_steps(neighbourhood: Neighbourhood) -> Ints:
+    return np.append(2 * _steps(neighbourhood), -1)[:, None]

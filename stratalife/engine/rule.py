@@ -38,7 +38,7 @@ class Rule:
 
 def _among(counts: Ints, wanted: frozenset[int]) -> Flags:
     """Comparing with each unbroken range is several times faster than looking up a table."""
-    each = (counts == low if low == high else (counts >= low) & (counts <= high) for low, high in ranges(wanted))
+    each = [counts == low if low == high else (counts >= low) & (counts <= high) for low, high in ranges(wanted)]
     return reduce(np.logical_or, each) if wanted else np.zeros(counts.shape, bool)
 
 

@@ -6,9 +6,10 @@ from functools import lru_cache
 import numpy as np
 
 from ..errors import StratalifeError
-from .arrays import NOWHERE, Flags, Floats, Ints
+from .arrays import NOWHERE, Flags, Floats, Ints, gather
+from .population import Population, Step, pairs_in
 from .rule import MOORE_2D, Neighbourhood, Rule
-from .world import FiniteWorld, block_offsets, pairs_in
+from .world import FiniteWorld, block_offsets
 
 # For each face: the direction of its columns, of its rows, and outward. Every frame is
 # right-handed, so a choice made in a face's own terms is the same under any rotation of the cube.
@@ -44,23 +45,10 @@ class Sphere(FiniteWorld):
         if rule.neighbourhood != MOORE_2D:
             raise StratalifeError("On the sphere a cell's neighbours are its eight nearest, but this rule has others.")
 
-    def step(self, alive: Ints, rule: Rule) -> tuple[Flags, Ints]:
-        counts = self.count(alive)
-        born = rule.gives_birth(counts)
-        born[alive] = False
-        return rule.survives(counts.take(alive)), np.flatnonzero(born).astype(self.dtype)
-
-    def count(self, alive: Ints) -> Ints:
-        """(cells,) how many living neighbours each cell has."""
-        state = np.zeros(self.cells, np.uint8)
-        state[alive] = 1
-        counts: Ints = state.take(_neighbour_table(self.n)).sum(axis=0, dtype=np.uint8)
-        return counts
-
-    def living_neighbours(self, cells: Ints, alive: Ints, neighbourhood: Neighbourhood) -> tuple[Ints, Ints]:
-        index = np.full(self.cells, NOWHERE, np.int32)
-        index[alive] = np.arange(len(alive), dtype=np.int32)
-        return pairs_in(index.take(self.neighbours(cells)))
+    def population(self, cells: Ints) -> Population:
+        living = np.zeros(self.cells, bool)
+        living[cells] = True
+        return _OnSphere(_neighbour_table(self.n), cells, living)
 
     def around(self, anchors: Ints, offsets: Ints) -> Ints:
         """Offsets go right and down. They reach onto the four faces beside the anchor's, but not past a corner."""
@@ -75,7 +63,7 @@ class Sphere(FiniteWorld):
         return np.unique(cells[cells != NOWHERE])
 
     def neighbours(self, cells: Ints) -> Ints:
-        return _neighbour_table(self.n).take(cells, axis=1).T
+        return _neighbour_table(self.n).take(cells, axis=1).T.astype(self.dtype)
 
     def centres(self, cells: Ints) -> Floats:
         return _centre_table(self.n).take(cells, axis=0)
@@ -84,6 +72,29 @@ class Sphere(FiniteWorld):
         """(n,) the cell that each of (n, 3) directions points at."""
         on_cube = directions / np.abs(directions).max(axis=1, keepdims=True)
         return _cell_on_cube(np.arctan(on_cube) * (4 * self.n / np.pi), self.n)
+
+
+class _OnSphere(Population):
+    """A flag for each cell, and a table of who neighbours whom."""
+
+    def __init__(self, neighbours: Ints, cells: Ints, living: Flags) -> None:
+        self._neighbours, self._cells, self._living = neighbours, cells, living
+
+    @property
+    def cells(self) -> Ints:
+        return self._cells
+
+    def step(self, rule: Rule) -> Step:
+        counts = gather(self._living.view(np.uint8), self._neighbours).sum(axis=0, dtype=np.uint8)
+        living = rule.gives_birth(counts)
+        living[self._cells] = stays = rule.survives(counts.take(self._cells))
+        (cells,) = living.nonzero()
+        return Step(_OnSphere(self._neighbours, cells.astype(np.int32), living), stays, self._living.take(cells))
+
+    def beside(self, places: Ints, neighbourhood: Neighbourhood) -> tuple[Ints, Ints]:
+        index = np.full(len(self._living), NOWHERE, np.int32)
+        index[self._cells] = np.arange(len(self), dtype=np.int32)
+        return pairs_in(gather(index, self._neighbours.take(places, axis=1).T))
 
 
 def _lattice(n: int) -> tuple[Ints, Ints, Ints]:
@@ -123,7 +134,7 @@ def _walk(face: Ints, u: Ints, v: Ints, n: int) -> Ints:
 def _neighbour_table(n: int) -> Ints:
     """(8, cells) the eight nearest cells, found in whole numbers so that no rounding breaks a tie."""
     face, u, v = _lattice(n)
-    table = np.array([_walk(face, u + 2 * du, v + 2 * dv, n) for du, dv in _STEPS])
+    table = np.array([_walk(face, u + 2 * du, v + 2 * dv, n) for du, dv in _STEPS], np.intp)
     corners = np.flatnonzero((np.abs(u) == n - 1) & (np.abs(v) == n - 1))
     diagonal = [_STEPS.index(step) for step in zip(np.sign(u[corners]), np.sign(v[corners]), strict=True)]
     table[diagonal, corners] = _eighth_neighbours(corners, n)

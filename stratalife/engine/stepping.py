@@ -1,14 +1,18 @@
 """Stepping a world through its generations, keeping who came from whom."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from ..errors import StratalifeError
 from ..work import Progress, Work, finish
 from .additions import add_and_withhold
-from .arrays import NOWHERE, Growing, Ints, find, without
+from .arrays import NOWHERE, Growing, Ints, find, gather, merged, without
 from .chance import Chance
 from .decay import decaying
 from .history import History
+from .population import Population
+from .rule import Rule
 from .run import Run
 
 MOST_RECORDS = 2**27
@@ -34,19 +38,18 @@ def simulating(run: Run, generations: int, past: History | None = None, most: in
     past = past.until(min(past.last, generations)) if past else _beginning(run)
     expected = min(len(past.alive(past.last)) * (generations - past.last), most // 4)
     starts, cells, links = past.starts.tolist(), Growing(past.cell, expected), Growing(past.links, 2 * expected)
-    alive, decay = past.alive(past.last), decaying(run, past, past.last)
+    alive, decay = run.world.population(past.alive(past.last)), decaying(run, past, past.last)
     populations = np.diff(past.starts)
     steady = past.last - int(np.flatnonzero(np.diff(populations, prepend=-1))[-1])
     for generation in range(past.last + 1, generations + 1):
-        before = alive
-        stepped = _step(run, generation, before, starts[-2], decay.cells, steady, most - links.count)
-        if stepped is None or cells.count + len(stepped[0]) > most:
+        before, rule = alive, run.laws_at(generation - 1).rule
+        descent = _descent(run, generation, before, decay.cells, steady)
+        alive = descent.now
+        if cells.count + len(alive) > most or not _link(links, before, descent, rule, starts[-2], most):
             raise LimitError(most, History(run.world, np.array(starts), cells.finished(), links.finished()))
-        alive, new_links = stepped
-        decay = decay.after(run, generation, before, alive)
+        decay = decay.after(run, generation, before.cells, alive.cells)
         steady = steady + 1 if len(alive) == len(before) else 0
-        cells.append(alive)
-        links.append(new_links)
+        cells.append(alive.cells)
         starts.append(starts[-1] + len(alive))
         yield Progress("Running", generation - past.last, generations - past.last)
     return History(run.world, np.array(starts), cells.finished(), links.finished())
@@ -74,37 +77,49 @@ def _beginning(run: Run) -> History:
     )
 
 
-def _step(
-    run: Run, generation: int, before: Ints, first: int, blocked: Ints, steady: int, room: int
-) -> tuple[Ints, Ints] | None:
-    """The living cells of a generation, and its links, or None if there is no room for so many links.
+class _Descent(NamedTuple):
+    """A generation, and how its cells came to live. Those that are neither kept nor born are founders."""
 
-    `first` is the record of the first cell in `before`.
-    """
+    now: Population
+    survivors: Ints
+    """Indices among the cells of the generation before."""
+    kept: Ints
+    """The same cells, as indices in `now`."""
+    born: Ints
+    """Indices in `now`."""
+
+
+def _descent(run: Run, generation: int, before: Population, blocked: Ints, steady: int) -> _Descent:
     world, laws = run.world, run.laws_at(generation - 1)
-    stays, born = world.step(before, laws.rule)
-    survivors, born, founders = np.flatnonzero(stays), without(born, blocked), born[:0]
+    now, stays, stayed = before.step(laws.rule)
+    (survivors,) = stays.nonzero()
+    if not (len(blocked) or laws.random or generation in run.drawings):
+        return _Descent(now, survivors, *stayed.nonzero(), *(~stayed).nonzero())
+
+    born, founders = without(now.cells.compress(~stayed), blocked), blocked[:0]
     if laws.random:
-        chance = Chance(run.seed, generation)
-        born, founders = add_and_withhold(world, laws, chance, len(survivors), born, [before, blocked], steady)
+        chance, taken = Chance(run.seed, generation), [before.cells, blocked]
+        born, founders = add_and_withhold(world, laws, chance, len(survivors), born, taken, steady)
     if generation in run.drawings:
         drawn, erased = run.drawings[generation]
-        survivors = survivors[find(before[survivors], erased) == NOWHERE]
+        survivors = survivors[find(before.cells[survivors], erased) == NOWHERE]
         born = without(born, erased)
-        founders = np.union1d(without(founders, erased), without(drawn, before[survivors], born))
+        founders = np.union1d(without(founders, erased), without(drawn, before.cells[survivors], born))
+    cells, places = merged(before.cells.take(survivors), born, founders)
+    return _Descent(world.population(cells), survivors, *places[:2])
 
+
+def _link(links: Growing, before: Population, descent: _Descent, rule: Rule, first: int, most: int) -> bool:
+    """Add a generation's links, unless there would be more than `most`. `first` is the first record of `before`."""
+    now, survivors, kept, born = descent
     # Finding the parents is what takes the memory, so a step that is surely too large stops before it.
-    if len(survivors) + len(born) * min(laws.rule.birth, default=0) > room:
-        return None
-    children, parents = world.living_neighbours(born, before, laws.rule.neighbourhood)
-    if len(survivors) + len(parents) > room:
-        return None
-    unsorted = np.concatenate([before[survivors], born, founders])
-    order = np.argsort(unsorted, kind="stable")
-    place = np.empty(len(order), np.int32)
-    place[order] = np.arange(len(order), dtype=np.int32) + (first + len(before))
-    count = len(survivors)
-    links = np.empty((count + len(parents), 2), np.int32)
-    links[:count, 0], links[:count, 1] = survivors + first, place[:count]
-    links[count:, 0], links[count:, 1] = parents + first, place[count:].take(children)
-    return unsorted[order], links
+    if links.count + len(kept) + len(born) * min(rule.birth, default=0) > most:
+        return False
+    children, parents = before.beside(gather(now.places, born), rule.neighbourhood)
+    if links.count + len(kept) + len(parents) > most:
+        return False
+    second = first + len(before)
+    for parent, child in [(survivors + first, kept + second), (parents + first, gather(born + second, children))]:
+        rows = links.more(len(parent))
+        rows[:, 0], rows[:, 1] = parent, child
+    return True

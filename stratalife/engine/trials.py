@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..work import Progress, Work
-from .arrays import NOWHERE, find, union, without
+from .arrays import NOWHERE, find, without
 from .chance import Chance
 from .decay import Decaying
 from .run import Run
@@ -47,23 +47,24 @@ def trying(run: Run, generations: int, most_fill: float | None = None) -> Work[B
     world, rule = run.world, run.laws.rule
     most_fill = most_fill or _MOST_FILL[world.dimensions]
     cells, states = run.start.fill(world, Chance(run.seed, 0))
-    alive = earlier = cells[states == 1]
+    alive = earlier = world.population(cells[states == 1])
     decay, populations, room = Decaying(cells[:0], states[:0]), [len(alive)], world.cells or len(world.arena)
     for generation in range(1, generations + 1):
-        stays, born = world.step(alive, rule)
-        born = without(born, decay.cells)
-        before, alive = alive, union(alive[stays], born)
-        decay = decay.after(run, generation, before, alive)
+        before, (alive, stays, _) = alive, alive.step(rule)
+        if rule.states > 2:
+            alive = world.population(without(alive.cells, decay.cells))
+            decay = decay.after(run, generation, before.cells, alive.cells)
+        born = len(alive) - int(np.count_nonzero(stays))
         populations.append(len(alive))
         # A start that fills the world has a few generations to thin out.
-        if not len(born) or len(alive) > room * (most_fill if generation > 8 else 0.6):
+        if not born or len(alive) > room * (most_fill if generation > 8 else 0.6):
             return None
         if generation == generations - _LOOK_BACK:
             earlier = alive
         if generation % 16 == 0:
             yield Progress("Trying a rule", generation, generations)
     halfway = int(np.argmax(np.array(populations) >= max(populations) / 2))
-    novelty = float((find(alive, earlier) == NOWHERE).mean())
-    shares = len(alive) / max(populations[0], 1), len(born) / len(alive), len(alive) / room
+    novelty = float((find(alive.cells, earlier.cells) == NOWHERE).mean())
+    shares = len(alive) / max(populations[0], 1), born / len(alive), len(alive) / room
     # A start that is as full as it will get has no growth to pace.
     return Behaviour(*shares, novelty, halfway / generations if populations[0] < room / 20 else 1)

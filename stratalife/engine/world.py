@@ -6,8 +6,9 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from .arrays import NOWHERE, Flags, Floats, Ints
-from .rule import Neighbourhood, Rule
+from .arrays import Floats, Ints
+from .population import Population
+from .rule import Rule
 
 Shift = tuple[int, ...]
 
@@ -35,12 +36,8 @@ class World(ABC):
         """Refuse a rule that this world cannot run."""
 
     @abstractmethod
-    def step(self, alive: Ints, rule: Rule) -> tuple[Flags, Ints]:
-        """Which of the living survive, and the cells that are born."""
-
-    @abstractmethod
-    def living_neighbours(self, cells: Ints, alive: Ints, neighbourhood: Neighbourhood) -> tuple[Ints, Ints]:
-        """Each pair of a cell and a living neighbour of it, once: as indices in `cells`, and indices in `alive`."""
+    def population(self, cells: Ints) -> Population:
+        """A set of cells as the living of a generation."""
 
     @abstractmethod
     def centres(self, cells: Ints) -> Floats:
@@ -83,12 +80,6 @@ class FiniteWorld(World):
     @property
     def arena(self) -> Ints:
         return np.arange(self.cells, dtype=self.dtype)
-
-
-def pairs_in(found: Ints) -> tuple[Ints, Ints]:
-    """`living_neighbours` from an (n, k) table of indices in which NOWHERE marks the neighbours that are not alive."""
-    filled = np.flatnonzero(found != NOWHERE)
-    return filled // max(found.shape[1], 1), found.take(filled)
 
 
 def block_offsets(sides: tuple[int, ...]) -> Ints:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..engine.arrays import Floats, Ints
+from ..engine.arrays import Floats, Ints, gather
 from ..engine.history import History
 from ..work import Progress, Work
 
@@ -46,17 +46,38 @@ def easing(history: History, known: Eased | None = None) -> Work[Eased]:
 
 def _ease(centres: Floats, links: Ints, wraps: Floats | None) -> Eased:
     """Draw each record toward the means of its parents and of its children."""
-    place = np.ascontiguousarray(centres.T)
-    parent, child = np.ascontiguousarray(links.T, np.intp)
+    parent, child = links.T.astype(np.intp, order="C")
+    of_parents, of_children = _Mean(parent, child, len(centres)), _Mean(child, parent, len(centres))
+    eased = Eased(*np.zeros((2, len(centres), 3), np.float32))
+    for axis in range(3):
+        place = centres[:, axis].astype(float)
+        if not place.any():
+            continue
+        wrap = np.zeros(0) if wraps is None else wraps[:, axis]
+        (across,) = (wrap != 0).nonzero()
+        # What wrapped edges add to the means is the same in every pass.
+        back, on = of_parents.of_links(across, wrap[across]), of_children.of_links(across, -wrap[across])
+        for _ in range(_PASSES):
+            place = place / 2 + (of_parents(place) + of_children(place) + back + on) / 4
+        eased.place[:, axis], eased.tangent[:, axis] = place, (of_children(place) + on - of_parents(place) - back) / 2
+    return eased
 
-    def mean(of: Ints, into: Ints) -> Floats:
-        count = np.bincount(into, minlength=len(centres))
-        others = place.take(of, axis=1)
-        if wraps is not None:
-            others = others + (wraps.T if of is parent else -wraps.T)
-        sums = np.array([np.bincount(into, axis, len(centres)) for axis in others])
-        return np.where(count, sums / np.maximum(count, 1), place)
 
-    for _ in range(_PASSES):
-        place = place / 2 + (mean(parent, child) + mean(child, parent)) / 4
-    return Eased(place.T, (mean(child, parent) - mean(parent, child)).T / 2)
+class _Mean:
+    """For each record, the mean over the links that lead to it from others."""
+
+    def __init__(self, others: Ints, records: Ints, count: int) -> None:
+        self._others, self._records = others, records
+        links = np.bincount(records, minlength=count)
+        self._share, (self._unlinked,) = 1 / np.maximum(links, 1), (links == 0).nonzero()
+
+    def __call__(self, values: Floats) -> Floats:
+        """A record without such links keeps its own value."""
+        means = self.of_links(slice(None), gather(values, self._others))
+        means[self._unlinked] = gather(values, self._unlinked)
+        return means
+
+    def of_links(self, which: Ints | slice, values: Floats) -> Floats:
+        """Of a value that these links have, and that is 0 for the rest."""
+        means: Floats = np.bincount(self._records[which], values, len(self._share)) * self._share
+        return means

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..engine.arrays import Flags, Floats
+from ..engine.arrays import Flags, Floats, gather
 from ..engine.decay import decay_lengths, decaying
 from ..engine.history import History
 from ..engine.open_plane import OpenPlane
@@ -54,7 +54,7 @@ def write_history(mesh: Any, run: Run, history: History, eased: Eased | None, tr
     order = np.argsort(-early.states, kind="stable")
     lead = len(order)
     cell = np.concatenate([early.cells[order], history.cell])
-    generation = np.concatenate([1 - early.states[order], history.generation])
+    generation = np.concatenate([1 - early.states[order], history.generation], dtype=np.int32)
     centres, links = world.centres(cell), history.links + lead
     mesh.clear_geometry()
     mesh.vertices.add(len(cell))
@@ -81,7 +81,7 @@ def write_history(mesh: Any, run: Run, history: History, eased: Eased | None, tr
         ("EDGE", "INT32_2D", ".edge_verts", links),
         ("EDGE", "INT", "parent", links[:, 0]),
         ("EDGE", "INT", "child", links[:, 1]),
-        ("EDGE", "INT", "link_generation", generation[links[:, 1]]),
+        ("EDGE", "INT", "link_generation", gather(generation, links[:, 1])),
         ("EDGE", "FLOAT_VECTOR", "wrap", world.wraps(centres, links)),
     ]
     for domain, data_type, name, values in columns:
@@ -92,7 +92,8 @@ def write_history(mesh: Any, run: Run, history: History, eased: Eased | None, tr
 
 
 def write_family(mesh: Any, colors: Floats) -> None:
-    write_attribute(mesh, "POINT", "FLOAT_COLOR", "family", np.pad(colors, ((0, 0), (0, 1)), constant_values=1))
+    opaque = np.column_stack([*colors.T, np.ones(len(colors), np.float32)])
+    write_attribute(mesh, "POINT", "FLOAT_COLOR", "family", opaque)
     mesh.update_tag()
 
 

@@ -18,7 +18,7 @@ def test_the_ray_to_a_tile_picks_its_cell_on_a_moved_scaled_and_turning_figure(m
 def test_an_empty_cell_and_a_miss_pick_nothing(make, scene):
     figure = make()
     history = figure.history()
-    lonely = np.flatnonzero(history.world.count(history.alive(12)) == 0)
+    lonely = np.flatnonzero(~np.isin(history.world.neighbours(history.world.arena), history.alive(12)).any(axis=1))
     toward = Vector(history.world.centres(np.setdiff1d(lonely, history.alive(12)))[0])
     figure.inputs["view.window"] = 0
     assert pick([figure], toward * 4, -toward).cell is None
