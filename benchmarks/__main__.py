@@ -6,7 +6,7 @@ import sys
 import bpy
 
 from stratalife import ui
-from stratalife.scene.output import empty_scene
+from stratalife.scene.building import empty_scene
 
 from .timing import print_table
 

@@ -7,8 +7,9 @@ import bpy
 
 from stratalife.cli.progress import blender_muted
 from stratalife.recipe.presets import load_recipe
+from stratalife.scene.building import build_scene
 from stratalife.scene.computing import computing
-from stratalife.scene.output import build_scene, open_scene, save_scene
+from stratalife.scene.output import open_scene, save_scene
 from stratalife.scene.video import Video
 from stratalife.work import finish
 

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from stratalife.engine.inventing import Inventor
 from stratalife.engine.rule import MOORE_3D, Rule
-from stratalife.engine.rule_search import FULL_GENERATIONS, Inventor
+from stratalife.engine.rule_search import FULL_GENERATIONS
 from stratalife.engine.run import Laws
 from stratalife.engine.stepping import simulate
 from stratalife.engine.trials import trying

@@ -14,8 +14,8 @@ from stratalife.engine.history import History
 from stratalife.engine.stepping import simulate
 from stratalife.recipe.presets import load_recipe
 from stratalife.recipe.running import run_of
+from stratalife.scene.building import empty_scene
 from stratalife.scene.figure import Figure
-from stratalife.scene.output import empty_scene
 
 from .sphere import frame_near
 from .timing import Row, compare, timed

@@ -15,8 +15,9 @@ from stratalife.cli.progress import blender_muted, say
 from stratalife.recipe.looks import LOOKS
 from stratalife.recipe.presets import DEFAULT, load_recipe, preset_files
 from stratalife.recipe.schema import Recipe
+from stratalife.scene.building import build_scene, empty_scene
 from stratalife.scene.computing import computing
-from stratalife.scene.output import build_scene, empty_scene, render_still
+from stratalife.scene.output import render_still
 from stratalife.work import finish
 
 PAGE = Path(__file__).with_name("gallery.md")

@@ -4,7 +4,7 @@ from itertools import groupby
 from pathlib import Path
 
 from stratalife.recipe.schema import SETTINGS, Recipe
-from stratalife.recipe.sections import WORLDS
+from stratalife.recipe.sections.declaring import WORLDS
 from stratalife.recipe.toml import write_recipe
 
 PAGE = Path(__file__).with_name("settings.md")

@@ -14,7 +14,8 @@ _STATUS = pytest.StashKey[int]()
 @pytest.fixture(scope="session")
 def template(tmp_path_factory):
     """An empty file that has the node trees already, which take longer to build than most tests do to run."""
-    from stratalife.scene.output import empty_scene, save_scene
+    from stratalife.scene.building import empty_scene
+    from stratalife.scene.output import save_scene
     from stratalife.scene.trees import TREES
 
     empty_scene()

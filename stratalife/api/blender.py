@@ -42,7 +42,7 @@ _NEED_A_RUN = ("world", "start", "run")
 def create_figure(recipe: Recipe) -> bpy.types.Object:
     """Add a figure to the current collection, and show its last generation."""
     figure = _Figure.create(recipe)
-    figure.show(figure.last if recipe.playback.still < 0 else recipe.playback.still)
+    figure.show_still(recipe)
     _presetting.remember_preset(figure, "Untitled", recipe)
     owner: bpy.types.Object = figure.object
     return owner

@@ -7,12 +7,13 @@ from typing import Any
 
 from ..errors import StratalifeError
 from ..recipe.toml import write_recipe
+from ..scene.building import build_scene, empty_scene
 from ..scene.camera import fit_camera
 from ..scene.computing import computing
 from ..scene.exporting import export_figures
 from ..scene.farm import write_farm
 from ..scene.figure import figures_in
-from ..scene.output import build_scene, empty_scene, open_scene, render_still, save_scene
+from ..scene.output import open_scene, render_still, save_scene
 from ..scene.quality import make_draft, set_quality
 from ..scene.video import Video
 from ..scene.worker import use_gpu

@@ -16,7 +16,7 @@ from ..recipe.kinds import Whole
 from ..recipe.presets import read_shelf
 from ..recipe.rule_finder import NONE_FOUND, finding_rules
 from ..recipe.running import run_of
-from ..recipe.sections import LAST_FRAME
+from ..recipe.sections.scene import LAST_FRAME
 from .progress import blender_muted, with_bar
 from .recipes import recipe_from, source_from, warn
 

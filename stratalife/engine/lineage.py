@@ -7,6 +7,7 @@ import numpy as np
 
 from .arrays import Flags, Ints
 from .history import History
+from .world import CellName
 
 Mode = Literal["ancestors", "descendants", "shared"]
 
@@ -52,12 +53,12 @@ def latest(history: History, records: Flags) -> int | None:
 class Portrait(NamedTuple):
     """What is known of one record."""
 
-    cell: int | tuple[int, ...]
+    cell: CellName
     generation: int
     born: int
     """The generation in which its life began."""
     age: int
-    parents: list[int | tuple[int, ...]]
+    parents: list[CellName]
     """The cells that it was born of. A founder has none."""
     ancestors: int
     """The records that it can be traced back to, among them its own earlier ones."""

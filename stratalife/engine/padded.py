@@ -11,7 +11,7 @@ import numpy as np
 
 from .arrays import Flags, Ints, gather
 from .population import Population, Step
-from .rule import BLOCK, LAYER, Neighbourhood, Rule
+from .rule import BLOCKS, Neighbourhood, Rule
 from .world import block_offsets
 
 _EXPONENT_BIAS = 127
@@ -143,7 +143,7 @@ def _counted_bits(size: tuple[int, ...], wrapped: bool, neighbourhood: Neighbour
     """A bit for each cell of a block that is counted. Along a wrapped side of 1 or 2, several are one cell."""
     cells = {
         tuple(part % side if wrapped else part for part, side in zip(offset, size, strict=False)): bit
-        for bit, offset in enumerate(BLOCK if len(size) == 3 else LAYER)
+        for bit, offset in enumerate(BLOCKS[len(size)])
         if offset in neighbourhood
     }
     return sum(1 << bit for bit in cells.values())

@@ -1,6 +1,6 @@
 """What a cell does, given how many of its neighbours live."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache, reduce
 from itertools import groupby, product
 
@@ -15,6 +15,8 @@ BLOCK: list[Offset] = [(x, y, z) for z, y, x in product((-1, 0, 1), repeat=3)]
 LAYER = BLOCK[9:18]
 MOORE_2D = frozenset(LAYER) - {(0, 0, 0)}
 MOORE_3D = frozenset(BLOCK) - {(0, 0, 0)}
+BLOCKS = {2: LAYER, 3: BLOCK}
+"""A cell and all that touch it, by the world's dimensions."""
 MOST_STATES = 256
 
 
@@ -28,6 +30,11 @@ class Rule:
     """Offset (1, 0, 0) counts the cell at x + 1. On a plane, y goes down, as in pattern files."""
     states: int = 2
     """Empty, alive, and then the stages of decay. A decaying cell blocks births and is not alive."""
+
+    def trimmed(self) -> "Rule":
+        """Without the counts that its neighbourhood cannot reach."""
+        possible = frozenset(range(len(self.neighbourhood) + 1))
+        return replace(self, birth=self.birth & possible, survival=self.survival & possible)
 
     def gives_birth(self, counts: Ints) -> Flags:
         return _among(counts, self.birth)

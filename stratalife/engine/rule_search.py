@@ -1,18 +1,15 @@
 """Searching for rules that stay alive, grow at a pace that can be watched, and keep changing."""
 
 import math
-import random
 from collections import Counter
-from collections.abc import Iterable, Sized
-from dataclasses import replace
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from ..work import Progress, Work, as_part
-from .chance import Chance, Purpose
 from .grid import Grid
-from .rule import BLOCK, LAYER, Neighbourhood, Rule
+from .inventing import Inventor
+from .rule import Neighbourhood, Rule
 from .run import Laws, Run
-from .sphere import Sphere
 from .starts import Soup
 from .trials import Behaviour, trying
 
@@ -67,62 +64,6 @@ def searching(run: Run, tries: int, count: int, near: bool = False, masks: bool 
             merits[rule] = min(merits[rule], again.merit) if again else 0
     ranked = _best({rule: merits[rule] for rule in chosen if merits[rule] > 0.02}, count)
     return [Find(rule, confirmed[rule]) for rule in ranked]
-
-
-class Inventor:
-    """Makes up rules. Of Python's `random` it uses only `random()`, the one method whose stream is promised."""
-
-    def __init__(self, run: Run, masks: bool) -> None:
-        self._draw = random.Random(int(Chance(run.seed, 0).bits(Purpose.RULE_SEARCH, 1)[0])).random
-        self._base, self._masks = run.laws.rule, masks and not isinstance(run.world, Sphere)
-        block = [offset for offset in (BLOCK if run.world.dimensions == 3 else LAYER) if any(offset)]
-        # Masks that are the same in a mirror, so that nothing drifts to one side.
-        kinds = sorted({(abs(x) + abs(y), abs(z)) for x, y, z in block})
-        self._orbits = [
-            frozenset(at for at in block if (abs(at[0]) + abs(at[1]), abs(at[2])) == kind) for kind in kinds
-        ]
-
-    def fresh(self) -> Rule:
-        """Few births and none on low counts, since each of those fills the world. Survival is in a range or two."""
-        mask = self._mask() if self._masks else self._base.neighbourhood
-        most = max(len(mask), 2)
-        lowest = self._between(max(round(most * 0.15), 2), max(round(most * 0.35), 3))
-        birth = {lowest, *(self._between(lowest, most) for _ in range(self._between(0, 3)))}
-        survival: set[int] = set()
-        for _ in range(self._between(1, 2)):
-            start = self._between(0, round(most * 0.55))
-            survival |= set(range(start, start + self._between(1, max(most // 3, 3))))
-        return _within(Rule(frozenset(birth), frozenset(survival), mask, self._base.states))
-
-    def varied(self, rule: Rule) -> Rule:
-        for _ in range(self._between(1, 3)):
-            if self._masks and self._draw() < 0.15:
-                rule = replace(rule, neighbourhood=rule.neighbourhood ^ self._orbits[self._index(self._orbits)])
-            # High counts are seldom met, so changing them changes little.
-            count = round(self._draw() ** 1.5 * len(rule.neighbourhood))
-            if count and self._draw() < 0.4:
-                rule = replace(rule, birth=rule.birth ^ {count})
-            else:
-                rule = replace(rule, survival=rule.survival ^ {count})
-        return _within(rule)
-
-    def one_of(self, rules: list[Rule]) -> Rule:
-        return rules[self._index(rules)]
-
-    def _mask(self) -> Neighbourhood:
-        mask = frozenset().union(*(orbit for orbit in self._orbits if self._draw() < 0.65))
-        return mask if len(mask) >= 4 and any(x for x, _, _ in mask) else self._mask()
-
-    def _between(self, low: int, high: int) -> int:
-        return low + int(self._draw() * (high - low + 1))
-
-    def _index(self, items: Sized) -> int:
-        return self._between(0, len(items) - 1)
-
-
-def _within(rule: Rule) -> Rule:
-    possible = frozenset(range(len(rule.neighbourhood) + 1))
-    return replace(rule, birth=rule.birth & possible - {0}, survival=rule.survival & possible)
 
 
 def _small(run: Run) -> Run:

@@ -10,6 +10,8 @@ from .arrays import Floats, Ints
 from .population import Population
 from .rule import Rule
 
+CellName = int | tuple[int, ...]
+"""A cell's number, or on a plane or in a volume its coordinates."""
 Shift = tuple[int, ...]
 
 
@@ -27,7 +29,7 @@ class World(ABC):
     def dimensions(self) -> int:
         return 2
 
-    def name(self, cell: int) -> int | tuple[int, ...]:
+    def name(self, cell: int) -> CellName:
         """What users call a cell."""
         return int(cell)
 

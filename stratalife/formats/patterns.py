@@ -12,7 +12,7 @@ from ..errors import StratalifeError, naming
 from ..files import read_bytes, replacing
 from .macrocell import read_macrocell
 from .pattern import LineError, Pattern
-from .pictures import PAIR, ROW, read_life, read_plaintext, write_plaintext
+from .plaintext import PAIR, ROW, read_life, read_plaintext, write_plaintext
 from .rle import BODY, HEADER, read_rle, write_rle
 from .text import decode
 

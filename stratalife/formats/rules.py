@@ -2,7 +2,7 @@
 
 import re
 
-from ..engine.rule import BLOCK, LAYER, MOORE_2D, MOORE_3D, MOST_STATES, Neighbourhood, Rule, ranges
+from ..engine.rule import BLOCK, BLOCKS, MOORE_2D, MOORE_3D, MOST_STATES, Neighbourhood, Rule, ranges
 from ..errors import StratalifeError
 
 LONGEST_RULE = 1000
@@ -144,12 +144,12 @@ def _counts(text: str, lettered: bool) -> frozenset[int]:
 def _neighbourhood(suffix: str, names: dict[str, Neighbourhood], dimensions: int) -> Neighbourhood | None:
     if not suffix.startswith("@"):
         return names[suffix]
-    bits, offsets = int(suffix[1:], 16), LAYER if dimensions == 2 else BLOCK
+    bits, offsets = int(suffix[1:], 16), BLOCKS[dimensions]
     return None if bits >> len(offsets) else frozenset(offset for bit, offset in enumerate(offsets) if bits >> bit & 1)
 
 
 def _suffix(rule: Rule, names: dict[str, Neighbourhood], dimensions: int) -> str:
-    offsets, digits = (LAYER, 3) if dimensions == 2 else (BLOCK, 7)
+    offsets, digits = BLOCKS[dimensions], 3 if dimensions == 2 else 7
     bits = sum(1 << bit for bit, offset in enumerate(offsets) if offset in rule.neighbourhood)
     return next((name for name, known in names.items() if known == rule.neighbourhood), f"@{bits:0{digits}x}")
 

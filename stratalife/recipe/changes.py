@@ -4,7 +4,7 @@ from typing import Any
 
 from ..engine.arrays import Ints
 from .schema import Recipe
-from .sections import LAW_KINDS
+from .sections.run import LAW_KINDS
 from .worlds import names_of, world_of
 
 

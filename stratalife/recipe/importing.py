@@ -6,13 +6,12 @@ from typing import Any
 import numpy as np
 
 from ..engine.decay import occupied
-from ..engine.grid import Grid
 from ..engine.history import History
 from ..engine.lattice import Lattice
 from ..engine.run import Run
 from ..engine.world import World
 from ..errors import StratalifeError
-from ..formats.bounds import Bounds, split_bounds
+from ..formats.bounds import split_bounds
 from ..formats.library import LIBRARY
 from ..formats.pattern import Pattern, on_line
 from ..formats.patterns import load_pattern
@@ -22,7 +21,7 @@ from .placing import fitted
 from .presets import PLAIN, load_recipe
 from .running import rule_of
 from .schema import Recipe
-from .worlds import bounded, describe, with_bounds_of_rule, world_of
+from .worlds import bounded, bounds_of, describe, with_bounds_of_rule, world_of
 
 _SMALLEST_BOARD, _LARGEST_BOARD = 30, 4096
 _FIRST_RECORDS = 2_000_000
@@ -78,7 +77,7 @@ def starting_from(recipe: Recipe, pattern: Pattern, chosen: dict[str, Any] | Non
         warnings.append(f"The pattern's own bounds are not used: it runs on the {describe(world)}.")
     stored = Pattern.of(pattern.cells, pattern.states)
     if pattern.dimensions == 3:
-        stored = Pattern.of(_lattice(world).coordinates(cells), pattern.states, write_rule(law, 3), _bounds(world))
+        stored = Pattern.of(_lattice(world).coordinates(cells), pattern.states, write_rule(law, 3), bounds_of(world))
     return recipe.updated(
         {"start.kind": "pattern", "start.pattern": write_rle(stored), "start.fill": chosen.get("start.fill", 1)}
     ), warnings
@@ -88,7 +87,7 @@ def pattern_at(run: Run, history: History, generation: int) -> Pattern:
     """A generation's cells, with the rule and bounds that would carry it on."""
     world = _lattice(run.world)
     cells, states = occupied(run, history, generation)
-    rule, bounds = run.laws_at(generation).rule, _bounds(world)
+    rule, bounds = run.laws_at(generation).rule, bounds_of(world)
     # Stages of decay that the rule no longer has block births for one more step, as its last stage does.
     kept = (states == 1) | (rule.states > 2)
     text = write_rule(rule, world.dimensions) + (f":{bounds}" if bounds and world.dimensions == 2 else "")
@@ -103,7 +102,3 @@ def _lattice(world: World) -> Lattice:
     if not isinstance(world, Lattice):
         raise StratalifeError("No pattern format can hold a sphere. Patterns are saved from a plane or a volume.")
     return world
-
-
-def _bounds(world: World) -> Bounds | None:
-    return Bounds(world.size, world.wrapped) if isinstance(world, Grid) else None

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from numbers import Real
 from typing import Any, NamedTuple, cast
 
+from ..engine.world import CellName
 from ..errors import StratalifeError
 
 
@@ -68,6 +69,9 @@ class Whole(Kind):
     def read(self, value: Any) -> int | None:
         number = Number(self.low, self.high).read(value)
         return int(number) if number is not None and number.is_integer() else None
+
+    def nearest(self, value: float) -> int:
+        return min(max(round(value), self.low), self.high)
 
 
 @dataclass(frozen=True)
@@ -156,10 +160,6 @@ class Extent(Kind):
 
     def write(self, value: tuple[int, ...]) -> int | str:
         return value[0] if len(value) == 1 else "x".join(map(str, value))
-
-
-CellName = int | tuple[int, ...]
-"""A cell's number, or on a plane or in a volume its coordinates."""
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from ..formats.rules import read_rule
 from .kinds import Pick
 from .placing import fitted, read_net, start_pattern
 from .schema import Recipe
-from .sections import LAW_KINDS
+from .sections.run import LAW_KINDS
 from .worlds import cells_named, sides_of, with_bounds_of_rule, world_of
 
 

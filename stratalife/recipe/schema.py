@@ -4,25 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, cast
 
-from .kinds import (
-    Kind,
-    unknown,
-)
+from .kinds import Kind, unknown
 from .looks import LOOKS
-from .sections import (
-    WORLDS,
-    CameraSettings,
-    FamilySettings,
-    FilmSettings,
-    HighlightSettings,
-    LookSettings,
-    PlaybackSettings,
-    RenderSettings,
-    RunSettings,
-    StartSettings,
-    ViewSettings,
-    WorldSettings,
-)
+from .sections.declaring import WORLDS
+from .sections.display import LookSettings, ViewSettings
+from .sections.run import FamilySettings, HighlightSettings, RunSettings, StartSettings, WorldSettings
+from .sections.scene import CameraSettings, FilmSettings, PlaybackSettings, RenderSettings
 
 
 @dataclass(frozen=True)

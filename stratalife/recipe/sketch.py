@@ -12,7 +12,8 @@ from ..formats.colors import srgb
 from ..work import finish
 from .running import run_of
 from .schema import Recipe
-from .worlds import HORIZON_PER_CELL, USUAL_VIEWS
+from .views import USUAL_VIEWS, box_depths, shell_radii, suited_horizon
+from .worlds import sides_of
 
 PIXELS = 128
 _FINE = 2 * PIXELS
@@ -48,18 +49,18 @@ def sketch(recipe: Recipe, history: History) -> Floats:
         canvas.dots(places[kept] / extent, shade(radii[kept] / extent), 0.42 / extent)
         return canvas.finished()
 
-    links, horizon = history.links, HORIZON_PER_CELL * history.world.n if isinstance(history.world, Sphere) else 80
-    links = links[history.link_starts[max(history.last - round(1.5 * horizon), 0)] :]
-    links = links[history.reach[links[:, 1]] == history.last][:: len(links) // _MOST_LINKS + 1]
+    last, horizon = history.last, recipe.view.horizon or suited_horizon(kind, sides_of(recipe))
+    links = history.links[history.link_starts[max(last - round(horizon * (1.5 if kind == "sphere" else 1)), 0)] :]
+    links = links[history.reach[links[:, 1]] == last][:: len(links) // _MOST_LINKS + 1]
     living = np.arange(history.starts[-2], history.starts[-1])
     records = np.concatenate([links.ravel(), living])
-    centres, age = history.world.centres(history.cell[records]), history.last - history.generation[records]
+    centres, generations = history.world.centres(history.cell[records]), history.generation[records]
     if isinstance(history.world, Sphere):
-        depth = (1 - age / (history.last + 1)) ** (recipe.view.gradient * max((history.last + 1) / horizon, 1))
+        depth = shell_radii(generations, last, horizon, recipe.view.gradient)
         places, half_cell = centres * depth[:, None], 0.5 / history.world.n
         canvas.globe(srgb(look.skin_color))
     else:
-        depth = 1 - age / max(int(age.max(initial=0)), 1)
+        depth = box_depths(generations, last, horizon).clip(0, 1)
         low, high = centres.min(axis=0, initial=0), centres.max(axis=0, initial=0)
         side = max(float((high - low).max()), 8)
         places, half_cell = (centres - (low + high) / 2) * 1.4 / side + np.outer(depth - 0.5, (0, 0, 0.95)), 0.6 / side

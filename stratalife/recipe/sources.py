@@ -8,7 +8,6 @@ from ..engine.lattice import Lattice
 from ..engine.sphere import Sphere
 from ..engine.world import World
 from ..errors import StratalifeError
-from ..formats.bounds import Bounds
 from ..formats.pattern import Pattern
 from ..formats.rle import write_rle
 from ..formats.rules import write_rule
@@ -18,7 +17,8 @@ from .pictures import checked_pixels, sampled
 from .placing import write_net
 from .running import rule_of
 from .schema import Recipe
-from .worlds import USUAL_VIEWS, sides_of, world_of
+from .views import USUAL_VIEWS
+from .worlds import bounds_of, sides_of, world_of
 
 _THICKNESS = 3
 """Of a picture in a volume."""
@@ -81,7 +81,7 @@ def _starting_with(recipe: Recipe, world: World, cells: Ints) -> Recipe:
     else:
         assert isinstance(world, Lattice)
         rule = write_rule(rule_of(recipe.run.rule, world.dimensions), world.dimensions)
-        bounds = Bounds(world.size, world.wrapped) if isinstance(world, Grid) and world.dimensions == 3 else None
+        bounds = bounds_of(world) if world.dimensions == 3 else None
         start = {
             "start.kind": "pattern",
             "start.pattern": write_rle(Pattern.of(world.coordinates(cells), rule=rule, bounds=bounds)),

@@ -8,8 +8,9 @@ from contextlib import suppress
 from itertools import groupby
 from typing import Any
 
+from ..engine.world import CellName
 from ..errors import StratalifeError
-from .kinds import CellName, Cells, Tables, Text
+from .kinds import Cells, Tables, Text
 from .schema import SETTINGS, Recipe, Setting, setting
 
 FORMAT = 1

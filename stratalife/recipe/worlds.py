@@ -12,20 +12,14 @@ from ..engine.grid import Grid
 from ..engine.lattice import Lattice
 from ..engine.open_plane import OpenPlane
 from ..engine.sphere import Sphere
-from ..engine.world import World
+from ..engine.world import CellName, World
 from ..errors import StratalifeError
 from ..formats.bounds import Bounds, split_bounds
-from .kinds import CellName
 from .schema import Recipe
 
 MOST_CELLS = 2**24
 SPHERE_SIZES = (2, 256)
 AXES = {"sphere": 1, "plane": 2, "volume": 3}
-HORIZON_PER_CELL = 3.5
-"""A sphere's horizon, in generations for each cell along an edge, unless the user sets one."""
-
-USUAL_VIEWS = {"sphere": (24.0, 18.0), "plane": (32.0, 24.0), "volume": (20.0, 13.0)}
-"""Degrees round from the front, and up."""
 
 
 def sides_of(recipe: Recipe) -> tuple[int, ...]:
@@ -91,3 +85,7 @@ def cells_named(world: World, names: Sequence[CellName]) -> Ints:
 
 def names_of(world: World, cells: Ints) -> list[CellName]:
     return list(map(tuple, world.coordinates(cells).tolist())) if isinstance(world, Lattice) else cells.tolist()
+
+
+def bounds_of(world: World) -> Bounds | None:
+    return Bounds(world.size, world.wrapped) if isinstance(world, Grid) else None

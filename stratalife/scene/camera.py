@@ -9,7 +9,7 @@ import numpy as np
 from mathutils import Euler, Vector
 
 from ..engine.arrays import Floats
-from ..recipe.sections import CameraSettings
+from ..recipe.sections.scene import CameraSettings
 from .figure import Figure, figures_in
 from .shapes import shape_of
 

@@ -8,10 +8,9 @@ from typing import Any
 
 import bpy
 
-from ..errors import StratalifeError
 from ..files import make_folder, write_text
 from . import worker
-from .output import reported, save_scene
+from .output import blender_failing_as, save_scene
 from .video import prepare_film
 
 _MOST_TASKS = 1024
@@ -25,11 +24,9 @@ def write_farm(scene: Any, folder: Path, chunk: int, frames: range | None = None
         scene.frame_start, scene.frame_end = frames[0], frames[-1]
     # For farms that render the scene by themselves.
     scene.render.filepath = "//frames/#######"
-    try:
+    with blender_failing_as("The scene cannot be made self-contained"):
         bpy.ops.file.pack_all()
         bpy.ops.file.pack_libraries()
-    except RuntimeError as error:
-        raise StratalifeError(f"The scene cannot be made self-contained: {reported(error)}") from None
     make_folder(folder)
     save_scene(folder / "scene.blend")
     write_text(folder / "worker.py", Path(worker.__file__).read_text(encoding="utf-8"))

@@ -10,11 +10,11 @@ import bpy
 
 from ..engine.history import Census, History
 from ..engine.lineage import trace
-from ..engine.world import World
+from ..engine.world import CellName, World
 from ..errors import StratalifeError
-from ..recipe.kinds import CellName
 from ..recipe.running import picked_records, picks_of, run_of, with_picks
 from ..recipe.schema import Recipe, setting, settings_in
+from ..recipe.sections.run import RUN_SECTIONS
 from ..recipe.toml import read_recipe, write_recipe
 from ..recipe.traits import family_colors
 from ..recipe.worlds import cells_named, sides_of, world_of
@@ -28,9 +28,6 @@ from .nodes.groups import is_outdated
 from .playback import Playback, check_fits, speed_of
 from .readout import readout
 from .trees import TREES
-
-RUN_SECTIONS = ("world", "start", "run", "highlight", "family")
-"""The settings that the mesh holds."""
 
 _NOTES = "stratalife_notes"
 _NOTED = ["look.name", "film.shots", "playback.chart"]
@@ -150,6 +147,9 @@ class Figure:
         """Move the scene to the frame that shows a generation."""
         self.playback.show(bpy.context.scene, generation)
 
+    def show_still(self, recipe: Recipe) -> None:
+        self.show(self.last if recipe.playback.still < 0 else recipe.playback.still)
+
     def adjust(self, values: Mapping[str, Any]) -> None:
         """Change view, look and film settings, by key. They need no new run."""
         self.check_editable()
@@ -158,7 +158,7 @@ class Figure:
         if self.outdated:
             mount(self.object, recipe)
             # Its mesh lacks the attributes that the newer tree reads.
-            self.replace(finish(self.extending(self.last)))
+            self.extend(self.last)
         inputs = self.inputs
         for declared in input_settings(self.kind):
             if inputs[declared] != recipe[declared.key]:

@@ -8,7 +8,7 @@ import bpy
 
 from ..errors import StratalifeError
 from ..recipe.schema import setting
-from ..recipe.sections import LAST_FRAME, CameraSettings
+from ..recipe.sections.scene import LAST_FRAME, CameraSettings
 from . import compat
 from .backdrop import is_staged
 from .camera import USUAL_VIEW, facing, fit_camera, new_camera, set_lens, staged_object, view_of

@@ -10,10 +10,9 @@ from ..errors import StratalifeError
 from ..formats.colors import hex_code, linear
 from ..recipe import kinds
 from ..recipe.schema import Recipe, Setting, setting, settings_in
-from ..recipe.sections import MOST_GENERATIONS
+from ..recipe.sections.run import MOST_GENERATIONS
 from . import compat
 from .nodes.groups import is_outdated
-from .nodes.sockets import Socket, building, feed, node
 
 PRESENT = Setting(
     "figure", "present", 0.0, kinds.Number(0, MOST_GENERATIONS), "Generation", "The generation on display"
@@ -54,80 +53,9 @@ CAMERA_FACTS = {
 }
 """What captions need to know, and Blender 4.2's nodes cannot ask, by its path from the scene."""
 
-_SOCKETS = {
-    kinds.Switch: "Bool",
-    kinds.Number: "Float",
-    kinds.Whole: "Int",
-    kinds.Choice: "Menu",
-    kinds.Color: "Color",
-    kinds.Direction: "Vector",
-}
-
 
 def input_settings(world: str) -> list[Setting]:
     return [declared for declared in settings_in(world, "view", "look") if declared.key != "look.name"]
-
-
-class TreeInputs:
-    """Declares the inputs of a figure's tree, and hands them out by setting."""
-
-    def __init__(self, tree: Any, world: str) -> None:
-        self._tree = tree
-        self._menus: dict[str, Socket] = {}
-        tree.interface.new_socket("History", socket_type="NodeSocketGeometry")
-        self._declare(PRESENT)
-        for fact in [*FACTS, BAKING, *CAMERA_FACTS.values()]:
-            self._declare(fact).hide_in_modifier = True
-        panels = {name: tree.interface.new_panel(name.title(), default_closed=True) for name in ("view", "look")}
-        for declared in input_settings(world):
-            self._declare(declared, panels[declared.section])
-        self._outputs = tree.nodes.new("NodeGroupInput").outputs
-        self.history = Socket(self._outputs["History"])
-
-    def __getitem__(self, key: str | Setting) -> Socket:
-        """A choice comes as its index."""
-        declared = _declared(key)
-        socket = Socket(self._outputs[declared.label])
-        if not isinstance(declared.kind, kinds.Choice):
-            return socket
-        if declared.key not in self._menus:
-            with building(self._tree):
-                self._menus[declared.key] = self._menu_index(socket, declared.kind.options)
-        return self._menus[declared.key]
-
-    def chose(self, key: str, option: str) -> Socket:
-        return node("ShaderNodeMath", self[key], _stored(setting(key), option), 0.25, operation="COMPARE")
-
-    def _declare(self, declared: Setting, panel: Any = None) -> Any:
-        kind = declared.kind
-        socket_type = f"NodeSocket{kind.of.title() if isinstance(kind, kinds.DataName) else _SOCKETS[type(kind)]}"
-        item = self._tree.interface.new_socket(
-            declared.label, description=declared.tooltip, socket_type=socket_type, parent=panel
-        )
-        if isinstance(kind, kinds.Number) and (kind.degrees or (kind.low, kind.high) == (0, 1)):
-            item.subtype = "ANGLE" if kind.degrees else "FACTOR"
-            item = next(each for each in self._tree.interface.items_tree if each.name == declared.label)
-        if isinstance(kind, kinds.Number | kinds.Whole):
-            item.min_value, item.max_value = _stored(declared, kind.low), _stored(declared, kind.high)
-        if isinstance(kind, kinds.Direction):
-            item.min_value, item.max_value = -1, 1
-        if not isinstance(kind, kinds.Choice):
-            item.default_value = _stored(declared, declared.default)
-        item.force_non_field = True
-        return item
-
-    @staticmethod
-    def _menu_index(menu: Socket, options: tuple[str, ...]) -> Socket:
-        index = node("GeometryNodeMenuSwitch", data_type="INT")
-        switch = index.output.node
-        # Reusing the two items that the node starts with keeps each item's stored number equal to its index.
-        for option in options[2:]:
-            switch.enum_items.new(option)
-        for number, option in enumerate(options):
-            switch.enum_items[number].name = option.title()
-            feed(switch.inputs[number + 1], number)
-        feed(switch.inputs[0], menu)
-        return index
 
 
 class ModifierInputs:
@@ -139,11 +67,11 @@ class ModifierInputs:
         self.identifiers = {item.name: item.identifier for item in items if getattr(item, "in_out", "") == "INPUT"}
 
     def __contains__(self, key: str | Setting) -> bool:
-        return _declared(key).label in self.identifiers
+        return as_setting(key).label in self.identifiers
 
     def __getitem__(self, key: str | Setting) -> Any:
         """An earlier version's tree lacks some inputs, and looks as their defaults do."""
-        declared = _declared(key)
+        declared = as_setting(key)
         if declared not in self and is_outdated(self.modifier.node_group):
             return declared.default
         value, kind = compat.get_input(self.modifier, self._identifier(declared)), declared.kind
@@ -161,20 +89,20 @@ class ModifierInputs:
         return value
 
     def __setitem__(self, key: str | Setting, value: Any) -> None:
-        declared = _declared(key)
-        compat.set_input(self.modifier, self._identifier(declared), _stored(declared, declared.read(value)))
+        declared = as_setting(key)
+        compat.set_input(self.modifier, self._identifier(declared), socket_value(declared, declared.read(value)))
 
     @staticmethod
     def keyed_value(key: str | Setting, value: float) -> float:
         """A value as a keyframe holds it."""
-        return float(_stored(_declared(key), value))
+        return float(socket_value(as_setting(key), value))
 
     def slot(self, key: str | Setting) -> tuple[Any, str]:
         """The owner and property name, as `layout.prop` and `keyframe_insert` take them."""
-        return compat.input_slot(self.modifier, self._identifier(_declared(key)))
+        return compat.input_slot(self.modifier, self._identifier(as_setting(key)))
 
     def path(self, key: str | Setting) -> str:
-        return compat.input_path(self.modifier, self._identifier(_declared(key)))
+        return compat.input_path(self.modifier, self._identifier(as_setting(key)))
 
     def _identifier(self, declared: Setting) -> str:
         if declared.label not in self.identifiers:
@@ -186,7 +114,7 @@ class ModifierInputs:
 def check_names(recipe: Recipe) -> None:
     """Refuse a recipe that names an object or a material that this file lacks."""
     for declared in input_settings(recipe.world.kind):
-        _stored(declared, recipe[declared.key])
+        socket_value(declared, recipe[declared.key])
 
 
 def data_named_by(kind: kinds.DataName) -> str:
@@ -202,11 +130,11 @@ def _find_data(declared: Setting, name: str) -> Any:
     return found
 
 
-def _declared(key: str | Setting) -> Setting:
+def as_setting(key: str | Setting) -> Setting:
     return setting(key) if isinstance(key, str) else key
 
 
-def _stored(declared: Setting, value: Any) -> Any:
+def socket_value(declared: Setting, value: Any) -> Any:
     match kind := declared.kind:
         case kinds.Number():
             return math.radians(value) if kind.degrees else float(value)

@@ -71,11 +71,3 @@ def _past_record(shape: Shape, history: History, start: Floats, step: Floats, up
 def _local_ray(shape: Shape, origin: Vector, direction: Vector) -> tuple[Floats, Floats]:
     to_local = shape.matrix.inverted_safe()
     return np.array(to_local @ origin), np.array(to_local.to_3x3() @ direction)
-
-
-def cut_from(figure: Figure, viewpoint: Vector) -> None:
-    """Fix the cut so that it opens toward a point in world space."""
-    side = (figure.object.matrix_world.inverted_safe() @ viewpoint).normalized()
-    inputs = figure.inputs
-    inputs["view.cut"] = inputs["view.cut_fixed"] = True
-    inputs["view.cut_direction"] = tuple(min(max(part, -1.0), 1.0) for part in side)

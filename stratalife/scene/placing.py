@@ -1,4 +1,4 @@
-"""Where a new figure goes, so that it can be seen."""
+"""Putting a figure, or its cut, where it can be seen."""
 
 from typing import Any
 
@@ -40,3 +40,11 @@ def _is_startup_cube(candidate: Any) -> bool:
         return False
     vertices = candidate.data.vertices
     return len(vertices) == 8 and all(abs(part) == 1 for vertex in vertices for part in vertex.co)
+
+
+def cut_from(figure: Figure, viewpoint: Vector) -> None:
+    """Fix the cut so that it opens toward a point in world space."""
+    side = (figure.object.matrix_world.inverted_safe() @ viewpoint).normalized()
+    inputs = figure.inputs
+    inputs["view.cut"] = inputs["view.cut_fixed"] = True
+    inputs["view.cut_direction"] = tuple(min(max(part, -1.0), 1.0) for part in side)

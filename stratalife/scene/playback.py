@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from ..errors import StratalifeError
-from ..recipe.sections import LAST_FRAME
+from ..recipe.sections.scene import LAST_FRAME
 from .inputs import PRESENT, ModifierInputs
 from .keys import add_keys, curve_at, remove_keys, signature
 

@@ -55,7 +55,7 @@ def present_recipe(figure: Figure, scene: Any, recipe: Recipe) -> None:
         mentioned = [each for each in settings_in(figure.kind, "render") if recipe[each.key] != each.default]
         set_quality(scene, **{each.name: recipe[each.key] for each in mentioned})
     figure.set_speed(recipe.playback.speed)
-    figure.show(figure.last if recipe.playback.still < 0 else recipe.playback.still)
+    figure.show_still(recipe)
     if camera_is_as_staged(scene):
         aim_camera(scene, [figure], recipe.camera)
     match_look(scene, figure)

@@ -2,9 +2,11 @@
 
 from typing import Any
 
+from ..recipe.sections.scene import FRAME_RATES, PIXELS, SAMPLES
 from . import compat
 from .backdrop import show_ground
 from .camera import set_resolution
+from .playback import frame_rate
 
 _ENGINES = {"cycles": "CYCLES", "eevee": compat.EEVEE}
 
@@ -36,10 +38,10 @@ def quality_of(scene: Any) -> dict[str, Any]:
     """The reverse of `set_quality`, within a recipe's ranges."""
     render, cycles = scene.render, scene.render.engine == "CYCLES"
     return {
-        "resolution": tuple(min(max(side, 4), 16384) for side in picture_size(scene)),
-        "samples": min(scene.cycles.samples if cycles else scene.eevee.taa_render_samples, 65536),
+        "resolution": tuple(map(PIXELS.nearest, picture_size(scene))),
+        "samples": SAMPLES.nearest(scene.cycles.samples if cycles else scene.eevee.taa_render_samples),
         "engine": "cycles" if cycles else "eevee",
-        "fps": min(max(round(render.fps / render.fps_base), 1), 240),
+        "fps": FRAME_RATES.nearest(frame_rate(scene)),
         "transparent": render.film_transparent,
     }
 
@@ -53,4 +55,6 @@ def picture_size(scene: Any) -> tuple[int, int]:
 def make_draft(scene: Any) -> None:
     """Half the width and height and a quarter of the samples: about a sixteenth of the work."""
     now = quality_of(scene)
-    set_quality(scene, tuple(max(side // 2, 4) for side in now["resolution"]), max(now["samples"] // 4, 1))
+    set_quality(
+        scene, tuple(PIXELS.nearest(side // 2) for side in now["resolution"]), SAMPLES.nearest(now["samples"] // 4)
+    )

@@ -2,17 +2,15 @@
 
 import math
 from collections.abc import Callable, Sequence
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..engine.arrays import Floats
-from ..recipe.running import picked_records
-from ..recipe.sections import SHOTS, CameraSettings
-from .camera import LENS, SLOPE, facing, toward_camera
+from ..recipe.sections.scene import SHOTS, CameraSettings
+from .camera import LENS, SLOPE
 from .figure import Figure
-from .shapes import VolumeShape, shape_of
+from .subject import Star, Subject
 from .suggesting import BEST_SIDE
 
 Pose = dict[str, float]
@@ -42,17 +40,17 @@ class Shot(NamedTuple):
 
 
 class Director:
-    """Knows the figure, at rest and at its last generation."""
+    """Each shot is the method of its name."""
 
     def __init__(self, figure: Figure, view: CameraSettings, kinds: Sequence[str]) -> None:
-        self._figure, self._shape, self._last = figure, shape_of(figure), figure.last
-        inputs, shape = self._shape.inputs, self._shape
-        self._scale, self._centre = shape.scale, np.array(shape.matrix.translation)
+        self._figure, self._subject, self._last = figure, Subject(figure), figure.last
+        self._shape = shape = self._subject.shape
+        inputs = shape.inputs
         around, up = shape.best_view[0] + view.around, shape.best_view[1] + view.up
         self.rest: Pose = {key: float(inputs[key]) for key in VIEW_CHANNELS if key in inputs}
         self.home: Pose = {
             **self.rest,
-            **self._aimed(self._centre, self._whole_distance(up) / view.zoom),
+            **self._aimed(self._subject.centre, self._subject.whole_distance(up) / view.zoom),
             **{"around": around, "up": up, "lens": LENS, "present": self._last, "view.turn": 0, "view.spin": 0},
         }
         if NEED_A_CELL & set(kinds):
@@ -90,7 +88,7 @@ class Director:
         return Shot({}, {0.35: settled, 1: {"around": start["around"] + 360}})
 
     def _growth(self, start: Pose, seconds: float, following: str | None) -> Shot:
-        end = self._birth_generation - 1 if following == "birth" else self._last
+        end = self._star.born - 1 if following == "birth" else self._last
         opening: Pose = {} if 0 < start["present"] < self._last / 2 else {"present": 0}
         return Shot(
             opening, {1: {"present": max(end, 0), "around": start["around"] + _DRIFT * seconds}}, self._at_the_seed
@@ -107,9 +105,9 @@ class Director:
         return Shot({**shut, "present": 0}, {0.25: shut, 1: end | nearer}, self._at_the_seed)
 
     def _birth(self, start: Pose, seconds: float, following: str | None) -> Shot:
-        born, place = self._birth_generation, self._place
-        reach = 4.2 * self._shape.cell_width * self._scale / SLOPE
-        before = {"present": max(born - 1, 0), "view.traced": self._traced_to(born - 1)}
+        born, place = self._star.born, self._star.place
+        reach = 4.2 * self._subject.cell_width / SLOPE
+        before = {"present": max(born - 1, 0), "view.traced": self._star.traced_to(born - 1)}
         close = {**self._side_on(start), **self._aimed(place, reach), "view.highlight": 1, **self._opened}
         close |= {"up": max(close["up"], 42)} if self._figure.kind == "plane" else {}
         after = {**close, **before, "present": born, "distance": reach * 0.85, "around": close["around"] + 6}
@@ -117,7 +115,7 @@ class Director:
         return Shot({"view.traced": before["view.traced"]}, {0.5: close | before, 1: after}, first)
 
     def _ancestry(self, start: Pose, seconds: float, following: str | None) -> Shot:
-        picked = self._picked_generation
+        picked = self._star.generation
         if self._figure.stored.highlight.mode == "descendants":
             lit: Pose = {"view.highlight": 1, "view.traced": 0}
             end = {**self._side_on(start), **self._opened, **lit, "view.traced": 1}
@@ -127,30 +125,30 @@ class Director:
             **self._side_on(start),
             "present": picked,
             "view.highlight": 1,
-            "view.traced": self._traced_to(oldest - 1),
+            "view.traced": self._star.traced_to(oldest - 1),
         }
-        if isinstance(self._shape, VolumeShape):
-            reach = 0.9 * self._shape.horizon * self._shape.cell_width * self._scale / SLOPE
-            end |= self._aimed(self._place * 0.8 + self._centre * 0.2, min(reach, self.home["distance"]))
+        if self._figure.kind == "volume":
+            reach = 0.9 * self._shape.horizon * self._subject.cell_width / SLOPE
+            end |= self._aimed(self._star.place * 0.8 + self._subject.centre * 0.2, min(reach, self.home["distance"]))
         under_way = start["view.highlight"] == 1 and start["view.traced"] < end["view.traced"]
-        opening = {} if under_way else {"present": picked, "view.traced": self._traced_to(picked)}
+        opening = {} if under_way else {"present": picked, "view.traced": self._star.traced_to(picked)}
         first = end | opening | {"view.highlight": 0, "around": end["around"] - _DRIFT * seconds}
         lit = {"view.highlight": 1, "present": picked, **({} if under_way else opening)}
         return Shot(
             opening,
             {
                 0.15: lit,
-                0.65: {"view.traced": 0.35 * end["view.traced"] + 0.65 * self._traced_to(picked - 1)},
+                0.65: {"view.traced": 0.35 * end["view.traced"] + 0.65 * self._star.traced_to(picked - 1)},
                 1: end | self._opened,
             },
             first,
         )
 
     def _dive(self, start: Pose, seconds: float, following: str | None) -> Shot:
-        scale, whole = self._scale, self._last + 1
+        scale, whole = self._subject.scale, self._last + 1
         around = start["around"] + _DRIFT * seconds
-        if isinstance(self._shape, VolumeShape):
-            end = {"present": 0, "around": around + 30, "distance": 1.8 * self._seed_radius(self._shape), "lens": 20}
+        if self._figure.kind == "volume":
+            end = {"present": 0, "around": around + 30, "distance": 1.8 * self._subject.seed_radius, "lens": 20}
         else:
             shown = {"view.generations": whole} if self.rest["view.generations"] else {}
             end = {"view.horizon": max(self._shape.horizon, whole), "lens": 20, "view.first_cells": 1, **shown}
@@ -158,10 +156,15 @@ class Director:
         if self._figure.kind == "sphere":
             # The first shell swells until it can be seen, and the camera stops just outside it.
             gradient = np.clip(math.log(0.17) / -math.log(max(whole, 2)), 0.25, 8)
-            end |= {"view.gradient": gradient, "distance": 0.42 * scale, **self._clearest(around), **self._opened}
+            end |= {
+                "view.gradient": gradient,
+                "distance": 0.42 * scale,
+                **self._subject.clearest_way(around, self.home["up"]),
+                **self._opened,
+            }
         if self._figure.kind == "plane":
             height = self.rest["view.height"] * scale
-            floor = self._centre - np.array(self._shape.matrix.to_3x3())[:, 2] * self.rest["view.height"] / 2
+            floor = self._subject.centre - np.array(self._shape.matrix.to_3x3())[:, 2] * self.rest["view.height"] / 2
             end |= {**self._aimed(floor, min(0.45 * height, 0.8 * scale)), "around": around + 20, "up": 40}
         # The picture should swell at an even pace, which takes equal ratios of distance in equal times.
         far = start if start["distance"] > 2 * end["distance"] else self.home
@@ -183,12 +186,13 @@ class Director:
     @property
     def _at_the_seed(self) -> Pose:
         """A volume starts small, and the camera backs away as it grows."""
-        if not isinstance(self._shape, VolumeShape):
+        if self._figure.kind != "volume":
             return {}
-        return {"distance": min(1.5 * self._seed_radius(self._shape) / SLOPE, self.home["distance"] / 1.3)}
+        return {"distance": min(1.5 * self._subject.seed_radius / SLOPE, self.home["distance"] / 1.3)}
 
-    def _seed_radius(self, shape: VolumeShape) -> float:
-        return shape.spread(self._figure.history().alive(0)) * shape.cell_width * self._scale
+    @property
+    def _star(self) -> Star:
+        return self._subject.star
 
     @property
     def _opened(self) -> Pose:
@@ -198,7 +202,7 @@ class Director:
         """The angles from which the picked cell's ancestry shows best, by the shorter way round."""
         if self._figure.kind == "plane":
             return {"around": start["around"] + 8, "up": max(self.home["up"], 24)}
-        x, y, z = self._place - self._centre
+        x, y, z = self._star.place - self._subject.centre
         right, up = BEST_SIDE if self._figure.kind == "sphere" else (20, -10)
         around = math.degrees(math.atan2(x, -y)) - right
         return {
@@ -206,49 +210,9 @@ class Director:
             "up": float(np.clip(math.degrees(math.atan2(z, math.hypot(x, y))) - up, -80, 80)),
         }
 
-    def _clearest(self, around: float) -> Pose:
-        """The way in, near this one, along which the later generations keep farthest from the camera."""
-        history = self._figure.history()
-        cells = np.unique(history.cell[history.starts[history.last // 3] :], return_counts=True)
-        directions = (self._shape.world_places(cells[0]) - self._centre) / self._scale
-        ways = [(around + right, self.home["up"] + up) for right in range(-24, 25, 4) for up in range(-16, 17, 4)]
-        crowds = [np.exp(150 * (directions @ np.array(toward_camera(*way)) - 1)) @ cells[1] for way in ways]
-        return dict(zip(("around", "up"), ways[int(np.argmin(crowds))], strict=True))
-
-    def _whole_distance(self, up: float) -> float:
-        """From which a square picture holds the figure from every side, so that every other shape of picture does."""
-        right, above, back = (
-            (self._shape.outline(turning=True) - self._centre) @ np.array(facing(0, up).to_matrix())
-        ).T
-        return float((np.maximum(np.abs(right), np.abs(above)) / SLOPE + back).max())
-
-    def _traced_to(self, generation: float) -> float:
-        return min((self._picked_generation - generation) / (self._picked_generation + 1), 1)
-
     @staticmethod
     def _aimed(target: Floats, distance: float) -> Pose:
         return dict(zip(("x", "y", "z", "distance"), (*target.tolist(), distance), strict=True))
-
-    @cached_property
-    def _picked(self) -> tuple[int, int, int]:
-        """The newest picked record's cell and generation, and the generation in which its life began."""
-        history = self._figure.history()
-        record = max(picked_records(self._figure.stored, history))
-        picked, born = history.generation[[record, history.first_of_life(record)]].tolist()
-        return int(history.cell[record]), picked, born
-
-    @property
-    def _picked_generation(self) -> int:
-        return self._picked[1]
-
-    @property
-    def _birth_generation(self) -> int:
-        return self._picked[2]
-
-    @cached_property
-    def _place(self) -> Floats:
-        place: Floats = self._shape.world_places(np.array([self._picked[0]]))[0]
-        return place
 
 
 def seconds_of(entry: dict[str, Any]) -> float:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ..recipe.sections import CameraSettings
+from ..recipe.sections.scene import CameraSettings
 from . import compat
 from .backdrop import dress_backdrop, is_staged, new_world
 from .camera import USUAL_VIEW, aim_camera

@@ -10,12 +10,11 @@ from typing import Any
 
 import bpy
 
-from ..errors import StratalifeError
 from ..files import make_folder, remove_if_empty, replacing
 from ..formats.png import is_whole_png
 from . import worker
 from .nodes.groups import VERSION
-from .output import render_still, reported
+from .output import blender_failing_as, render_still
 from .quality import picture_size, quality_of, set_quality
 
 
@@ -51,11 +50,8 @@ class Video:
         """`report` hears what share of the missing frames is done. The frames go once the video is whole."""
         for done, frame in enumerate(self.missing):
             self.render_frame(frame, partial(lambda done, share: report((done + share) / len(self.missing)), done))
-        try:
-            with replacing(self._path) as unfinished:
-                worker.encode(self._scene, list(self.files.values()), unfinished)
-        except RuntimeError as error:
-            raise StratalifeError(f"Cannot encode {self._path}: {reported(error)}") from None
+        with blender_failing_as(f"Cannot encode {self._path}"), replacing(self._path) as unfinished:
+            worker.encode(self._scene, list(self.files.values()), unfinished)
         for folder in self._folder.parent.iterdir():
             if re.fullmatch("[0-9a-f]{16}", folder.name):
                 shutil.rmtree(folder, ignore_errors=True)

@@ -10,15 +10,18 @@ from . import (
     chart,
     creating,
     drawing,
-    files,
+    exporting,
     filming,
     finding,
     icons,
+    importing,
     library,
     menus,
+    outcome,
     playing,
     presets,
     properties,
+    rebuilding,
     rendering,
     selecting,
     session,
@@ -32,8 +35,8 @@ from .panels import PANELS
 from .panels.main import keep_counts_live
 
 _MODULES = [
-    *(changing, creating, drawing, files, filming, finding, playing, presets, rendering, shelving),
-    *(selecting, sources, tools, tracing, viewing),
+    *(changing, creating, drawing, exporting, filming, finding, importing, playing, presets, rebuilding),
+    *(rendering, selecting, shelving, sources, tools, tracing, viewing),
 ]
 _OPERATORS = [
     member
@@ -44,7 +47,13 @@ _OPERATORS = [
     and member.__module__ == module.__name__
     and "bl_idname" in vars(member)
 ]
-_CLASSES: list[Any] = [properties.FigureProperties, session.SessionProperties, *_OPERATORS, files.PatternDrop, *PANELS]
+_CLASSES: list[Any] = [
+    properties.FigureProperties,
+    session.SessionProperties,
+    *_OPERATORS,
+    importing.PatternDrop,
+    *PANELS,
+]
 _draw_handlers: list[Any] = []
 _types: Any = bpy.types
 
@@ -63,7 +72,7 @@ def register() -> None:
 
 
 def unregister() -> None:
-    rendering.stop_job()
+    outcome.stop_job()
     for tool in tools.TOOLS.values():
         bpy.utils.unregister_tool(tool)
     while _draw_handlers:

@@ -3,11 +3,14 @@
 from typing import Any
 
 from ..errors import StratalifeError
+from ..formats.rules import LONGEST_RULE
 from ..recipe.changes import with_laws
 from ..scene.computing import Computed
 from ..work import Work
-from .base import LongOperator, Operator, redraw
+from .base import Operator
+from .context import redraw
 from .drafts import LAW_KEYS, Draft
+from .working import LongOperator
 
 
 class Change(LongOperator):
@@ -37,7 +40,7 @@ class Commit(Change):
         draft = Draft(self.figure(context))
         draft.discard(LAW_KEYS)
         if any(key.startswith("world.") for key in draft.edits):
-            self.report({"WARNING"}, "The world keeps its size and edges until you press Restart")
+            self.warn("The world keeps its size and edges until you press Restart")
 
 
 class ForgetChanges(Change):
@@ -75,4 +78,4 @@ class PasteRule(Operator):
     bl_description = "Put the rule on the clipboard into the editor"
 
     def act(self, context: Any) -> None:
-        self.figure(context).object.stratalife.rule = context.window_manager.clipboard.strip()[:1000]
+        self.figure(context).object.stratalife.rule = context.window_manager.clipboard.strip()[:LONGEST_RULE]

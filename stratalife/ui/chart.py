@@ -10,7 +10,7 @@ from gpu_extras.batch import batch_for_shader
 
 from ..errors import StratalifeError
 from ..scene.storage import read_series
-from .base import active_figure
+from .context import active_figure
 
 _WIDTH, _HEIGHT, _PADDING = 300, 110, 8
 _SERIES = [(0, "alive", (0.35, 0.88, 1, 1)), (2, "on a line to the present", (1, 0.65, 0.25, 1))]

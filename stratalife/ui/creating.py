@@ -14,9 +14,11 @@ from ..scene.placing import hide_startup_cube, is_untouched, place
 from ..scene.presetting import recipe_in_scene, remember_preset
 from ..scene.staging import match_look, stage
 from ..work import Work
-from .base import LongOperator, Operator, activate, active_figure
+from .base import Operator
+from .context import activate, active_figure
 from .drafts import Draft
 from .viewing import look_through_camera
+from .working import LongOperator
 
 
 def add_figure(operator: Operator, context: Any, computed: Computed, preset: str = "Untitled") -> Figure:

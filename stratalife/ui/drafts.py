@@ -7,7 +7,7 @@ from ..errors import StratalifeError
 from ..recipe.changes import laws_in_force, without_drawings
 from ..recipe.running import rule_of
 from ..recipe.schema import Recipe, setting
-from ..recipe.sections import LAW_KINDS
+from ..recipe.sections.run import LAW_KINDS
 from ..recipe.worlds import sides_of
 from ..scene.figure import Figure
 

@@ -23,8 +23,8 @@ from ..scene.figure import Figure
 from ..scene.picking import cell_under
 from ..scene.shapes import shape_of
 from ..work import Work
-from .base import mouse_ray, settle
 from .changing import Change
+from .context import mouse_ray, settle
 from .library import chosen_pattern, pattern_property
 
 _STRIDE = 3
@@ -147,5 +147,5 @@ class Place(Change):
             raise StratalifeError(f"It does not fit there: {error.cause}") from None
         rule = rule_of(laws_in_force(figure.stored, figure.generation)["run.rule"], world.dimensions)
         if write_rule(rule, world.dimensions) != pattern.rule:
-            self.report({"WARNING"}, f"The pattern is made for the rule {pattern.rule}, which is not the one in force")
+            self.warn(f"The pattern is made for the rule {pattern.rule}, which is not the one in force")
         return _drawing(figure, cells)

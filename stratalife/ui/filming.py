@@ -6,9 +6,10 @@ import bpy
 
 from ..errors import StratalifeError
 from ..recipe.presets import load_recipe
-from ..recipe.sections import SHOTS
+from ..recipe.sections.scene import SHOTS
 from ..scene.film import Film
-from .base import Operator, pause
+from .base import Operator
+from .context import pause
 from .viewing import look_through_camera
 
 

@@ -17,12 +17,13 @@ from ..scene.computing import Computed, computing
 from ..scene.figure import Figure
 from ..scene.presetting import recipe_in_scene
 from ..work import Progress, Work
-from .base import LongOperator, redraw
+from .context import redraw
 from .creating import restart
 from .drafts import Draft
+from .fields import schema_property
 from .icons import icon_of_pixels
-from .properties import schema_property
 from .shelving import Shelving, replace_property
+from .working import LongOperator
 
 _SHOWN = 6
 
@@ -126,7 +127,7 @@ class FindRules(LongOperator):
             for number, (offer, thumbnail) in enumerate(result)
         ]
         if not result:
-            self.report({"WARNING"}, NONE_FOUND)
+            self.warn(NONE_FOUND)
         redraw(context)
 
 

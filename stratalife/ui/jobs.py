@@ -42,7 +42,7 @@ class Job:
         self.stop()
         if status:
             raise StratalifeError(
-                messages[-1] if status == 2 else f"The rendering Blender stopped with status {status}."
+                messages[-1] if status == 2 and messages else f"The rendering Blender stopped with status {status}."
             )
 
     def stop(self) -> None:

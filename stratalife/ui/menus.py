@@ -3,7 +3,8 @@
 from typing import Any
 
 from .creating import NewPlane, NewSphere, NewVolume
-from .files import ExportPattern, ImportPattern
+from .exporting import ExportPattern
+from .importing import ImportPattern
 
 
 def _add(self: Any, context: Any) -> None:

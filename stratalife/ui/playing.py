@@ -7,13 +7,15 @@ import bpy
 
 from ..errors import StratalifeError
 from ..recipe.schema import setting
-from ..recipe.sections import MOST_GENERATIONS
+from ..recipe.sections.run import MOST_GENERATIONS
 from ..scene.computing import Computed
 from ..scene.figure import Figure, figures_in
 from ..scene.film import Film
 from ..work import Work
-from .base import LongOperator, Operator, is_playing, pause, redraw, settle, show_progress, work_for
-from .properties import schema_property
+from .base import Operator
+from .context import is_playing, pause, redraw, settle
+from .fields import schema_property
+from .working import LongOperator, show_progress, work_for
 
 _LOOKAHEAD_SECONDS = 2
 _TICK = 0.05
@@ -33,7 +35,7 @@ class Run(Operator):
     def act(self, context: Any) -> Any:
         figure = self.figure(context)
         if bpy.app.background:
-            self.report({"WARNING"}, "Run needs a window. In a script, use Step or Figure.extend")
+            self.warn("Run needs a window. In a script, use Step")
             return {"CANCELLED"}
         if Film(figure, context.scene).keyed:
             # Computing on would add keys to the film, and make it longer.

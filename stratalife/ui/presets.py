@@ -4,14 +4,12 @@ from typing import Any
 
 import bpy
 
-from ..recipe.kinds import DataName
 from ..recipe.looks import LOOKS
 from ..recipe.schema import setting
+from ..recipe.sections.run import RUN_SECTIONS
 from ..scene.camera import camera_is_as_staged
 from ..scene.computing import Computed, computing
-from ..scene.figure import RUN_SECTIONS, Figure
 from ..scene.film import Film
-from ..scene.inputs import input_settings
 from ..scene.mounting import find_modifier
 from ..scene.presetting import (
     adjust,
@@ -24,13 +22,15 @@ from ..scene.presetting import (
     remember_preset,
 )
 from ..work import Work
-from .base import LongOperator, Operator, active_figure, pause
+from .base import Operator
 from .browser import chosen_preset, preset_property
+from .context import active_figure, pause
 from .creating import add_figure, add_property
 from .drafts import Draft
 from .filming import ask_to_replace_keys
 from .finding import forget_offers
 from .viewing import look_through_camera
+from .working import LongOperator
 
 
 class ApplyPreset(LongOperator):
@@ -121,26 +121,3 @@ class RevertToPreset(LongOperator):
             figure.replace(result)
         Draft(figure).discard(list(self._values))
         adjust(figure, context.scene, self._values)
-
-
-class Rebuild(LongOperator):
-    bl_idname = "stratalife.rebuild"
-    bl_label = "Rebuild"
-    bl_description = (
-        "Make the figure's mesh and modifier again from its recipe, with today's nodes. "
-        "Its settings, keyframes and your own modifiers stay"
-    )
-
-    def work(self, context: Any) -> Work[Computed]:
-        figure = Figure(context.view_layer.objects.active)
-        figure.check_editable()
-        # If the modifier is gone, so are its settings, and the preset's are the nearest that is left.
-        shown = {
-            each.key: preset_of(figure)[1][each.key]
-            for each in input_settings(figure.kind)
-            if not isinstance(each.kind, DataName)
-        }
-        return computing(figure.stored.updated(shown))
-
-    def conclude(self, context: Any, result: Computed) -> None:
-        Figure(context.view_layer.objects.active).rebuild(result)

@@ -1,4 +1,4 @@
-"""Operators that write stills, films, meshes and farm folders."""
+"""Operators that write stills, films and farm folders."""
 
 import tempfile
 from pathlib import Path
@@ -6,81 +6,24 @@ from typing import Any, ClassVar
 
 import bpy
 
-from ..errors import StratalifeError
-from ..files import MESHES, PICTURES, check_output, make_folder, remove, remove_if_empty
-from ..scene.exporting import export_figures
+from ..files import PICTURES, check_output, make_folder, remove
 from ..scene.film import Film
 from ..scene.output import save_copy
 from ..scene.staging import stage
 from ..scene.video import frames_folder
-from .base import FileOperator, Operator, check_existing_property, offer_choice, path_property, redraw
+from .base import FileOperator, Operator, check_existing_property, offer_choice, path_property
 from .jobs import Job
+from .outcome import Outcome, stop_job, watch
 
-QUALITIES = [
+_QUALITIES = [
     ("draft", "Draft", "Half the width and height, and a quarter of the samples"),
     ("final", "Final", "The scene's own size and samples"),
 ]
 
-_POLL_SECONDS = 0.5
 
-
-class Outcome:
-    """What the Output panel shows: the job under way, or else how the last one ended."""
-
-    job: Job | None = None
-    written: Path | None = None
-    error: str = ""
-
-
-def _poll() -> float | None:
-    job = Outcome.job
-    if job and not job.running:
-        try:
-            _conclude(job)
-            _show_picture(job.output)
-        except StratalifeError as error:
-            Outcome.error = str(error)
-    redraw(bpy.context, "UI")
-    return _POLL_SECONDS if Outcome.job else None
-
-
-def _conclude(job: Job) -> None:
-    Outcome.job = None
-    job.finish()
-    Outcome.written = job.output
-    remove(job.scene)
-    remove_if_empty(job.scene.parent)
-
-
-def _show_picture(path: Path) -> None:
-    """In a window of its own, as F12 does."""
-    manager: Any = bpy.context.window_manager
-    if path.suffix.lower() not in PICTURES:
-        return
-    image = bpy.data.images.load(str(path), check_existing=True)
-    image.reload()
-
-    def editors() -> list[Any]:
-        return [area for window in manager.windows for area in window.screen.areas if area.type == "IMAGE_EDITOR"]
-
-    if not editors():
-        with bpy.context.temp_override(window=manager.windows[0]):
-            bpy.ops.render.view_show("INVOKE_DEFAULT")
-    for area in editors()[-1:]:
-        area.spaces.active.image = image
-
-
-def stop_job() -> None:
-    if Outcome.job:
-        Outcome.job.stop()
-        Outcome.job = None
-    if bpy.app.timers.is_registered(_poll):
-        bpy.app.timers.unregister(_poll)
-
-
-def _quality_property() -> Any:
+def quality_property() -> Any:
     return bpy.props.EnumProperty(
-        name="Quality", description="A quick look, or the finished work", items=QUALITIES, default="final"
+        name="Quality", description="A quick look, or the finished work", items=_QUALITIES, default="final"
     )
 
 
@@ -113,11 +56,7 @@ class _Rendering(FileOperator):
             film.key()
 
     def begin(self, verb: str, scene: Path, *flags: str) -> None:
-        Outcome.job, Outcome.written, Outcome.error = Job(verb, scene, self.path, *flags), None, ""
-        if bpy.app.background:
-            _conclude(Outcome.job)
-        else:
-            bpy.app.timers.register(_poll, persistent=True)
+        watch(Job(verb, scene, self.path, *flags))
 
 
 class RenderStill(_Rendering):
@@ -128,7 +67,7 @@ class RenderStill(_Rendering):
 
     filepath: path_property("The picture to write")  # type: ignore[valid-type]
     check_existing: check_existing_property()  # type: ignore[valid-type]
-    quality: _quality_property()  # type: ignore[valid-type]
+    quality: quality_property()  # type: ignore[valid-type]
 
     def act(self, context: Any) -> None:
         check_output(self.path, *PICTURES)
@@ -145,7 +84,7 @@ class RenderFilm(_Rendering):
 
     filepath: path_property("The video to write")  # type: ignore[valid-type]
     check_existing: check_existing_property()  # type: ignore[valid-type]
-    quality: _quality_property()  # type: ignore[valid-type]
+    quality: quality_property()  # type: ignore[valid-type]
     resume: bpy.props.BoolProperty(  # type: ignore[valid-type]
         name="Resume",
         description="Go on with a stopped film, from the scene as it was then",
@@ -176,7 +115,7 @@ class ExportFarm(_Rendering):
     suffix = "-farm"
 
     filepath: path_property("The folder to write")  # type: ignore[valid-type]
-    quality: _quality_property()  # type: ignore[valid-type]
+    quality: quality_property()  # type: ignore[valid-type]
 
     def act(self, context: Any) -> None:
         self.key_film(context)
@@ -195,21 +134,3 @@ class StopRender(Operator):
 
     def act(self, context: Any) -> None:
         stop_job()
-
-
-class ExportFrame(FileOperator):
-    bl_idname = "stratalife.export_frame"
-    bl_label = "Export Frame"
-    bl_description = "Save the present as a coloured mesh: .glb, .usdc or .ply"
-    bl_options: set[Any] = set()
-
-    filepath: path_property("The mesh to write")  # type: ignore[valid-type]
-    check_existing: check_existing_property()  # type: ignore[valid-type]
-
-    def suggested(self, context: Any) -> str:
-        return f"generation-{self.figure(context).generation}.glb"
-
-    def act(self, context: Any) -> None:
-        check_output(self.path, *MESHES)
-        export_figures([self.figure(context)], self.path)
-        self.report({"INFO"}, f"Wrote {self.path.name}")

@@ -7,7 +7,8 @@ import bpy
 from ..errors import StratalifeError
 from ..scene import storage
 from ..scene.selecting import copy_records, figure_behind, lit_records, trace_selection
-from .base import Operator, activate, settle
+from .base import Operator
+from .context import activate, settle
 
 
 def _edit(context: Any, owner: Any) -> None:

@@ -4,7 +4,7 @@ import bpy
 
 from .browser import preset_items
 from .library import pattern_items
-from .rendering import QUALITIES
+from .rendering import quality_property
 
 
 class SessionProperties(bpy.types.PropertyGroup):
@@ -20,6 +20,4 @@ class SessionProperties(bpy.types.PropertyGroup):
     masks: bpy.props.BoolProperty(  # type: ignore[valid-type]
         name="Search Neighbourhoods Too", description="Let Find Rules change which neighbours count"
     )
-    quality: bpy.props.EnumProperty(  # type: ignore[valid-type]
-        name="Quality", description="A quick look, or the finished work", items=QUALITIES, default="final"
-    )
+    quality: quality_property()  # type: ignore[valid-type]

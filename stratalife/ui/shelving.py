@@ -12,8 +12,9 @@ from ..recipe.saving import TakenError, delete_preset, preset_text, rename_prese
 from ..recipe.sketch import sketch, sketch_of_run
 from ..scene.figure import figures_in
 from ..scene.presetting import preset_of, recipe_in_scene, remember_preset
-from .base import FileOperator, Operator, check_existing_property, offer_choice, path_property, redraw
+from .base import FileOperator, Operator, check_existing_property, offer_choice, path_property
 from .browser import chosen_preset, preset_property, shelf
+from .context import redraw
 from .drafts import Draft
 
 
@@ -80,7 +81,7 @@ class SavePreset(Shelving):
         preset = save_preset(self.name, recipe, write_png(picture), self.replace)
         remember_preset(figure, preset.name, recipe)
         if Draft(figure).edits:
-            self.report({"WARNING"}, "Edits that wait for Restart or Commit are not in the preset")
+            self.warn("Edits that wait for Restart or Commit are not in the preset")
         return preset
 
 

@@ -14,9 +14,10 @@ from ..scene.figure import is_figure
 from ..scene.presetting import adjust
 from ..scene.sources import closed_surface, lettering, read_picture
 from ..work import Work
-from .base import FileOperator, LongOperator, Operator, path_property
+from .base import FileOperator, Operator, path_property
 from .creating import restart
 from .drafts import Draft
+from .working import LongOperator
 
 
 def _threshold_property() -> Any:

@@ -4,7 +4,8 @@ from typing import Any
 
 import bpy
 
-from .base import Operator, active_figure
+from .base import Operator
+from .context import active_figure
 from .drawing import Draw, Place
 from .tracing import Trace
 

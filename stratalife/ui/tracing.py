@@ -10,7 +10,8 @@ from ..scene.figure import figures_in
 from ..scene.picking import pick
 from ..scene.shapes import shape_of
 from ..scene.suggesting import suggest_cell
-from .base import Operator, activate, active_figure, mouse_ray, redraw
+from .base import Operator
+from .context import activate, active_figure, mouse_ray, redraw
 
 
 class Trace(Operator):

@@ -5,14 +5,15 @@ from typing import Any
 import bpy
 
 from ..scene.backdrop import is_staged
+from ..scene.building import show_look
 from ..scene.figure import Figure, figures_in
 from ..scene.film import Film
-from ..scene.output import show_look
-from ..scene.picking import cut_from
+from ..scene.placing import cut_from
 from ..scene.presetting import preset_of
 from ..scene.quality import set_quality
 from ..scene.staging import match_look, stage
-from .base import Operator, active_figure
+from .base import Operator
+from .context import active_figure
 
 
 def look_through_camera(context: Any, figure: Figure) -> None:

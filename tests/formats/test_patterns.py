@@ -10,7 +10,7 @@ from making import patterns, recipe, states_of
 from stratalife.errors import StratalifeError
 from stratalife.formats.bounds import Bounds
 from stratalife.formats.patterns import read_pattern
-from stratalife.formats.pictures import write_plaintext
+from stratalife.formats.plaintext import write_plaintext
 from stratalife.formats.rle import write_rle
 from stratalife.recipe.importing import as_it_asks, starting_from
 from stratalife.recipe.running import run_of

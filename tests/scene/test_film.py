@@ -9,7 +9,7 @@ from scene.test_looks import SMALL, staged
 from stratalife.errors import StratalifeError
 from stratalife.recipe.presets import load_recipe
 from stratalife.recipe.running import picked_records
-from stratalife.recipe.sections import SHOTS
+from stratalife.recipe.sections.scene import SHOTS
 from stratalife.scene import compat
 from stratalife.scene.film import Film
 from stratalife.scene.inputs import PRESENT

@@ -3,7 +3,8 @@ import pytest
 from mathutils import Vector
 from scene.looking import origins
 
-from stratalife.scene.picking import cut_from, pick
+from stratalife.scene.picking import pick
+from stratalife.scene.placing import cut_from
 
 
 def test_the_ray_to_a_tile_picks_its_cell_on_a_moved_scaled_and_turning_figure(make, scene):

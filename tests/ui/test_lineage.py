@@ -11,7 +11,7 @@ from scene.test_looks import SMALL
 from stratalife.engine.lineage import trace
 from stratalife.recipe.presets import load_recipe
 from stratalife.recipe.running import picked_records
-from stratalife.recipe.sections import COLOR_SOURCES
+from stratalife.recipe.sections.display import COLOR_SOURCES
 from stratalife.scene.displayed import displayed
 from stratalife.scene.picking import pick
 from stratalife.scene.selecting import lit_records

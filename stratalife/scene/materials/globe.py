@@ -3,12 +3,12 @@
 import math
 from typing import NamedTuple
 
-from ..cubed import cube_angles, dominant_axis, inflate, window_cover
+from ..formulas.cubed import cube_angles, dominant_axis, inflate, window_cover
+from ..formulas.tiles import tile_distance
 from ..nodes.groups import Float, Vector, group
 from ..nodes.maths import absolute, clamp, dot, floor, fraction, length, maximum, mix, smoothstep, sqrt, vector
 from ..nodes.shading import inherited, local_position, own, surface
 from ..nodes.sockets import Socket
-from ..tiles import tile_distance
 from .palette import highlighted
 from .viewer import miss_distance, seen, toward_viewer, viewer_position
 

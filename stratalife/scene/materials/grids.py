@@ -1,10 +1,10 @@
 """What every finish needs to know of tiles, cubes, the plane's board and its box."""
 
+from ..formulas.tiles import tile_distance
 from ..nodes.groups import group
 from ..nodes.maths import absolute, clamp, exp, floor, fraction, length, maximum, minimum, smoothstep
 from ..nodes.shading import inherited, local_position, own
 from ..nodes.sockets import Socket
-from ..tiles import tile_distance
 from .viewer import nearness, seen
 
 AURA_RADIUS = 2.2

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
+from ..formulas.spectrum import washed
 from ..nodes.groups import material
 from ..nodes.maths import absolute, clamp, maximum, mix, smoothstep
 from ..nodes.shading import emit, inherited, local_position, only_where, own, surface
 from ..nodes.sockets import Socket, Value
-from ..spectrum import washed
 from .globe import (
     clearness,
     cut_open,

@@ -1,10 +1,10 @@
 """The look's colours, as materials get them from the instances that hold a figure's parts."""
 
+from ..formulas.spectrum import COLORS, peak, spectrum
 from ..nodes.groups import group
 from ..nodes.maths import mix
 from ..nodes.shading import inherited, own
 from ..nodes.sockets import Socket, Value
-from ..spectrum import COLORS, peak, spectrum
 
 # Colours for Solid shading, whose dim studio light takes much from them.
 SOLID_CELL = (1.3, 2.3, 3.0, 1)

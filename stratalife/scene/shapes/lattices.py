@@ -6,11 +6,11 @@ import numpy as np
 
 from ...engine.arrays import NOWHERE, Flags, Floats, Ints
 from ...engine.lattice import Lattice
+from ...recipe.views import box_depths
 from .. import storage
 from ..boards import middle_of
 from ..figure import Figure
-from ..trees.plane import PLANE_HORIZON
-from ..trees.volume import ANCESTRY_GENERATIONS, DIMMED_SIZE, SLICED_SIDES, SPREAD, peel_edge
+from ..trees.volume import DIMMED_SIZE, SLICED_SIDES, SPREAD, peel_edge
 from .shape import Shape
 
 
@@ -52,18 +52,14 @@ class PlaneShape(_LatticeShape):
     def half_size(self) -> Floats:
         return np.array([*self._board, self._shift[2]])
 
-    @property
-    def _suited_horizon(self) -> float:
-        scale, low, high = PLANE_HORIZON
-        return min(max(scale * max(self.sides), low), high)
-
     def surface(self, start: Floats, step: Floats) -> tuple[float, int] | None:
         return self._on_layer(start, step, 2, self._shift[2])
 
     def depths(self, generations: Ints) -> Floats:
-        present, horizon = self.figure.present, self.horizon
-        span = 0.5 if self.inputs["view.flat"] else min(max(present, horizon / 8), horizon)
-        return self._on_display(generations, 1 - (present - generations) / span)
+        present = self.figure.present
+        if self.inputs["view.flat"]:
+            return self._on_display(generations, 1 - 2 * (present - generations))
+        return self._on_display(generations, box_depths(generations, present, self.horizon))
 
     def at_depth(self, centres: Floats, depths: Floats) -> Floats:
         places: Floats = (centres - self._middle) * self.cell_width + np.outer(2 * depths - 1, self._shift)
@@ -76,8 +72,6 @@ class PlaneShape(_LatticeShape):
 
 
 class VolumeShape(_LatticeShape):
-    _suited_horizon = ANCESTRY_GENERATIONS
-
     def __init__(self, figure: Figure) -> None:
         super().__init__(figure)
         self._axis = "xyz".index(self.inputs["view.slice_axis"])

@@ -11,7 +11,8 @@ from mathutils import Euler, Matrix
 
 from ...engine.arrays import Flags, Floats, Ints
 from ...engine.sphere import Sphere
-from ...recipe.worlds import USUAL_VIEWS, sides_of
+from ...recipe.views import USUAL_VIEWS, suited_horizon
+from ...recipe.worlds import sides_of
 from ..figure import Figure
 from ..playback import frame_rate
 
@@ -77,11 +78,7 @@ class Shape(ABC):
     @property
     def horizon(self) -> float:
         """About how many generations can be seen at once."""
-        return float(self.inputs["view.horizon"] or self._suited_horizon)
-
-    @property
-    @abstractmethod
-    def _suited_horizon(self) -> float: ...
+        return float(self.inputs["view.horizon"] or suited_horizon(self.figure.kind, self.sides))
 
     def world_places(self, cells: Ints) -> Floats:
         return _moved(self.places(cells), self.matrix)

@@ -8,7 +8,7 @@ from mathutils import Vector
 
 from ...engine.arrays import Flags, Floats, Ints
 from ...engine.sphere import Sphere
-from ...recipe.worlds import HORIZON_PER_CELL
+from ...recipe.views import shell_radii
 from ..figure import Figure
 from ..trees.sphere import tile_radius
 from .shape import Shape, ball
@@ -24,10 +24,6 @@ class SphereShape(Shape):
     @property
     def half_size(self) -> Floats:
         return np.ones(3)
-
-    @property
-    def _suited_horizon(self) -> float:
-        return HORIZON_PER_CELL * self._world.n
 
     def outline(self, turning: bool = False) -> Floats:
         return self._in_world(ball())
@@ -46,10 +42,7 @@ class SphereShape(Shape):
         return None
 
     def depths(self, generations: Ints) -> Floats:
-        whole = self.figure.present + 1
-        radii = np.minimum((generations + 1) / whole, 1) ** (
-            self.inputs["view.gradient"] * max(whole / self.horizon, 1)
-        )
+        radii = shell_radii(generations, self.figure.present, self.horizon, self.inputs["view.gradient"])
         return self._on_display(generations, np.where(radii < self.inputs["view.smallest_shell"], -1, radii))
 
     def at_depth(self, centres: Floats, depths: Floats) -> Floats:

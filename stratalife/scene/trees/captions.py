@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..inputs import CAMERA_FACTS, TreeInputs
+from ..inputs import CAMERA_FACTS
 from ..materials.captions import caption
 from ..nodes.geometry import (
     as_instances,
@@ -20,6 +20,7 @@ from ..nodes.geometry import (
 from ..nodes.groups import Float, Geometry, String, Vector, boxed, group
 from ..nodes.maths import dot, floor, maximum, minimum, mix, vector
 from ..nodes.sockets import Socket, Value, node
+from .inputs import TreeInputs
 from .styling import Style
 
 _MARGIN = 0.06

@@ -2,11 +2,11 @@
 
 from typing import Any
 
+from ..formulas.tiles import tile_distance
 from ..nodes.geometry import delete, move, position, shade_smooth
 from ..nodes.groups import Float, Geometry, Vector, group
 from ..nodes.maths import absolute, length, maximum, normalize, vector
 from ..nodes.sockets import Socket, node
-from ..tiles import tile_distance
 
 
 @group

@@ -4,12 +4,12 @@ from typing import Any
 
 from ...formats.colors import linear
 from .. import compat
+from ..formulas.spectrum import ancestry_spectrum
 from ..materials.glow.cells import lit_links
 from ..nodes.geometry import attribute, paint, store
 from ..nodes.groups import node_tree, set_outputs
 from ..nodes.maths import mix
 from ..nodes.sockets import Socket, node
-from ..spectrum import ancestry_spectrum
 from .links import tubes
 
 _INPUTS = {"Records": "Geometry", "Radius": "Float", "Color": "Color"}

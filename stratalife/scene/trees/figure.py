@@ -4,7 +4,8 @@ from abc import ABC, abstractmethod
 from typing import Any, ClassVar
 
 from .. import materials
-from ..inputs import BAKING, FIRST_PICKED, LAST, LAST_PICKED, PRESENT, TreeInputs, input_settings
+from ..formulas.spectrum import peak
+from ..inputs import BAKING, FIRST_PICKED, LAST, LAST_PICKED, PRESENT, input_settings
 from ..materials import Part
 from ..nodes.geometry import (
     as_instances,
@@ -22,10 +23,10 @@ from ..nodes.geometry import (
 from ..nodes.groups import Bool, Float, Geometry, boxed, group, has_gaps, node_tree, retire_all, set_outputs
 from ..nodes.maths import absolute, ceil, clamp, floor, length, maximum, minimum, vector
 from ..nodes.sockets import Socket, Value, node
-from ..spectrum import peak
 from ..storage import Highlight
 from .captions import captions
 from .cells import ball, place_instances, ring, slab, tile
+from .inputs import TreeInputs
 from .links import tubes
 from .records import first_record, gather_records, handed_on
 from .strands import tidy

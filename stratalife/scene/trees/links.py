@@ -2,18 +2,7 @@
 
 from .. import compat
 from ..nodes import geometry
-from ..nodes.geometry import (
-    attribute,
-    forget,
-    index,
-    join,
-    move,
-    position,
-    sample,
-    separate,
-    store,
-    switch,
-)
+from ..nodes.geometry import attribute, forget, index, join, move, position, sample, separate, store, switch
 from ..nodes.groups import Bool, Float, Geometry, Int, group
 from ..nodes.maths import ceil, clamp, floor, maximum, minimum, mix, sqrt
 from ..nodes.sockets import Socket, node

@@ -1,17 +1,16 @@
 """The flat game: a board with the present on it, and its history hanging below in a box."""
 
+from ...recipe.views import PLANE_HORIZON
 from .. import materials
-from ..inputs import SIDES, TreeInputs
+from ..inputs import SIDES
 from ..nodes.geometry import attribute, delete, join, move, position, sample, store, switch, transform
 from ..nodes.groups import Bool, Float, Geometry, Vector, group
 from ..nodes.maths import clamp, floor, fraction, maximum, mix, vector
 from ..nodes.sockets import Socket, node
+from .inputs import TreeInputs
 from .lattice import aura, frame, middle
 from .records import first_record
 from .stacked import StackedTree
-
-PLANE_HORIZON = 1.6, 30, 240
-"""Generations for each cell of the longer side, and the least and the most."""
 
 
 class PlaneTree(StackedTree):

@@ -2,10 +2,10 @@
 
 import math
 
-from ...recipe.worlds import HORIZON_PER_CELL
+from ...recipe.views import HORIZON_PER_CELL
 from .. import materials
-from ..cubed import cube_angles, dominant_axis, inflate, window_cover
-from ..inputs import SIDES, TreeInputs
+from ..formulas.cubed import cube_angles, dominant_axis, inflate, window_cover
+from ..inputs import SIDES
 from ..materials.globe import HALO_RADIUS
 from ..nodes.geometry import (
     attribute,
@@ -24,6 +24,7 @@ from ..nodes.groups import Bool, Float, Geometry, Vector, group
 from ..nodes.maths import absolute, cross, dot, length, maximum, minimum, normalize, vector
 from ..nodes.sockets import Number, Socket, Value, node
 from .cells import loose_tiles, tile
+from .inputs import TreeInputs
 from .stacked import StackedTree
 
 SKIN_RADIUS = 1.002

@@ -5,15 +5,16 @@ from functools import cached_property
 from typing import ClassVar
 
 from .. import materials
-from ..inputs import LONGEST_DECAY, TreeInputs
+from ..formulas.spectrum import dimmed
+from ..inputs import LONGEST_DECAY
 from ..materials import Part
 from ..nodes.geometry import as_instances, attribute, delete, join, move, separate, store, switch, total
 from ..nodes.groups import Float, Geometry, boxed, group
 from ..nodes.maths import clamp, floor, maximum, mix, smoothstep
 from ..nodes.sockets import Socket, Value, node
-from ..spectrum import dimmed
 from .captions import numeral, words
 from .figure import FigureTree
+from .inputs import TreeInputs
 from .links import gather_links
 from .records import first_record, gather_records, living_records, past_records
 from .strands import parent_generation, prune, tidy

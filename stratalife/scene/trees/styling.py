@@ -1,13 +1,14 @@
 """A figure's look inside its tree: its colours, its materials, and how far its highlight has spread."""
 
-from ..inputs import FIRST_PICKED, FORWARD, LAST, LAST_PICKED, TreeInputs
+from ..formulas.spectrum import COLORS, ancestry_spectrum, deepened, spectrum, washed
+from ..inputs import FIRST_PICKED, FORWARD, LAST, LAST_PICKED
 from ..materials import Part
 from ..nodes.geometry import attribute, choose, index, paint, points, sample, store, switch, total
 from ..nodes.groups import Material, boxed, group
 from ..nodes.maths import clamp, exp, mix, vector
 from ..nodes.sockets import Socket, Value, node
-from ..spectrum import COLORS, ancestry_spectrum, deepened, spectrum, washed
 from ..storage import Highlight
+from .inputs import TreeInputs
 
 TRAITS = {"age": "FLOAT", "reach": "FLOAT", "spontaneous": "FLOAT", "family": "FLOAT_COLOR"}
 """A record's attributes that only some colourings need."""

@@ -1,7 +1,8 @@
 """Life in 3D: the present as a cloud of cells, whose colour and size show their depth."""
 
+from ...recipe.views import ANCESTRY_GENERATIONS
 from .. import materials
-from ..inputs import FIRST_PICKED, LAST_PICKED, LONGEST_DECAY, SIDES, TreeInputs
+from ..inputs import FIRST_PICKED, LAST_PICKED, LONGEST_DECAY, SIDES
 from ..nodes.geometry import attribute, choose, delete, join, move, position, store, switch, total, transform
 from ..nodes.groups import Float, Geometry, Int, Vector, boxed, group
 from ..nodes.maths import absolute, ceil, clamp, dot, floor, length, maximum, minimum, mix, smoothstep, sqrt, vector
@@ -9,6 +10,7 @@ from ..nodes.sockets import Number, Socket, node
 from ..storage import Highlight
 from .captions import word
 from .figure import FigureTree
+from .inputs import TreeInputs
 from .lattice import aura, frame, middle
 from .links import curved_links, lit_lines
 from .records import first_link, living_records
@@ -19,7 +21,6 @@ SLICED_SIDES = [(1.0, 0.0, 0.0), (0.0, -1.0, 0.0), (0.0, 0.0, 1.0)]
 SPREAD = 1.45
 """How many times the cells' mean distance from the centre the outermost of them lie."""
 DIMMED_SIZE = 0.45
-ANCESTRY_GENERATIONS = 11.0
 
 
 class VolumeTree(FigureTree):

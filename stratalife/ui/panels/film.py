@@ -2,14 +2,16 @@
 
 from typing import Any
 
-from ...recipe.sections import SHOTS
+from ...recipe.sections.scene import SHOTS
 from ...scene.figure import Figure
 from ...scene.film import Film
 from ...scene.inputs import CAPTIONS
 from ...scene.quality import picture_size
 from ...scene.shots import length_of
+from ..exporting import ExportFrame
 from ..filming import AddShot, ClearFilm, KeyFilm, MoveShot, RemoveShot, TellStory
-from ..rendering import ExportFarm, ExportFrame, Outcome, RenderFilm, RenderStill, StopRender
+from ..outcome import Outcome
+from ..rendering import ExportFarm, RenderFilm, RenderStill, StopRender
 from ..viewing import FORMATS, SetFormat
 from .widgets import FigurePanel, big, buttons, draw_inputs, paragraph
 

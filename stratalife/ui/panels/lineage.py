@@ -4,8 +4,8 @@ from typing import Any
 
 from ...scene.figure import Figure
 from ...scene.selecting import figure_behind
-from ..base import active_figure
-from ..files import ExportCensus
+from ..context import active_figure
+from ..exporting import ExportCensus
 from ..properties import SHOWN_COLORS
 from ..selecting import SelectHighlight, SelectRecords, SeparateHighlight, TraceSelection
 from ..sources import ColorFromPicture, ResizePalette

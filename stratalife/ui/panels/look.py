@@ -4,8 +4,9 @@ from typing import Any
 
 from ...recipe.looks import LOOKS
 from ...scene.figure import Figure
-from ...scene.spectrum import COLORS
-from ..presets import Rebuild, SetLook
+from ...scene.formulas.spectrum import COLORS
+from ..presets import SetLook
+from ..rebuilding import Rebuild
 from .widgets import FigurePanel, buttons, draw_inputs
 
 

@@ -7,14 +7,15 @@ import bpy
 from ...recipe.schema import setting
 from ...scene.figure import Figure, figures_in
 from ...scene.inputs import PRESENT
-from ..base import active_figure, progress_shown
+from ..context import active_figure
 from ..creating import NewPlane, NewSphere, NewVolume, SelectFigure
 from ..playing import Pause, Rewind, Run, SetSpeed, Step
-from ..presets import Rebuild
+from ..rebuilding import Rebuild
 from ..selecting import TraceSelection
 from ..tools import TOOLS, DrawTool, TraceTool, current_tool
 from ..tracing import ClearHighlight
 from ..viewing import ShowLook, StageScene
+from ..working import progress_shown
 from .widgets import TAB, Panel, big, fault, paragraph, table, tool_button
 
 

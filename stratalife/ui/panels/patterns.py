@@ -3,8 +3,9 @@
 from typing import Any
 
 from ...formats.library import LIBRARY
-from ..base import active_figure
-from ..files import CopyPattern, ExportPattern, ImportPattern, PastePattern, StartFromLibrary
+from ..context import active_figure
+from ..exporting import CopyPattern, ExportPattern
+from ..importing import ImportPattern, PastePattern, StartFromLibrary
 from ..tools import PlaceTool
 from .widgets import Panel, buttons, paragraph, tool_button
 

@@ -4,8 +4,8 @@ from typing import Any
 
 from ...scene.figure import Figure
 from ...scene.presetting import differences, preset_of
-from ..base import active_figure
 from ..browser import chosen_preset, shelf
+from ..context import active_figure
 from ..drafts import Draft
 from ..presets import ApplyLook, ApplyPreset, RevertToPreset
 from ..shelving import DeletePreset, ExportPreset, ImportPreset, RenamePreset, SavePreset

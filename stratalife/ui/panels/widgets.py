@@ -11,8 +11,9 @@ from ...recipe import kinds
 from ...recipe.schema import setting
 from ...scene.figure import Figure
 from ...scene.inputs import data_named_by
-from ..base import active_figure
-from ..properties import STAGED_KEYS, property_name
+from ..context import active_figure
+from ..fields import property_name
+from ..properties import STAGED_KEYS
 from ..tools import UseTool, current_tool
 
 TAB = "Stratalife"

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
+from ...formulas.spectrum import deepened
 from ...nodes.groups import Float, Vector, group, material
 from ...nodes.maths import exp, length, mix, smoothstep
 from ...nodes.shading import add_light, emit, inherited, local_position, only_where, own, surface
 from ...nodes.sockets import Socket
-from ...spectrum import deepened
 from ..grids import AURA_RADIUS, cell_place, cube_edge, hollow_cube, tile_border
 from ..palette import SOLID_CELL, SOLID_FRAME, SOLID_LIT, SOLID_UNSEEN, highlighted, shadow_tint, skin_color
 from ..viewer import miss_distance, nearness, roundness, seen, seen_from_viewer

@@ -1,10 +1,10 @@
 """The glowing plane: a board of tiles, over a glass box in which the links hang down to a fiery floor."""
 
+from ...formulas.spectrum import dimmed
 from ...nodes.groups import group, material
 from ...nodes.maths import maximum, mix, smoothstep
 from ...nodes.shading import add_light, emit, local_position, only_where, own, surface
 from ...nodes.sockets import Socket
-from ...spectrum import dimmed
 from ..grids import board_cell, box_clearness, wall
 from ..palette import SOLID_DIMMED, SOLID_LINKS, highlighted, line_color, own_spectrum, shadow_tint, skin_color
 from ..viewer import roundness, seen

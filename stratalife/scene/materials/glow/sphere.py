@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
+from ...formulas.spectrum import deepened, dimmed
 from ...nodes.groups import Float, group, material
 from ...nodes.maths import absolute, clamp, dot, exp, length, maximum, mix, smoothstep
 from ...nodes.shading import add_light, emit, inherited, local_position, only_where, own, surface
 from ...nodes.sockets import Socket, node
-from ...spectrum import deepened, dimmed
 from ..globe import (
     clearness,
     cut_open,

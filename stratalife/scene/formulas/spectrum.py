@@ -1,8 +1,8 @@
-"""Colours that follow from a look's own, for both geometry and shader trees."""
+"""Colours that follow from a look's own."""
 
-from .nodes.groups import Color, Float, Vector, group
-from .nodes.maths import along_stops, exp, maximum, mix, sqrt, vector
-from .nodes.sockets import Socket, Value
+from ..nodes.groups import Color, Float, Vector, group
+from ..nodes.maths import along_stops, exp, maximum, mix, sqrt, vector
+from ..nodes.sockets import Socket, Value
 
 COLORS = [f"color_{number}" for number in range(1, 8)]
 

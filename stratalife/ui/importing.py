@@ -1,4 +1,4 @@
-"""Patterns in and out: files, drops on the viewport, the clipboard and the library."""
+"""Operators that start from a pattern: a file, a drop on the viewport, the clipboard or the library."""
 
 from pathlib import Path
 from typing import Any
@@ -6,21 +6,18 @@ from typing import Any
 import bpy
 
 from ..errors import naming
-from ..files import replacing
 from ..formats.pattern import Pattern
-from ..formats.patterns import load_pattern, read_pattern, save_pattern, storable
-from ..formats.rle import write_rle
-from ..formats.tables import write_census
-from ..recipe.importing import as_it_asks, pattern_at, starting_from, world_for
-from ..recipe.running import run_of
+from ..formats.patterns import load_pattern, read_pattern
+from ..recipe.importing import as_it_asks, starting_from, world_for
 from ..scene.computing import Computed, computing
-from ..scene.figure import Figure
 from ..scene.output import reported
 from ..work import Work
-from .base import FileOperator, LongOperator, Operator, active_figure, check_existing_property, path_property
+from .base import path_property
+from .context import active_figure
 from .creating import add_figure, restart
 from .drafts import Draft
 from .library import chosen_pattern, pattern_property
+from .working import LongOperator
 
 _SUFFIXES = [".rle", ".rle3", ".cells", ".lif", ".life", ".mc", ".gz"]
 
@@ -36,10 +33,6 @@ def _target_property() -> Any:
         ],
         options={"SKIP_SAVE"},
     )
-
-
-def _rle_suffix(figure: Figure) -> str:
-    return ".rle3" if figure.kind == "volume" else ".rle"
 
 
 class _FromPattern(LongOperator):
@@ -60,8 +53,7 @@ class _FromPattern(LongOperator):
         base = Draft(self.figure(context)).restarted() if self._into_active else as_it_asks(pattern)
         with naming(source):
             recipe, warnings = starting_from(base.updated({"run.changes": []}), pattern)
-        for warning in warnings:
-            self.report({"WARNING"}, warning)
+        self.warn(*warnings)
         return computing(recipe)
 
     def conclude(self, context: Any, result: Computed) -> None:
@@ -130,72 +122,6 @@ class StartFromLibrary(_FromPattern):
 
     def read(self, context: Any) -> tuple[Pattern, str]:
         return chosen_pattern(context, self.pattern), "The library's pattern"
-
-
-class _FromPresent(Operator):
-    bl_options: set[Any] = set()
-
-    @classmethod
-    def poll(cls, context: Any) -> bool:
-        if not super().poll(context):
-            return False
-        if getattr(active_figure(context), "kind", "") == "sphere":
-            cls.poll_message_set("No pattern format can hold a sphere")
-            return False
-        return True
-
-    @staticmethod
-    def present(figure: Figure) -> Pattern:
-        return pattern_at(run_of(figure.stored), figure.history(), figure.generation)
-
-
-class ExportPattern(_FromPresent, FileOperator):
-    bl_idname = "stratalife.export_pattern"
-    bl_label = "Export Pattern"
-    bl_description = "Save the present as RLE (.rle) or plaintext (.cells), or a volume's as RLE3 (.rle3)"
-
-    filepath: path_property("The pattern file")  # type: ignore[valid-type]
-    check_existing: check_existing_property()  # type: ignore[valid-type]
-
-    def suggested(self, context: Any) -> str:
-        figure = self.figure(context)
-        return f"generation-{figure.generation}{_rle_suffix(figure)}"
-
-    def act(self, context: Any) -> None:
-        path = self.path
-        for warning in save_pattern(self.present(self.figure(context)), path):
-            self.report({"WARNING"}, warning)
-        self.report({"INFO"}, f"Wrote {path.name}")
-
-
-class CopyPattern(_FromPresent):
-    bl_idname = "stratalife.copy_pattern"
-    bl_label = "Copy Pattern"
-    bl_description = "Copy the present to the clipboard as RLE"
-
-    def act(self, context: Any) -> None:
-        pattern, warnings = storable(self.present(self.figure(context)), _rle_suffix(self.figure(context)))
-        context.window_manager.clipboard = write_rle(pattern)
-        for warning in warnings:
-            self.report({"WARNING"}, warning)
-
-
-class ExportCensus(FileOperator):
-    bl_idname = "stratalife.export_census"
-    bl_label = "Export Counts"
-    bl_description = "Save the counts of every generation as CSV"
-    bl_options: set[Any] = set()
-
-    filepath: path_property("The .csv file")  # type: ignore[valid-type]
-    check_existing: check_existing_property()  # type: ignore[valid-type]
-
-    def suggested(self, context: Any) -> str:
-        return "counts.csv"
-
-    def act(self, context: Any) -> None:
-        with replacing(self.path) as partial:
-            write_census(self.figure(context).history(), partial)
-        self.report({"INFO"}, f"Wrote {self.path.name}")
 
 
 class PatternDrop(bpy.types.FileHandler):

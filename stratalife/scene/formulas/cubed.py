@@ -1,11 +1,11 @@
-"""The cubed sphere's grid and window as formulas, for both geometry and shader trees."""
+"""The cubed sphere's grid and window."""
 
 import math
 
-from .nodes.groups import Vector, group
-from .nodes.maths import absolute, clamp, cos, dot, maximum, normalize, sin, smoothstep, tan, vector
-from .nodes.sockets import Socket
-from .nodes.sockets import math as scalar_math
+from ..nodes.groups import Vector, group
+from ..nodes.maths import absolute, clamp, cos, dot, maximum, normalize, sin, smoothstep, tan, vector
+from ..nodes.sockets import Socket
+from ..nodes.sockets import math as scalar_math
 
 
 @group

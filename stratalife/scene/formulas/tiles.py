@@ -1,7 +1,7 @@
-"""The outline of a tile, for both geometry and shader trees."""
+"""The outline of a tile."""
 
-from .nodes.maths import absolute
-from .nodes.sockets import Socket
+from ..nodes.maths import absolute
+from ..nodes.sockets import Socket
 
 _ROUNDNESS = 5
 

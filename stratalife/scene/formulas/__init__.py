@@ -1,0 +1,1 @@
+"""Formulas that geometry trees and materials both use."""
