@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from stratalife.cli import main
 from stratalife.cli.arguments import parser
 from stratalife.cli.recipes import source_from
 from stratalife.recipe.running import run_of
@@ -18,6 +19,10 @@ PAGES = {
 
 def blocks(page, language):
     return re.findall(rf"(?s)```{language}\n(.*?)```", PAGES[page])
+
+
+def commands(page):
+    return re.findall(r"(?m)^    stratalife ((?!.*\[SOURCE)(?!presets).*)$", PAGES[page])
 
 
 def test_the_settings_page_is_the_schemas():
@@ -40,5 +45,17 @@ def test_links_lead_somewhere_and_recipes_and_commands_are_understood(page):
         assert not anchor or re.search(rf"(?mi)^#+ {anchor.replace('-', '.')}$", path.read_text("utf-8")), anchor
     for recipe in blocks(page, "toml"):
         run_of(read_recipe(recipe.replace("[run]\nchanges", '[world]\nkind = "plane"\n[run]\nchanges')))
-    for command in re.findall(r"(?m)^    stratalife ((?!.*\[SOURCE)(?!presets).*)$", PAGES[page]):
+    for command in commands(page):
         source_from(parser().parse_args(shlex.split(command)))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("command", [command for page in PAGES for command in commands(page)])
+def test_a_command_in_the_manual_runs(command, tmp_path, monkeypatch, capsys):
+    """Pictures are made small, and films short."""
+    monkeypatch.chdir(tmp_path)
+    words = shlex.split(command)
+    small = ["--resolution", "32x24", "--samples", "1"] * (words[0] == "render")
+    assert main([*words, *small, *["--frames", "1-2"] * (".mp4" in command)]) == 0
+    printed = capsys.readouterr().out
+    assert Path(words[words.index("-o") + 1]).exists() if "-o" in words else printed

@@ -3,6 +3,7 @@
 from contextlib import contextmanager, suppress
 
 import fuzzing
+import pytest
 
 from stratalife.engine.stepping import simulate
 from stratalife.errors import StratalifeError
@@ -33,6 +34,7 @@ def run_if_small(recipe):
         finish(inheriting(recipe, run, simulate(run, 2)))
 
 
+@pytest.mark.thorough
 def test_fuzzed_patterns():
     accepted = []
     for data in fuzzing.inputs(fuzzing.PATTERNS):
@@ -43,6 +45,7 @@ def test_fuzzed_patterns():
     assert 0.05 < len(accepted) / fuzzing.ROUNDS < 0.95
 
 
+@pytest.mark.thorough
 def test_fuzzed_rules():
     accepted = []
     for data in fuzzing.inputs(fuzzing.RULES):
@@ -53,6 +56,7 @@ def test_fuzzed_rules():
     assert 0.02 < len(accepted) / fuzzing.ROUNDS < 1.9
 
 
+@pytest.mark.thorough
 def test_fuzzed_recipes():
     accepted = []
     for text in fuzzing.recipes():

@@ -28,7 +28,7 @@ jobs:
         run: |
           sudo apt-get update
           sudo apt-get install -y --no-install-recommends libxi6 libxrender1 libxxf86vm1 libxfixes3 libxkbcommon0 libsm6 libgl1 golly
-      - run: python bootstrap.py test -q
+      - run: python bootstrap.py test -q -m "not slow"
 
   lint:
     runs-on: ubuntu-latest

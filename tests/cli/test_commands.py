@@ -47,6 +47,7 @@ def test_run_saves_the_history_and_the_census(tmp_path):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["c.csv", "h.npz"]
 
 
+@pytest.mark.thorough
 def test_a_built_scene_holds_the_figure_and_renders_as_the_recipe_does():
     assert main(["build", *SMALL, *QUICK, "-o", "my scene.blend"]) == 0
     assert main(["render", *SMALL, *QUICK, "-o", "direct.png"]) == 0
@@ -57,6 +58,7 @@ def test_a_built_scene_holds_the_figure_and_renders_as_the_recipe_does():
     np.testing.assert_allclose(read_picture(bpy.path.abspath("//sav\u00e9d #1.PNG")), direct, atol=0.02)
 
 
+@pytest.mark.thorough
 def test_render_writes_numbered_frames_and_other_formats(tmp_path):
     assert main(["render", *SMALL, *QUICK, "--frames", "4-5", "-o", "f.jpg"]) == 0
     assert main(["render", *SMALL, *QUICK, "-o", "f.exr"]) == 0

@@ -33,6 +33,7 @@ def capped(pytestconfig, *arguments):
     return subprocess.run(command, cwd=pytestconfig.rootpath, capture_output=True, text=True)
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("name", FILES)
 def test_a_file_past_a_limit_is_refused_under_a_memory_cap(pytestconfig, tmp_path, name):
     contents, message = FILES[name]

@@ -54,12 +54,14 @@ def test_a_film_of_an_odd_size_and_name_is_h264_and_leaves_nothing_else(tmp_path
     assert (facts_of(path), list(path.parent.iterdir())) == (((48, 34), 3, 12, True), [path])
 
 
+@pytest.mark.thorough
 def test_without_shots_a_film_plays_the_generations_and_a_draft_is_smaller():
     flags = ["--set", "playback.speed=96", "--resolution", "64x48", "--quality", "draft"]
     assert main(["render", *SMALL, *flags, "-o", "f.mp4"]) == 0
     assert facts_of("f.mp4")[:2] == ((32, 24), 3)
 
 
+@pytest.mark.thorough
 def test_a_stopped_film_resumes_but_takes_no_broken_frame_and_none_of_another_recipe(tmp_path, rendered):
     command = ["render", *FILM, "--resolution", "32x32", "-o", "f.mp4"]
     rendered.stop_after = 4
@@ -75,6 +77,7 @@ def test_a_stopped_film_resumes_but_takes_no_broken_frame_and_none_of_another_re
     assert (main(command), rendered, facts_of("f.mp4")[1]) == (0, [2, 5, 6], 6)
 
 
+@pytest.mark.thorough
 def test_a_killed_film_resumes(tmp_path, rendered, pytestconfig):
     assert main(["build", *SMALL, "--samples", "1", "--resolution", "32x32", "-o", "s.blend"]) == 0
     command = ["render", "s.blend", "-o", "f.mp4"]
@@ -108,6 +111,7 @@ def points_and_colors(path):
     return mesh.vertices, colors[:, :3] / (np.iinfo(colors.dtype).max if colors.dtype.kind == "u" else 1)
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("suffix", [".glb", ".usdc", ".ply"])
 def test_an_independent_reader_finds_the_figure_in_its_colours_and_no_glow(suffix):
     flags = ["--set", "look.cell_color=#00ff00", "--set", "view.caption_counts=true"]
@@ -120,6 +124,7 @@ def test_an_independent_reader_finds_the_figure_in_its_colours_and_no_glow(suffi
     assert radii[(np.abs(colors - (0, 1, 0)) < 0.01).all(axis=1)].min() > 0.95
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("flags", [["life-2d", "--size", "12"], ["life-3d", "--set", "look.cells=points"]])
 def test_the_other_worlds_export_too(flags):
     assert main(["export", *flags, "--generations", "5", "-o", "m.ply"]) == 0
@@ -127,6 +132,7 @@ def test_the_other_worlds_export_too(flags):
     assert (np.abs(points).max() < 1.2, len(np.unique(colors, axis=0)) > 5) == (True, True)
 
 
+@pytest.mark.thorough
 def test_a_farm_job_checks_runs_from_another_place_and_gives_the_local_frames(tmp_path):
     def openjd(*arguments):
         result = subprocess.run([sys.executable, "-m", "openjd", *arguments], capture_output=True, text=True)

@@ -95,6 +95,7 @@ def damaged(draw):
     return bytes(data)
 
 
+@pytest.mark.thorough
 @settings(max_examples=1500)
 @given(damaged() | st.binary() | st.binary().map(b"\x1f\x8b".__add__))
 def test_any_bytes_give_a_pattern_or_a_clear_error(data):

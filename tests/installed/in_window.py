@@ -1,7 +1,6 @@
 """Run by Blender in a real window: uses Stratalife with the mouse and keys, and fails loudly."""
 
 import os
-import random
 import sys
 import tempfile
 import time
@@ -9,70 +8,26 @@ import traceback
 from pathlib import Path
 
 import bpy
-import numpy as np
 from bl_ext.user_default.stratalife.stratalife.scene.backdrop import is_staged
-from bl_ext.user_default.stratalife.stratalife.scene.figure import Figure, figures_in
-from bl_ext.user_default.stratalife.stratalife.scene.shapes import shape_of
-from bpy_extras.view3d_utils import location_3d_to_region_2d
-from mathutils import Vector
+from bl_ext.user_default.stratalife.stratalife.scene.figure import figures_in
 
-window = bpy.context.window_manager.windows[0]
-
-
-def viewport():
-    area = next(area for area in window.screen.areas if area.type == "VIEW_3D")
-    return area, next(region for region in area.regions if region.type == "WINDOW")
-
-
-def figure():
-    return Figure(window.view_layer.objects.active)
-
-
-def press(name, **properties):
-    """As a sidebar button would: invoked, with an undo step."""
-    area, region = viewport()
-    with bpy.context.temp_override(window=window, area=area, region=region):
-        getattr(bpy.ops.stratalife, name)("INVOKE_DEFAULT", True, **properties)
-    yield
-
-
-def tap(key, at=(90, 120), **modifiers):
-    _, region = viewport()
-    place = {"x": round(region.x + at[0]), "y": round(region.y + at[1])}
-    for kind, value in [("MOUSEMOVE", "NOTHING"), (key, "PRESS"), (key, "RELEASE")]:
-        window.event_simulate(kind, value, **place, **modifiers)
-        yield
-    yield
-
-
-def until(condition):
-    deadline = time.monotonic() + 180
-    while not condition():
-        assert time.monotonic() < deadline, "waited in vain"
-        yield
-
-
-def idle():
-    return not window.modal_operators and not window.screen.is_animation_playing
-
-
-def pixel_of(point):
-    area, region = viewport()
-    return location_3d_to_region_2d(region, area.spaces.active.region_3d, shape_of(figure()).matrix @ Vector(point))
-
-
-def nearest_cells():
-    """Living cells with their pixels, those that face the viewer first."""
-    history = figure().history()
-    alive = history.alive(figure().generation)
-    shape, view = shape_of(figure()), viewport()[0].spaces.active.region_3d
-    placed = zip(alive.tolist(), shape.places(alive), strict=True)
-    placed = sorted(placed, key=lambda each: -(view.view_matrix @ shape.matrix @ Vector(each[1])).z)
-    return [(cell, pixel_of(centre)) for cell, centre in placed]
-
-
-def picked():
-    return [pick.cell for pick in figure().stored.highlight.cells]
+sys.path.append(str(Path(__file__).parent))
+from undo_walk import undo_and_redo_at_random
+from window import (
+    drag,
+    draw_every_panel,
+    figure,
+    idle,
+    living,
+    nearest_cells,
+    picked,
+    pixel_at,
+    press,
+    tap,
+    until,
+    viewport,
+    window,
+)
 
 
 def new_sphere_and_undo():
@@ -127,28 +82,6 @@ def cancel_long_work():
     yield from tap("ESC")
     yield from until(idle)
     assert figure().stored == before
-
-
-def drag(start, end):
-    _, region = viewport()
-    for kind, value, (x, y) in [
-        ("MOUSEMOVE", "NOTHING", start),
-        ("LEFTMOUSE", "PRESS", start),
-        ("MOUSEMOVE", "NOTHING", end),
-        ("LEFTMOUSE", "RELEASE", end),
-    ]:
-        window.event_simulate(kind, value, x=round(region.x + x), y=round(region.y + y))
-        yield
-        yield
-    yield from until(idle)
-
-
-def pixel_at(*coordinates):
-    return pixel_of(shape_of(figure()).places(figure().world.cells_at(np.array([coordinates])))[0])
-
-
-def living():
-    return set(map(figure().world.name, figure().history().alive(figure().generation)))
 
 
 def start_empty(**settings):
@@ -251,6 +184,27 @@ def use_presets_and_films():
     yield from draw_every_panel()
 
 
+def answer_questions():
+    """Esc leaves everything as it is, and Return goes ahead."""
+
+    def ask(name, result, **properties):
+        before = result()
+        for key in ("ESC", "RET"):
+            assert result() == before, name
+            yield from press(name, **properties)
+            yield from tap(key)
+        yield from until(lambda: idle() and result() != before)
+
+    shown, session = figure().object.stratalife, bpy.context.window_manager.stratalife
+    window.scene.camera.keyframe_insert("location", frame=3)
+    yield from ask("add_shot", lambda: figure().notes["film.shots"], shot="turntable")
+    yield from press("remove_shot", index=1)
+    yield from press("save_preset", name="Mine", replace=True)
+    assert session.preset == "Mine"
+    yield from ask("delete_preset", lambda: session.preset)
+    assert shown.shot_seconds[0] > 0 == shown.shot_seconds[1]
+
+
 def render_an_animation_with_the_sidebar_open():
     scene = window.scene
     viewport()[0].spaces.active.show_region_ui = True
@@ -268,118 +222,6 @@ def render_an_animation_with_the_sidebar_open():
         assert len(os.listdir(folder)) == scene.frame_end == 5  # noqa: PTH208
 
 
-def snapshot():
-    """What undo must bring back."""
-    figures = figures_in(window.scene.objects)
-    told = {
-        each.object.name: (each.stored, each.notes, each.last, len(each.object.data.edges), each.inputs["look.finish"])
-        for each in figures
-    }
-    return told, sorted(each.name for each in window.scene.objects)
-
-
-def undo_and_redo_at_random():
-    """Every operator that can be undone, with a model of the undo stack beside Blender's."""
-    draw, folder = random.Random(6), tempfile.mkdtemp()
-    picture = bpy.data.images.new("Picture", 8, 8)
-    picture.generated_type = "COLOR_GRID"
-    picture.save(filepath=f"{folder}/picture.png")
-    Path(folder, "row.cells").write_text("OOOOOO")
-    for each in list(window.scene.objects):
-        bpy.data.objects.remove(each)
-    bpy.ops.mesh.primitive_cube_add(location=(0, 9, 0))
-    yield from press("apply_preset", preset="pulsar")
-    yield from until(idle)
-    arguments = {
-        **{name: {"filepath": f"{folder}/picture.png"} for name in ("start_from_picture", "color_from_picture")},
-        **{name: {"preset": "pulsar"} for name in ("apply_preset", "apply_look")},
-        "import_pattern": {"filepath": f"{folder}/row.cells"},
-        "start_from_mesh": {"source": "Cube"},
-        "draw": {"cells": "[1, 2, 3]"},
-        "trace": {"at": (-2, 0, 0), "generation": 0},
-        "try_rule": {"rule": ""},
-        "set_look": {"look": "ink"},
-        "add_shot": {"shot": "birth"},
-        "use_tool": {"tool": "stratalife.draw_tool"},
-    }
-    names = [name for name in dir(bpy.ops.stratalife) if "UNDO" in getattr(bpy.ops.stratalife, name).bl_options]
-    # It lasts until it is paused, and has a step of its own above.
-    names.remove("run")
-    bpy.context.preferences.edit.undo_steps = 256
-    bpy.context.window_manager.clipboard = "3o!"
-    prepared_by = {
-        "start_from_mesh": ["new_volume"],
-        "cut_from_here": ["new_sphere"],
-        **{name: ["apply_preset", "add_shot"] for name in ("move_shot", "remove_shot")},
-        **{name: ["apply_preset", "suggest_cell"] for name in ("select_highlight", "separate_highlight")},
-        "trace_selection": ["apply_preset", "suggest_cell", "select_highlight"],
-        "trace": ["apply_preset"],
-    }
-    drawn = [each for _ in range(3) for each in draw.sample(names + ["undo"] * 18 + ["redo"] * 9, len(names) + 27)]
-    past, future, done = [snapshot()], [], set()
-    for name in [step for each in drawn for step in [*prepared_by.get(each, []), each]]:
-        arguments["select_figure"] = {"name": figure().object.name}
-        area, region = viewport()
-        with bpy.context.temp_override(window=window, area=area, region=region):
-            if name in ("undo", "redo"):
-                source, target = (past, future) if name == "undo" else (future, past)
-                if len(source) > (name == "undo"):
-                    getattr(bpy.ops.ed, name)()
-                    target.append(source.pop())
-                    assert snapshot() == past[-1], name
-            elif attempt(name, arguments.get(name, {})):
-                past.append(snapshot())
-                future.clear()
-                done.add(name)
-        # Without a graphics card, drawing takes longer than any step.
-        if draw.random() < 0.1:
-            yield
-    assert done == set(names), set(names) - done
-
-
-def keep_it_small():
-    """Or drawing without a graphics card would take all the time."""
-    viewport()[0].spaces.active.shading.type = "SOLID"
-    for other in figures_in(window.scene.objects):
-        if other.object != figure().object:
-            bpy.data.batch_remove([other.object, *other.object.children])
-    if len(figure().object.data.edges) > 8000:
-        shown = figure().object.stratalife
-        shown.width, shown.run_generations = 10, 6
-        shown.depth = shown.height = 10
-        bpy.ops.stratalife.restart()
-
-
-def attempt(name, properties):
-    """Whether it made a step. An operator may refuse, with a message and no change."""
-    before = snapshot()
-    try:
-        getattr(bpy.ops.stratalife, name)("EXEC_DEFAULT", **properties)
-    except RuntimeError as error:
-        refusal = str(error)
-    else:
-        bpy.ops.object.mode_set(mode="OBJECT")
-        if name in ("select_records", "separate_highlight"):
-            window.view_layer.objects.active = window.view_layer.objects.active.parent
-        keep_it_small()
-        bpy.ops.ed.undo_push(message=name)
-        return True
-    assert "Traceback" not in refusal, refusal
-    assert snapshot() == before, name
-    return False
-
-
-def draw_every_panel():
-    """A panel that raises prints a traceback, which the test looks for."""
-    for name in dir(bpy.types):
-        if name.startswith("STRATALIFE_PT_"):
-            area, region = viewport()
-            with bpy.context.temp_override(window=window, area=area, region=region):
-                bpy.ops.wm.call_panel(name=name)
-            yield
-            yield from tap("ESC")
-
-
 def steps():
     bpy.context.preferences.view.smooth_view = 0
     yield from tap("ESC")
@@ -395,9 +237,11 @@ def steps():
         commit_while_a_volume_runs,
         delete_during_playback,
         rebuild_a_damaged_figure,
-        use_presets_and_films,
-        render_an_animation_with_the_sidebar_open,
         undo_and_redo_at_random,
+        use_presets_and_films,
+        answer_questions,
+        # Last, because a render that overlaps any panel's drawing can leave Blender refusing a timer's writes.
+        render_an_animation_with_the_sidebar_open,
     ):
         print(time.strftime("%M:%S"), step.__name__, flush=True)
         yield from step()

@@ -1,7 +1,9 @@
 import importlib
 import json
+import os
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import addon_utils
@@ -14,10 +16,11 @@ sys.path.append(str(Path(__file__).parent.parent / "ui"))
 from safety import *  # noqa: F403
 
 MODULE = "bl_ext.user_default.stratalife"
+ARCHIVE = Path(__file__).parents[2] / "dist" / "stratalife.zip"
 
 
-def blender(*arguments):
-    return subprocess.run([bpy.app.binary_path, *arguments], capture_output=True, text=True, timeout=1200)
+def blender(*arguments, **options):
+    return subprocess.run([bpy.app.binary_path, *arguments], capture_output=True, text=True, timeout=1200, **options)
 
 
 @pytest.fixture(autouse=True)
@@ -74,20 +77,38 @@ def test_the_command_line_runs_inside_blender(tmp_path):
     assert "world.size must be" in refused.stderr
 
 
-def test_presets_and_an_open_figure_outlast_an_upgrade_and_nothing_is_written_in_the_install_folder(
-    extension, tmp_path
-):
-    def installed():
-        return {path for path in Path(extension.__file__).parent.rglob("*") if "__pycache__" not in path.parts}
-
-    before = installed()
+def test_presets_and_an_open_figure_outlast_an_upgrade():
     bpy.ops.stratalife.new_plane()
     bpy.ops.stratalife.save_preset(name="Mine/1", replace=True)
-    assert installed() == before
-    archive = Path(__file__).parents[2] / "dist" / "stratalife.zip"
-    bpy.ops.extensions.package_install_files(filepath=str(archive), repo="user_default", enable_on_install=True)
+    bpy.ops.extensions.package_install_files(filepath=str(ARCHIVE), repo="user_default", enable_on_install=True)
     assert bpy.ops.stratalife.step() == bpy.ops.stratalife.apply_preset(preset="Mine/1") == {"FINISHED"}
     assert json.loads(blender("--command", "stratalife", "run", "Mine/1", "--json").stdout)["cells"] == 2500
+
+
+READ_ONLY_USE = f"""
+import os, bpy, {MODULE} as extension
+assert not os.access(os.path.dirname(extension.__file__), os.W_OK)
+bpy.ops.stratalife.apply_preset(preset="pulsar")
+bpy.ops.stratalife.save_preset(name="Mine")
+bpy.ops.stratalife.apply_preset(preset="Mine", add=True)
+scene = bpy.context.scene
+scene.render.engine, scene.render.resolution_percentage, scene.cycles.samples = "CYCLES", 2, 1
+bpy.ops.stratalife.render_still(filepath=os.path.expanduser("~/out.png"))
+"""
+
+
+def test_it_works_from_a_read_only_install_folder():
+    with tempfile.TemporaryDirectory() as name:
+        home = Path(name)
+        env = {**os.environ, "HOME": name, "BLENDER_USER_RESOURCES": name}
+        blender("--command", "extension", "install-file", "-r", "user_default", "-e", str(ARCHIVE), env=env)
+        for path in [home, *home.rglob("*")]:
+            path.chmod(0o555 if path.is_relative_to(home / "extensions" / "user_default") else 0o777)
+        # Permissions do not bind root, so then a user with no rights does the work.
+        user = {"user": 65534} if os.geteuid() == 0 else {}
+        result = blender("-b", "--python-exit-code", "1", "--python-expr", READ_ONLY_USE, env=env, cwd=home, **user)
+        assert (result.returncode, "Traceback" in result.stderr) == (0, False), result.stdout + result.stderr
+        assert (len(list(home.rglob("mine-*.toml"))), (home / "out.png").is_file()) == (1, True)
 
 
 def test_registering_builds_no_node_tree_and_reads_no_preset():

@@ -46,6 +46,7 @@ def test_a_turntable_is_a_seamless_loop_at_an_even_pace(make, scene):
     assert steps[0] > 0.3
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("world", SMALL)
 @pytest.mark.parametrize("size", [(160, 90), (100, 100), (90, 160)])
 def test_framing_holds_in_every_format_for_a_figure_of_any_size(make, scene, world, size):
@@ -65,6 +66,7 @@ def test_framing_holds_in_every_format_for_a_figure_of_any_size(make, scene, wor
     assert 0.4 < max(reach[1:]) < 0.5
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("world", SMALL)
 @pytest.mark.parametrize("shots", [STORY, list(SHOTS)[::-1], ["dive", "dive", "birth", "birth", "growth"]])
 def test_a_film_has_its_length_and_no_jumps(make, scene, world, shots):
@@ -106,6 +108,7 @@ def test_an_ancestry_lights_up_backward(make, scene):
     assert deepest[-1] < 0.1
 
 
+@pytest.mark.thorough
 def test_the_dive_keeps_its_glow_and_shells_inside_the_globe(make, scene, tmp_path):
     figure = filmed(make, scene, ["dive"], start_density=0, run_spontaneous=0, run_generations=28)
     frame = next(at for at in range(1, 200) if np.linalg.norm(camera_at(scene, at)[:3, 3]) < 0.95)
@@ -139,6 +142,7 @@ def test_keys_that_the_user_has_edited_are_noticed_and_kept(make, scene):
     assert (scene.frame_end, Film(figure, scene).edited) == (72, True)
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("world", SMALL)
 @pytest.mark.parametrize("odd", [{"run_generations": 0}, {"run_rule": "", "start_density": 0.02, "run_spontaneous": 0}])
 def test_every_shot_copes_with_a_run_that_is_short_or_dies(make, scene, world, odd):
@@ -162,6 +166,7 @@ def test_the_suggested_cell_faces_the_camera_and_has_a_deep_ancestry(make, scene
     assert 0.3 < (history.world.centres(np.array([cell])) @ np.array(turn))[0, 2] < 0.95
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("world", SMALL)
 def test_nothing_pops_as_a_birth_ends_on_a_whole_generation(make, scene, tmp_path, world):
     figure = filmed(make, scene, ["birth"], **SMALL[world])

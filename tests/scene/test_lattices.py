@@ -139,6 +139,7 @@ def test_an_ancestry_in_a_volume_shows_its_birth_links(make):
     assert (len(vertices(figure, "Lit Links")), len(origins(figure, "Picked"))) == (10 * lit.sum(), 1)
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("resolution", [(1920, 1080), (600, 900)])
 @pytest.mark.parametrize("settings", [PLANE, {**PLANE, "view_flat": True}, VOLUME])
 def test_staging_frames_the_whole_figure_and_little_more(make, scene, settings, resolution):

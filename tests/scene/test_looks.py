@@ -29,6 +29,7 @@ def staged(make, scene, **settings):
     return figure
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("world", SMALL)
 def test_every_look_shows_the_figure_on_its_background_and_differs_from_the_rest(make, scene, tmp_path, world):
     figure, pictures = staged(make, scene, **SMALL[world]), {}
@@ -57,6 +58,7 @@ def test_the_science_spectrum_keeps_its_order_without_red_or_green_cones():
         assert (np.diff(colors @ cone) > 0.02).all()
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("key", ["cell_color", "skin_color", "line_color", "color_4", "background"])
 def test_a_colour_can_be_edited(make, scene, tmp_path, key):
     figure = staged(make, scene)
@@ -66,6 +68,7 @@ def test_a_colour_can_be_edited(make, scene, tmp_path, key):
     assert (change[..., 1] - change[..., 2]).max() > 0.2
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("look", ["glow", "ink", "porcelain"])
 def test_a_transparent_background_keeps_the_figure_and_its_glow(make, scene, tmp_path, look):
     staged(make, scene, look_name=look)
@@ -97,6 +100,7 @@ def test_a_material_of_the_users_replaces_ours_and_reads_the_attributes(make, sc
     assert greenness() > 0.7
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("size", [(96, 54), (54, 96)])
 @pytest.mark.parametrize(("caption", "corner"), [("generation", (0, 0)), ("counts", (1, 0)), ("legend", (1, 1))])
 def test_a_caption_stays_in_its_corner_whatever_the_lens(make, scene, tmp_path, size, caption, corner):

@@ -41,6 +41,7 @@ def test_the_first_releases_figures_open_whole_and_still_run(old):
     assert (sphere.generation, sphere.outdated) == (13, True)
 
 
+@pytest.mark.thorough
 def test_rebuilding_keeps_values_keyframes_modifiers_and_the_picture(old, tmp_path):
     recipes, before = [each.recipe for each in figures()], picture(old, tmp_path / "old.png")
     for figure in figures():
@@ -55,6 +56,7 @@ def test_rebuilding_keeps_values_keyframes_modifiers_and_the_picture(old, tmp_pa
     assert (sphere.inputs["view.window"], sphere.generation, sphere.object.modifiers[1].name) == (10, 0, "Mine")
 
 
+@pytest.mark.thorough
 def test_a_new_look_or_a_film_brings_an_old_figure_up_to_date(old, tmp_path):
     sphere, plane, _ = figures()
     bpy.context.view_layer.objects.active = sphere.object

@@ -137,6 +137,7 @@ def test_records_are_selected_where_they_are_drawn_and_a_highlight_becomes_an_ob
     assert len(made.evaluated_get(bpy.context.evaluated_depsgraph_get()).data.polygons) > 0
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("world", SMALL)
 def test_every_colouring_gives_another_picture(active, scene, tmp_path, world):
     figure = active(world, run_spontaneous=0.01, look_link_width=3)

@@ -21,6 +21,7 @@ def differing():
     return {each.key for each in differences(active(), bpy.context.scene, Draft(active()).edits)}
 
 
+@pytest.mark.thorough
 def test_every_preset_can_be_applied_over_the_one_before(scene):
     ops.new_sphere()
     active().object.location.x = 2
@@ -69,6 +70,7 @@ def test_edits_show_as_differences_and_can_be_reverted(scene):
     np.testing.assert_array_equal(figure.history().cell, cells)
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("new", ["new_sphere", "new_plane", "new_volume"])
 def test_figure_to_preset_to_figure_gives_the_same_cells_and_picture(scene, tmp_path, new):
     getattr(ops, new)()
@@ -138,6 +140,7 @@ def test_a_found_seed_can_be_used(scene):
     assert best.about == f"{active().census().alive} alive"
 
 
+@pytest.mark.thorough
 def test_the_sidebar_renders_and_exports_without_changing_the_scene(scene, tmp_path):
     ops.new_sphere()
     ops.add_shot(shot="growth")

@@ -7,3 +7,6 @@ from stratalife.scene.figure import Figure
 @pytest.fixture
 def figure_of():
     return Figure
+
+
+pytestmark = pytest.mark.thorough

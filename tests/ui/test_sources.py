@@ -55,6 +55,7 @@ def test_the_threshold_picks_by_brightness_and_a_cut_out_by_its_opacity(scene, t
     assert first_cells(blender.start_from_picture(plane, logo)) == {(-2, 0)}
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("preset", ["stratasphere", "life-2d", "life-3d"])
 def test_text_reads_the_right_way_round_from_the_front(scene, preset):
     figure = Figure(
