@@ -72,9 +72,9 @@ def keyframed(history: History) -> None:
     bpy.context.view_layer.update()
 
 
-def playable() -> Row:
+def playable() -> list[Row]:
     recipe = load_recipe("life-2d").updated({"world.size": 100, "run.generations": 200})
-    history = simulate(run_of(recipe), 200)
+    run = run_of(recipe)
 
     def ours(_: int) -> None:
         Figure.create(recipe)
@@ -82,12 +82,13 @@ def playable() -> Row:
 
     # The first figure in a file builds the node trees. Ours goes first, before the file is full of objects.
     ours(0)
-    return Row(
-        "A playable scene of 100 x 100 cells and 200 generations",
-        timed(ours, 3),
-        timed(lambda _: keyframed(history), 1),
-        0.01,
-    )
+    whole, alone = timed(ours, 5), timed(lambda _: simulate(run, 200).census(200), 5)
+    history = simulate(run, 200)
+    baseline = timed(lambda _: keyframed(history), 1)
+    return [
+        Row("A playable scene of 100 x 100 cells and 200 generations", whole, baseline, 0.01),
+        Row("Its run alone, with lineage and the five counts", alone, baseline, None),
+    ]
 
 
 def rendered_megabytes(*flags: str) -> float:
@@ -115,4 +116,4 @@ def rows() -> list[Row]:
         Row("The same, rendered: peak memory", rendered, 4500, 1, "MB"),
     ]
     empty_scene()
-    return [*found, playable()]
+    return found + playable()
