@@ -10,6 +10,7 @@ from .errors import StratalifeError
 
 PICTURES = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".exr": "OPEN_EXR"}
 MESHES = (".glb", ".usdc", ".ply")
+_SPARE_BYTES = 2**16
 
 
 def check_readable(path: Path) -> None:
@@ -62,10 +63,18 @@ def replacing(path: Path) -> Iterator[Path]:
     with _scratch_beside(path) as folder:
         partial = folder / f"partial{path.suffix.lower()}"
         yield partial
-        # Or a power cut could leave the new name on contents that never reached the disk.
-        with partial.open("rb+") as file:
-            os.fsync(file.fileno())
+        _make_sure_of(partial)
         partial.replace(path.resolve())
+
+
+def _make_sure_of(written: Path) -> None:
+    """Several of Blender's writers report success when the disk fills. A file that cannot grow may be cut short."""
+    with written.open("rb+") as file:
+        size = file.seek(0, os.SEEK_END)
+        file.write(os.urandom(_SPARE_BYTES))
+        file.truncate(size)
+        # Or a power cut could leave the new name on contents that never reached the disk.
+        os.fsync(file.fileno())
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """A history as plain arrays and tables, for analysis elsewhere."""
 
+import zipfile
 from pathlib import Path
 from typing import Any
 
@@ -21,8 +22,11 @@ def arrays_of(history: History) -> dict[str, Any]:
 
 
 def write_history(history: History, path: Path) -> None:
-    with path.open("wb") as file:
-        np.savez_compressed(file, **arrays_of(history))
+    """As np.savez_compressed does, which leaves its archive open if it fails."""
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, values in arrays_of(history).items():
+            with archive.open(f"{name}.npy", "w", force_zip64=True) as file:
+                np.save(file, values)
 
 
 def write_census(history: History, path: Path) -> None:

@@ -33,7 +33,7 @@ def export_figures(figures: Sequence[Figure], path: Path) -> None:
             else:
                 bpy.ops.wm.ply_export(filepath=file, export_selected_objects=True, export_triangulated_mesh=True)
         except (RuntimeError, AttributeError) as error:
-            raise StratalifeError(f"This Blender cannot export {path.name}: {reported(error)}") from None
+            raise StratalifeError(f"Cannot export {path}: {reported(error)}") from None
 
 
 @contextmanager

@@ -58,5 +58,7 @@ def blender_failing_as(failure: str) -> Iterator[None]:
 
 
 def reported(error: Exception) -> str:
-    """What a failed operator said."""
-    return str(error).removeprefix("Error: ").strip()
+    """What a failed operator said. Of a traceback, the line that names the cause."""
+    said = str(error).removeprefix("Error: ").strip()
+    causes = re.findall(r"(?m)^\w+: (.*)$", said.partition("\nLocation: ")[0]) if "Traceback" in said else []
+    return str(causes[-1]) if causes else said

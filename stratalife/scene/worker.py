@@ -62,9 +62,21 @@ def encode(source: Any, frames: list[Path], path: Path) -> None:
         with tempfile.TemporaryDirectory() as folder:
             scene.render.filepath = str(Path(folder, "film.mp4"))
             bpy.ops.render.render(animation=True, scene=scene.name)
+            _check_room(Path(scene.render.filepath))
             shutil.move(scene.render.filepath, path)
     finally:
         bpy.data.scenes.remove(scene)
+
+
+def _check_room(written: Path) -> None:
+    """Blender reports success when the disk fills. A file that cannot grow may be cut short."""
+    size = written.stat().st_size
+    try:
+        with written.open("ab") as file:
+            file.write(os.urandom(2**16))
+    except OSError as error:
+        raise RuntimeError(f"there is no room in {written.parent.parent} ({error.strerror}).") from None
+    os.truncate(written, size)
 
 
 def use_gpu(scene: Any) -> list[str]:
@@ -108,6 +120,7 @@ def main(step: str, blend: str, folder: str, last: str) -> None:
         scene.frame_set(frame)
         partial = frame_file(frames, frame).with_suffix(".partial")
         render(scene, partial)
+        _check_room(partial)
         partial.replace(frame_file(frames, frame))
         print(f"openjd_progress: {100 * (frame - first + 1) / (end - first + 1):.0f}", flush=True)
 

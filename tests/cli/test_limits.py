@@ -22,15 +22,19 @@ FILES = {
 }
 
 
-def capped(pytestconfig, *arguments):
+def limited(pytestconfig, limit, most, *arguments):
     if sys.platform != "linux":
-        pytest.skip("caps memory in Linux's way")
+        pytest.skip("sets limits in Linux's way")
     script = (
-        "import resource, sys; resource.setrlimit(resource.RLIMIT_AS, (3 * 10**9,) * 2);"
+        f"import resource, sys; resource.setrlimit(resource.{limit}, ({most}, {most}));"
         "from stratalife.cli import main; sys.exit(main(sys.argv[1:]))"
     )
-    command = [sys.executable, "-c", script, "run", "--json", *arguments]
+    command = [sys.executable, "-c", script, *map(str, arguments)]
     return subprocess.run(command, cwd=pytestconfig.rootpath, capture_output=True, text=True)
+
+
+def capped(pytestconfig, *arguments):
+    return limited(pytestconfig, "RLIMIT_AS", 3 * 10**9, "run", "--json", *arguments)
 
 
 @pytest.mark.thorough
@@ -79,3 +83,35 @@ def test_a_run_that_outgrows_the_limit_keeps_its_generations(monkeypatch, capsys
     assert main(["run", "--json"]) == 0
     counts, warning = capsys.readouterr()
     assert f"stops at generation {json.loads(counts)['generation']}:" in warning
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize(
+    ("command", "name"),
+    [
+        ("run --save-history", "mine.npz"),
+        ("build -o", "mine.blend"),
+        ("render --resolution 64x64 --samples 1 -o", "mine.png"),
+        ("export -o", "mine.ply"),
+        ("export -o", "mine.usdc"),
+    ],
+)
+def test_a_full_disk_is_reported_and_keeps_the_old_file(pytestconfig, tmp_path, command, name):
+    (tmp_path / name).write_text("old")
+    result = limited(pytestconfig, "RLIMIT_FSIZE", 4096, *command.split(), tmp_path / name, "--size", "6")
+    assert (result.returncode, "Traceback" in result.stderr) == (2, False), result.stderr
+    assert f"stratalife: Cannot write {tmp_path / name}" in result.stderr
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+@pytest.mark.thorough
+def test_a_film_that_finds_no_room_keeps_its_frames(pytestconfig, tmp_path, monkeypatch):
+    def interrupted(*_):
+        raise KeyboardInterrupt
+
+    command = ["render", "--size", "6", "--resolution", "32x32", "--frames", "90-92", "-o", str(tmp_path / "f.mp4")]
+    monkeypatch.setattr("stratalife.scene.worker.encode", interrupted)
+    assert main(command) == 130
+    result = limited(pytestconfig, "RLIMIT_FSIZE", 1000, *command)
+    assert (result.returncode, "there is no room" in result.stderr) == (2, True), result.stderr
+    assert (len(list(tmp_path.rglob("*.png"))), (tmp_path / "f.mp4").exists()) == (3, False)

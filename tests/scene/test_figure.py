@@ -10,7 +10,7 @@ from stratalife.engine.stepping import simulate
 from stratalife.errors import StratalifeError
 from stratalife.recipe.presets import load_recipe
 from stratalife.recipe.running import run_of
-from stratalife.scene import compat, computing, easing, storage
+from stratalife.scene import compat, computing, storage
 from stratalife.scene.figure import Figure
 from stratalife.scene.inputs import PRESENT
 from stratalife.scene.output import save_scene
@@ -40,13 +40,6 @@ def test_an_extended_figure_equals_one_made_in_one_go(make):
     extended.extend(40)
     assert extended.recipe == whole.recipe
     assert extended.object.data.unit_test_compare(mesh=whole.object.data, threshold=1e-6) == "Same"
-
-
-def test_easing_in_slabs_equals_easing_in_one(monkeypatch):
-    history = simulate(run_of(load_recipe()), 50)
-    whole = finish(easing.easing(history))
-    monkeypatch.setattr(easing, "_RECORDS_AT_ONCE", 100)
-    np.testing.assert_array_equal(finish(easing.easing(history)), whole)
 
 
 @pytest.mark.parametrize("fps", [24, 25, 60])

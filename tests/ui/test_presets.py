@@ -155,3 +155,11 @@ def test_the_sidebar_renders_and_exports_without_changing_the_scene(scene, tmp_p
     assert {path.name for path in tmp_path.iterdir()} == {"still.png", "film.mp4", "farm", "frame.glb"}
     assert read_picture(tmp_path / "still.png").shape == (24, 32, 3)
     assert (set(bpy.data.objects), set(bpy.data.meshes), bpy.context.selected_objects, bpy.data.filepath) == before
+
+
+def test_a_second_blender_that_fails_without_a_word_is_reported(scene, tmp_path, monkeypatch):
+    (tmp_path / "fail.py").write_text("raise SystemExit(2)")
+    monkeypatch.setattr("stratalife.ui.jobs._SCRIPT", tmp_path / "fail.py")
+    ops.new_plane()
+    with pytest.raises(RuntimeError, match=r"^Error: The rendering Blender stopped with status 2"):
+        ops.render_still(filepath=str(tmp_path / "still.png"))
