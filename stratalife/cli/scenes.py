@@ -13,6 +13,7 @@ from ..scene.computing import computing
 from ..scene.exporting import export_figures
 from ..scene.farm import write_farm
 from ..scene.figure import figures_in
+from ..scene.interrupts import interrupt_fatal
 from ..scene.output import open_scene, render_still, save_scene
 from ..scene.quality import make_draft, set_quality
 from ..scene.video import Video
@@ -28,7 +29,7 @@ def build(source: Source, path: Path) -> None:
 
 def stills(source: Source, pictures: list[tuple[int | None, Path]]) -> None:
     scene = _to_render(source, filmed=pictures[0][0] is not None)
-    with Bar() as bar:
+    with Bar() as bar, interrupt_fatal():
 
         def report(done: int, share: float) -> None:
             bar.show("Rendering", (done + share) / len(pictures))
@@ -43,8 +44,9 @@ def film(source: Source, path: Path, frames: range | None) -> None:
     video = Video(_to_render(source, filmed=True), path, _contents(source), frames)
     if done := len(video.files) - len(video.missing):
         say(f"resuming: {done} of {len(video.files)} frames are there already")
-    with Bar(done / len(video.files)) as bar:
+    with Bar(done / len(video.files)) as bar, interrupt_fatal():
         video.render(lambda share: bar.show("Rendering", (done + share * len(video.missing)) / len(video.files)))
+    video.encode()
 
 
 def export(source: Source, path: Path, frame: int | None) -> None:

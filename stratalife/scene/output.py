@@ -11,6 +11,7 @@ import bpy
 from ..errors import StratalifeError
 from ..files import PICTURES, replacing
 from . import worker
+from .interrupts import interrupt_deferred
 
 
 def open_scene(path: Path) -> Any:
@@ -43,10 +44,12 @@ def render_still(scene: Any, path: Path, report: Callable[[float], None] = lambd
     listeners: list[Any] = bpy.app.handlers.render_stats
     listeners.append(on_status)
     try:
-        with blender_failing_as(f"Cannot render {path}"), replacing(path) as partial:
-            worker.render(scene, partial)
+        with blender_failing_as(f"Cannot render {path}"), interrupt_deferred():
+            image = worker.render(scene)
     finally:
         listeners.remove(on_status)
+    with blender_failing_as(f"Cannot write {path}"), replacing(path) as partial:
+        image.save_render(str(partial), scene=scene)
 
 
 @contextmanager

@@ -47,9 +47,12 @@ class Video:
         render_still(self._scene, self.files[frame], report)
 
     def render(self, report: Callable[[float], None] = lambda share: None) -> None:
-        """`report` hears what share of the missing frames is done. The frames go once the video is whole."""
+        """`report` hears what share of the missing frames is done."""
         for done, frame in enumerate(self.missing):
             self.render_frame(frame, partial(lambda done, share: report((done + share) / len(self.missing)), done))
+
+    def encode(self) -> None:
+        """The frames go once the video is whole."""
         with blender_failing_as(f"Cannot encode {self._path}"), replacing(self._path) as unfinished:
             worker.encode(self._scene, list(self.files.values()), unfinished)
         for folder in self._folder.parent.iterdir():

@@ -10,6 +10,7 @@ A Python that has the bpy module can stand in for `blender` in both lines.
 
 import os
 import shutil
+import signal
 import sys
 import tempfile
 import traceback
@@ -35,11 +36,11 @@ def set_format(settings: Any, file_format: str) -> None:
     settings.file_format = file_format
 
 
-def render(scene: Any, path: Path) -> None:
-    """The current frame. Blender would read a `#` or braces in the scene's own output path as placeholders."""
+def render(scene: Any) -> Any:
+    """The current frame, as an image. Blender would read a `#` or braces in an output path as placeholders."""
     if bpy.ops.render.render(scene=scene.name) != {"FINISHED"}:
         raise KeyboardInterrupt
-    next(each for each in bpy.data.images if each.type == "RENDER_RESULT").save_render(str(path), scene=scene)
+    return next(each for each in bpy.data.images if each.type == "RENDER_RESULT")
 
 
 def encode(source: Any, frames: list[Path], path: Path) -> None:
@@ -119,13 +120,15 @@ def main(step: str, blend: str, folder: str, last: str) -> None:
     for frame in [frame for frame in film_frames(scene) if first <= frame <= end]:
         scene.frame_set(frame)
         partial = frame_file(frames, frame).with_suffix(".partial")
-        render(scene, partial)
+        render(scene).save_render(str(partial), scene=scene)
         _check_room(partial)
         partial.replace(frame_file(frames, frame))
         print(f"openjd_progress: {100 * (frame - first + 1) / (end - first + 1):.0f}", flush=True)
 
 
 if __name__ == "__main__":
+    # Blender would take Ctrl-C as the end of one frame at most, and go on.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     try:
         main(*sys.argv[sys.argv.index("--") + 1 :])
     except Exception:

@@ -1,5 +1,6 @@
 import json
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -149,3 +150,22 @@ def test_a_farm_job_checks_runs_from_another_place_and_gives_the_local_frames(tm
     assert main(["render", *flags, "--frames", "1-6", "-o", "local.png"]) == 0
     pairs = zip(sorted(moved.resolve().glob("frames/*")), sorted(tmp_path.glob("local_*")), strict=True)
     assert max(np.abs(read_picture(farmed) - read_picture(local)).max() for farmed, local in pairs) < 0.01
+
+
+@pytest.mark.thorough
+@pytest.mark.skipif(os.name == "nt", reason="sends a POSIX signal")
+@pytest.mark.parametrize("name", ["f.png", "f.mp4"])
+def test_ctrl_c_ends_a_render_in_the_middle_of_a_frame(tmp_path, name):
+    flags = [*SMALL, "--resolution", "32x32", "--samples", "60000", "-o", name]
+    process = subprocess.Popen(
+        [sys.executable, "-m", "stratalife", "render", *flags],
+        stderr=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    try:
+        assert any(line.startswith(b"Rendering") for line in process.stderr)
+        process.send_signal(signal.SIGINT)
+        assert (process.wait(60), b"Traceback" in process.stderr.read()) == (-signal.SIGINT, False)
+    finally:
+        process.kill()
+    assert [path for path in tmp_path.rglob("*") if path.is_file() or path.name.startswith(".")] == []

@@ -3,6 +3,7 @@
 import math
 import os
 import shutil
+import signal
 from pathlib import Path
 
 import bpy
@@ -11,6 +12,8 @@ import pytest
 from scene.looking import difference, picture, read_picture
 
 from stratalife.scene import compat
+from stratalife.scene.output import render_still
+from stratalife.scene.quality import set_quality
 from stratalife.scene.staging import stage
 
 GOLDEN = Path(__file__).parent / "golden"
@@ -68,3 +71,15 @@ def test_staging_keeps_what_the_user_had_and_can_be_repeated(make, scene):
     assert (tuple(camera.location), world.use_fake_user) == ((1, 2, 3), True)
     glow = final.links[0].from_node.inputs[0].links[0].from_node
     assert glow.inputs[0].links[0].from_node == theirs
+
+
+def test_ctrl_c_during_a_scripts_render_is_raised_and_writes_nothing(make, scene, tmp_path):
+    stage(scene, [make()])
+    set_quality(scene, (16, 16), 2, "cycles")
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            render_still(scene, tmp_path / "still.png", lambda share: signal.raise_signal(signal.SIGINT))
+        assert (list(tmp_path.iterdir()), signal.getsignal(signal.SIGINT)) == ([], signal.default_int_handler)
+    finally:
+        signal.signal(signal.SIGINT, before)
