@@ -1,7 +1,6 @@
 """A film on disk: its frames one by one, so that it can be resumed, and then the video."""
 
 import hashlib
-import re
 import shutil
 from collections.abc import Callable
 from functools import partial
@@ -36,8 +35,9 @@ class Video:
         """`source` is what the scene was made from. Frames of another source or quality are never taken."""
         prepare_film(scene)
         self._scene, self._path = scene, path
-        made_by = repr((quality_of(scene), bpy.app.version, VERSION)).encode()
-        self._folder = frames_folder(path) / hashlib.sha256(made_by + source).hexdigest()[:16]
+        self._quality = _digest(repr(quality_of(scene)).encode())
+        made_by = repr((bpy.app.version, VERSION)).encode()
+        self._folder = frames_folder(path) / f"{self._quality}-{_digest(made_by + source)}"
         self.files = {frame: worker.frame_file(self._folder, frame) for frame in frames or worker.film_frames(scene)}
         self.missing = [frame for frame, file in self.files.items() if not is_whole_png(file)]
 
@@ -52,10 +52,15 @@ class Video:
             self.render_frame(frame, partial(lambda done, share: report((done + share) / len(self.missing)), done))
 
     def encode(self) -> None:
-        """The frames go once the video is whole."""
+        """The frames go once the video is whole, unless it is only a part of what has been rendered."""
         with blender_failing_as(f"Cannot encode {self._path}"), replacing(self._path) as unfinished:
             worker.encode(self._scene, list(self.files.values()), unfinished)
-        for folder in self._folder.parent.iterdir():
-            if re.fullmatch("[0-9a-f]{16}", folder.name):
+        if set(self._folder.glob("*.png")) == set(self.files.values()):
+            # Those of this quality from other sources are earlier tries at the same film.
+            for folder in self._folder.parent.glob(f"{self._quality}-*"):
                 shutil.rmtree(folder, ignore_errors=True)
-        remove_if_empty(self._folder.parent)
+            remove_if_empty(self._folder.parent)
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:12]

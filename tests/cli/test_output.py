@@ -169,3 +169,14 @@ def test_ctrl_c_ends_a_render_in_the_middle_of_a_frame(tmp_path, name):
     finally:
         process.kill()
     assert [path for path in tmp_path.rglob("*") if path.is_file() or path.name.startswith(".")] == []
+
+
+@pytest.mark.thorough
+def test_a_draft_or_a_part_under_the_same_name_leaves_a_stopped_films_frames(rendered):
+    command = ["render", *FILM, "--resolution", "32x32", "-o", "f.mp4"]
+    rendered.stop_after = 4
+    assert main(command) == 130
+    rendered.stop_after = None
+    assert main([*command, "--frames", "1-2"]) == main([*command, "--quality", "draft"]) == 0
+    rendered.clear()
+    assert (main(command), rendered, Path("f.mp4.frames").exists()) == (0, [5, 6], False)
