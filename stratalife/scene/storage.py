@@ -107,10 +107,24 @@ def write_highlight(mesh: Any, lit: Flags, records: list[int]) -> None:
 
 
 def check_intact(mesh: Any) -> None:
-    needed = ["generation", "reach"] * bool(len(mesh.vertices)) + ["parent", "child"] * bool(len(mesh.edges))
+    """Quick enough for every redraw of the sidebar."""
+    by_vertex, by_edge = bool(len(mesh.vertices)), bool(len(mesh.edges))
+    ordered = ["generation"] * by_vertex + ["link_generation"] * by_edge
+    needed = ordered + ["reach"] * by_vertex + ["parent", "child"] * by_edge
     counted = mesh[_LEAD] + _starts(mesh)[-1], mesh.get(_LINKS, len(mesh.edges))
     if counted != (len(mesh.vertices), len(mesh.edges)) or not all(name in mesh.attributes for name in needed):
         raise _edited()
+    if not all(_seems_sorted(mesh.attributes[name]) for name in ordered):
+        raise _edited()
+
+
+def _seems_sorted(attribute: Any) -> bool:
+    """Sort Elements changes no count, but shows in a few samples."""
+    if attribute.data_type != "INT":
+        return False
+    values = attribute.data
+    samples = [values[at].value for at in range(0, len(values), len(values) // 16 + 1)]
+    return samples == sorted(samples)
 
 
 def read_history(mesh: Any, world: World) -> History:

@@ -15,24 +15,6 @@ from .base import FileOperator, Operator, check_existing_property, path_property
 from .context import active_figure
 
 
-class ExportFrame(FileOperator):
-    bl_idname = "stratalife.export_frame"
-    bl_label = "Export Frame"
-    bl_description = "Save the present as a coloured mesh: .glb, .usdc or .ply"
-    bl_options: set[Any] = set()
-
-    filepath: path_property("The mesh to write")  # type: ignore[valid-type]
-    check_existing: check_existing_property()  # type: ignore[valid-type]
-
-    def suggested(self, context: Any) -> str:
-        return f"generation-{self.figure(context).generation}.glb"
-
-    def act(self, context: Any) -> None:
-        check_output(self.path, *MESHES)
-        export_figures([self.figure(context)], self.path)
-        self.report({"INFO"}, f"Wrote {self.path.name}")
-
-
 def _rle_suffix(figure: Figure) -> str:
     return ".rle3" if figure.kind == "volume" else ".rle"
 
@@ -98,4 +80,22 @@ class ExportCensus(FileOperator):
     def act(self, context: Any) -> None:
         with replacing(self.path) as partial:
             write_census(self.figure(context).history(), partial)
+        self.report({"INFO"}, f"Wrote {self.path.name}")
+
+
+class ExportFrame(FileOperator):
+    bl_idname = "stratalife.export_frame"
+    bl_label = "Export Frame"
+    bl_description = "Save the present as a coloured mesh: .glb, .usdc or .ply"
+    bl_options: set[Any] = set()
+
+    filepath: path_property("The mesh to write")  # type: ignore[valid-type]
+    check_existing: check_existing_property()  # type: ignore[valid-type]
+
+    def suggested(self, context: Any) -> str:
+        return f"generation-{self.figure(context).generation}.glb"
+
+    def act(self, context: Any) -> None:
+        check_output(self.path, *MESHES)
+        export_figures([self.figure(context)], self.path)
         self.report({"INFO"}, f"Wrote {self.path.name}")

@@ -151,6 +151,13 @@ def delete_a_vertex(owner):
     bpy.ops.object.mode_set(mode="OBJECT")
 
 
+def sort(owner, elements):
+    bpy.ops.object.mode_set(mode="EDIT")
+    bpy.ops.mesh.select_all(action="SELECT")
+    bpy.ops.mesh.sort_elements(type="RANDOMIZE", elements={elements})
+    bpy.ops.object.mode_set(mode="OBJECT")
+
+
 def remove_an_input(owner):
     interface = owner.modifiers[0].node_group.interface
     interface.remove(next(each for each in interface.items_tree if each.name == "Window"))
@@ -158,6 +165,8 @@ def remove_an_input(owner):
 
 DAMAGES = {
     "vertices": delete_a_vertex,
+    "order of vertices": lambda owner: sort(owner, "VERT"),
+    "order of edges": lambda owner: sort(owner, "EDGE"),
     "attribute": lambda owner: owner.data.attributes.remove(owner.data.attributes["reach"]),
     "modifier": lambda owner: owner.modifiers.remove(owner.modifiers[0]),
     "tree": lambda owner: bpy.data.node_groups.remove(owner.modifiers[0].node_group),
