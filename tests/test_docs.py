@@ -55,7 +55,7 @@ def test_a_command_in_the_manual_runs(command, tmp_path, monkeypatch, capsys):
     """Pictures are made small, and films short."""
     monkeypatch.chdir(tmp_path)
     words = shlex.split(command)
-    small = ["--resolution", "32x24", "--samples", "1"] * (words[0] == "render")
+    small = ["--resolution", "64x48", "--samples", "1"] * (words[0] == "render")
     assert main([*words, *small, *["--frames", "1-2"] * (".mp4" in command)]) == 0
     printed = capsys.readouterr().out
     assert Path(words[words.index("-o") + 1]).exists() if "-o" in words else printed

@@ -9,6 +9,7 @@ from typing import Any
 
 import bpy
 
+from ..errors import StratalifeError
 from ..files import make_folder, remove_if_empty, replacing
 from ..formats.png import is_whole_png
 from . import worker
@@ -16,10 +17,16 @@ from .nodes.groups import VERSION
 from .output import blender_failing_as, render_still
 from .quality import picture_size, quality_of, set_quality
 
+_SMALLEST_SIDE = 16
+"""That Blender will encode."""
+
 
 def prepare_film(scene: Any) -> None:
     """H.264 needs even sides and has no transparency. Frames are 8-bit PNG."""
     set_quality(scene, tuple(side + side % 2 for side in picture_size(scene)), transparent=False)
+    if min(picture_size(scene)) < _SMALLEST_SIDE:
+        size = " x ".join(map(str, picture_size(scene)))
+        raise StratalifeError(f"A film needs {_SMALLEST_SIDE} pixels along each side, and this one is {size}.")
     settings = scene.render.image_settings
     worker.set_format(settings, "PNG")
     settings.color_mode, settings.color_depth = "RGB", "8"

@@ -180,3 +180,8 @@ def test_a_draft_or_a_part_under_the_same_name_leaves_a_stopped_films_frames(ren
     assert main([*command, "--frames", "1-2"]) == main([*command, "--quality", "draft"]) == 0
     rendered.clear()
     assert (main(command), rendered, Path("f.mp4.frames").exists()) == (0, [5, 6], False)
+
+
+def test_a_film_too_small_to_encode_is_refused_before_any_frame(rendered, capsys):
+    assert (main(["render", *FILM, "--resolution", "40x14", "-o", "f.mp4"]), rendered) == (2, [])
+    assert "needs 16 pixels along each side, and this one is 40 x 14" in capsys.readouterr().err
