@@ -14,6 +14,7 @@ from .. import files as _files
 from ..engine import fate as _fate
 from ..engine import lineage as _lineage
 from ..engine import stepping as _stepping
+from ..engine import world as _world
 from ..engine.history import Census, History
 from ..engine.lineage import Mode, Portrait
 from ..errors import StratalifeError
@@ -50,7 +51,7 @@ __all__ = [
     "start_from_pixels",
 ]
 
-Cell = int | tuple[int, ...]
+Cell = _world.CellName
 """A number on the sphere, and coordinates on a plane or in a volume."""
 
 File = str | PathLike[str]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..work import Progress, Work
-from .arrays import Floats, Ints
+from .arrays import NOWHERE, Floats, Ints
 from .history import History
 
 _LINKS_AT_ONCE = 200_000
@@ -17,10 +17,7 @@ class _Births(NamedTuple):
     """(n, 2) survival links."""
     children: Ints
     parents: Ints
-    """(most, children) A child that has fewer than the most has -1 in the rest."""
-
-
-_NO_PARENT = -1
+    """(most, children) A child that has fewer than the most has NOWHERE in the rest."""
 
 
 def blending(history: History, of_founders: Floats) -> Work[Floats]:
@@ -35,7 +32,7 @@ def blending(history: History, of_founders: Floats) -> Work[Floats]:
             continue
         rows[step.survivors[:, 1]] = rows.take(step.survivors[:, 0])
         means = values.take(step.parents, axis=0).sum(axis=0)
-        means /= (step.parents != _NO_PARENT).sum(axis=0, dtype=np.float32)[:, None]
+        means /= (step.parents != NOWHERE).sum(axis=0, dtype=np.float32)[:, None]
         rows[step.children] = means.view(rows.dtype).ravel()
     return values[:-1]
 
@@ -88,4 +85,4 @@ def _table(links: Ints) -> tuple[Ints, Ints]:
     firsts = np.flatnonzero(np.diff(child, prepend=-1))
     counts = np.diff(firsts, append=len(child))
     slots = np.arange(counts.max(initial=1))[:, None]
-    return child[firsts], np.where(slots < counts, parent.take(firsts + slots, mode="clip"), _NO_PARENT)
+    return child[firsts], np.where(slots < counts, parent.take(firsts + slots, mode="clip"), NOWHERE)
