@@ -6,7 +6,7 @@ import sys
 import bpy
 
 from stratalife import ui
-from stratalife.scene.building import empty_scene
+from stratalife.scene.new_scene import load_empty_scene
 
 from .timing import print_table
 
@@ -15,7 +15,7 @@ GROUPS = ["sphere", "volume", "golly", "scale", "film", "lineage", "finder"]
 ui.register()
 rows = []
 for group in sys.argv[1:] or GROUPS:
-    empty_scene()
+    load_empty_scene()
     rows += importlib.import_module(f".{group}", __package__).rows()
 ui.unregister()
 print(f"Blender {bpy.app.version_string}\n")

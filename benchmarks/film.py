@@ -5,22 +5,22 @@ from pathlib import Path
 
 import bpy
 
-from stratalife.cli.progress import blender_muted
-from stratalife.recipe.presets import load_recipe
-from stratalife.scene.building import build_scene
-from stratalife.scene.computing import computing
-from stratalife.scene.output import open_scene, save_scene
-from stratalife.scene.video import Video
-from stratalife.work import finish
+from stratalife.cli.progress import mute_blender
+from stratalife.recipe.presets.catalog import load_recipe
+from stratalife.scene.figure.data import compute_figure_data
+from stratalife.scene.new_scene import build_scene
+from stratalife.scene.output.blend_files import open_scene, save_scene
+from stratalife.scene.output.video import Video
+from stratalife.tasks import run_task
 
 from .timing import Row, compare
 
 
 def rows() -> list[Row]:
     recipe = load_recipe("story").updated({"render.resolution": "320x180", "render.samples": 4})
-    with tempfile.TemporaryDirectory() as name, blender_muted():
+    with tempfile.TemporaryDirectory() as name, mute_blender():
         folder = Path(name)
-        build_scene(finish(computing(recipe)))
+        build_scene(run_task(compute_figure_data(recipe)))
         save_scene(folder / "story.blend")
         scene = open_scene(folder / "story.blend")
         video = Video(scene, folder / "story.mp4", b"")

@@ -6,19 +6,24 @@ import tempfile
 from pathlib import Path
 
 from stratalife.engine.stepping import simulate
-from stratalife.formats.patterns import load_pattern, save_pattern
-from stratalife.recipe.importing import as_it_asks, find_pattern, pattern_at, starting_from
-from stratalife.recipe.presets import load_recipe
-from stratalife.recipe.running import run_of
-from stratalife.recipe.schema import Recipe
+from stratalife.formats.patterns.pattern_files import load_pattern, save_pattern
+from stratalife.recipe.presets.catalog import load_recipe
+from stratalife.recipe.run import make_run
+from stratalife.recipe.schema.recipe import Recipe
+from stratalife.recipe.starts.patterns import (
+    find_pattern,
+    generation_to_pattern,
+    recipe_from_pattern,
+    start_from_pattern,
+)
 
 from .timing import Row, compare
 
 
 def against_golly(work: str, recipe: Recipe, generations: int, target: float | None) -> Row:
-    run = run_of(recipe)
+    run = make_run(recipe)
     with tempfile.TemporaryDirectory() as folder:
-        save_pattern(pattern_at(run, simulate(run, 0), 0), Path(folder, "start.rle"))
+        save_pattern(generation_to_pattern(run, simulate(run, 0), 0), Path(folder, "start.rle"))
         command = ["bgolly", "-q", "-q", "-m", str(generations), "-o", "end.rle", "start.rle"]
         row = compare(
             work,
@@ -41,6 +46,9 @@ def rows() -> list[Row]:
             "A wrapped 512 x 512 soup, 500 generations", load_recipe("life-2d").updated({"world.size": 512}), 500, 1.5
         ),
         against_golly(
-            "The acorn on the open plane, 5,206 generations", starting_from(as_it_asks(acorn), acorn)[0], 5206, None
+            "The acorn on the open plane, 5,206 generations",
+            start_from_pattern(recipe_from_pattern(acorn), acorn)[0],
+            5206,
+            None,
         ),
     ]

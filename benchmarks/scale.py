@@ -12,10 +12,10 @@ import numpy as np
 
 from stratalife.engine.history import History
 from stratalife.engine.stepping import simulate
-from stratalife.recipe.presets import load_recipe
-from stratalife.recipe.running import run_of
-from stratalife.scene.building import empty_scene
-from stratalife.scene.figure import Figure
+from stratalife.recipe.presets.catalog import load_recipe
+from stratalife.recipe.run import make_run
+from stratalife.scene.figure.figure import Figure
+from stratalife.scene.new_scene import load_empty_scene
 
 from .sphere import frame_near
 from .timing import Row, compare, timed
@@ -25,7 +25,7 @@ _STEADY = load_recipe("life-2d").updated({"run.spontaneous": 0.01})
 
 
 def counted(size: str, generations: int) -> Callable[..., History]:
-    run = run_of(_STEADY.updated({"world.size": size}))
+    run = make_run(_STEADY.updated({"world.size": size}))
 
     def work(_: int = 0) -> History:
         history = simulate(run, generations)
@@ -74,7 +74,7 @@ def keyframed(history: History) -> None:
 
 def playable() -> list[Row]:
     recipe = load_recipe("life-2d").updated({"world.size": 100, "run.generations": 200})
-    run = run_of(recipe)
+    run = make_run(recipe)
 
     def ours(_: int) -> None:
         Figure.create(recipe)
@@ -115,5 +115,5 @@ def rows() -> list[Row]:
         compare("A frame of a sphere of size 64 at generation 500", frame_near(large, 500), frame_near(usual, 62), 3),
         Row("The same, rendered: peak memory", rendered, 4500, 1, "MB"),
     ]
-    empty_scene()
+    load_empty_scene()
     return found + playable()

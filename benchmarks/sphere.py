@@ -6,12 +6,12 @@ from typing import Any
 import bpy
 from mathutils import Vector
 
-from stratalife.recipe.presets import load_recipe
-from stratalife.scene.figure import Figure
-from stratalife.scene.inputs import PRESENT
-from stratalife.scene.nodes.groups import node_tree, set_outputs
-from stratalife.scene.nodes.sockets import node
-from stratalife.scene.picking import pick
+from stratalife.recipe.presets.catalog import load_recipe
+from stratalife.scene.figure.figure import Figure
+from stratalife.scene.figure.inputs import PRESENT
+from stratalife.scene.lineage.picker import pick_record
+from stratalife.scene.nodes.builder.groups import ensure_node_group, set_outputs
+from stratalife.scene.nodes.builder.sockets import node
 
 from .timing import Row, compare
 
@@ -29,7 +29,7 @@ def bare_tubes(figure: Figure) -> Callable[[int], None]:
     mesh.from_pydata(history.world.centres(history.cell).tolist(), history.links.tolist(), [])
     owner = bpy.data.objects.new("Baseline", mesh)
     bpy.context.collection.objects.link(owner)
-    owner.modifiers.new("Tubes", "NODES").node_group = node_tree("Baseline", "GeometryNodeTree", fill)
+    owner.modifiers.new("Tubes", "NODES").node_group = ensure_node_group("Baseline", "GeometryNodeTree", fill)
 
     def evaluate(_: int) -> None:
         owner.update_tag(refresh={"DATA"})
@@ -62,7 +62,7 @@ def rows() -> list[Row]:
 
     def click(number: int) -> None:
         toward = Vector(targets[number])
-        hit = pick([figure], toward * 5, -toward)
+        hit = pick_record([figure], toward * 5, -toward)
         figure.highlight([hit.cell], hit.generation)
         bpy.context.view_layer.update()
 

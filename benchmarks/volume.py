@@ -5,9 +5,9 @@ from itertools import product
 import numpy as np
 
 from stratalife.engine.stepping import simulate
-from stratalife.recipe.presets import load_recipe
-from stratalife.recipe.running import run_of
-from stratalife.scene.figure import Figure
+from stratalife.recipe.presets.catalog import load_recipe
+from stratalife.recipe.run import make_run
+from stratalife.scene.figure.figure import Figure
 
 from .sphere import frame_near
 from .timing import Row, compare
@@ -25,7 +25,7 @@ def rolled(state: np.ndarray, generations: int) -> np.ndarray:
 
 
 def steps(work: str, settings: dict[str, object], generations: int) -> Row:
-    run = run_of(load_recipe("life-3d").updated(settings))
+    run = make_run(load_recipe("life-3d").updated(settings))
     history = simulate(run, generations)
     start = np.zeros((50, 50, 50), np.uint8)
     start.flat[history.alive(0)] = 1

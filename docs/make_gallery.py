@@ -11,14 +11,14 @@ from typing import Any
 
 from PIL import Image
 
-from stratalife.cli.progress import blender_muted, say
-from stratalife.recipe.looks import LOOKS
-from stratalife.recipe.presets import DEFAULT, load_recipe, preset_files
-from stratalife.recipe.schema import Recipe
-from stratalife.scene.building import build_scene, empty_scene
-from stratalife.scene.computing import computing
-from stratalife.scene.output import render_still
-from stratalife.work import finish
+from stratalife.cli.progress import mute_blender, print_message
+from stratalife.recipe.presets.catalog import DEFAULT_PRESET, list_built_in_files, load_recipe
+from stratalife.recipe.schema.looks import LOOKS
+from stratalife.recipe.schema.recipe import Recipe
+from stratalife.scene.figure.data import compute_figure_data
+from stratalife.scene.new_scene import build_scene, load_empty_scene
+from stratalife.scene.output.stills import render_still
+from stratalife.tasks import run_task
 
 PAGE = Path(__file__).with_name("gallery.md")
 PICTURES = PAGE.with_suffix("")
@@ -29,9 +29,9 @@ FILM_SHOTS = [{"shot": "growth", "seconds": 3}, {"shot": "ancestry", "seconds": 
 
 def rendered(recipe: Recipe, every_frame: bool = False) -> Iterator[Any]:
     """Or else the last frame alone: the still, or the picture that a film ends on."""
-    with tempfile.TemporaryDirectory() as folder, blender_muted():
-        empty_scene()
-        scene, path = build_scene(finish(computing(recipe))), Path(folder, "frame.png")
+    with tempfile.TemporaryDirectory() as folder, mute_blender():
+        load_empty_scene()
+        scene, path = build_scene(run_task(compute_figure_data(recipe))), Path(folder, "frame.png")
         for frame in range(scene.frame_start if every_frame else scene.frame_end, scene.frame_end + 1):
             scene.frame_set(frame)
             render_still(scene, path)
@@ -51,11 +51,11 @@ def remake(name: str) -> None:
         first.save(PICTURES / "film.webp", save_all=True, append_images=rest, duration=100, loop=0, quality=45)
     elif name == "looks":
         for look in LOOKS:
-            still(load_recipe(DEFAULT).updated({"look.name": look}), f"look-{look}")
+            still(load_recipe(DEFAULT_PRESET).updated({"look.name": look}), f"look-{look}")
     else:
         picture = still(load_recipe(name), name)
         small = picture.resize((THUMBNAIL, THUMBNAIL), Image.Resampling.LANCZOS)
-        small.save(preset_files()[name].with_suffix(".jpg"), quality=85, optimize=True)
+        small.save(list_built_in_files()[name].with_suffix(".jpg"), quality=85, optimize=True)
 
 
 def table(entries: list[tuple[str, str, str]]) -> str:
@@ -65,7 +65,7 @@ def table(entries: list[tuple[str, str, str]]) -> str:
 
 
 def write_page() -> None:
-    presets = {name: load_recipe(name) for name in preset_files()}
+    presets = {name: load_recipe(name) for name in list_built_in_files()}
     parts = [
         "# Gallery\n",
         "`python3 bootstrap.py gallery` remakes this page. `stratalife render NAME -o NAME.png` renders a preset.\n",
@@ -80,7 +80,7 @@ def write_page() -> None:
 
 if __name__ == "__main__":
     PICTURES.mkdir(exist_ok=True)
-    for each in sys.argv[1:] or [*preset_files(), "looks", "film"]:
-        say(each)
+    for each in sys.argv[1:] or [*list_built_in_files(), "looks", "film"]:
+        print_message(each)
         remake(each)
     write_page()

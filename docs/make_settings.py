@@ -3,9 +3,9 @@
 from itertools import groupby
 from pathlib import Path
 
-from stratalife.recipe.schema import SETTINGS, Recipe
-from stratalife.recipe.sections.declaring import WORLDS
-from stratalife.recipe.toml import write_recipe
+from stratalife.recipe.schema.recipe import SETTINGS, Recipe
+from stratalife.recipe.schema.toml import write_recipe
+from stratalife.recipe.worlds.registry import WORLD_TYPES
 
 PAGE = Path(__file__).with_name("settings.md")
 
@@ -21,9 +21,9 @@ def page() -> str:
         lines += ["", f"## {section}", "", "| Key | Label | Default | Takes | Meaning |", "|---|---|---|---|---|"]
         for each in settings:
             default = write_recipe(Recipe(), [each]).splitlines()[-1].partition(" = ")[2]
-            only = "" if each.worlds == WORLDS else f". For a {' or a '.join(each.worlds)}"
+            only = "" if each.worlds == tuple(WORLD_TYPES) else f". For a {' or a '.join(each.worlds)}"
             lines.append(
-                f"| `{each.name}` | {each.label} | `{default}` | {each.kind.expected} | {each.tooltip}{only} |"
+                f"| `{each.name}` | {each.label} | `{default}` | {each.value_type.expected} | {each.tooltip}{only} |"
             )
     return "\n".join(lines) + "\n"
 

@@ -9,7 +9,7 @@ class StratalifeError(Exception):
 
 
 @contextmanager
-def naming(source: object) -> Iterator[None]:
+def prefix_errors(source: object) -> Iterator[None]:
     """Errors in the block say which file or setting they are about."""
     try:
         yield

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from .errors import StratalifeError
 
-PICTURES = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".exr": "OPEN_EXR"}
-MESHES = (".glb", ".usdc", ".ply")
+IMAGE_FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".exr": "OPEN_EXR"}
+MESH_SUFFIXES = (".glb", ".usdc", ".ply")
 _SPARE_BYTES = 2**16
 
 
@@ -38,7 +38,7 @@ def check_output(path: Path, *suffixes: str) -> None:
 
 
 def write_text(path: Path, text: str) -> None:
-    with replacing(path) as partial:
+    with replace_atomically(path) as partial:
         partial.write_text(text, encoding="utf-8")
 
 
@@ -47,7 +47,7 @@ def make_folder(path: Path) -> None:
         path.mkdir(parents=True, exist_ok=True)
 
 
-def remove(path: Path) -> None:
+def remove_file(path: Path) -> None:
     with _failing_as(f"Cannot delete {path}"):
         path.unlink(missing_ok=True)
 
@@ -58,7 +58,7 @@ def remove_if_empty(folder: Path) -> None:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
+def replace_atomically(path: Path) -> Iterator[Path]:
     """A file to write, which takes the place of `path` only if the block succeeds."""
     with _scratch_beside(path) as folder:
         partial = folder / f"partial{path.suffix.lower()}"

@@ -14,13 +14,14 @@ _STATUS = pytest.StashKey[int]()
 @pytest.fixture(scope="session")
 def template(tmp_path_factory):
     """An empty file that has the node trees already, which take longer to build than most tests do to run."""
-    from stratalife.scene.building import empty_scene
-    from stratalife.scene.output import save_scene
-    from stratalife.scene.trees import TREES
+    from stratalife.recipe.worlds.registry import WORLD_TYPES
+    from stratalife.scene.new_scene import load_empty_scene
+    from stratalife.scene.output.blend_files import save_scene
+    from stratalife.scene.worlds.lookup import get_display
 
-    empty_scene()
-    for tree in TREES.values():
-        tree.get().use_fake_user = True
+    load_empty_scene()
+    for world in WORLD_TYPES:
+        get_display(world).tree.ensure().use_fake_user = True
     path = tmp_path_factory.mktemp("template") / "empty.blend"
     save_scene(path)
     return path
@@ -37,8 +38,8 @@ def scene(template):
 @pytest.fixture
 def make(scene):
     """Makes a small figure at its last generation. `view_fur=False` stands for the setting view.fur."""
-    from stratalife.recipe.presets import load_recipe
-    from stratalife.scene.figure import Figure
+    from stratalife.recipe.presets.catalog import load_recipe
+    from stratalife.scene.figure.figure import Figure
 
     def make(preset="stratasphere", **settings):
         small = {"world.size": 8, "run.generations": 12} if preset == "stratasphere" else {}

@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 
 from stratalife.cli import main
-from stratalife.cli.arguments import parser
-from stratalife.cli.recipes import source_from
-from stratalife.recipe.running import run_of
-from stratalife.recipe.toml import read_recipe
+from stratalife.cli.arguments import make_parser
+from stratalife.cli.recipes import source_from_arguments
+from stratalife.recipe.run import make_run
+from stratalife.recipe.schema.toml import read_recipe
 
 ROOT = Path(__file__).parent.parent
 PAGES = {
@@ -44,9 +44,9 @@ def test_links_lead_somewhere_and_recipes_and_commands_are_understood(page):
         assert path.exists()
         assert not anchor or re.search(rf"(?mi)^#+ {anchor.replace('-', '.')}$", path.read_text("utf-8")), anchor
     for recipe in blocks(page, "toml"):
-        run_of(read_recipe(recipe.replace("[run]\nchanges", '[world]\nkind = "plane"\n[run]\nchanges')))
+        make_run(read_recipe(recipe.replace("[run]\nchanges", '[world]\nkind = "plane"\n[run]\nchanges')))
     for command in commands(page):
-        source_from(parser().parse_args(shlex.split(command)))
+        source_from_arguments(make_parser().parse_args(shlex.split(command)))
 
 
 @pytest.mark.slow

@@ -2,7 +2,7 @@ import subprocess
 import sys
 
 import pytest
-from scene.looking import read_picture
+from scene.inspection import read_picture
 
 
 def test_another_python_is_told_what_to_install(pytestconfig):

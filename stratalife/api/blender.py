@@ -7,18 +7,18 @@ from typing import Any
 import bpy
 
 from .. import files as _files
-from ..engine.lineage import Mode
+from ..engine.lineage import TraceMode
 from ..errors import StratalifeError
-from ..recipe import pictures as _pictures
-from ..recipe import schema as _schema
-from ..recipe import sources as _starts
-from ..recipe.schema import Recipe
-from ..scene import output as _output
-from ..scene import presetting as _presetting
+from ..recipe.schema import recipe as _schema
+from ..recipe.schema.recipe import Recipe
+from ..recipe.starts import pictures as _pictures
+from ..recipe.starts import sources as _starts
+from ..scene import presets as _presetting
 from ..scene import sources as _sources
-from ..scene import staging as _staging
-from ..scene.figure import Figure as _Figure
-from ..scene.film import Film as _Film
+from ..scene.figure.figure import Figure as _Figure
+from ..scene.film.film import Film as _Film
+from ..scene.output import stills as _stills
+from ..scene.stage import setup as _staging
 from . import Cell, File, Life
 
 __all__ = [
@@ -50,17 +50,17 @@ def create_figure(recipe: Recipe) -> bpy.types.Object:
 
 def life_of(figure: bpy.types.Object) -> Life:
     """Its history, and the recipe that reproduces it as it now is."""
-    return Life(_presetting.recipe_in_scene(_Figure(figure), bpy.context.scene), _Figure(figure).history())
+    return Life(_presetting.read_scene_recipe(_Figure(figure), bpy.context.scene), _Figure(figure).history())
 
 
 def adjust(figure: bpy.types.Object, settings: Mapping[str, Any]) -> None:
     """Change settings that need no new run, by key: `{"look.name": "ink"}`."""
     for key in settings:
-        if _schema.setting(key).section in _NEED_A_RUN or key in ("highlight.cells", "playback.still"):
+        if _schema.get_setting(key).section in _NEED_A_RUN or key in ("highlight.cells", "playback.still"):
             raise StratalifeError(
                 f"{key} cannot be adjusted. Use create_figure with another recipe, highlight or show."
             )
-    _presetting.adjust(_Figure(figure), bpy.context.scene, dict(settings))
+    _presetting.adjust_settings(_Figure(figure), bpy.context.scene, dict(settings))
 
 
 def show(figure: bpy.types.Object, generation: float) -> None:
@@ -69,7 +69,7 @@ def show(figure: bpy.types.Object, generation: float) -> None:
 
 
 def highlight(
-    figure: bpy.types.Object, cells: Iterable[Cell], generation: int | None = None, mode: Mode = "ancestors"
+    figure: bpy.types.Object, cells: Iterable[Cell], generation: int | None = None, mode: TraceMode = "ancestors"
 ) -> None:
     """Trace cells that live in a generation, by default the present. No cells clears the highlight."""
     _Figure(figure).highlight(cells, generation, mode=mode)
@@ -77,33 +77,37 @@ def highlight(
 
 def stage(figure: bpy.types.Object) -> None:
     """Set up the camera, the background and the glow. Nothing is deleted."""
-    _staging.stage(bpy.context.scene, [_Figure(figure)], _presetting.preset_of(_Figure(figure))[1].camera)
+    _staging.set_up_stage(
+        bpy.context.scene, [_Figure(figure)], _presetting.get_figure_preset(_Figure(figure))[1].camera
+    )
 
 
 def key_film(figure: bpy.types.Object, shots: Iterable[str | Mapping[str, Any]]) -> None:
     """Shots as in a recipe's `film.shots`. An empty list removes the film."""
-    _Film(_Figure(figure), bpy.context.scene).key(list(shots))
+    _Film(_Figure(figure), bpy.context.scene).write_keys(list(shots))
 
 
 def render(path: File) -> None:
     """The current frame as .png, .jpg or .exr, with the scene's own render settings."""
-    _files.check_output(Path(path), *_files.PICTURES)
-    _output.render_still(bpy.context.scene, Path(path))
+    _files.check_output(Path(path), *_files.IMAGE_FORMATS)
+    _stills.render_still(bpy.context.scene, Path(path))
 
 
 def start_from_picture(recipe: Recipe, path: File, threshold: float = 0.5, invert: bool = False) -> Recipe:
-    return _starts.from_pixels(recipe, _sources.read_picture(Path(path)), threshold, invert)
+    return _starts.start_from_pixels(recipe, _sources.read_picture(Path(path)), threshold, invert)
 
 
 def start_from_text(
     recipe: Recipe, text: str, font: File | None = None, threshold: float = 0.5, invert: bool = False
 ) -> Recipe:
-    return _starts.from_lettering(recipe, _sources.lettering(text, Path(font) if font else None), threshold, invert)
+    return _starts.start_from_lettering(
+        recipe, _sources.rasterize_text(text, Path(font) if font else None), threshold, invert
+    )
 
 
 def start_from_mesh(recipe: Recipe, mesh: bpy.types.Object, invert: bool = False) -> Recipe:
-    return _starts.from_triangles(recipe, _sources.closed_surface(mesh), invert)
+    return _starts.start_from_triangles(recipe, _sources.read_closed_surface(mesh), invert)
 
 
 def color_from_picture(recipe: Recipe, path: File) -> Recipe:
-    return recipe.updated(_pictures.family_settings(_sources.read_picture(Path(path))))
+    return recipe.updated(_pictures.make_family_settings(_sources.read_picture(Path(path))))

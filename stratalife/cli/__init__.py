@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from ..errors import StratalifeError
-from .arguments import parser
-from .progress import say
+from .arguments import make_parser
+from .progress import print_message
 
 __all__ = ["main"]
 
@@ -12,13 +12,13 @@ __all__ = ["main"]
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command and return its exit status."""
     try:
-        arguments = parser().parse_args(argv)
+        arguments = make_parser().parse_args(argv)
         arguments.verb(arguments)
     except StratalifeError as error:
-        say(str(error))
+        print_message(str(error))
         return 2
     except MemoryError:
-        say("There is not enough memory. Lower the number of generations or the world's size.")
+        print_message("There is not enough memory. Lower the number of generations or the world's size.")
         return 2
     except KeyboardInterrupt:
         return 130

@@ -5,17 +5,19 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NoReturn
 
+from ..engine.worlds.edges import EDGES
 from ..errors import StratalifeError
-from ..recipe.looks import LOOKS
-from ..recipe.presets import DEFAULT
-from ..recipe.rule_finder import OFFERS, TRIES
-from ..recipe.schema import setting
+from ..recipe.presets.catalog import DEFAULT_PRESET
+from ..recipe.rule_finder import DEFAULT_OFFERS, DEFAULT_TRIES
+from ..recipe.schema.looks import LOOKS
+from ..recipe.schema.recipe import get_setting
+from ..recipe.worlds.registry import WORLD_TYPES
 from . import verbs
 
 _RECIPE_FLAGS = [
-    ("--world", "world.kind", "sphere|plane|volume"),
+    ("--world", "world.kind", "|".join(WORLD_TYPES)),
     ("--size", "world.size", "N|WxH|WxDxH"),
-    ("--edges", "world.edges", "dead|wrapped|open"),
+    ("--edges", "world.edges", "|".join([*EDGES, "open"])),
     ("--rule", "run.rule", "RULE"),
     ("--generations", "run.generations", "N"),
     ("--seed", "run.seed", "N"),
@@ -35,7 +37,7 @@ class _Parser(argparse.ArgumentParser):
         raise StratalifeError(f"{message[0].upper()}{message[1:]}. See {self.prog} --help.")
 
 
-def parser() -> argparse.ArgumentParser:
+def make_parser() -> argparse.ArgumentParser:
     top = _Parser(prog="stratalife", description="The whole history of a Game of Life as one figure.")
     commands = top.add_subparsers(required=True, metavar="VERB")
 
@@ -44,9 +46,9 @@ def parser() -> argparse.ArgumentParser:
         command.set_defaults(verb=action)
         return command
 
-    verb("presets", verbs.presets)
+    verb("presets", verbs.run_presets_verb)
 
-    run = _with_recipe(verb("run", verbs.run), "a preset's name or a recipe file", _RECIPE_FLAGS)
+    run = _with_recipe(verb("run", verbs.run_run_verb), "a preset's name or a recipe file", _RECIPE_FLAGS)
     run.add_argument("--json", action="store_true", help="Print the counts as one JSON object")
     run.add_argument("--save-history", type=Path, metavar="H.npz", help="Write all records and links as arrays")
     run.add_argument(
@@ -55,16 +57,20 @@ def parser() -> argparse.ArgumentParser:
     run.add_argument("--save-census", type=Path, metavar="C.csv", help="Write the counts of every generation")
 
     finder = _with_recipe(
-        verb("find-rules", verbs.find_rules), "the preset or recipe to try rules in", _RECIPE_FLAGS, "life-3d"
+        verb("find-rules", verbs.run_find_rules_verb), "the preset or recipe to try rules in", _RECIPE_FLAGS, "life-3d"
     )
     finder.add_argument("--near", action="store_true", help="Search near the recipe's own rule")
     finder.add_argument("--masks", action="store_true", help="Search neighbourhoods too")
-    finder.add_argument("--tries", type=int, default=TRIES, metavar="N", help=f"Rules to try (default: {TRIES})")
-    finder.add_argument("--count", type=int, default=OFFERS, metavar="N", help=f"Most to offer (default: {OFFERS})")
+    finder.add_argument(
+        "--tries", type=int, default=DEFAULT_TRIES, metavar="N", help=f"Rules to try (default: {DEFAULT_TRIES})"
+    )
+    finder.add_argument(
+        "--count", type=int, default=DEFAULT_OFFERS, metavar="N", help=f"Most to offer (default: {DEFAULT_OFFERS})"
+    )
 
     def scene_verb(name: str, output: str, about: str, renders: bool = True) -> argparse.ArgumentParser:
         flags = _RECIPE_FLAGS + _LOOK_FLAGS + _RENDER_FLAGS * renders
-        command = _with_recipe(verb(name, getattr(verbs, name)), "a preset, a recipe or a .blend", flags)
+        command = _with_recipe(verb(name, getattr(verbs, f"run_{name}_verb")), "a preset, a recipe or a .blend", flags)
         command.add_argument("-o", "--output", type=Path, required=True, metavar=output, help=about)
         if renders:
             command.add_argument(
@@ -84,7 +90,7 @@ def parser() -> argparse.ArgumentParser:
 
 
 def _with_recipe(
-    command: argparse.ArgumentParser, sources: str, flags: list[tuple[str, str, str]], default: str = DEFAULT
+    command: argparse.ArgumentParser, sources: str, flags: list[tuple[str, str, str]], default: str = DEFAULT_PRESET
 ) -> argparse.ArgumentParser:
     command.add_argument("source", nargs="?", metavar="SOURCE", help=f"{sources.capitalize()} (default: {default})")
     command.add_argument("--pattern", metavar="FILE", help="Start from a pattern file, or a library pattern by name")
@@ -93,7 +99,7 @@ def _with_recipe(
         # Each flag is short for a --set, so the last one given wins whichever way it is spelt.
         as_setting = f"{key}={{}}".format
         command.add_argument(
-            flag, dest="settings", action="append", type=as_setting, metavar=metavar, help=setting(key).tooltip
+            flag, dest="settings", action="append", type=as_setting, metavar=metavar, help=get_setting(key).tooltip
         )
     command.add_argument("--set", dest="settings", action="append", metavar="section.key=value", help="Any setting")
     return command

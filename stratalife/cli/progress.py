@@ -9,13 +9,13 @@ from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import Self, TypeVar
 
-from ..work import Work, finish
+from ..tasks import Task, run_task
 
 T = TypeVar("T")
 _WIDTH = 24
 
 
-class Bar:
+class ProgressBar:
     """Redraws one line on a terminal. In a log it adds a line now and then."""
 
     def __init__(self, already: float = 0) -> None:
@@ -38,11 +38,11 @@ class Bar:
         self._drawn, self._dirty = now, True
         line = f"{label} [{'#' * round(share * _WIDTH):.<{_WIDTH}}] {share:4.0%}"
         if share > self._already:
-            line += f"  {duration((now - self._started) * (1 - share) / (share - self._already))} left"
+            line += f"  {format_duration((now - self._started) * (1 - share) / (share - self._already))} left"
         print(f"\r{line}\033[K" if self._terminal else f"{line}\n", end="", file=sys.stderr, flush=True)
 
 
-def duration(seconds: float) -> str:
+def format_duration(seconds: float) -> str:
     minutes = round(seconds / 60)
     return (
         f"{seconds:.0f} s"
@@ -53,17 +53,17 @@ def duration(seconds: float) -> str:
     )
 
 
-def say(message: str) -> None:
+def print_message(message: str) -> None:
     print(f"stratalife: {message}", file=sys.stderr)
 
 
-def with_bar(work: Work[T]) -> T:
-    with Bar() as bar:
-        return finish(work, lambda progress: bar.show(progress.label, progress.done / progress.total))
+def run_with_progress_bar(work: Task[T]) -> T:
+    with ProgressBar() as bar:
+        return run_task(work, lambda progress: bar.show(progress.label, progress.done / progress.total))
 
 
 @contextmanager
-def blender_muted() -> Iterator[None]:
+def mute_blender() -> Iterator[None]:
     """Blender writes a line to standard output for each step of a render, from C, which would bury the bar."""
     sys.stdout.flush()
     kept = os.dup(1)

@@ -6,20 +6,21 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import StratalifeError
-from ..recipe.toml import write_recipe
-from ..scene.building import build_scene, empty_scene
-from ..scene.camera import fit_camera
-from ..scene.computing import computing
-from ..scene.exporting import export_figures
-from ..scene.farm import write_farm
-from ..scene.figure import figures_in
-from ..scene.interrupts import interrupt_fatal
-from ..scene.output import open_scene, render_still, save_scene
-from ..scene.quality import make_draft, set_quality
-from ..scene.video import Video
-from ..scene.worker import use_gpu
-from .progress import Bar, say, with_bar
-from .recipes import Source, warn
+from ..recipe.schema.toml import write_recipe
+from ..scene.figure.data import compute_figure_data
+from ..scene.figure.figure import find_figures
+from ..scene.new_scene import build_scene, load_empty_scene
+from ..scene.output.blend_files import open_scene, save_scene
+from ..scene.output.farm import write_farm
+from ..scene.output.interrupts import exit_on_interrupt
+from ..scene.output.mesh_export import export_figures
+from ..scene.output.stills import render_still
+from ..scene.output.video import Video
+from ..scene.output.worker import use_gpu
+from ..scene.stage.camera import fit_sensor
+from ..scene.stage.render_settings import apply_render_settings, lower_to_draft
+from .progress import ProgressBar, print_message, run_with_progress_bar
+from .recipes import Source, print_warnings
 
 
 def build(source: Source, path: Path) -> None:
@@ -29,7 +30,7 @@ def build(source: Source, path: Path) -> None:
 
 def stills(source: Source, pictures: list[tuple[int | None, Path]]) -> None:
     scene = _to_render(source, filmed=pictures[0][0] is not None)
-    with Bar() as bar, interrupt_fatal():
+    with ProgressBar() as bar, exit_on_interrupt():
 
         def report(done: int, share: float) -> None:
             bar.show("Rendering", (done + share) / len(pictures))
@@ -43,8 +44,8 @@ def stills(source: Source, pictures: list[tuple[int | None, Path]]) -> None:
 def film(source: Source, path: Path, frames: range | None) -> None:
     video = Video(_to_render(source, filmed=True), path, _contents(source), frames)
     if done := len(video.files) - len(video.missing):
-        say(f"resuming: {done} of {len(video.files)} frames are there already")
-    with Bar(done / len(video.files)) as bar, interrupt_fatal():
+        print_message(f"resuming: {done} of {len(video.files)} frames are there already")
+    with ProgressBar(done / len(video.files)) as bar, exit_on_interrupt():
         video.render(lambda share: bar.show("Rendering", (done + share * len(video.missing)) / len(video.files)))
     video.encode()
 
@@ -53,7 +54,7 @@ def export(source: Source, path: Path, frame: int | None) -> None:
     scene = _scene(source, filmed=frame is not None)
     if frame is not None:
         scene.frame_set(frame)
-    figures = figures_in(each for each in scene.objects if each.visible_get() and not each.hide_render)
+    figures = find_figures(each for each in scene.objects if each.visible_get() and not each.hide_render)
     if not figures:
         raise StratalifeError(f"{source.saved} shows no Stratalife figure.")
     export_figures(figures, path)
@@ -66,7 +67,7 @@ def farm(source: Source, folder: Path, chunk: int, frames: range | None) -> Path
 def _to_render(source: Source, filmed: bool) -> Any:
     scene = _with_camera(source, filmed)
     if cards := use_gpu(scene):
-        say(f"rendering on {', '.join(cards)}")
+        print_message(f"rendering on {', '.join(cards)}")
     return scene
 
 
@@ -80,15 +81,15 @@ def _with_camera(source: Source, filmed: bool) -> Any:
 def _scene(source: Source, filmed: bool) -> Any:
     if source.saved:
         scene = open_scene(source.saved)
-        set_quality(scene, **source.quality)
-        fit_camera(scene)
+        apply_render_settings(scene, **source.quality)
+        fit_sensor(scene)
     else:
-        empty_scene()
-        computed = with_bar(computing(source.recipe))
-        warn([computed.warning] if computed.warning else [])
-        scene = build_scene(computed, source.name, filmed)
+        load_empty_scene()
+        data = run_with_progress_bar(compute_figure_data(source.recipe))
+        print_warnings([data.warning] if data.warning else [])
+        scene = build_scene(data, source.name, filmed)
     if source.draft:
-        make_draft(scene)
+        lower_to_draft(scene)
     return scene
 
 

@@ -19,11 +19,11 @@ _OLD_NUMPY = np.lib.NumpyVersion(np.__version__) < "1.25.0"
 
 
 def gather(values: NDArray[T], indices: Ints) -> NDArray[T]:
-    """For indices that are known to be in range. Clipping them is a third quicker than checking them."""
-    return values[indices] if _OLD_NUMPY else values.take(indices, mode="clip")
+    """Return `values[indices]` for indices that are known to be valid. Not checking them saves a third of the time."""
+    return values[indices] if _OLD_NUMPY else values.take(indices, mode="wrap")
 
 
-def raise_at(values: Ints, indices: Ints, least: Ints) -> None:
+def maximum_at(values: Ints, indices: Ints, least: Ints) -> None:
     """Make the values at these indices at least so high. An index may come several times."""
     if not _OLD_NUMPY:
         np.maximum.at(values, indices, least)
@@ -34,7 +34,7 @@ def raise_at(values: Ints, indices: Ints, least: Ints) -> None:
         values[indices] = least
 
 
-def find(cells: Ints, among: Ints) -> Ints:
+def find_indices(cells: Ints, among: Ints) -> Ints:
     """Each cell's index in the set `among`, or NOWHERE."""
     if not len(among):
         return np.full(cells.shape, NOWHERE)
@@ -42,21 +42,21 @@ def find(cells: Ints, among: Ints) -> Ints:
     return np.where(among.take(index, mode="clip") == cells, index, NOWHERE)
 
 
-def without(cells: Ints, *others: Ints) -> Ints:
+def set_difference(cells: Ints, *others: Ints) -> Ints:
     """The cells that are in none of the other sets."""
     for other in others:
         if len(other) and len(cells):
-            cells = cells[find(cells, other) == NOWHERE]
+            cells = cells[find_indices(cells, other) == NOWHERE]
     return cells
 
 
-def union(*sets: Ints) -> Ints:
+def disjoint_union(*sets: Ints) -> Ints:
     """Of sets that share no cell. A stable sort merges sorted runs in linear time."""
     return np.sort(np.concatenate(sets), kind="stable")
 
 
-def merged(*sets: Ints) -> tuple[Ints, list[Ints]]:
-    """`union`, with the index in it of each cell of each set."""
+def merge_sets(*sets: Ints) -> tuple[Ints, list[Ints]]:
+    """`disjoint_union`, with the index in it of each cell of each set."""
     cells = np.concatenate(sets)
     order, indices = cells.argsort(kind="stable"), np.empty(len(cells), np.intp)
     indices[order] = np.arange(len(cells))
@@ -64,7 +64,7 @@ def merged(*sets: Ints) -> tuple[Ints, list[Ints]]:
     return cells.take(order), [indices[first:end] for first, end in pairwise(ends)]
 
 
-def bisected(low: Ints, high: Ints, holds: Callable[[Ints, Ints], Flags]) -> Ints:
+def bisect_ranges(low: Ints, high: Ints, holds: Callable[[Ints, Ints], Flags]) -> Ints:
     """In each of several ranges, the first index at which something no longer holds. It is asked by range and index."""
     low, high = low.copy(), high.copy()
     while len(which := np.flatnonzero(low < high)):
@@ -74,7 +74,7 @@ def bisected(low: Ints, high: Ints, holds: Callable[[Ints, Ints], Flags]) -> Int
     return low
 
 
-class Growing:
+class GrowingArray:
     """An array that rows are added to. It grows in place, where joining its parts would take twice the memory."""
 
     def __init__(self, rows: Ints, expected: int) -> None:

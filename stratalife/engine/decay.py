@@ -4,63 +4,65 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import NOWHERE, Flags, Ints, find, without
-from .chance import Chance
+from .arrays import NOWHERE, Flags, Ints, find_indices, set_difference
 from .history import History
+from .randomness import RandomDraws
 from .run import Run
 
 
-class Decaying(NamedTuple):
+class DecayingCells(NamedTuple):
     cells: Ints
     states: Ints
     """From 2 up."""
 
-    def after(self, run: Run, generation: int, before: Ints, now: Ints) -> "Decaying":
+    def after(self, run: Run, generation: int, before: Ints, now: Ints) -> "DecayingCells":
         """Those of a generation, from those of the one before and the living cells of both."""
-        states = run.laws_at(generation - 1).rule.states
+        states = run.get_step_settings(generation - 1).rule.states
         if states == 2:
             return self._only(slice(0)) if len(self.cells) else self
-        died = without(before, now)
-        both = Decaying(np.concatenate([self.cells, died]), np.concatenate([self.states + 1, np.full(len(died), 2)]))
+        died = set_difference(before, now)
+        both = DecayingCells(
+            np.concatenate([self.cells, died]), np.concatenate([self.states + 1, np.full(len(died), 2)])
+        )
         both = both._only(np.argsort(both.cells, kind="stable"))
         return both._only(both.states < states).untouched(run, generation)
 
-    def untouched(self, run: Run, generation: int) -> "Decaying":
-        return self._only(find(self.cells, run.touched(generation)) == NOWHERE)
+    def untouched(self, run: Run, generation: int) -> "DecayingCells":
+        return self._only(find_indices(self.cells, run.get_edited_cells(generation)) == NOWHERE)
 
-    def _only(self, which: slice | Ints | Flags) -> "Decaying":
-        return Decaying(self.cells[which], self.states[which])
+    def _only(self, which: slice | Ints | Flags) -> "DecayingCells":
+        return DecayingCells(self.cells[which], self.states[which])
 
 
-def decaying(run: Run, history: History, generation: int) -> Decaying:
+def find_decaying_cells(run: Run, history: History, generation: int) -> DecayingCells:
     """Replays as many generations as a decay can last."""
-    first = max(generation - (run.most_states - 2), 0)
-    found = Decaying(np.empty(0, run.world.dtype), np.empty(0, int))
-    if first == 0 and run.most_states > 2:
-        cells, states = run.start.fill(run.world, Chance(run.seed, 0))
-        found = Decaying(cells[states > 1], states[states > 1]).untouched(run, 0)
+    first = max(generation - (run.max_states - 2), 0)
+    found = DecayingCells(np.empty(0, run.world.dtype), np.empty(0, int))
+    if first == 0 and run.max_states > 2:
+        cells, states = run.start.fill(run.world, RandomDraws(run.seed, 0))
+        found = DecayingCells(cells[states > 1], states[states > 1]).untouched(run, 0)
     for at in range(first + 1, generation + 1):
         found = found.after(run, at, history.alive(at - 1), history.alive(at))
     return found
 
 
-def occupied(run: Run, history: History, generation: int) -> tuple[Ints, Ints]:
+def find_occupied_cells(run: Run, history: History, generation: int) -> tuple[Ints, Ints]:
     """The living and the decaying cells of a generation, sorted, and their states."""
-    alive, decay = history.alive(generation), decaying(run, history, generation)
+    alive, decay = history.alive(generation), find_decaying_cells(run, history, generation)
     cells, states = np.concatenate([alive, decay.cells]), np.concatenate([np.ones(len(alive), int), decay.states])
     order = np.argsort(cells)
     return cells[order], states[order]
 
 
-def decay_lengths(run: Run, cells: Ints, last_alive: Ints) -> Ints:
+def compute_decay_lengths(run: Run, cells: Ints, last_alive: Ints) -> Ints:
     """For how many generations each of these cells decays, having lived last in those generations."""
-    lengths = np.full(len(cells), run.most_states - 2)
-    begins = [0, *sorted(run.new_laws)]
+    lengths = np.full(len(cells), run.max_states - 2)
+    begins = [0, *sorted(run.step_changes)]
     for begin, end in zip(begins, [*begins[1:], np.inf], strict=True):
         # Under these laws a decay stops at their last state, or at once if it is past that already.
-        stop = np.maximum(run.laws_at(begin).rule.states - 2, begin - last_alive)
+        stop = np.maximum(run.get_step_settings(begin).rule.states - 2, begin - last_alive)
         lengths = np.where(last_alive + stop < end, np.minimum(lengths, stop), lengths)
     for generation in run.drawings:
-        cleared = (last_alive < generation) & (find(cells, run.touched(generation)) != NOWHERE)
+        cleared = (last_alive < generation) & (find_indices(cells, run.get_edited_cells(generation)) != NOWHERE)
         lengths = np.where(cleared, np.minimum(lengths, generation - last_alive - 1), lengths)
     return lengths

@@ -7,10 +7,10 @@ from typing import Literal
 import numpy as np
 
 from .arrays import Ints
-from .decay import occupied
+from .decay import find_occupied_cells
 from .history import History
 from .run import Run
-from .world import Shift
+from .worlds.world import Shift
 
 
 @dataclass(frozen=True)
@@ -31,15 +31,15 @@ class Fate:
         }[self.kind]
 
 
-def fate_of(run: Run, history: History) -> Fate:
+def find_fate(run: Run, history: History) -> Fate:
     """A state that has come back, in place or moved, must go on doing so. Only the last state need be looked for."""
-    last, settled = history.last, max([0, *run.new_laws, *run.drawings])
-    laws, populations = run.laws_at(max(last, settled)), np.diff(history.starts)
-    if laws.random:
+    last, settled = history.last, max([0, *run.step_changes, *run.drawings])
+    settings, populations = run.get_step_settings(max(last, settled)), np.diff(history.starts)
+    if settings.random:
         return Fate("random")
     if settled > last:
         return Fate("unsettled", last)
-    if not populations[last] and 0 not in laws.rule.birth:
+    if not populations[last] and settings.rule.min_parents > 0:
         return Fate("dies", int(np.flatnonzero(populations).max(initial=-1)) + 1)
     for earlier in np.flatnonzero(populations[settled:last] == populations[last])[::-1] + settled:
         period = last - int(earlier)
@@ -56,9 +56,14 @@ def _recurrence(run: Run, history: History, generation: int, period: int) -> Shi
     before, after = history.alive(generation), history.alive(generation + period)
     # Most states differ in their living cells, which spares working out the decaying ones.
     shift = _shift(run, (before, np.ones(len(before), int)), (after, np.ones(len(after), int)), period)
-    if shift is None or run.most_states == 2:
+    if shift is None or run.max_states == 2:
         return shift
-    return _shift(run, occupied(run, history, generation), occupied(run, history, generation + period), period)
+    return _shift(
+        run,
+        find_occupied_cells(run, history, generation),
+        find_occupied_cells(run, history, generation + period),
+        period,
+    )
 
 
 def _shift(run: Run, before: tuple[Ints, Ints], after: tuple[Ints, Ints], period: int) -> Shift | None:
@@ -67,7 +72,7 @@ def _shift(run: Run, before: tuple[Ints, Ints], after: tuple[Ints, Ints], period
     if not len(before[0]):
         return (0,) * run.world.dimensions
     # Nothing travels more than a cell a generation, so a longer shift could only be a symmetry of the pattern.
-    for shift, moved in run.world.shifts(before[0], after[0], farthest=period):
+    for shift, moved in run.world.list_shifts(before[0], after[0], farthest=period):
         order = np.argsort(moved, kind="stable")
         if np.array_equal(moved[order], after[0]) and np.array_equal(before[1][order], after[1]):
             return shift

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..errors import StratalifeError
-from .arrays import Flags, Ints, bisected, gather, raise_at
-from .world import World
+from .arrays import Flags, Ints, bisect_ranges, gather, maximum_at
+from .worlds.world import World
 
 _LINKS_AT_ONCE = 2**18
 """Keeps temporary arrays small."""
@@ -23,19 +23,6 @@ class Census(NamedTuple):
     alive: int
     lives: int
     on_line: int
-
-    def labelled(self, world: str) -> list[tuple[str, str]]:
-        """The counts as people read them."""
-        labels = [
-            "Generation",
-            f"Cells {'in' if world == 'volume' else 'on'} the {world}",
-            "Alive now",
-            "Lives so far",
-            "On a line to the present",
-        ]
-        return [
-            (label, "endless" if count is None else f"{count:,}") for label, count in zip(labels, self, strict=True)
-        ]
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +48,7 @@ class History:
         return self.cell[self.starts[generation] : self.starts[generation + 1]]
 
     def record(self, cell: int, generation: int) -> int:
-        alive, name = self.alive(generation), self.world.name
+        alive, name = self.alive(generation), self.world.get_cell_name
         index = int(np.searchsorted(alive, cell))
         if index < len(alive) and alive[index] == cell:
             return int(self.starts[generation]) + index
@@ -97,7 +84,7 @@ class History:
 
     def census(self, at: int) -> Census:
         self._check(at)
-        return Census(at, self.world.cells, *self.counts[at].tolist())
+        return Census(at, self.world.cell_count, *self.counts[at].tolist())
 
     @cached_property
     def generation(self) -> Ints:
@@ -109,13 +96,15 @@ class History:
         """Like `starts`, for links by their child's generation."""
         # np.searchsorted would first copy the whole column.
         ends = np.full(len(self.starts), len(self.links))
-        return bisected(0 * ends, ends, lambda which, at: self.links[at, 1] < self.starts[which])
+        return bisect_ranges(0 * ends, ends, lambda which, at: self.links[at, 1] < self.starts[which])
 
     @cached_property
     def survivors(self) -> Ints:
         """(last + 1,) how many of the links into each generation are survival links. They come first."""
         firsts = self.link_starts[:-1]
-        return bisected(firsts, self.link_starts[1:], lambda _, at: np.equal(*self.cell[self.links[at]].T)) - firsts
+        return (
+            bisect_ranges(firsts, self.link_starts[1:], lambda _, at: np.equal(*self.cell[self.links[at]].T)) - firsts
+        )
 
     @property
     def survival(self) -> Flags:
@@ -180,7 +169,7 @@ class History:
                 parent, child = links[at : at + _LINKS_AT_ONCE].T.astype(np.intp, order="C")
                 parent -= before
                 child -= first
-                raise_at(reach, parent, gather(later, child))
+                maximum_at(reach, parent, gather(later, child))
         yield 0, reach
 
     def _ends(self, end: int) -> Flags:

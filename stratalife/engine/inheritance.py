@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..work import Progress, Work
+from ..tasks import Progress, Task
 from .arrays import NOWHERE, Floats, Ints
 from .history import History
 
@@ -20,7 +20,7 @@ class _Births(NamedTuple):
     """(most, children) A child that has fewer than the most has NOWHERE in the rest."""
 
 
-def blending(history: History, of_founders: Floats) -> Work[Floats]:
+def inherit_by_blending(history: History, of_founders: Floats) -> Task[Floats]:
     """(records, k) from (founders, k). A newborn has the mean of its parents' values."""
     # One more row, of zeros, is what a missing parent reads.
     values = np.zeros((len(history.cell) + 1, of_founders.shape[1]), np.float32)
@@ -37,7 +37,7 @@ def blending(history: History, of_founders: Floats) -> Work[Floats]:
     return values[:-1]
 
 
-def voting(history: History, of_founders: Ints) -> Work[Ints]:
+def inherit_by_majority(history: History, of_founders: Ints) -> Task[Ints]:
     """(records,) from (founders,) labels from 0 up. A newborn has the label that most of its parents have.
 
     A tie goes by a number scrambled from the child and the label, which favours no side and no family.
@@ -51,13 +51,13 @@ def voting(history: History, of_founders: Ints) -> Work[Ints]:
         labels[step.survivors[:, 1]] = labels.take(step.survivors[:, 0])
         offered = labels.take(step.parents)
         votes = (offered[:, None] == offered).sum(axis=0, dtype=np.uint8) * (offered >= 0)
-        luck = scrambled(offered.view(np.uint32) + scrambled(step.children.astype(np.uint32)))
+        luck = hash_integers(offered.view(np.uint32) + hash_integers(step.children.astype(np.uint32)))
         ranks = (votes.astype(np.int64) << 56) | (luck >> 8).astype(np.int64) << 32 | offered.view(np.uint32)
         labels[step.children] = ranks.max(axis=0) & 0xFFFFFFFF
     return labels[:-1]
 
 
-def scrambled(numbers: Ints) -> Ints:
+def hash_integers(numbers: Ints) -> Ints:
     """For unsigned 32-bit numbers: the same on every machine, and unlike for numbers that are close."""
     mixed = numbers * np.uint32(0x9E3779B1)
     mixed ^= mixed >> np.uint32(15)

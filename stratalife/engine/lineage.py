@@ -7,19 +7,19 @@ import numpy as np
 
 from .arrays import Flags, Ints
 from .history import History
-from .world import CellName
+from .worlds.world import CellName
 
-Mode = Literal["ancestors", "descendants", "shared"]
+TraceMode = Literal["ancestors", "descendants", "shared"]
 
 
-def trace(history: History, records: Sequence[int], mode: str) -> Flags:
+def trace_lineage(history: History, records: Sequence[int], mode: str) -> Flags:
     """(records,) A record counts among its own ancestors and its own descendants."""
     if mode == "ancestors" or not len(records):
         return history.ancestry(records)
-    return descendants(history, records) if mode == "descendants" else shared_ancestry(history, records)
+    return find_descendants(history, records) if mode == "descendants" else find_shared_ancestry(history, records)
 
 
-def descendants(history: History, records: Sequence[int]) -> Flags:
+def find_descendants(history: History, records: Sequence[int]) -> Flags:
     lit = np.zeros(len(history.cell), bool)
     lit[list(records)] = True
     for generation in range(history.generation_of(min(records)) + 1, history.last + 1):
@@ -28,7 +28,7 @@ def descendants(history: History, records: Sequence[int]) -> Flags:
     return lit
 
 
-def shared_ancestry(history: History, records: Sequence[int]) -> Flags:
+def find_shared_ancestry(history: History, records: Sequence[int]) -> Flags:
     """What is in the ancestry of every one. Each has a bit, and one pass carries 64 of them."""
     shared = np.ones(len(history.cell), bool)
     for at in range(0, len(records), 64):
@@ -45,7 +45,7 @@ def shared_ancestry(history: History, records: Sequence[int]) -> Flags:
     return shared
 
 
-def latest(history: History, records: Flags) -> int | None:
+def find_latest_generation(history: History, records: Flags) -> int | None:
     """The last generation that has one of these records."""
     return history.generation_of(len(records) - 1 - int(records[::-1].argmax())) if records.any() else None
 
@@ -66,8 +66,8 @@ class Portrait(NamedTuple):
     """The founders in its ancestry."""
 
 
-def portrait(history: History, record: int) -> Portrait:
-    first, ancestry, name = history.first_of_life(record), history.ancestry(record), history.world.name
+def describe_record(history: History, record: int) -> Portrait:
+    first, ancestry, name = history.first_of_life(record), history.ancestry(record), history.world.get_cell_name
     generation, born = history.generation_of(record), history.generation_of(first)
     links = history.links_into(born)
     parents = [name(cell) for cell in np.sort(history.cell[links[links[:, 1] == first, 0]])]
@@ -75,7 +75,7 @@ def portrait(history: History, record: int) -> Portrait:
     return Portrait(name(history.cell[record]), generation, born, generation - born, parents, *counts)
 
 
-def oldest_ancestors(history: History) -> Ints:
+def find_oldest_generations(history: History) -> Ints:
     """(records,) the earliest generation that each can be traced back to."""
     oldest = history.generation.copy()
     for generation in range(1, history.last + 1):
@@ -84,7 +84,7 @@ def oldest_ancestors(history: History) -> Ints:
     return oldest
 
 
-def ages(history: History) -> Ints:
+def compute_ages(history: History) -> Ints:
     """(records,) for how many generations each had lived already."""
     age = np.zeros(len(history.cell), np.int32)
     for generation in range(1, history.last + 1):

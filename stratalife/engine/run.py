@@ -9,13 +9,13 @@ import numpy as np
 
 from ..errors import StratalifeError
 from .arrays import Ints
-from .rule import Rule
+from .rules.rule import Rule
 from .starts import Start
-from .world import World
+from .worlds.world import World
 
 
 @dataclass(frozen=True)
-class Laws:
+class StepSettings:
     """How one generation leads to the next. For the limits and autospawn, 0 is off."""
 
     rule: Rule
@@ -29,12 +29,12 @@ class Laws:
         return bool(self.spontaneous or self.lower_limit or self.upper_limit or self.autospawn)
 
     def check(self, world: World) -> None:
-        world.check(self.rule)
+        world.check_rule(self.rule)
         if self.lower_limit > self.upper_limit > 0:
             raise StratalifeError(f"The lower limit, {self.lower_limit}, is above the upper limit, {self.upper_limit}.")
-        if self.lower_limit and self.lower_limit > len(world.arena):
+        if self.lower_limit and self.lower_limit > len(world.spawn_cells):
             raise StratalifeError(
-                f"The lower limit, {self.lower_limit}, is above the {len(world.arena)} cells there are."
+                f"The lower limit, {self.lower_limit}, is above the {len(world.spawn_cells)} cells there are."
             )
 
 
@@ -48,30 +48,30 @@ class Drawing(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Run:
     world: World
-    laws: Laws
+    step_settings: StepSettings
     start: Start
     seed: int = 0
-    new_laws: dict[int, Laws] = field(default_factory=dict)
+    step_changes: dict[int, StepSettings] = field(default_factory=dict)
     """By the generation that they first act on. That generation itself is as it was."""
     drawings: dict[int, Drawing] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        for laws in (self.laws, *self.new_laws.values()):
-            laws.check(self.world)
+        for settings in (self.step_settings, *self.step_changes.values()):
+            settings.check(self.world)
 
-    def laws_at(self, generation: int) -> Laws:
+    def get_step_settings(self, generation: int) -> StepSettings:
         """The laws that lead from this generation to the next."""
-        index = bisect_right(self._law_changes, generation)
-        return self.new_laws[self._law_changes[index - 1]] if index else self.laws
+        index = bisect_right(self._change_generations, generation)
+        return self.step_changes[self._change_generations[index - 1]] if index else self.step_settings
 
-    def touched(self, generation: int) -> Ints:
+    def get_edited_cells(self, generation: int) -> Ints:
         """The cells that are drawn or erased in a generation."""
         return np.union1d(*self.drawings[generation]) if generation in self.drawings else np.empty(0, self.world.dtype)
 
     @cached_property
-    def most_states(self) -> int:
-        return max(laws.rule.states for laws in (self.laws, *self.new_laws.values()))
+    def max_states(self) -> int:
+        return max(settings.rule.states for settings in (self.step_settings, *self.step_changes.values()))
 
     @cached_property
-    def _law_changes(self) -> list[int]:
-        return sorted(self.new_laws)
+    def _change_generations(self) -> list[int]:
+        return sorted(self.step_changes)

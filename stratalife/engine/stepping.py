@@ -5,20 +5,20 @@ from typing import NamedTuple
 import numpy as np
 
 from ..errors import StratalifeError
-from ..work import Progress, Work, finish
+from ..tasks import Progress, Task, run_task
 from .additions import add_and_withhold
-from .arrays import NOWHERE, Growing, Ints, find, gather, merged, without
-from .chance import Chance
-from .decay import decaying
+from .arrays import NOWHERE, GrowingArray, Ints, find_indices, gather, merge_sets, set_difference
+from .decay import find_decaying_cells
 from .history import History
-from .population import Population
-from .rule import Rule
+from .randomness import RandomDraws
+from .rules.rule import Rule
 from .run import Run
+from .worlds.population import Population
 
-MOST_RECORDS = 2**27
+MAX_RECORDS = 2**27
 
 
-class LimitError(StratalifeError):
+class HistoryLimitError(StratalifeError):
     def __init__(self, most: int, history: History) -> None:
         super().__init__(
             f"The run stops at generation {history.last}: the next would pass the limit of {most:,} records or links. "
@@ -30,23 +30,27 @@ class LimitError(StratalifeError):
 
 def simulate(run: Run, generations: int, past: History | None = None) -> History:
     """The run's history up to a generation, continuing an earlier part of it if given."""
-    return finish(simulating(run, generations, past))
+    return run_task(compute_history(run, generations, past))
 
 
-def simulating(run: Run, generations: int, past: History | None = None, most: int = MOST_RECORDS) -> Work[History]:
-    """`simulate`, a generation at a time. It raises `LimitError` before it passes `most` records or links."""
+def compute_history(run: Run, generations: int, past: History | None = None, most: int = MAX_RECORDS) -> Task[History]:
+    """`simulate`, a generation at a time. It raises `HistoryLimitError` before it passes `most` records or links."""
     past = past.until(min(past.last, generations)) if past else _beginning(run)
     expected = min(len(past.alive(past.last)) * (generations - past.last), most // 4)
-    starts, cells, links = past.starts.tolist(), Growing(past.cell, expected), Growing(past.links, 2 * expected)
-    alive, decay = run.world.population(past.alive(past.last)), decaying(run, past, past.last)
+    starts, cells, links = (
+        past.starts.tolist(),
+        GrowingArray(past.cell, expected),
+        GrowingArray(past.links, 2 * expected),
+    )
+    alive, decay = run.world.make_population(past.alive(past.last)), find_decaying_cells(run, past, past.last)
     populations = np.diff(past.starts)
     steady = past.last - int(np.flatnonzero(np.diff(populations, prepend=-1))[-1])
     for generation in range(past.last + 1, generations + 1):
-        before, rule = alive, run.laws_at(generation - 1).rule
+        before, rule = alive, run.get_step_settings(generation - 1).rule
         descent = _descent(run, generation, before, decay.cells, steady)
         alive = descent.now
         if cells.count + len(alive) > most or not _link(links, before, descent, rule, starts[-2], most):
-            raise LimitError(most, History(run.world, np.array(starts), cells.finished(), links.finished()))
+            raise HistoryLimitError(most, History(run.world, np.array(starts), cells.finished(), links.finished()))
         decay = decay.after(run, generation, before.cells, alive.cells)
         steady = steady + 1 if len(alive) == len(before) else 0
         cells.append(alive.cells)
@@ -55,23 +59,23 @@ def simulating(run: Run, generations: int, past: History | None = None, most: in
     return History(run.world, np.array(starts), cells.finished(), links.finished())
 
 
-def simulating_to_limit(
-    run: Run, generations: int, past: History | None = None, most: int = MOST_RECORDS
-) -> Work[tuple[History, str | None]]:
+def compute_history_to_limit(
+    run: Run, generations: int, past: History | None = None, most: int = MAX_RECORDS
+) -> Task[tuple[History, str | None]]:
     """A run that outgrows the limit keeps the generations it has, with a warning that says where it stopped."""
     try:
-        return (yield from simulating(run, generations, past, most)), None
-    except LimitError as stop:
+        return (yield from compute_history(run, generations, past, most)), None
+    except HistoryLimitError as stop:
         if stop.history.last == (past.last if past else 0):
             raise
         return stop.history, str(stop)
 
 
 def _beginning(run: Run) -> History:
-    cells, states = run.start.fill(run.world, Chance(run.seed, 0))
+    cells, states = run.start.fill(run.world, RandomDraws(run.seed, 0))
     founders = cells[states == 1]
     if 0 in run.drawings:
-        founders = np.union1d(without(founders, run.drawings[0].erased), run.drawings[0].drawn)
+        founders = np.union1d(set_difference(founders, run.drawings[0].erased), run.drawings[0].drawn)
     return History(
         run.world, np.array([0, len(founders)]), founders.astype(run.world.dtype), np.empty((0, 2), np.int32)
     )
@@ -90,32 +94,32 @@ class _Descent(NamedTuple):
 
 
 def _descent(run: Run, generation: int, before: Population, blocked: Ints, steady: int) -> _Descent:
-    world, laws = run.world, run.laws_at(generation - 1)
-    now, stays, stayed = before.step(laws.rule)
+    world, settings = run.world, run.get_step_settings(generation - 1)
+    now, stays, stayed = before.step(settings.rule)
     (survivors,) = stays.nonzero()
-    if not (len(blocked) or laws.random or generation in run.drawings):
+    if not (len(blocked) or settings.random or generation in run.drawings):
         return _Descent(now, survivors, *stayed.nonzero(), *(~stayed).nonzero())
 
-    born, founders = without(now.cells.compress(~stayed), blocked), blocked[:0]
-    if laws.random:
-        chance, taken = Chance(run.seed, generation), [before.cells, blocked]
-        born, founders = add_and_withhold(world, laws, chance, len(survivors), born, taken, steady)
+    born, founders = set_difference(now.cells.compress(~stayed), blocked), blocked[:0]
+    if settings.random:
+        draws, taken = RandomDraws(run.seed, generation), [before.cells, blocked]
+        born, founders = add_and_withhold(world, settings, draws, len(survivors), born, taken, steady)
     if generation in run.drawings:
         drawn, erased = run.drawings[generation]
-        survivors = survivors[find(before.cells[survivors], erased) == NOWHERE]
-        born = without(born, erased)
-        founders = np.union1d(without(founders, erased), without(drawn, before.cells[survivors], born))
-    cells, places = merged(before.cells.take(survivors), born, founders)
-    return _Descent(world.population(cells), survivors, *places[:2])
+        survivors = survivors[find_indices(before.cells[survivors], erased) == NOWHERE]
+        born = set_difference(born, erased)
+        founders = np.union1d(set_difference(founders, erased), set_difference(drawn, before.cells[survivors], born))
+    cells, places = merge_sets(before.cells.take(survivors), born, founders)
+    return _Descent(world.make_population(cells), survivors, *places[:2])
 
 
-def _link(links: Growing, before: Population, descent: _Descent, rule: Rule, first: int, most: int) -> bool:
+def _link(links: GrowingArray, before: Population, descent: _Descent, rule: Rule, first: int, most: int) -> bool:
     """Add a generation's links, unless there would be more than `most`. `first` is the first record of `before`."""
     now, survivors, kept, born = descent
     # Finding the parents is what takes the memory, so a step that is surely too large stops before it.
-    if links.count + len(kept) + len(born) * min(rule.birth, default=0) > most:
+    if links.count + len(kept) + len(born) * rule.min_parents > most:
         return False
-    children, parents = before.beside(gather(now.places, born), rule.neighbourhood)
+    children, parents = before.find_living_neighbours(gather(now.places, born), rule.neighbourhood)
     if links.count + len(kept) + len(parents) > most:
         return False
     second = first + len(before)

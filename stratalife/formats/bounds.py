@@ -1,20 +1,19 @@
 """The suffix with which a rule gives a world its size and edges."""
 
 import re
-from typing import NamedTuple
 
+from ..engine.worlds.edges import DEAD, WRAPPED, Bounds
 from ..errors import StratalifeError
 
-LONGEST_SIDE = 2**16
+MAX_SIDE = 2**16
+_EDGES_BY_LETTER = {"P": DEAD, "T": WRAPPED}
 _OTHER_BOUNDS = {"K": "a Klein bottle", "C": "a cross-surface", "S": "Golly's folded-square sphere"}
 
 
-class Bounds(NamedTuple):
-    size: tuple[int, ...]
-    wrapped: bool
-
-    def __str__(self) -> str:
-        return ("T" if self.wrapped else "P") + ",".join(map(str, self.size))
+def write_bounds(bounds: Bounds) -> str:
+    """Return the suffix that gives a rule these bounds, such as `:T48,32`."""
+    letter = next(letter for letter, edges in _EDGES_BY_LETTER.items() if edges == bounds.edges)
+    return f":{letter}{','.join(map(str, bounds.size))}"
 
 
 def split_bounds(text: str) -> tuple[str, Bounds | None]:
@@ -24,10 +23,10 @@ def split_bounds(text: str) -> tuple[str, Bounds | None]:
         return text, None
     suffix = "".join(suffix.upper().split())
     found = re.fullmatch(r"([PT])(\d{1,9})(?:,(\d{1,9}))?", suffix, re.ASCII)
-    if found and max(int(found[2]), int(found[3] or 0)) > LONGEST_SIDE:
-        raise StratalifeError(f"The bounds :{suffix} pass the limit of {LONGEST_SIDE:,} cells along a side.")
+    if found and max(int(found[2]), int(found[3] or 0)) > MAX_SIDE:
+        raise StratalifeError(f"The bounds :{suffix} pass the limit of {MAX_SIDE:,} cells along a side.")
     if found and int(found[2]) and int(found[3] or found[2]):
-        return rule, Bounds((int(found[2]), int(found[3] or found[2])), found[1] == "T")
+        return rule, Bounds((int(found[2]), int(found[3] or found[2])), _EDGES_BY_LETTER[found[1]])
     if found:
         what = "a grid that is unbounded along one axis"
     elif re.fullmatch(r"T.*[-+].*", suffix):

@@ -7,19 +7,19 @@ import numpy as np
 from ..engine.arrays import Floats
 
 
-def srgb(code: str) -> Floats:
+def hex_to_srgb(code: str) -> Floats:
     return np.frombuffer(bytes.fromhex(code.lstrip("#")), np.uint8) / 255
 
 
-def to_linear(colors: Floats) -> Floats:
+def srgb_to_linear(colors: Floats) -> Floats:
     return np.where(colors <= 0.04045, colors / 12.92, ((colors + 0.055) / 1.055) ** 2.4)
 
 
-def linear(code: str) -> tuple[float, ...]:
-    return tuple(to_linear(srgb(code)).tolist())
+def hex_to_linear(code: str) -> tuple[float, ...]:
+    return tuple(srgb_to_linear(hex_to_srgb(code)).tolist())
 
 
-def hex_code(color: Sequence[float]) -> str:
+def linear_to_hex(color: Sequence[float]) -> str:
     parts = (min(max(x, 0.0), 1.0) for x in color[:3])
     return (
         "#" + bytes(round(255 * (12.92 * x if x <= 0.0031308 else 1.055 * x ** (1 / 2.4) - 0.055)) for x in parts).hex()

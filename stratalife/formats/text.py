@@ -10,7 +10,7 @@ _MARKS = [
 ]
 
 
-def decode(data: bytes) -> str:
+def decode_text(data: bytes) -> str:
     """The text, with plain newlines. Any bytes give some text."""
     try:
         text = data.decode(_encoding(data))

@@ -12,7 +12,7 @@ _OFF_CENTRE = np.array([0.500137, 0.500291])
 _TESTS_AT_ONCE = 2**20
 
 
-def covered(triangles: Floats, size: tuple[int, int]) -> Flags:
+def find_covered_columns(triangles: Floats, size: tuple[int, int]) -> Flags:
     """(x, y) the columns that any of (n, 3, 3) triangles crosses. Cell i spans from i to i + 1."""
     found = np.zeros(size, bool)
     for x, y, _, _ in _crossings(triangles, size):
@@ -20,7 +20,7 @@ def covered(triangles: Floats, size: tuple[int, int]) -> Flags:
     return found
 
 
-def inside(triangles: Floats, size: tuple[int, ...]) -> Flags:
+def find_enclosed_cells(triangles: Floats, size: tuple[int, ...]) -> Flags:
     """(x, y, z) the cells whose middles a closed surface encloses. Parts of it may overlap."""
     entered = np.zeros((size[0], size[1], size[2] + 1), np.int32)
     crossed = np.zeros_like(entered)
@@ -34,7 +34,7 @@ def inside(triangles: Floats, size: tuple[int, ...]) -> Flags:
     return found
 
 
-def open_edges(triangles: Floats) -> int:
+def count_open_edges(triangles: Floats) -> int:
     """How many edges border a hole. Corners at the same place count as one, as they do in imported meshes."""
     _, corners = np.unique(triangles.reshape(-1, 3).astype(np.float32) + 0.0, axis=0, return_inverse=True)
     a = corners.reshape(-1, 3).astype(np.int64)

@@ -3,21 +3,21 @@
 from typing import Any
 
 from ..engine.arrays import Ints
-from .schema import Recipe
-from .sections.run import LAW_KINDS
-from .worlds import names_of, world_of
+from .schema.recipe import Recipe
+from .schema.run_settings import STEP_SETTING_TYPES
+from .worlds.registry import make_world
 
 
-def laws_in_force(recipe: Recipe, generation: int) -> dict[str, Any]:
+def get_step_values_at(recipe: Recipe, generation: int) -> dict[str, Any]:
     """By setting key, the values that lead from this generation to the next."""
-    values = {name: recipe[f"run.{name}"] for name in LAW_KINDS}
+    values = {name: recipe[f"run.{name}"] for name in STEP_SETTING_TYPES}
     for change in sorted(recipe.run.changes, key=lambda change: change["generation"]):
         if change["generation"] <= generation:
-            values |= {name: change[name] for name in LAW_KINDS if name in change}
+            values |= {name: change[name] for name in STEP_SETTING_TYPES if name in change}
     return {f"run.{name}": value for name, value in values.items()}
 
 
-def with_laws(recipe: Recipe, generation: int, values: dict[str, Any]) -> Recipe:
+def add_settings_change(recipe: Recipe, generation: int, values: dict[str, Any]) -> Recipe:
     """These values hold from the generation on, so later changes of the same settings go."""
     named = {key.removeprefix("run."): value for key, value in values.items()}
     kept = [
@@ -29,12 +29,12 @@ def with_laws(recipe: Recipe, generation: int, values: dict[str, Any]) -> Recipe
     return _with_changes(recipe, [*kept, {"generation": generation, **named}])
 
 
-def with_drawing(recipe: Recipe, generation: int, cells: Ints, erase: bool = False) -> Recipe:
-    change = {"generation": generation, "erased" if erase else "drawn": names_of(world_of(recipe), cells)}
+def add_drawing(recipe: Recipe, generation: int, cells: Ints, erase: bool = False) -> Recipe:
+    change = {"generation": generation, "erased" if erase else "drawn": make_world(recipe).get_cell_names(cells)}
     return _with_changes(recipe, [*recipe.run.changes, change])
 
 
-def without_drawings(recipe: Recipe) -> Recipe:
+def remove_drawings(recipe: Recipe) -> Recipe:
     laws = [{name: each[name] for name in each if name not in ("drawn", "erased")} for each in recipe.run.changes]
     return _with_changes(recipe, laws)
 

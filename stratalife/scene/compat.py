@@ -5,7 +5,7 @@ from typing import Any
 
 import bpy
 
-from .nodes.sockets import Socket, feed, node
+from .nodes.builder.sockets import Socket, connect, node
 
 _VERSION = bpy.app.version
 
@@ -15,14 +15,14 @@ COMPOSITOR_MATH = "ShaderNodeMath" if _VERSION >= (5, 0) else "CompositorNodeMat
 REPLACE_ALPHA = {"Type": "Replace Alpha"} if _VERSION >= (5, 0) else {"mode": "REPLACE_ALPHA"}
 
 
-def input_slot(modifier: Any, identifier: str) -> tuple[Any, str]:
+def get_input_slot(modifier: Any, identifier: str) -> tuple[Any, str]:
     """The owner and the property name of a modifier input, for drawing and keyframing it."""
     if hasattr(modifier, "properties"):
         return getattr(modifier.properties.inputs, identifier), "value"
     return modifier, f'["{identifier}"]'
 
 
-def input_path(modifier: Any, identifier: str) -> str:
+def get_input_path(modifier: Any, identifier: str) -> str:
     """The data path of a modifier input, from its object."""
     tail = f".properties.inputs.{identifier}.value" if hasattr(modifier, "properties") else f'["{identifier}"]'
     return f"{modifier.path_from_id()}{tail}"
@@ -32,7 +32,7 @@ def get_input(modifier: Any, identifier: str) -> Any:
     """A menu gives the index of its choice."""
     if not hasattr(modifier, "properties"):
         return modifier[identifier]
-    owner, _ = input_slot(modifier, identifier)
+    owner, _ = get_input_slot(modifier, identifier)
     declared = owner.bl_rna.properties["value"]
     return declared.enum_items.find(owner.value) if declared.type == "ENUM" else owner.value
 
@@ -40,7 +40,7 @@ def get_input(modifier: Any, identifier: str) -> Any:
 def set_input(modifier: Any, identifier: str, value: Any) -> None:
     """A menu takes the index of its choice."""
     if hasattr(modifier, "properties"):
-        owner, _ = input_slot(modifier, identifier)
+        owner, _ = get_input_slot(modifier, identifier)
         declared = owner.bl_rna.properties["value"]
         owner.value = declared.enum_items[value].identifier if declared.type == "ENUM" else value
     elif isinstance(value, tuple):
@@ -51,7 +51,7 @@ def set_input(modifier: Any, identifier: str, value: Any) -> None:
     modifier.id_data.update_tag()
 
 
-def fcurves(owner: Any) -> Any:
+def get_fcurves(owner: Any) -> Any:
     """The animation curves of a data-block."""
     animation = owner.animation_data
     if animation is None or animation.action is None:
@@ -63,22 +63,22 @@ def fcurves(owner: Any) -> Any:
     return bag.fcurves if bag else []
 
 
-def sweep(curves: Socket, profile: Socket) -> Socket:
+def curve_to_mesh(curves: Socket, profile: Socket) -> Socket:
     """Curve to Mesh, scaled by the curves' radius."""
     mesh = node("GeometryNodeCurveToMesh", curves, profile)
     if "Scale" in mesh.output.node.inputs:
-        feed(mesh.output.node.inputs["Scale"], node("GeometryNodeInputRadius"))
+        connect(mesh.output.node.inputs["Scale"], node("GeometryNodeInputRadius"))
     return mesh
 
 
-def with_nodes(owner: Any) -> Any:
+def ensure_node_tree(owner: Any) -> Any:
     """The node tree of a material or a world."""
     if _VERSION < (5, 0):
         owner.use_nodes = True
     return owner.node_tree
 
 
-def compositor(scene: Any) -> tuple[Any, Any]:
+def ensure_compositor(scene: Any) -> tuple[Any, Any]:
     """The scene's compositor tree and the input that takes its final picture, made if need be."""
     if _VERSION < (5, 0):
         scene.use_nodes = True
@@ -94,7 +94,7 @@ def compositor(scene: Any) -> tuple[Any, Any]:
     return tree, output.inputs[0]
 
 
-def bloom(image: Socket) -> Socket:
+def add_bloom(image: Socket) -> Socket:
     """A glow around what is brighter than white, of about the same strength in every version."""
     if _VERSION < (4, 4):
         return node("CompositorNodeGlare", image, glare_type="BLOOM", quality="HIGH", threshold=0.9, size=8, mix=-0.88)

@@ -9,7 +9,7 @@ import numpy as np
 from ..engine.arrays import Floats
 from ..errors import StratalifeError
 from ..files import check_readable
-from ..formats.voxels import covered, open_edges
+from ..formats.voxels import count_open_edges, find_covered_columns
 
 _LARGEST_SIDE = 2048
 _LETTERING_WIDTH = 1024
@@ -36,7 +36,7 @@ def read_picture(path: Path) -> Floats:
         bpy.data.images.remove(image)
 
 
-def lettering(text: str, font: Path | None = None) -> Floats:
+def rasterize_text(text: str, font: Path | None = None) -> Floats:
     """(height, width) 1 on the letters and 0 around them, top row first."""
     curve: Any = bpy.data.curves.new("Stratalife Text", "FONT")
     owner = bpy.data.objects.new(curve.name, curve)
@@ -53,17 +53,17 @@ def lettering(text: str, font: Path | None = None) -> Floats:
     low, size = triangles.min(axis=(0, 1)), np.ptp(triangles, axis=(0, 1))
     scale = _LETTERING_WIDTH / size[:2].max()
     width, height = np.ceil(size[:2] * scale).astype(int).tolist()
-    return covered((triangles - low) * scale, (width, height)).T[::-1].astype(np.float32)
+    return find_covered_columns((triangles - low) * scale, (width, height)).T[::-1].astype(np.float32)
 
 
-def closed_surface(owner: Any) -> Floats:
+def read_closed_surface(owner: Any) -> Floats:
     """(n, 3, 3) an object's triangles in world space, with its modifiers applied."""
     if owner.type not in ("MESH", "CURVE", "SURFACE", "FONT", "META"):
         raise StratalifeError(f"{owner.name} has no surface. Choose a mesh object.")
     triangles = _triangles(owner.evaluated_get(bpy.context.evaluated_depsgraph_get()))
     if not len(triangles):
         raise StratalifeError(f"{owner.name} has no faces. Choose a closed mesh.")
-    if holes := open_edges(triangles):
+    if holes := count_open_edges(triangles):
         raise StratalifeError(
             f"{owner.name} is open along {holes:,} edges, so it has no inside. "
             "Close its holes, or add a Remesh or a Solidify modifier."

@@ -4,39 +4,35 @@ from typing import Any
 
 import bpy
 
-from . import (
-    browser,
-    changing,
-    chart,
-    creating,
-    drawing,
-    exporting,
-    filming,
-    finding,
-    icons,
-    importing,
-    library,
-    menus,
-    outcome,
-    playing,
+from ..session import SESSION
+from . import chart, menus, render_monitor, tools
+from .operators import (
+    cells,
+    changes,
+    exports,
+    film,
+    finders,
+    highlight,
+    new_figure,
+    pattern_import,
+    playback,
+    preset_files,
     presets,
-    properties,
-    rebuilding,
-    rendering,
-    selecting,
-    session,
-    shelving,
+    rebuild,
+    render,
+    selection,
     sources,
-    tools,
-    tracing,
-    viewing,
+    view,
 )
 from .panels import PANELS
 from .panels.main import keep_counts_live
+from .previews import patterns
+from .previews.presets import browser
+from .properties import figure, window_manager
 
 _MODULES = [
-    *(changing, creating, drawing, exporting, filming, finding, importing, playing, presets, rebuilding),
-    *(rendering, selecting, shelving, sources, tools, tracing, viewing),
+    *(changes, new_figure, cells, exports, film, finders, pattern_import, playback, presets, rebuild),
+    *(render, selection, preset_files, sources, tools, highlight, view),
 ]
 _OPERATORS = [
     member
@@ -48,41 +44,40 @@ _OPERATORS = [
     and "bl_idname" in vars(member)
 ]
 _CLASSES: list[Any] = [
-    properties.FigureProperties,
-    session.SessionProperties,
+    figure.FigureProperties,
+    window_manager.WindowManagerProperties,
+    *new_figure.NEW_OPERATORS,
     *_OPERATORS,
-    importing.PatternDrop,
+    pattern_import.STRATALIFE_FH_pattern,
     *PANELS,
 ]
-_draw_handlers: list[Any] = []
-_types: Any = bpy.types
 
 
 def register() -> None:
+    types: Any = bpy.types
+    undo = SESSION.cleanup.callback
+    undo(patterns.list_pattern_items.cache_clear)
+    undo(browser.cache_clear)
     for each in _CLASSES:
         bpy.utils.register_class(each)
-    _types.Object.stratalife = bpy.props.PointerProperty(type=properties.FigureProperties)
-    _types.WindowManager.stratalife = bpy.props.PointerProperty(type=session.SessionProperties)
+        undo(bpy.utils.unregister_class, each)
+    for owner, group in [
+        (types.Object, figure.FigureProperties),
+        (types.WindowManager, window_manager.WindowManagerProperties),
+    ]:
+        owner.stratalife = bpy.props.PointerProperty(type=group)
+        undo(delattr, owner, "stratalife")
     for menu, draw in menus.ENTRIES.items():
-        getattr(_types, menu).append(draw)
+        getattr(types, menu).append(draw)
+        undo(getattr(types, menu).remove, draw)
     for overlay in (keep_counts_live, chart.draw_chart):
-        _draw_handlers.append(_types.SpaceView3D.draw_handler_add(overlay, (), "WINDOW", "POST_PIXEL"))
+        handler = types.SpaceView3D.draw_handler_add(overlay, (), "WINDOW", "POST_PIXEL")
+        undo(types.SpaceView3D.draw_handler_remove, handler, "WINDOW")
     for number, tool in enumerate(tools.TOOLS.values()):
         bpy.utils.register_tool(tool, separator=number == 0)
+        undo(bpy.utils.unregister_tool, tool)
+    undo(render_monitor.stop_job)
 
 
 def unregister() -> None:
-    outcome.stop_job()
-    for tool in tools.TOOLS.values():
-        bpy.utils.unregister_tool(tool)
-    while _draw_handlers:
-        _types.SpaceView3D.draw_handler_remove(_draw_handlers.pop(), "WINDOW")
-    for menu, draw in menus.ENTRIES.items():
-        getattr(_types, menu).remove(draw)
-    del _types.Object.stratalife, _types.WindowManager.stratalife
-    for each in reversed(_CLASSES):
-        bpy.utils.unregister_class(each)
-    library.pattern_items.cache_clear()
-    browser.browser.cache_clear()
-    finding.offers.clear()
-    icons.forget_icons()
+    SESSION.close()

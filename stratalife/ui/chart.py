@@ -9,8 +9,8 @@ import numpy as np
 from gpu_extras.batch import batch_for_shader
 
 from ..errors import StratalifeError
-from ..scene.storage import read_series
-from .context import active_figure
+from ..scene.figure.storage import read_all_counts
+from .context import get_active_figure
 
 _WIDTH, _HEIGHT, _PADDING = 300, 110, 8
 _SERIES = [(0, "alive", (0.35, 0.88, 1, 1)), (2, "on a line to the present", (1, 0.65, 0.25, 1))]
@@ -19,11 +19,15 @@ _WHITE = (0.9, 0.9, 0.9, 1)
 
 def draw_chart() -> None:
     context: Any = bpy.context
-    figure = active_figure(context)
+    figure = get_active_figure(context)
     try:
-        if figure is None or not figure.notes["playback.chart"] or not context.space_data.overlay.show_overlays:
+        if (
+            figure is None
+            or not figure.object_settings["playback.chart"]
+            or not context.space_data.overlay.show_overlays
+        ):
             return
-        present, generation, series = figure.present, figure.generation, read_series(figure.object.data)
+        present, generation, series = figure.present, figure.generation, read_all_counts(figure.object.data)
     except StratalifeError:
         return
     scale, last = context.preferences.system.ui_scale, max(len(series) - 1, 1)

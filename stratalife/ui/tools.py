@@ -4,10 +4,11 @@ from typing import Any
 
 import bpy
 
-from .base import Operator
-from .context import active_figure
-from .drawing import Draw, Place
-from .tracing import Trace
+from ..recipe.worlds.world_type import Feature
+from .context import get_active_figure
+from .operators.base import BaseOperator
+from .operators.cells import STRATALIFE_OT_draw, STRATALIFE_OT_place
+from .operators.highlight import STRATALIFE_OT_trace
 
 _CLICK = {"type": "LEFTMOUSE", "value": "PRESS"}
 
@@ -28,8 +29,8 @@ class TraceTool(_Tool):
     )
     bl_icon = "ops.paint.weight_sample"
     bl_keymap = (
-        (Trace.bl_idname, _CLICK, None),
-        (Trace.bl_idname, {**_CLICK, "shift": True}, {"properties": [("add", True)]}),
+        (STRATALIFE_OT_trace.bl_idname, _CLICK, None),
+        (STRATALIFE_OT_trace.bl_idname, {**_CLICK, "shift": True}, {"properties": [("add", True)]}),
     )
 
 
@@ -39,8 +40,8 @@ class DrawTool(_Tool):
     bl_description = "Click or drag to set cells in the present. Start on a living cell, or hold Ctrl, to erase"
     bl_icon = "ops.gpencil.draw"
     bl_keymap = (
-        (Draw.bl_idname, _CLICK, None),
-        (Draw.bl_idname, {**_CLICK, "ctrl": True}, {"properties": [("erase", True)]}),
+        (STRATALIFE_OT_draw.bl_idname, _CLICK, None),
+        (STRATALIFE_OT_draw.bl_idname, {**_CLICK, "ctrl": True}, {"properties": [("erase", True)]}),
     )
 
 
@@ -49,13 +50,13 @@ class PlaceTool(_Tool):
     bl_label = "Place Pattern"
     bl_description = "Click to add the pattern that is chosen in the sidebar's library"
     bl_icon = "ops.mesh.primitive_grid_add_gizmo"
-    bl_keymap = ((Place.bl_idname, _CLICK, None),)
+    bl_keymap = ((STRATALIFE_OT_place.bl_idname, _CLICK, None),)
 
 
 TOOLS: dict[str, Any] = {tool.bl_idname: tool for tool in (TraceTool, DrawTool, PlaceTool)}
 
 
-class UseTool(Operator):
+class STRATALIFE_OT_use_tool(BaseOperator):
     bl_idname = "stratalife.use_tool"
     bl_label = "Use Tool"
     bl_description = "Take up one of Stratalife's tools, or put it down"
@@ -68,14 +69,14 @@ class UseTool(Operator):
         return str(TOOLS.get(properties.tool, cls).bl_description)
 
     def act(self, context: Any) -> None:
-        taking = current_tool(context) != self.tool
+        taking = get_current_tool(context) != self.tool
         bpy.ops.wm.tool_set_by_id(name=self.tool if taking else "builtin.select_box")
-        figure = active_figure(context)
-        if taking and figure and figure.kind == "volume" and self.tool != TraceTool.bl_idname:
+        figure = get_active_figure(context)
+        if taking and figure and figure.world_type.has(Feature.CLOUD) and self.tool != TraceTool.bl_idname:
             # The layer to draw on must be in sight.
             figure.inputs["view.slice"] = True
 
 
-def current_tool(context: Any) -> str:
+def get_current_tool(context: Any) -> str:
     current = context.workspace.tools.from_space_view3d_mode("OBJECT")
     return str(current.idname) if current else ""

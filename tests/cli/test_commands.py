@@ -5,13 +5,13 @@ import sys
 import bpy
 import numpy as np
 import pytest
-from scene.looking import read_picture
+from scene.inspection import read_picture
 
 from stratalife.cli import main
 from stratalife.engine.stepping import simulate
-from stratalife.recipe.presets import load_recipe
-from stratalife.recipe.running import run_of
-from stratalife.scene.figure import figures_in
+from stratalife.recipe.presets.catalog import load_recipe
+from stratalife.recipe.run import make_run
+from stratalife.scene.figure.figure import find_figures
 
 SMALL = ["--size", "6", "--generations", "8"]
 QUICK = ["--resolution", "48x32", "--samples", "2"]
@@ -32,7 +32,7 @@ def test_run_prints_only_json_and_never_imports_blender(pytestconfig):
     script = "import sys; from stratalife.cli import main; main(sys.argv[1:]); assert 'bpy' not in sys.modules"
     arguments = ["run", "--json", "--seed", "3", "--set", "run.generations=20"]
     output = subprocess.check_output([sys.executable, "-c", script, *arguments], cwd=pytestconfig.rootpath)
-    expected = simulate(run_of(load_recipe().updated({"run.seed": 3})), 20).census(20)
+    expected = simulate(make_run(load_recipe().updated({"run.seed": 3})), 20).census(20)
     assert json.loads(output) == dict(zip(["generation", "cells", "alive", "lives", "on_line"], expected, strict=True))
 
 
@@ -52,7 +52,7 @@ def test_a_built_scene_holds_the_figure_and_renders_as_the_recipe_does():
     assert main(["build", *SMALL, *QUICK, "-o", "my scene.blend"]) == 0
     assert main(["render", *SMALL, *QUICK, "-o", "direct.png"]) == 0
     assert main(["render", "my scene.blend", "-o", "sav\u00e9d #1.PNG"]) == 0
-    assert [figure.census().generation for figure in figures_in(bpy.data.objects)] == [8]
+    assert [figure.census().generation for figure in find_figures(bpy.data.objects)] == [8]
     direct = read_picture(bpy.path.abspath("//direct.png"))
     assert (direct.shape, direct.max() > 0.5) == ((32, 48, 3), True)
     np.testing.assert_allclose(read_picture(bpy.path.abspath("//sav\u00e9d #1.PNG")), direct, atol=0.02)

@@ -79,7 +79,7 @@ def test_what_users_really_bring_runs_under_the_cap_and_an_explosion_stops(pytes
 
 
 def test_a_run_that_outgrows_the_limit_keeps_its_generations(monkeypatch, capsys):
-    monkeypatch.setattr(verbs, "simulating_to_limit", partial(verbs.simulating_to_limit, most=5000))
+    monkeypatch.setattr(verbs, "compute_history_to_limit", partial(verbs.compute_history_to_limit, most=5000))
     assert main(["run", "--json"]) == 0
     counts, warning = capsys.readouterr()
     assert f"stops at generation {json.loads(counts)['generation']}:" in warning
@@ -110,7 +110,7 @@ def test_a_film_that_finds_no_room_keeps_its_frames(pytestconfig, tmp_path, monk
         raise KeyboardInterrupt
 
     command = ["render", "--size", "6", "--resolution", "32x32", "--frames", "90-92", "-o", str(tmp_path / "f.mp4")]
-    monkeypatch.setattr("stratalife.scene.worker.encode", interrupted)
+    monkeypatch.setattr("stratalife.scene.output.worker.encode_video", interrupted)
     assert main(command) == 130
     result = limited(pytestconfig, "RLIMIT_FSIZE", 1000, *command)
     assert (result.returncode, "there is no room" in result.stderr) == (2, True), result.stderr

@@ -10,10 +10,10 @@ import bpy
 import numpy as np
 import pytest
 import trimesh
-from scene.looking import read_picture
+from scene.inspection import read_picture
 
 from stratalife.cli import main
-from stratalife.scene import video
+from stratalife.scene.output import video
 
 SMALL = ["--size", "6", "--generations", "8"]
 FILM = [*SMALL, "--samples", "2", "--set", 'film.shots=[{ shot = "growth", seconds = 0.25 }]']

@@ -5,13 +5,13 @@ import hashlib
 import numpy as np
 import pytest
 from engine import reference
-from making import ran, recipe, states_at
+from factories import ran, recipe, states_at
 
-from stratalife.engine.decay import decay_lengths, decaying
+from stratalife.engine.decay import compute_decay_lengths, find_decaying_cells
 from stratalife.engine.stepping import simulate
 from stratalife.errors import StratalifeError
-from stratalife.recipe.changes import laws_in_force, with_drawing, with_laws
-from stratalife.recipe.running import run_of
+from stratalife.recipe.changes import add_drawing, add_settings_change, get_step_values_at
+from stratalife.recipe.run import make_run
 
 WORLDS = [{"world_kind": "sphere"}, {}, {"world_edges": "open"}, {"world_kind": "volume"}]
 EVERYTHING = {
@@ -112,35 +112,33 @@ def test_a_run_with_everything_gives_the_cells_that_it_always_has():
 
 def test_the_stored_lengths_of_decay_give_the_decaying_cells():
     run, history = ran(40, **EVERYTHING)
-    lengths = decay_lengths(run, history.cell, history.generation)
+    lengths = compute_decay_lengths(run, history.cell, history.generation)
     for at in range(41):
         fading = ~history.survives & (history.generation < at) & (at <= history.generation + lengths)
-        assert sorted(history.cell[fading]) == decaying(run, history, at).cells.tolist()
+        assert sorted(history.cell[fading]) == find_decaying_cells(run, history, at).cells.tolist()
 
 
 def test_a_new_rule_keeps_the_past_and_acts_from_the_next_generation():
     before_run, before = ran(6)
-    run = run_of(with_laws(recipe(), 5, {"run.rule": "B36/S125"}))
+    run = make_run(add_settings_change(recipe(), 5, {"run.rule": "B36/S125"}))
     after = simulate(run, 6)
     np.testing.assert_array_equal(after.until(5).cell, before.until(5).cell)
-    expected, _ = reference.step_lattice(states_at(run, after, 5), run.laws_at(5).rule, (18, 18), True)
+    expected, _ = reference.step_lattice(states_at(run, after, 5), run.get_step_settings(5).rule, (18, 18), True)
     assert states_at(run, after, 6) == expected != states_at(before_run, before, 6)
 
 
 def test_a_commit_in_the_past_holds_over_later_ones():
-    later = with_laws(recipe(), 9, {"run.rule": "B1/S", "run.autospawn": 4})
-    in_force = laws_in_force(with_laws(later, 3, {"run.rule": "B2/S"}), 12)
+    later = add_settings_change(recipe(), 9, {"run.rule": "B1/S", "run.autospawn": 4})
+    in_force = get_step_values_at(add_settings_change(later, 3, {"run.rule": "B2/S"}), 12)
     assert (in_force["run.rule"], in_force["run.autospawn"]) == ("B2/S", 4)
 
 
 def test_drawn_cells_are_founders_and_later_strokes_win():
     start = recipe(start_pattern="block")
-    world = run_of(start).world
+    world = make_run(start).world
     row, corner = world.cells_at(np.array([[4, 4], [5, 4], [6, 4]])), world.cells_at(np.array([[0, 0]]))
-    drawn = with_drawing(
-        with_drawing(start, 2, np.concatenate([row, corner])), 2, np.append(corner, row[0]), erase=True
-    )
-    run = run_of(drawn)
+    drawn = add_drawing(add_drawing(start, 2, np.concatenate([row, corner])), 2, np.append(corner, row[0]), erase=True)
+    run = make_run(drawn)
     history = simulate(run, 3)
     assert len(drawn.run.changes) == 1
     assert set(states_at(run, history, 2)) == {(-1, -1), (0, -1), (-1, 0), (5, 4), (6, 4)}

@@ -1,8 +1,8 @@
 import pytest
-from making import ran
+from factories import ran
 
-from stratalife.engine.fate import Fate, fate_of
-from stratalife.formats.library import LIBRARY
+from stratalife.engine.fate import Fate, find_fate
+from stratalife.formats.patterns.library import LIBRARY
 
 FATES = {
     **dict.fromkeys(["block", "beehive", "loaf", "boat"], Fate("still", 0, 1, (0, 0))),
@@ -25,7 +25,7 @@ FATES = {
 @pytest.mark.parametrize("name", LIBRARY)
 def test_each_library_pattern_meets_its_known_fate(name):
     world = {"world_edges": "open"} if LIBRARY[name].dimensions == 2 else {"world_kind": "volume"}
-    assert fate_of(*ran(300, start_pattern=name, run_rule=LIBRARY[name].rule, **world)) == FATES[name]
+    assert find_fate(*ran(300, start_pattern=name, run_rule=LIBRARY[name].rule, **world)) == FATES[name]
 
 
 @pytest.mark.parametrize(
@@ -48,4 +48,4 @@ def test_each_library_pattern_meets_its_known_fate(name):
     ],
 )
 def test_fate_claims_only_what_is_proved(generations, settings, text):
-    assert str(fate_of(*ran(generations, **settings))).startswith(text)
+    assert str(find_fate(*ran(generations, **settings))).startswith(text)

@@ -6,38 +6,40 @@ from engine import reference
 from hypothesis import given
 from hypothesis import strategies as st
 
-from stratalife.engine.rule import CONWAY, Rule
-from stratalife.engine.run import Laws, Run
-from stratalife.engine.sphere import Sphere
-from stratalife.engine.starts import Soup
-from stratalife.engine.stepping import simulate, simulating
+from stratalife.engine.rules.totalistic import CONWAY, TotalisticRule
+from stratalife.engine.run import Run, StepSettings
+from stratalife.engine.starts import RandomStart
+from stratalife.engine.stepping import compute_history, simulate
+from stratalife.engine.worlds.sphere import Sphere
 from stratalife.errors import StratalifeError
-from stratalife.work import finish
+from stratalife.tasks import run_task
 
 counts = st.frozensets(st.integers(0, 8))
 runs = st.builds(
     Run,
     world=st.builds(Sphere, st.integers(2, 7)),
-    laws=st.builds(Laws, st.just(CONWAY) | st.builds(Rule, counts, counts), st.sampled_from([0, 0.02])),
-    start=st.sampled_from([0, 0.15, 0.3, 0.5, 1]).map(Soup),
+    step_settings=st.builds(
+        StepSettings, st.just(CONWAY) | st.builds(TotalisticRule, counts, counts), st.sampled_from([0, 0.02])
+    ),
+    start=st.sampled_from([0, 0.15, 0.3, 0.5, 1]).map(RandomStart),
     seed=st.integers(0, 2**31 - 1),
 )
-DEFAULT = Run(Sphere(18), Laws(CONWAY, 0.002), Soup(0.3), seed=7)
+DEFAULT = Run(Sphere(18), StepSettings(CONWAY, 0.002), RandomStart(0.3), seed=7)
 
 
 @given(runs)
 def test_cells_and_links_are_those_of_the_reference(run):
     history = simulate(run, 10)
-    neighbours = dict(enumerate(run.world.neighbours(np.arange(run.world.cells)).tolist()))
+    neighbours = dict(enumerate(run.world.neighbours(np.arange(run.world.cell_count)).tolist()))
     parents = reference.parents(history)
     assert len(history.links) == sum(map(len, parents.values()))
     for generation in range(1, 11):
         before, now = set(history.alive(generation - 1).tolist()), set(history.alive(generation).tolist())
-        expected = reference.step(neighbours, run.laws.rule, before)
+        expected = reference.step(neighbours, run.step_settings.rule, before)
         spontaneous = now - set(expected)
         assert set(expected) <= now
         assert not spontaneous & before
-        assert run.laws.spontaneous or not spontaneous
+        assert run.step_settings.spontaneous or not spontaneous
         for cell in now:
             assert parents[generation, cell] == {(generation - 1, other) for other in expected.get(cell, ())}
 
@@ -70,7 +72,7 @@ def test_reach_and_the_five_counts_follow_their_definitions(run):
         on_line = reference.search(parents, present)
         reach |= dict.fromkeys(on_line, at)
         lives = {life[name] for name in parents if name[0] <= at}
-        expected = (at, run.world.cells, len(present), len(lives), len({life[name] for name in on_line}))
+        expected = (at, run.world.cell_count, len(present), len(lives), len({life[name] for name in on_line}))
         assert history.census(at) == expected
     assert history.reach.tolist() == [reach[name] for name in parents]
 
@@ -88,10 +90,10 @@ def test_a_seed_gives_the_cells_that_it_always_has():
 
 
 def test_density_and_spontaneous_births_come_at_their_rates():
-    never = Rule(frozenset(), frozenset())
-    history = simulate(Run(Sphere(64), Laws(never, 0.01), Soup(0.3)), 1)
-    assert len(history.alive(0)) / history.world.cells == pytest.approx(0.3, abs=0.01)
-    assert len(history.alive(1)) / history.world.cells == pytest.approx(0.7 * 0.01, abs=0.002)
+    never = TotalisticRule(frozenset(), frozenset())
+    history = simulate(Run(Sphere(64), StepSettings(never, 0.01), RandomStart(0.3)), 1)
+    assert len(history.alive(0)) / history.world.cell_count == pytest.approx(0.3, abs=0.01)
+    assert len(history.alive(1)) / history.world.cell_count == pytest.approx(0.7 * 0.01, abs=0.002)
 
 
 def test_asking_for_a_dead_cell_names_living_ones():
@@ -106,4 +108,4 @@ def test_asking_for_a_dead_cell_names_living_ones():
 
 def test_a_history_past_the_limit_is_refused():
     with pytest.raises(StratalifeError, match=r"stops at generation \d+: .* limit of 5,000 records or links"):
-        finish(simulating(DEFAULT, 100, most=5000))
+        run_task(compute_history(DEFAULT, 100, most=5000))

@@ -3,13 +3,13 @@ from collections import Counter
 import networkx as nx
 import numpy as np
 import pytest
-from making import ran, recipe
+from factories import ran, recipe
 
 from stratalife.engine import inheritance
-from stratalife.engine.inheritance import blending, voting
-from stratalife.engine.lineage import ages, latest, portrait, trace
-from stratalife.recipe.traits import inheriting
-from stratalife.work import finish
+from stratalife.engine.inheritance import inherit_by_blending, inherit_by_majority
+from stratalife.engine.lineage import compute_ages, describe_record, find_latest_generation, trace_lineage
+from stratalife.recipe.traits import compute_traits
+from stratalife.tasks import run_task
 
 WORLDS = [
     {"world_kind": "sphere", "world_size": 6, "run_spontaneous": 0.01},
@@ -36,16 +36,16 @@ def test_each_mode_agrees_with_networkx(case):
         up, down = ([{each, *walk(graph, each)} for each in picked] for walk in (nx.ancestors, nx.descendants))
         expected = {"ancestors": set.union(*up), "descendants": set.union(*down), "shared": set.intersection(*up)}
         for mode, records in expected.items():
-            lit = trace(history, picked, mode)
+            lit = trace_lineage(history, picked, mode)
             assert set(np.flatnonzero(lit)) == records
-            assert latest(history, lit) == max(history.generation[list(records)], default=None)
+            assert find_latest_generation(history, lit) == max(history.generation[list(records)], default=None)
 
 
 def test_more_than_64_descendants_of_a_record_share_it():
     _, history = ran(30, world_size=20)
     root = int(np.argmax(history.reach))
-    picked = np.flatnonzero(trace(history, [root], "descendants"))[-150:]
-    assert (len(picked), trace(history, picked, "shared")[root]) == (150, True)
+    picked = np.flatnonzero(trace_lineage(history, [root], "descendants"))[-150:]
+    assert (len(picked), trace_lineage(history, picked, "shared")[root]) == (150, True)
 
 
 def test_a_portrait_agrees_with_networkx(case):
@@ -54,9 +54,14 @@ def test_a_portrait_agrees_with_networkx(case):
         life = [record]
         while same := [each for each in graph.predecessors(life[-1]) if history.cell[each] == history.cell[record]]:
             life += same
-        found, line = portrait(history, record), nx.ancestors(graph, record)
-        assert (found.born, found.age, ages(history)[record]) == (history.generation[life[-1]], *[len(life) - 1] * 2)
-        assert set(found.parents) == {history.world.name(history.cell[each]) for each in graph.predecessors(life[-1])}
+        found, line = describe_record(history, record), nx.ancestors(graph, record)
+        assert (found.born, found.age, compute_ages(history)[record]) == (
+            history.generation[life[-1]],
+            *[len(life) - 1] * 2,
+        )
+        assert set(found.parents) == {
+            history.world.get_cell_name(history.cell[each]) for each in graph.predecessors(life[-1])
+        }
         assert (found.ancestors, found.founders) == (
             len(line),
             sum(not graph.in_degree(each) for each in {record, *line}),
@@ -68,7 +73,7 @@ def test_a_newborn_has_the_mean_or_the_majority_of_its_parents(case, monkeypatch
     monkeypatch.setattr(inheritance, "_LINKS_AT_ONCE", 500)
     founders = [each for each in range(len(history.cell)) if not graph.in_degree(each)]
     colors, labels = random.random((len(founders), 3)), random.integers(0, 4, len(founders))
-    blended, voted = finish(blending(history, colors)), finish(voting(history, labels))
+    blended, voted = run_task(inherit_by_blending(history, colors)), run_task(inherit_by_majority(history, labels))
     np.testing.assert_allclose(blended[founders], colors, atol=1e-6)
     assert voted[founders].tolist() == labels.tolist()
     for child in set(graph) - set(founders):
@@ -80,7 +85,7 @@ def test_a_newborn_has_the_mean_or_the_majority_of_its_parents(case, monkeypatch
 
 def test_ties_favour_no_family_and_no_side():
     _, history = ran(1, world_size=200)
-    labels = finish(voting(history, np.arange(history.starts[1])))
+    labels = run_task(inherit_by_majority(history, np.arange(history.starts[1])))
     births = history.links[~history.survival]
     won = births[labels[births[:, 0]] == labels[births[:, 1]]]
     offsets = np.diff(history.world.coordinates(history.cell[won.ravel()]).reshape(-1, 2, 2), axis=1)[:, 0]
@@ -90,7 +95,7 @@ def test_ties_favour_no_family_and_no_side():
 @pytest.mark.parametrize("source", ["position", "palette"])
 def test_families_stay_the_same_when_a_run_goes_on(source):
     settings = {"family_source": source, "run_spontaneous": 0.01, "world_size": 20}
-    short, long = (finish(inheriting(recipe(**settings), *ran(count, **settings))) for count in (10, 25))
+    short, long = (run_task(compute_traits(recipe(**settings), *ran(count, **settings))) for count in (10, 25))
     np.testing.assert_array_equal(long.family[: len(short.family)], short.family)
     assert len(np.unique(short.family, axis=0)) >= 6
 
@@ -98,7 +103,7 @@ def test_families_stay_the_same_when_a_run_goes_on(source):
 def test_only_births_by_chance_begin_a_spontaneous_line():
     drawn = {"start_kind": "empty", "run_changes": [{"generation": 2, "drawn": [[0, 0], [1, 0], [2, 0]]}]}
     by_hand, by_chance = (
-        finish(inheriting(recipe(**each), *ran(8, **each))).spontaneous
+        run_task(compute_traits(recipe(**each), *ran(8, **each))).spontaneous
         for each in (drawn, {"start_kind": "empty", "run_spontaneous": 0.2})
     )
     assert (set(by_hand), set(by_chance.round(5))) == ({0}, {1})

@@ -1,11 +1,12 @@
 import pytest
+from factories import rules
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from making import rules
 
+from stratalife.engine.worlds.edges import DEAD, WRAPPED
 from stratalife.errors import StratalifeError
 from stratalife.formats.bounds import split_bounds
-from stratalife.formats.rules import read_rule, write_rule
+from stratalife.formats.rules import read_rule
 
 
 @pytest.mark.parametrize("dimensions", [2, 3])
@@ -13,7 +14,7 @@ from stratalife.formats.rules import read_rule, write_rule
 @given(st.data())
 def test_any_rule_reads_back(dimensions, data):
     rule = data.draw(rules(dimensions, states=(2, 3, 256)))
-    assert read_rule(write_rule(rule, dimensions), dimensions) == rule
+    assert read_rule(rule.to_text(dimensions), dimensions) == rule
 
 
 @pytest.mark.parametrize(
@@ -33,7 +34,7 @@ def test_any_rule_reads_back(dimensions, data):
     ],
 )
 def test_spellings_of_one_rule(dimensions, usual, spellings):
-    assert {write_rule(read_rule(text, dimensions), dimensions) for text in [usual, *spellings]} == {usual}
+    assert {read_rule(text, dimensions).to_text(dimensions) for text in [usual, *spellings]} == {usual}
 
 
 def test_named_neighbourhoods():
@@ -73,8 +74,8 @@ def test_other_rules_and_bounds_are_refused_by_name(text, dimensions, message):
 
 
 def test_bounds():
-    assert split_bounds("B3/S23:t30,20") == ("B3/S23", ((30, 20), True))
-    assert split_bounds("B3/S23:P9") == ("B3/S23", ((9, 9), False))
+    assert split_bounds("B3/S23:t30,20") == ("B3/S23", ((30, 20), WRAPPED))
+    assert split_bounds("B3/S23:P9") == ("B3/S23", ((9, 9), DEAD))
 
 
 @settings(max_examples=500)
@@ -84,4 +85,4 @@ def test_any_text_gives_a_rule_or_a_clear_error(text, dimensions):
         rule = read_rule(split_bounds(text)[0], dimensions)
     except StratalifeError:
         return
-    assert read_rule(write_rule(rule, dimensions), dimensions) == rule
+    assert read_rule(rule.to_text(dimensions), dimensions) == rule

@@ -8,8 +8,8 @@ import traceback
 from pathlib import Path
 
 import bpy
-from bl_ext.user_default.stratalife.stratalife.scene.backdrop import is_staged
-from bl_ext.user_default.stratalife.stratalife.scene.figure import figures_in
+from bl_ext.user_default.stratalife.stratalife.scene.stage.backdrop import is_staged
+from bl_ext.user_default.stratalife.stratalife.scene.figure.figure import find_figures
 
 sys.path.append(str(Path(__file__).parent))
 from undo_walk import undo_and_redo_at_random
@@ -35,7 +35,7 @@ def new_sphere_and_undo():
     yield from until(idle)
     assert is_staged(window.scene)
     yield from tap("Z", ctrl=True)
-    assert (figures_in(window.scene.objects), is_staged(window.scene)) == ([], False)
+    assert (find_figures(window.scene.objects), is_staged(window.scene)) == ([], False)
     yield from tap("Z", ctrl=True, shift=True)
     assert figure().census().generation == 0
 
@@ -75,13 +75,13 @@ def click_cells():
 
 
 def cancel_long_work():
-    before = figure().stored
+    before = figure().stored_recipe
     figure().object.stratalife.run_generations = 20_000
     yield from press("restart")
     assert window.modal_operators
     yield from tap("ESC")
     yield from until(idle)
-    assert figure().stored == before
+    assert figure().stored_recipe == before
 
 
 def start_empty(**settings):
@@ -115,7 +115,7 @@ def use_the_clipboard():
     yield from press("copy_pattern")
     yield from press("paste_pattern", target="NEW")
     yield from until(idle)
-    assert (living(), figure().stored.start.kind) == (cells, "pattern")
+    assert (living(), figure().stored_recipe.start.kind) == (cells, "pattern")
 
 
 def drop_a_file():
@@ -197,7 +197,7 @@ def answer_questions():
 
     shown, session = figure().object.stratalife, bpy.context.window_manager.stratalife
     window.scene.camera.keyframe_insert("location", frame=3)
-    yield from ask("add_shot", lambda: figure().notes["film.shots"], shot="turntable")
+    yield from ask("add_shot", lambda: figure().object_settings["film.shots"], shot="turntable")
     yield from press("remove_shot", index=1)
     yield from press("save_preset", name="Mine", replace=True)
     assert session.preset == "Mine"

@@ -31,7 +31,7 @@ def extension():
 
 @pytest.fixture
 def figure_of(extension):
-    return importlib.import_module(f"{MODULE}.stratalife.scene.figure").Figure
+    return importlib.import_module(f"{MODULE}.stratalife.scene.figure.figure").Figure
 
 
 def middle_of(path):

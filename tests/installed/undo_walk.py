@@ -5,7 +5,7 @@ import tempfile
 from pathlib import Path
 
 import bpy
-from bl_ext.user_default.stratalife.stratalife.scene.figure import figures_in
+from bl_ext.user_default.stratalife.stratalife.scene.figure.figure import find_figures
 from window import (
     figure,
     idle,
@@ -18,9 +18,15 @@ from window import (
 
 def snapshot():
     """What undo must bring back."""
-    figures = figures_in(window.scene.objects)
+    figures = find_figures(window.scene.objects)
     told = {
-        each.object.name: (each.stored, each.notes, each.last, len(each.object.data.edges), each.inputs["look.finish"])
+        each.object.name: (
+            each.stored_recipe,
+            each.object_settings,
+            each.last,
+            len(each.object.data.edges),
+            each.inputs["look.finish"],
+        )
         for each in figures
     }
     return told, sorted(each.name for each in window.scene.objects)
@@ -88,7 +94,7 @@ def undo_and_redo_at_random():
 def keep_it_small():
     """Or drawing without a graphics card would take all the time."""
     viewport()[0].spaces.active.shading.type = "SOLID"
-    for other in figures_in(window.scene.objects):
+    for other in find_figures(window.scene.objects):
         if other.object != figure().object:
             bpy.data.batch_remove([other.object, *other.object.children])
     if len(figure().object.data.edges) > 8000:

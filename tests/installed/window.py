@@ -4,8 +4,8 @@ import time
 
 import bpy
 import numpy as np
-from bl_ext.user_default.stratalife.stratalife.scene.figure import Figure
-from bl_ext.user_default.stratalife.stratalife.scene.shapes import shape_of
+from bl_ext.user_default.stratalife.stratalife.scene.figure.figure import Figure
+from bl_ext.user_default.stratalife.stratalife.scene.worlds.lookup import get_placement
 from bpy_extras.view3d_utils import location_3d_to_region_2d
 from mathutils import Vector
 
@@ -51,21 +51,23 @@ def idle():
 
 def pixel_of(point):
     area, region = viewport()
-    return location_3d_to_region_2d(region, area.spaces.active.region_3d, shape_of(figure()).matrix @ Vector(point))
+    return location_3d_to_region_2d(
+        region, area.spaces.active.region_3d, get_placement(figure()).matrix @ Vector(point)
+    )
 
 
 def nearest_cells():
     """Living cells with their pixels, those that face the viewer first."""
     history = figure().history()
     alive = history.alive(figure().generation)
-    shape, view = shape_of(figure()), viewport()[0].spaces.active.region_3d
-    placed = zip(alive.tolist(), shape.places(alive), strict=True)
-    placed = sorted(placed, key=lambda each: -(view.view_matrix @ shape.matrix @ Vector(each[1])).z)
+    placement, view = get_placement(figure()), viewport()[0].spaces.active.region_3d
+    placed = zip(alive.tolist(), placement.cell_positions(alive), strict=True)
+    placed = sorted(placed, key=lambda each: -(view.view_matrix @ placement.matrix @ Vector(each[1])).z)
     return [(cell, pixel_of(centre)) for cell, centre in placed]
 
 
 def picked():
-    return [pick.cell for pick in figure().stored.highlight.cells]
+    return [pick.cell for pick in figure().stored_recipe.highlight.cells]
 
 
 def drag(start, end):
@@ -83,11 +85,11 @@ def drag(start, end):
 
 
 def pixel_at(*coordinates):
-    return pixel_of(shape_of(figure()).places(figure().world.cells_at(np.array([coordinates])))[0])
+    return pixel_of(get_placement(figure()).cell_positions(figure().world.cells_at(np.array([coordinates])))[0])
 
 
 def living():
-    return set(map(figure().world.name, figure().history().alive(figure().generation)))
+    return set(map(figure().world.get_cell_name, figure().history().alive(figure().generation)))
 
 
 def draw_every_panel():

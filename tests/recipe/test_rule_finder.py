@@ -2,7 +2,7 @@ import pytest
 
 from stratalife import api
 from stratalife.cli import main
-from stratalife.engine.rule import MOORE_3D
+from stratalife.engine.rules.neighbourhoods import MOORE_3D
 from stratalife.formats.rules import read_rule
 
 SMALL = api.load_recipe("life-3d", {"world.size": 24, "start.region": 6})

@@ -137,7 +137,7 @@ def test_a_run_that_fails_leaves_the_figure_as_it_was(figure_of):
     for change in (ops.restart, ops.commit, ops.new_sphere):
         with pytest.raises(RuntimeError, match="lower limit"):
             change()
-    work = figure_of(owner).extending(500)
+    work = figure_of(owner).compute_extension(500)
     next(work)
     work.close()
     assert state(figure_of(owner)) == before

@@ -1,7 +1,7 @@
 import pytest
 from ui.safety import *  # noqa: F403
 
-from stratalife.scene.figure import Figure
+from stratalife.scene.figure.figure import Figure
 
 
 @pytest.fixture

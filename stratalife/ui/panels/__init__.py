@@ -1,16 +1,26 @@
 """The Stratalife tab of the 3D viewport's sidebar."""
 
-from .film import FilmPanel, OutputPanel
-from .lineage import LineagePanel
-from .look import DetailsPanel, LookPanel
-from .main import MainPanel
-from .patterns import PatternsPanel
-from .presets import PresetsPanel
-from .rule import AdditionsPanel, FinderPanel, RulePanel
-from .view import ViewPanel
-from .world import WorldPanel
+from .film import STRATALIFE_PT_film, STRATALIFE_PT_output
+from .lineage import STRATALIFE_PT_lineage
+from .look import STRATALIFE_PT_details, STRATALIFE_PT_look
+from .main import STRATALIFE_PT_main
+from .patterns import STRATALIFE_PT_patterns
+from .presets import STRATALIFE_PT_presets
+from .rule import STRATALIFE_PT_additions, STRATALIFE_PT_finder, STRATALIFE_PT_rule
+from .view import STRATALIFE_PT_view
+from .world import STRATALIFE_PT_world
 
 PANELS = [
-    *(MainPanel, PresetsPanel, WorldPanel, LookPanel, DetailsPanel, ViewPanel, LineagePanel, FilmPanel, OutputPanel),
-    *(RulePanel, AdditionsPanel, FinderPanel, PatternsPanel),
+    *(
+        STRATALIFE_PT_main,
+        STRATALIFE_PT_presets,
+        STRATALIFE_PT_world,
+        STRATALIFE_PT_look,
+        STRATALIFE_PT_details,
+        STRATALIFE_PT_view,
+        STRATALIFE_PT_lineage,
+        STRATALIFE_PT_film,
+        STRATALIFE_PT_output,
+    ),
+    *(STRATALIFE_PT_rule, STRATALIFE_PT_additions, STRATALIFE_PT_finder, STRATALIFE_PT_patterns),
 ]

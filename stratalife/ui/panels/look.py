@@ -2,23 +2,23 @@
 
 from typing import Any
 
-from ...recipe.looks import LOOKS
-from ...scene.figure import Figure
-from ...scene.formulas.spectrum import COLORS
-from ..presets import SetLook
-from ..rebuilding import Rebuild
-from .widgets import FigurePanel, buttons, draw_inputs
+from ...recipe.schema.looks import LOOKS
+from ...scene.figure.figure import Figure
+from ...scene.nodes.formulas.spectrum import COLORS
+from ..operators.presets import STRATALIFE_OT_set_look
+from ..operators.rebuild import STRATALIFE_OT_rebuild
+from .widgets import FigurePanel, add_button_grid, draw_inputs
 
 
-class LookPanel(FigurePanel):
+class STRATALIFE_PT_look(FigurePanel):
     bl_idname = "STRATALIFE_PT_look"
     bl_label = "Look"
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw_figure(self, layout: Any, context: Any, figure: Figure) -> None:
-        grid, chosen = buttons(layout, 3), figure.notes["look.name"]
+        grid, chosen = add_button_grid(layout, 3), figure.object_settings["look.name"]
         for name in LOOKS:
-            grid.operator(SetLook.bl_idname, text=name.title(), depress=name == chosen).look = name
+            grid.operator(STRATALIFE_OT_set_look.bl_idname, text=name.title(), depress=name == chosen).look = name
         lit = ["look.metal", "look.roughness"] if figure.inputs["look.finish"] == "lit" else []
         draw_inputs(layout, figure, "look.finish", *lit)
         layout.label(text="Spectrum, from deep to near")
@@ -30,9 +30,9 @@ class LookPanel(FigurePanel):
         )
 
 
-class DetailsPanel(FigurePanel):
+class STRATALIFE_PT_details(FigurePanel):
     bl_idname = "STRATALIFE_PT_details"
-    bl_parent_id = LookPanel.bl_idname
+    bl_parent_id = STRATALIFE_PT_look.bl_idname
     bl_label = "Cells and Links"
     bl_options = {"DEFAULT_CLOSED"}
 
@@ -45,4 +45,4 @@ class DetailsPanel(FigurePanel):
         draw_inputs(layout, figure, "look.shells", "look.shell_step")
         draw_inputs(layout, figure, "look.cell_material", "look.link_material")
         draw_inputs(layout, figure, "view.smallest_shell", "view.viewport_links")
-        layout.operator(Rebuild.bl_idname, icon="FILE_REFRESH")
+        layout.operator(STRATALIFE_OT_rebuild.bl_idname, icon="FILE_REFRESH")

@@ -4,109 +4,118 @@ from typing import Any
 
 import bpy
 
-from ...recipe.schema import setting
-from ...scene.figure import Figure, figures_in
-from ...scene.inputs import PRESENT
-from ..context import active_figure
-from ..creating import NewPlane, NewSphere, NewVolume, SelectFigure
-from ..playing import Pause, Rewind, Run, SetSpeed, Step
-from ..rebuilding import Rebuild
-from ..selecting import TraceSelection
-from ..tools import TOOLS, DrawTool, TraceTool, current_tool
-from ..tracing import ClearHighlight
-from ..viewing import ShowLook, StageScene
-from ..working import progress_shown
-from .widgets import TAB, Panel, big, fault, paragraph, table, tool_button
+from ...recipe.schema.recipe import get_setting
+from ...scene.figure.figure import Figure, find_figures
+from ...scene.figure.inputs import PRESENT
+from ...session import SESSION
+from ..context import get_active_figure
+from ..operators.highlight import STRATALIFE_OT_clear_highlight
+from ..operators.new_figure import NEW_OPERATORS, STRATALIFE_OT_select_figure
+from ..operators.playback import (
+    STRATALIFE_OT_pause,
+    STRATALIFE_OT_rewind,
+    STRATALIFE_OT_run,
+    STRATALIFE_OT_set_speed,
+    STRATALIFE_OT_step,
+)
+from ..operators.rebuild import STRATALIFE_OT_rebuild
+from ..operators.selection import STRATALIFE_OT_trace_selection
+from ..operators.view import STRATALIFE_OT_show_look, STRATALIFE_OT_stage_scene
+from ..tools import TOOLS, DrawTool, TraceTool, get_current_tool
+from .widgets import TAB, BasePanel, add_tall_row, draw_paragraph, draw_table, draw_tool_button, find_fault
 
 
-class MainPanel(Panel):
+class STRATALIFE_PT_main(BasePanel):
     bl_idname = "STRATALIFE_PT_main"
     bl_label = "Stratalife"
 
     def draw(self, context: Any) -> None:
         layout: Any = self.layout
-        figure = active_figure(context)
-        for label, done, total in progress_shown:
+        figure = get_active_figure(context)
+        if SESSION.progress:
+            label, done, total = SESSION.progress
             layout.progress(factor=done / total, text=f"{label} (Esc cancels)")
-        if context.mode == "EDIT_MESH" and TraceSelection.poll(context):
-            big(layout, 1.6).operator(TraceSelection.bl_idname, icon="EYEDROPPER")
+        if context.mode == "EDIT_MESH" and STRATALIFE_OT_trace_selection.poll(context):
+            add_tall_row(layout, 1.6).operator(STRATALIFE_OT_trace_selection.bl_idname, icon="EYEDROPPER")
             return
         if figure is None:
             _draw_welcome(layout, context)
             return
-        row = big(layout, 1.3).split(factor=0.58, align=True)
-        row.operator(NewSphere.bl_idname, icon="MESH_UVSPHERE")
-        others = row.row(align=True)
-        others.operator(NewPlane.bl_idname)
-        others.operator(NewVolume.bl_idname)
-        if message := fault(figure):
-            paragraph(layout.box(), context, message, alert=True)
-            big(layout, 1.3).operator(Rebuild.bl_idname, icon="FILE_REFRESH")
+        row = add_tall_row(layout, 1.3).split(factor=0.58, align=True)
+        first, *others = NEW_OPERATORS
+        row.operator(first.bl_idname, icon=first.world_type.icon)
+        row = row.row(align=True)
+        for new in others:
+            row.operator(new.bl_idname)
+        if message := find_fault(figure):
+            draw_paragraph(layout.box(), context, message, alert=True)
+            add_tall_row(layout, 1.3).operator(STRATALIFE_OT_rebuild.bl_idname, icon="FILE_REFRESH")
         else:
-            if figure.outdated:
-                paragraph(
+            if figure.is_outdated:
+                draw_paragraph(
                     layout, context, "This figure has an earlier version's nodes. Rebuild adds the newer settings."
                 )
-                layout.operator(Rebuild.bl_idname, icon="FILE_REFRESH")
+                layout.operator(STRATALIFE_OT_rebuild.bl_idname, icon="FILE_REFRESH")
             _draw_playback(layout, context, figure)
             _draw_counts(layout.box(), context, figure)
             _draw_tools(layout, context, figure)
 
 
 def _draw_welcome(layout: Any, context: Any) -> None:
-    big(layout, 2.2).operator(NewSphere.bl_idname, icon="MESH_UVSPHERE")
-    paragraph(layout, context, "The Game of Life on a sphere, with its whole history inside.")
+    first, *others = NEW_OPERATORS
+    add_tall_row(layout, 2.2).operator(first.bl_idname, icon=first.world_type.icon)
+    draw_paragraph(layout, context, "The Game of Life on a sphere, with its whole history inside.")
     row = layout.row(align=True)
     row.label(text="Or play it in")
-    row.operator(NewPlane.bl_idname, icon="MESH_GRID")
-    row.operator(NewVolume.bl_idname, icon="MESH_CUBE")
-    for other in figures_in(context.visible_objects):
+    for new in others:
+        row.operator(new.bl_idname, icon=new.world_type.icon)
+    for other in find_figures(context.visible_objects):
         button = layout.operator(
-            SelectFigure.bl_idname, text=other.object.name, translate=False, icon="RESTRICT_SELECT_OFF"
+            STRATALIFE_OT_select_figure.bl_idname, text=other.object.name, translate=False, icon="RESTRICT_SELECT_OFF"
         )
         button.name = other.object.name
 
 
 def _draw_playback(layout: Any, context: Any, figure: Figure) -> None:
     column = layout.column(align=True)
-    row = big(column, 1.3)
-    row.operator(Rewind.bl_idname, text="", icon="REW")
+    row = add_tall_row(column, 1.3)
+    row.operator(STRATALIFE_OT_rewind.bl_idname, text="", icon="REW")
     if context.screen.is_animation_playing:
-        row.operator(Pause.bl_idname, icon="PAUSE", depress=True)
+        row.operator(STRATALIFE_OT_pause.bl_idname, icon="PAUSE", depress=True)
     else:
-        row.operator(Run.bl_idname, icon="PLAY")
-    row.operator(Step.bl_idname, icon="FRAME_NEXT")
+        row.operator(STRATALIFE_OT_run.bl_idname, icon="PLAY")
+    row.operator(STRATALIFE_OT_step.bl_idname, icon="FRAME_NEXT")
     if figure.playback.edited:
         column.prop(*figure.inputs.slot(PRESENT), text=PRESENT.label)
-        column.operator(SetSpeed.bl_idname, text=f"{setting('playback.speed').label}...")
+        column.operator(STRATALIFE_OT_set_speed.bl_idname, text=f"{get_setting('playback.speed').label}...")
     else:
         column.prop(figure.object.stratalife, "speed")
 
 
 def _draw_counts(box: Any, context: Any, figure: Figure) -> None:
-    table(box, figure.census().labelled(figure.kind))
+    draw_table(box, figure.world_type.label_census(figure.census()))
     at_end = " Run computes more." * (figure.generation == figure.last)
-    paragraph(box, context, f"{figure.fate}.{at_end}")
+    draw_paragraph(box, context, f"{figure.fate}.{at_end}")
 
 
 def _draw_tools(layout: Any, context: Any, figure: Figure) -> None:
     row = layout.row(align=True)
-    tool_button(row, context, DrawTool, "GREASEPENCIL", "Draw")
-    tool_button(row, context, TraceTool, "EYEDROPPER", "Ancestry")
-    if figure.stored.highlight.cells:
-        row.operator(ClearHighlight.bl_idname, text="", icon="X")
-    if tool := TOOLS.get(current_tool(context)):
-        paragraph(layout, context, f"{tool.bl_description}.")
+    draw_tool_button(row, context, DrawTool, "GREASEPENCIL", "Draw")
+    draw_tool_button(row, context, TraceTool, "EYEDROPPER", "Ancestry")
+    if figure.stored_recipe.highlight.cells:
+        row.operator(STRATALIFE_OT_clear_highlight.bl_idname, text="", icon="X")
+    if tool := TOOLS.get(get_current_tool(context)):
+        draw_paragraph(layout, context, f"{tool.bl_description}.")
     shading = context.space_data.shading
     if shading.type != "RENDERED" and not (shading.type == "MATERIAL" and shading.use_scene_world):
-        layout.operator(ShowLook.bl_idname, icon="SHADING_TEXTURE")
-    layout.operator(StageScene.bl_idname, icon="CAMERA_DATA")
+        layout.operator(STRATALIFE_OT_show_look.bl_idname, icon="SHADING_TEXTURE")
+    layout.operator(STRATALIFE_OT_stage_scene.bl_idname, icon="CAMERA_DATA")
 
 
 def keep_counts_live() -> None:
     """Blender does not redraw sidebars during playback, so each drawing of the viewport asks it to."""
     context: Any = bpy.context
-    if context.screen.is_animation_playing and active_figure(context):
+    if context.screen.is_animation_playing and get_active_figure(context):
         for region in context.area.regions:
             if region.type == "UI" and region.active_panel_category == TAB:
                 region.tag_redraw()

@@ -2,32 +2,40 @@
 
 from typing import Any
 
-from ...formats.library import LIBRARY
-from ..context import active_figure
-from ..exporting import CopyPattern, ExportPattern
-from ..importing import ImportPattern, PastePattern, StartFromLibrary
+from ...formats.patterns.library import LIBRARY
+from ...recipe.worlds.world_type import Feature
+from ..context import get_active_figure
+from ..operators.exports import STRATALIFE_OT_copy_pattern, STRATALIFE_OT_export_pattern
+from ..operators.pattern_import import (
+    STRATALIFE_OT_import_pattern,
+    STRATALIFE_OT_paste_pattern,
+    STRATALIFE_OT_start_from_library,
+)
 from ..tools import PlaceTool
-from .widgets import Panel, buttons, paragraph, tool_button
+from .widgets import BasePanel, add_button_grid, draw_paragraph, draw_tool_button
 
 
-class PatternsPanel(Panel):
+class STRATALIFE_PT_patterns(BasePanel):
     bl_idname = "STRATALIFE_PT_patterns"
     bl_label = "Patterns"
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: Any) -> None:
         layout: Any = self.layout
-        picker, figure = context.window_manager.stratalife, active_figure(context)
+        picker, figure = context.window_manager.stratalife, get_active_figure(context)
         entry = LIBRARY[picker.pattern]
         layout.template_icon_view(picker, "pattern", show_labels=True, scale=5, scale_popup=5)
-        paragraph(layout, context, f"{entry.title}. {entry.about}.")
+        draw_paragraph(layout, context, f"{entry.title}. {entry.about}.")
         layout.prop(picker, "turns")
         row = layout.row(align=True)
-        tool_button(row, context, PlaceTool, "ADD", "Place")
-        on_sphere = figure is not None and figure.kind == "sphere" and entry.dimensions == 2
-        row.operator(StartFromLibrary.bl_idname).target = "ACTIVE" if on_sphere else "AUTO"
-        grid = buttons(layout, 2)
-        grid.operator(ImportPattern.bl_idname, text="Import...", icon="IMPORT")
-        grid.operator(ExportPattern.bl_idname, text="Export...", icon="EXPORT")
-        grid.operator(PastePattern.bl_idname, text="Paste", icon="PASTEDOWN")
-        grid.operator(CopyPattern.bl_idname, text="Copy", icon="COPYDOWN")
+        draw_tool_button(row, context, PlaceTool, "ADD", "Place")
+        # A world that patterns never ask for would otherwise get a second figure.
+        into_active = (
+            figure and not figure.world_type.has(Feature.PATTERNS) and entry.dimensions == figure.world_type.dimensions
+        )
+        row.operator(STRATALIFE_OT_start_from_library.bl_idname).target = "ACTIVE" if into_active else "AUTO"
+        grid = add_button_grid(layout, 2)
+        grid.operator(STRATALIFE_OT_import_pattern.bl_idname, text="Import...", icon="IMPORT")
+        grid.operator(STRATALIFE_OT_export_pattern.bl_idname, text="Export...", icon="EXPORT")
+        grid.operator(STRATALIFE_OT_paste_pattern.bl_idname, text="Paste", icon="PASTEDOWN")
+        grid.operator(STRATALIFE_OT_copy_pattern.bl_idname, text="Copy", icon="COPYDOWN")

@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from ...recipe.schema import setting
-from ...scene.figure import Figure
-from ..viewing import CutFromHere
+from ...recipe.schema.recipe import get_setting
+from ...recipe.worlds.world_type import Feature
+from ...scene.figure.figure import Figure
+from ..operators.view import STRATALIFE_OT_cut_from_here
 from .widgets import FigurePanel, draw_inputs
 
 _SWITCHES = {
@@ -18,7 +19,7 @@ _SWITCHES = {
 }
 
 
-class ViewPanel(FigurePanel):
+class STRATALIFE_PT_view(FigurePanel):
     bl_idname = "STRATALIFE_PT_view"
     bl_label = "View"
     bl_options = {"DEFAULT_CLOSED"}
@@ -26,10 +27,10 @@ class ViewPanel(FigurePanel):
     def draw_figure(self, layout: Any, context: Any, figure: Figure) -> None:
         draw_inputs(layout, figure, "view.gradient", "view.height", "view.trail", "view.horizon", "view.generations")
         draw_inputs(layout, figure, "view.window", "view.window_right", "view.window_up", "view.peel")
-        if figure.world.cells is None:
+        if figure.world.cell_count is None:
             draw_inputs(layout, figure, "view.follow")
         for switch, details in _SWITCHES.items():
-            if figure.kind in setting(switch).worlds:
+            if figure.world_type.has(get_setting(switch).needs):
                 draw_inputs(layout, figure, switch, *(details if figure.inputs[switch] else []))
-        if figure.kind == "sphere":
-            layout.operator(CutFromHere.bl_idname, icon="MOD_BOOLEAN")
+        if figure.world_type.has(Feature.CUT):
+            layout.operator(STRATALIFE_OT_cut_from_here.bl_idname, icon="MOD_BOOLEAN")

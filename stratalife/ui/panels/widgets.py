@@ -7,31 +7,31 @@ from typing import Any
 import bpy
 
 from ...errors import StratalifeError
-from ...recipe import kinds
-from ...recipe.schema import setting
-from ...scene.figure import Figure
-from ...scene.inputs import data_named_by
-from ..context import active_figure
-from ..fields import property_name
-from ..properties import STAGED_KEYS
-from ..tools import UseTool, current_tool
+from ...recipe.schema import value_types
+from ...recipe.schema.recipe import get_setting
+from ...scene.figure.figure import Figure
+from ...scene.figure.inputs import get_data_collection_name
+from ..context import get_active_figure
+from ..properties.fields import get_property_name
+from ..properties.figure import STAGED_KEYS
+from ..tools import STRATALIFE_OT_use_tool, get_current_tool
 
 TAB = "Stratalife"
 
 
-class Panel(bpy.types.Panel):
+class BasePanel(bpy.types.Panel):
     bl_space_type = "VIEW_3D"
     bl_region_type = "UI"
     bl_category = TAB
 
 
-class FigurePanel(Panel):
+class FigurePanel(BasePanel):
     """Shown while a figure that is in good order is active."""
 
     @classmethod
     def poll(cls, context: Any) -> bool:
-        figure = active_figure(context)
-        return figure is not None and fault(figure) is None
+        figure = get_active_figure(context)
+        return figure is not None and find_fault(figure) is None
 
     def draw(self, context: Any) -> None:
         self.draw_figure(self.layout, context, Figure(context.view_layer.objects.active))
@@ -40,7 +40,7 @@ class FigurePanel(Panel):
         raise NotImplementedError
 
 
-def fault(figure: Figure) -> str | None:
+def find_fault(figure: Figure) -> str | None:
     try:
         figure.check()
     except StratalifeError as error:
@@ -48,13 +48,13 @@ def fault(figure: Figure) -> str | None:
     return None
 
 
-def big(layout: Any, height: float) -> Any:
+def add_tall_row(layout: Any, height: float) -> Any:
     row = layout.row(align=True)
     row.scale_y = height
     return row
 
 
-def paragraph(layout: Any, context: Any, text: str, alert: bool = False) -> None:
+def draw_paragraph(layout: Any, context: Any, text: str, alert: bool = False) -> None:
     """Text, wrapped to the sidebar's width."""
     column = layout.column(align=True)
     column.scale_y, column.alert = 0.85, alert
@@ -63,9 +63,11 @@ def paragraph(layout: Any, context: Any, text: str, alert: bool = False) -> None
         column.label(text=line, translate=False)
 
 
-def tool_button(layout: Any, context: Any, tool: Any, icon: str, text: str = "") -> None:
-    pressed = current_tool(context) == tool.bl_idname
-    layout.operator(UseTool.bl_idname, text=text or tool.bl_label, icon=icon, depress=pressed).tool = tool.bl_idname
+def draw_tool_button(layout: Any, context: Any, tool: Any, icon: str, text: str = "") -> None:
+    pressed = get_current_tool(context) == tool.bl_idname
+    layout.operator(
+        STRATALIFE_OT_use_tool.bl_idname, text=text or tool.bl_label, icon=icon, depress=pressed
+    ).tool = tool.bl_idname
 
 
 def _labelled(column: Any, label: str) -> Any:
@@ -76,35 +78,35 @@ def _labelled(column: Any, label: str) -> Any:
 
 def draw_draft(layout: Any, figure: Figure, *keys: str) -> None:
     column = layout.column(align=True)
-    for declared in map(setting, keys):
-        if isinstance(declared.kind, kinds.Choice):
-            _labelled(column, declared.label).prop(figure.object.stratalife, property_name(declared.key), text="")
+    for declared in map(get_setting, keys):
+        if isinstance(declared.value_type, value_types.Choice):
+            _labelled(column, declared.label).prop(figure.object.stratalife, get_property_name(declared.key), text="")
         else:
-            column.prop(figure.object.stratalife, property_name(declared.key))
+            column.prop(figure.object.stratalife, get_property_name(declared.key))
 
 
 def draw_inputs(layout: Any, figure: Figure, *keys: str) -> None:
     """Those of the modifier's inputs that the figure's world has. They act at once and take keyframes."""
     inputs = figure.inputs
-    wanted = [setting(key) for key in keys if key in inputs]
+    wanted = [get_setting(key) for key in keys if key in inputs]
     column = layout.column(align=True) if wanted else layout
     for declared in wanted:
-        staged = figure.object.stratalife, property_name(declared.key)
+        staged = figure.object.stratalife, get_property_name(declared.key)
         slot = staged if declared.key in STAGED_KEYS else inputs.slot(declared)
-        if isinstance(declared.kind, kinds.DataName):
+        if isinstance(declared.value_type, value_types.DataName):
             field = _labelled(column, declared.label)
-            field.prop_search(*slot, bpy.data, data_named_by(declared.kind), text="")
-        elif isinstance(declared.kind, kinds.Choice | kinds.Color):
+            field.prop_search(*slot, bpy.data, get_data_collection_name(declared.value_type), text="")
+        elif isinstance(declared.value_type, value_types.Choice | value_types.Color):
             _labelled(column, declared.label).prop(*slot, text="")
         else:
             column.prop(*slot, text=declared.label)
 
 
-def buttons(layout: Any, columns: int) -> Any:
+def add_button_grid(layout: Any, columns: int) -> Any:
     return layout.grid_flow(row_major=True, columns=columns, even_columns=True, align=True)
 
 
-def table(layout: Any, rows: Iterable[Sequence[str]]) -> None:
+def draw_table(layout: Any, rows: Iterable[Sequence[str]]) -> None:
     """Labels on the left, and values on the right."""
     column = layout.column(align=True)
     for label, text in rows:

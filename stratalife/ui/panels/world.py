@@ -2,15 +2,20 @@
 
 from typing import Any
 
-from ...scene.figure import Figure
-from ..changing import ForgetChanges, Revert
-from ..creating import Restart
-from ..drafts import Draft
-from ..finding import FindSeeds, UseSeed, offers
-from ..sources import StartFromMesh, StartFromPicture, StartFromText
+from ...recipe.worlds.world_type import Feature
+from ...scene.figure.figure import Figure
+from ...session import SESSION
+from ..operators.changes import STRATALIFE_OT_forget_changes, STRATALIFE_OT_revert
+from ..operators.finders import STRATALIFE_OT_find_seeds, STRATALIFE_OT_use_seed
+from ..operators.new_figure import STRATALIFE_OT_restart
+from ..operators.sources import (
+    STRATALIFE_OT_start_from_mesh,
+    STRATALIFE_OT_start_from_picture,
+    STRATALIFE_OT_start_from_text,
+)
+from ..properties.draft import Draft
 from .widgets import FigurePanel, draw_draft
 
-_SIDES = {"sphere": ["cells_along"], "plane": ["width", "depth"], "volume": ["width", "depth", "height"]}
 _START = {
     "random": ["start.density", "start.region"],
     "solid": ["start.region"],
@@ -19,7 +24,7 @@ _START = {
 }
 
 
-class WorldPanel(FigurePanel):
+class STRATALIFE_PT_world(FigurePanel):
     bl_idname = "STRATALIFE_PT_world"
     bl_label = "World"
     bl_options = {"DEFAULT_CLOSED"}
@@ -27,30 +32,32 @@ class WorldPanel(FigurePanel):
     def draw_figure(self, layout: Any, context: Any, figure: Figure) -> None:
         draft = Draft(figure)
         column = layout.column(align=True)
-        for name in _SIDES[figure.kind]:
-            column.prop(figure.object.stratalife, name)
-        if figure.kind != "sphere":
+        for side in figure.world_type.sides:
+            column.prop(figure.object.stratalife, side.name)
+        if figure.world_type.has(Feature.EDGES):
             draw_draft(column, figure, "world.edges")
         draw_draft(layout, figure, "start.kind", *_START.get(draft["start.kind"], []))
         row = layout.row(align=True)
-        row.operator(StartFromPicture.bl_idname, text="Picture...")
-        row.operator(StartFromText.bl_idname, text="Text...")
-        if figure.kind == "volume":
-            row.operator(StartFromMesh.bl_idname, text="Mesh...")
+        row.operator(STRATALIFE_OT_start_from_picture.bl_idname, text="Picture...")
+        row.operator(STRATALIFE_OT_start_from_text.bl_idname, text="Text...")
+        if figure.world_type.dimensions == 3:
+            row.operator(STRATALIFE_OT_start_from_mesh.bl_idname, text="Mesh...")
         draw_draft(layout, figure, "run.spontaneous", "run.seed", "run.generations")
         row = layout.row(align=True)
-        row.operator(Restart.bl_idname, icon="FILE_REFRESH", depress=bool(draft.edits))
+        row.operator(STRATALIFE_OT_restart.bl_idname, icon="FILE_REFRESH", depress=bool(draft.edits))
         if draft.edits:
-            row.operator(Revert.bl_idname, text="", icon="LOOP_BACK")
-        layout.operator(FindSeeds.bl_idname, icon="VIEWZOOM")
+            row.operator(STRATALIFE_OT_revert.bl_idname, text="", icon="LOOP_BACK")
+        layout.operator(STRATALIFE_OT_find_seeds.bl_idname, icon="VIEWZOOM")
         grid = layout.grid_flow(row_major=True, columns=2, even_columns=True)
-        for offer in offers.get(("seeds", figure.object.session_uid), []):
+        for offer in SESSION.offers.get(("seeds", figure.object.session_uid), []):
             column = grid.column(align=True)
             column.template_icon(offer.icon, scale=5)
-            chosen = offer.value == figure.stored.run.seed
-            column.operator(UseSeed.bl_idname, text=f"{offer.value}: {offer.about}", depress=chosen).seed = offer.value
-        if changes := figure.stored.run.changes:
+            chosen = offer.value == figure.stored_recipe.run.seed
+            column.operator(
+                STRATALIFE_OT_use_seed.bl_idname, text=f"{offer.value}: {offer.about}", depress=chosen
+            ).seed = offer.value
+        if changes := figure.stored_recipe.run.changes:
             generations = ", ".join(str(each["generation"]) for each in changes)
             row = layout.row()
             row.label(text=f"Changed at generation {generations}")
-            row.operator(ForgetChanges.bl_idname, text="", icon="TRASH")
+            row.operator(STRATALIFE_OT_forget_changes.bl_idname, text="", icon="TRASH")

@@ -1,0 +1,48 @@
+"""Random draws that are the same on every machine and numpy version."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .arrays import Flags, Ints
+
+
+class Purpose(IntEnum):
+    """Stored runs depend on these numbers: add to them, never change them."""
+
+    START = 0
+    SPONTANEOUS = 1
+    NEXT_SEED = 2
+    CLUMP_SHAPES = 3
+    AUTOSPAWN = 4
+    LOWER_LIMIT = 5
+    UPPER_LIMIT = 6
+    RULE_SEARCH = 7
+
+
+@dataclass(frozen=True)
+class RandomDraws:
+    """The draws of one generation. No draw depends on an earlier one, so a run can be continued."""
+
+    seed: int
+    generation: int
+
+    def draw_bits(self, purpose: Purpose, count: int) -> NDArray[np.uint64]:
+        # numpy promises stable streams from its bit generators, but not from Generator's methods.
+        return np.random.PCG64([self.seed, self.generation, int(purpose)]).random_raw(count)
+
+    def toss_coins(self, purpose: Purpose, count: int, probability: float) -> Flags:
+        return self.draw_bits(purpose, count) >> np.uint64(11) < np.uint64(probability * 2**53)
+
+    def choose_cells(self, purpose: Purpose, cells: Ints, count: int) -> Ints:
+        """At most so many of the cells, each as likely as any other."""
+        if count >= len(cells):
+            return cells
+        return np.sort(cells[np.argsort(self.draw_bits(purpose, len(cells)), kind="stable")[: max(count, 0)]])
+
+
+def next_seed(seed: int) -> int:
+    """Another seed, short enough to note down."""
+    return (seed + 1 + int(RandomDraws(seed, 0).draw_bits(Purpose.NEXT_SEED, 1)[0]) % 999) % 2**31

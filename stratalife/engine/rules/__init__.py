@@ -1,0 +1,1 @@
+"""Rules: which cells live in the next generation."""

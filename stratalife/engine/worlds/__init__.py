@@ -1,0 +1,1 @@
+"""The cells of each world, and who neighbours whom."""

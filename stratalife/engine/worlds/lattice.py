@@ -1,0 +1,78 @@
+"""Planes and volumes: worlds whose cells have whole coordinates, with 0 in the middle."""
+
+from abc import abstractmethod
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...errors import StratalifeError
+from ..arrays import NOWHERE, Floats, Ints
+from ..rules.neighbourhoods import OFFSETS_2D
+from ..rules.rule import Rule
+from .world import CellName, World, list_block_offsets
+
+
+class Lattice(World):
+    """Cells are numbered row by row. Coordinates run from -(side // 2), as Golly's do."""
+
+    has_coordinates = True
+
+    @property
+    @abstractmethod
+    def sides(self) -> tuple[int, ...]: ...
+
+    @property
+    def dimensions(self) -> int:
+        return len(self.sides)
+
+    @property
+    def middle_cell(self) -> int:
+        return int(self.cells_at(np.zeros((1, self.dimensions), int))[0])
+
+    def check_rule(self, rule: Rule) -> None:
+        if self.dimensions == 2 and not rule.neighbourhood <= set(OFFSETS_2D):
+            raise StratalifeError("The rule counts neighbours above and below, which a plane does not have.")
+
+    def coordinates(self, cells: Ints) -> Ints:
+        return np.column_stack(self._along_axes(cells)).astype(np.int64)
+
+    def get_cell_names(self, cells: Ints) -> list[CellName]:
+        return list(map(tuple, self.coordinates(cells).tolist()))
+
+    def get_geometry_arrays(self, cells: Ints) -> dict[str, NDArray[Any]]:
+        return {"coordinates": self.coordinates(cells)}
+
+    def cells_at(self, coordinates: Ints) -> Ints:
+        counted = coordinates + np.array(self.sides) // 2
+        inside = ((counted >= 0) & (counted < self.sides)).all(axis=1)
+        return np.where(inside, counted @ np.cumprod([1, *self.sides[:-1]], dtype=np.int64), NOWHERE).astype(self.dtype)
+
+    def cells_at_offsets(self, anchors: Ints, offsets: Ints) -> Ints:
+        return self.cells_at(self.coordinates(anchors) + offsets)
+
+    def cells_in_block(self, sides: tuple[int, ...]) -> Ints:
+        return self.cells_at(list_block_offsets(tuple(map(min, sides, self.sides))))
+
+    def centres(self, cells: Ints) -> Floats:
+        """In cell widths. A plane's y goes down, so it is turned over to read the right way from above."""
+        centres = np.zeros((len(cells), 3), np.float32)
+        for axis, (along, sign) in enumerate(zip(self._along_axes(cells), self._handedness.tolist(), strict=True)):
+            centres[:, axis] = along * sign
+        return centres
+
+    def cell_at(self, points: Floats) -> Ints:
+        return self.cells_at(np.rint(points[:, : self.dimensions]).astype(np.int64) * self._handedness)
+
+    def _along_axes(self, cells: Ints) -> list[Ints]:
+        """Several times quicker than np.unravel_index."""
+        along = []
+        for side in self.sides:
+            rows = cells // side
+            along.append(cells - rows * side - side // 2)
+            cells = rows
+        return along
+
+    @property
+    def _handedness(self) -> Ints:
+        return np.array([1, -1] if self.dimensions == 2 else [1, 1, 1])

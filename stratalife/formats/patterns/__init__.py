@@ -1,0 +1,1 @@
+"""Pattern files, and the library of well-known patterns."""

@@ -1,0 +1,1 @@
+"""Presets: finding, reading and saving them."""

@@ -1,0 +1,32 @@
+"""A quick picture of a history for a thumbnail, in numpy alone."""
+
+import numpy as np
+
+from ...engine.arrays import Floats
+from ...engine.history import History
+from ...engine.stepping import HistoryLimitError, compute_history
+from ...formats.colors import hex_to_srgb
+from ...tasks import run_task
+from ..canvas import Canvas
+from ..run import make_run
+from ..schema.recipe import Recipe
+from ..worlds.registry import get_world_type
+
+
+def run_and_draw_thumbnail(recipe: Recipe) -> Floats:
+    """A long or large run is sketched as far as it gets in about a second."""
+    try:
+        history = run_task(compute_history(make_run(recipe), min(recipe.run.generations, 2000), most=4_000_000))
+    except HistoryLimitError as stop:
+        history = stop.history
+    return draw_thumbnail(recipe, history)
+
+
+def draw_thumbnail(recipe: Recipe, history: History) -> Floats:
+    """(PIXELS, PIXELS, 3) sRGB, top row first: the last generation in the recipe's colours."""
+    world_type = get_world_type(recipe)
+    spectrum = np.array([hex_to_srgb(recipe[f"look.color_{number}"]) for number in range(1, 8)])
+    around, up = world_type.default_view
+    canvas = Canvas(hex_to_srgb(recipe.look.background), spectrum, around + recipe.camera.around, up + recipe.camera.up)
+    world_type.draw_thumbnail(canvas, recipe, history)
+    return canvas.get_pixels()

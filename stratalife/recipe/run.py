@@ -1,0 +1,134 @@
+"""From a recipe to the engine's values."""
+
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from ..engine.history import History
+from ..engine.rules.rule import Rule
+from ..engine.rules.totalistic import CONWAY, SLOW_GROWTH
+from ..engine.run import Drawing, Run, StepSettings
+from ..engine.starts import FixedStart, RandomStart, Start, ThinnedStart
+from ..engine.worlds.edges import Bounds
+from ..engine.worlds.world import World
+from ..errors import StratalifeError, prefix_errors
+from ..formats.bounds import split_bounds, write_bounds
+from ..formats.rules import read_rule
+from .schema.recipe import Recipe
+from .schema.run_settings import STEP_SETTING_TYPES
+from .schema.value_types import Pick
+from .starts.pattern_cells import fit_pattern, read_start_pattern
+from .worlds.registry import get_sides, get_world_type, make_world
+from .worlds.world_type import Feature
+
+
+def resolve_rule_and_bounds(recipe: Recipe) -> Recipe:
+    """A recipe that names no rule takes its pattern's, and a rule's bounds become the world's."""
+    if recipe.start.kind == "pattern" and not recipe.run.rule.strip():
+        with prefix_errors("start.pattern"):
+            pattern = read_start_pattern(recipe.start.pattern)
+        if pattern.rule and pattern.dimensions == get_world_type(recipe).dimensions:
+            recipe = recipe.updated({"run.rule": pattern.rule})
+    return apply_rule_bounds(recipe)
+
+
+def make_run(recipe: Recipe) -> Run:
+    """The run that a recipe describes. Settings that do not go together are refused here."""
+    recipe = resolve_rule_and_bounds(recipe)
+    world = make_world(recipe)
+    first = settings = _laws(StepSettings(CONWAY), {name: recipe[f"run.{name}"] for name in STEP_SETTING_TYPES}, world)
+    step_changes: dict[int, StepSettings] = {}
+    drawings: dict[int, Drawing] = {}
+    for change in sorted(recipe.run.changes, key=lambda change: change["generation"]):
+        at = change["generation"]
+        with prefix_errors(f"The change at generation {at}"):
+            if values := {name: change[name] for name in STEP_SETTING_TYPES if name in change}:
+                step_changes[at] = settings = _laws(settings, values, world)
+            if change.get("drawn") or change.get("erased"):
+                drawings[at] = _drawing(change, world, drawings.get(at))
+    with prefix_errors("highlight.cells"):
+        for _, generation in get_picks(recipe, world):
+            if generation > recipe.run.generations:
+                raise StratalifeError(f"There is no generation {generation}: the run ends at {recipe.run.generations}.")
+    if recipe.family.source == "picture" and not recipe.family.picture:
+        raise StratalifeError("family.source is picture, but no picture has been chosen for family.picture.")
+    return Run(world, first, _start(recipe, world, first.rule), recipe.run.seed, step_changes, drawings)
+
+
+@lru_cache(maxsize=64)
+def parse_rule_setting(text: str, dimensions: int) -> Rule:
+    rule, bounds = split_bounds(text)
+    if bounds:
+        raise StratalifeError(
+            f"The bounds {write_bounds(bounds)} would change the world, which cannot be done in mid-run."
+        )
+    if not rule.strip():
+        return CONWAY if dimensions == 2 else SLOW_GROWTH
+    return read_rule(rule, dimensions)
+
+
+def _laws(settings: StepSettings, values: dict[str, Any], world: World) -> StepSettings:
+    if "rule" in values:
+        values = {**values, "rule": parse_rule_setting(values["rule"], world.dimensions)}
+    settings = replace(settings, **values)
+    settings.check(world)
+    return settings
+
+
+def _drawing(change: dict[str, Any], world: World, earlier: Drawing | None) -> Drawing:
+    drawn, erased = (np.unique(world.find_cells(change.get(name, ()))) for name in Drawing._fields)
+    if earlier:
+        drawn, erased = np.union1d(np.setdiff1d(earlier.drawn, erased), drawn), np.union1d(earlier.erased, erased)
+    return Drawing(drawn, np.setdiff1d(erased, drawn))
+
+
+def _start(recipe: Recipe, world: World, rule: Rule) -> Start:
+    kind, side = recipe.start.kind, recipe.start.region
+    if kind == "random":
+        return RandomStart(recipe.start.density, (side,) * world.dimensions if side else None)
+    if kind == "solid":
+        return RandomStart(1, (side or max(min(get_sides(recipe)) // 3, 1),) * world.dimensions)
+    if kind == "empty":
+        return FixedStart(np.empty(0, world.dtype))
+    with prefix_errors("start.pattern"):
+        pattern = read_start_pattern(recipe.start.pattern)
+        given = (
+            FixedStart(get_world_type(recipe).read_net(pattern, world))
+            if kind == "net"
+            else FixedStart(fit_pattern(pattern, world, rule), pattern.states)
+        )
+    return ThinnedStart(given, recipe.start.fill) if recipe.start.fill < 1 else given
+
+
+def get_picks(recipe: Recipe, world: World) -> list[tuple[int, int]]:
+    """The cell and generation of each highlighted record."""
+    picks = recipe.highlight.cells
+    cells = world.find_cells([pick.cell for pick in picks]).tolist()
+    generations = [recipe.run.generations if pick.generation is None else pick.generation for pick in picks]
+    return list(zip(cells, generations, strict=True))
+
+
+def find_picked_records(recipe: Recipe, history: History) -> list[int]:
+    return [history.record(cell, generation) for cell, generation in get_picks(recipe, history.world)]
+
+
+def replace_picks(recipe: Recipe, world: World, picks: list[tuple[int, int]]) -> Recipe:
+    return recipe.updated(
+        {"highlight.cells": [Pick(world.get_cell_name(cell), generation) for cell, generation in picks]}
+    )
+
+
+def apply_bounds(recipe: Recipe, bounds: Bounds) -> Recipe:
+    return recipe.updated({"world.size": bounds.size, "world.edges": bounds.edges.name})
+
+
+def apply_rule_bounds(recipe: Recipe) -> Recipe:
+    """A rule's `:P` or `:T` suffix is another way to give the world's size and edges, which is where it is kept."""
+    rule, bounds = split_bounds(recipe.run.rule)
+    if bounds and not get_world_type(recipe).has(Feature.RULE_BOUNDS):
+        raise StratalifeError(
+            f"The bounds {write_bounds(bounds)} are for a plane, and this world is a {recipe.world.kind}."
+        )
+    return apply_bounds(recipe, bounds).updated({"run.rule": rule}) if bounds else recipe

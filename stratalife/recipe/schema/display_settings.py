@@ -1,0 +1,238 @@
+"""The settings of how a history is drawn. A figure keeps them as its modifier's inputs."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from ..worlds.world_type import Feature
+from .declaration import declare
+from .looks import LOOKS
+from .run_settings import MAX_GENERATIONS
+from .value_types import Boolean, Choice, Color, DataName, Direction, Integer, Number, ValueType
+
+COLOR_SOURCES = ("radius", "generation", "age", "reach", "spontaneous", "family")
+FINISHES = ("glow", "ink", "lit")
+
+
+@dataclass(frozen=True)
+class ViewSettings:
+    gradient: float = declare(
+        2.0,
+        Number(0.25, 8),
+        "Density Gradient",
+        "Higher values pack the past more tightly around the centre",
+        Feature.SHELLS,
+    )
+    horizon: float = declare(
+        0.0,
+        Number(0, MAX_GENERATIONS),
+        "Horizon",
+        "How many generations fit before the far past recedes, or how far back a volume's ancestry is shown. "
+        "0 suits the world's size",
+    )
+    generations: int = declare(
+        0,
+        Integer(0, MAX_GENERATIONS),
+        "Generations Shown",
+        "How far back from the present to show. 0 shows all",
+        Feature.STACKED,
+    )
+    window: float = declare(
+        60.0,
+        Number(0, 180, degrees=True),
+        "Window",
+        "How far the skin dissolves to show the inside. 0 closes it",
+        Feature.WINDOW,
+    )
+    window_right: float = declare(
+        26.5,
+        Number(-180, 180, degrees=True),
+        "Aim Right",
+        "How far to the viewer's right the window opens",
+        Feature.WINDOW,
+    )
+    window_up: float = declare(
+        -20.5,
+        Number(-90, 90, degrees=True),
+        "Aim Up",
+        "How far above the line of sight the window opens",
+        Feature.WINDOW,
+    )
+    cut: bool = declare(
+        False, Boolean(), "Cut Away the Near Side", "Remove the half that faces the scene camera", Feature.CUT
+    )
+    cut_fixed: bool = declare(
+        False, Boolean(), "Fix the Cut", "Cut along a fixed direction, wherever the camera is", Feature.CUT
+    )
+    cut_direction: tuple[float, ...] = declare(
+        (0.0, -1.0, 0.0),
+        Direction(),
+        "Cut Direction",
+        "The side that a fixed cut removes, in the object's own axes",
+        Feature.CUT,
+    )
+    fur: bool = declare(
+        True, Boolean(), "Show the Fur", "Show the dead ends: lines with no descendant in the present", Feature.STACKED
+    )
+    fur_width: float = declare(
+        0.35, Number(0, 1), "Fur Width", "The width of dead ends, against living lines", Feature.STACKED
+    )
+    fur_brightness: float = declare(
+        0.35, Number(0, 1), "Fur Brightness", "The brightness of dead ends, against living lines", Feature.STACKED
+    )
+    turn: bool = declare(False, Boolean(), "Turn Slowly", "Turn the figure about its Z axis as time passes")
+    turn_speed: float = declare(
+        8.0, Number(-720, 720, degrees=True), "Turn per Second", "How far the figure turns in a second"
+    )
+    spin: bool = declare(False, Boolean(), "AutoSpin", "Spin the figure about its X and Y axes as time passes")
+    spin_x: float = declare(7.0, Number(-720, 720, degrees=True), "Spin X", "How far it spins about X in a second")
+    spin_y: float = declare(11.0, Number(-720, 720, degrees=True), "Spin Y", "How far it spins about Y in a second")
+    flat: bool = declare(False, Boolean(), "Flat Board", "Show only the present, as the classic board", Feature.BOARD)
+    height: float = declare(
+        1.3, Number(0.01, 20), "Height", "The height of the box. The board is 2 across", Feature.BOARD
+    )
+    follow: bool = declare(
+        True,
+        Boolean(),
+        "Follow the Cells",
+        "On an open plane, move and widen the board to keep all cells on it",
+        Feature.BOARD,
+    )
+    frame: bool = declare(True, Boolean(), "Show the Frame", "Draw the edges of the world", Feature.EDGES)
+    trail: int = declare(0, Integer(0, 255), "Trail", "For how many generations a dead cell fades away", Feature.CLOUD)
+    slice: bool = declare(False, Boolean(), "Slice Open", "Hide the cells in front of one layer", Feature.CLOUD)
+    slice_axis: str = declare(
+        "y", Choice(("x", "y", "z")), "Across", "The axis that the layer lies across", Feature.CLOUD
+    )
+    layer: int = declare(
+        0,
+        Integer(-(2**15), 2**15),
+        "Layer",
+        "The layer that a slice shows and Draw works on. 0 is the middle",
+        Feature.CLOUD,
+    )
+    first_cells: float = declare(
+        0.0,
+        Number(0, 1),
+        "First Cells",
+        "The size at which the cells of generation 0 are drawn in the depths",
+        Feature.STACKED,
+    )
+    peel: float = declare(
+        0.0, Number(0, 1), "Peel", "Takes away the front half of the cells, by degrees", Feature.CLOUD
+    )
+    highlight: float = declare(1.0, Number(0, 1), "Highlight", "Fades the highlight in and out")
+    traced: float = declare(1.0, Number(0, 1), "Traced", "How far through time the highlight has spread")
+    caption_generation: bool = declare(False, Boolean(), "Caption: Generation", "Write the generation in the picture")
+    caption_counts: bool = declare(False, Boolean(), "Caption: Counts", "Write the counts in the picture")
+    caption_legend: bool = declare(False, Boolean(), "Caption: Legend", "Show in the picture what the colours mean")
+    caption_size: float = declare(1.0, Number(0.2, 4), "Caption Size", "Makes all captions larger or smaller")
+    smallest_shell: float = declare(
+        0.012,
+        Number(0, 1),
+        "Smallest Shell",
+        "Shells below this radius are not built, which keeps long runs fast",
+        Feature.SHELLS,
+    )
+    viewport_links: int = declare(
+        120_000,
+        Integer(1000, 2**24),
+        "Viewport Links",
+        "Past this many links, the viewport draws only a sample of the deep ones. Renders draw them all",
+        Feature.STACKED,
+    )
+
+
+def _of_look(name: str, kind: ValueType, label: str, tooltip: str) -> Any:
+    return declare(LOOKS["glow"].values[f"look.{name}"], kind, label, tooltip)
+
+
+def _spectrum(place: int) -> Any:
+    return _of_look(
+        f"color_{place}", Color(), f"Color {place}", "One of seven colours, from the deepest to the nearest"
+    )
+
+
+@dataclass(frozen=True)
+class LookSettings:
+    name: str = declare(
+        "glow", Choice(tuple(LOOKS)), "Look", "Gives the finish and the colours, unless they are set beside it"
+    )
+    finish: str = _of_look("finish", Choice(FINISHES), "Finish", "Made of light, flat like ink, or solid and lit")
+    cells: str = declare(
+        "tiles", Choice(("tiles", "spheres", "cubes", "points", "object")), "Cells", "What a living cell is drawn as"
+    )
+    color_by: str = declare(
+        "radius",
+        Choice(COLOR_SOURCES),
+        "Color By",
+        "What the colour of links and cells shows. Radius is depth. Family is the colour inherited from founders",
+    )
+    cell_object: str = declare(
+        "", DataName("object"), "Cell Object", "The object to draw for each cell. Two units across fills a cell"
+    )
+    cell_size: float = declare(0.84, Number(0, 4), "Cell Size", "How much of its cell a living cell fills")
+    past_cells: str = declare(
+        "points",
+        Choice(("none", "points", "cells")),
+        "Past Cells",
+        "What the cells of earlier shells are drawn as",
+        Feature.STACKED,
+    )
+    links: str = declare(
+        "eased",
+        Choice(("eased", "straight")),
+        "Links",
+        "Eased links flow like roots and leave past cells slightly off their places. Straight links are exact",
+        Feature.STACKED,
+    )
+    link_width: float = _of_look("link_width", Number(0, 10), "Link Width", "Makes all links thicker or thinner")
+    shells: float = declare(
+        1.0, Number(0, 10), "Shell Rims", "The brightness of the soft rims that mark shells", Feature.STACKED
+    )
+    shell_step: int = declare(
+        0,
+        Integer(0, 10_000),
+        "Rim Every",
+        "Generations from one rim to the next. 0 is a ninth of the horizon",
+        Feature.STACKED,
+    )
+    depth: str = declare(
+        "centre",
+        Choice(("centre", "x", "y", "z")),
+        "Depth From",
+        "What gives a cell its colour and size: how near the centre it is, or its place along an axis",
+        Feature.CLOUD,
+    )
+    size_by_depth: float = declare(
+        0.5,
+        Number(-1, 1),
+        "Size by Depth",
+        "Above 0 the deep cells are the larger, and below 0 the smaller",
+        Feature.CLOUD,
+    )
+    color_by_depth: float = declare(
+        1.0, Number(0, 1), "Color by Depth", "How much of its colour a cell takes from its depth", Feature.CLOUD
+    )
+    see_core: float = declare(
+        1.0,
+        Number(0, 1),
+        "See the Core",
+        "Cubes between the viewer and the middle of a large cloud are hollow",
+        Feature.CLOUD,
+    )
+    color_1: str = _spectrum(1)
+    color_2: str = _spectrum(2)
+    color_3: str = _spectrum(3)
+    color_4: str = _spectrum(4)
+    color_5: str = _spectrum(5)
+    color_6: str = _spectrum(6)
+    color_7: str = _spectrum(7)
+    cell_color: str = _of_look("cell_color", Color(), "Cell Color", "The colour of living cells")
+    skin_color: str = _of_look("skin_color", Color(), "Skin Color", "The colour of empty cells")
+    line_color: str = _of_look("line_color", Color(), "Line Color", "The colour of the grid, the rim and the frame")
+    trace_color: str = _of_look("trace_color", Color(), "Trace Color", "The colour of a highlight")
+    background: str = _of_look("background", Color(), "Background", "The colour behind the figure")
+    metal: float = _of_look("metal", Number(0, 1), "Metal", "In the lit finish, how metallic the links are")
+    roughness: float = _of_look("roughness", Number(0, 1), "Roughness", "In the lit finish, from polished to matt")
+    cell_material: str = declare("", DataName("material"), "Cell Material", "A material of your own for the cells")
+    link_material: str = declare("", DataName("material"), "Link Material", "A material of your own for the links")

@@ -1,0 +1,140 @@
+"""The settings that decide a history and what is traced in it. A figure keeps them on its mesh."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from ...engine.worlds.edges import EDGES
+from ...formats.bounds import MAX_SIDE
+from ..worlds.registry import DEFAULT_WORLD, WORLD_TYPES
+from ..worlds.world_type import Feature
+from .declaration import declare
+from .value_types import Cells, Choice, Colors, Extent, Integer, Number, Pick, Picks, Swatch, Tables, Text, ValueType
+
+RUN_SECTIONS = ("world", "start", "run", "highlight", "family")
+MAX_GENERATIONS = 1_000_000
+STEP_SETTING_TYPES: dict[str, ValueType] = {
+    "rule": Text(),
+    "spontaneous": Number(0, 1),
+    "lower_limit": Integer(0, 2**24),
+    "upper_limit": Integer(0, 2**24),
+    "autospawn": Integer(0, MAX_GENERATIONS),
+}
+"""The run settings that a change can give new values."""
+
+
+@dataclass(frozen=True)
+class WorldSettings:
+    kind: str = declare(DEFAULT_WORLD.key, Choice(tuple(WORLD_TYPES)), "World", "The cells and who neighbours whom")
+    size: tuple[int, ...] = declare(
+        (18,),
+        Extent(Integer(1, MAX_SIDE), (1, 2, 3), '18, "50x40" or "50x50x50"'),
+        "Size",
+        "Cells along each edge of the sphere's cube, or along each axis. On an open plane, the start region",
+    )
+    edges: str = declare(
+        "wrapped",
+        Choice((*EDGES, "open")),
+        "Edges",
+        "Past a dead edge nothing lives. Wrapped edges join the opposite ones. An open plane has no edges",
+        Feature.EDGES,
+    )
+
+
+@dataclass(frozen=True)
+class StartSettings:
+    kind: str = declare(
+        "random",
+        Choice(("random", "solid", "pattern", "empty", "net")),
+        "Start",
+        "Generation 0: random cells, a solid square or cube, a pattern, nothing, to draw on, "
+        "or the net of a sphere's six faces",
+    )
+    density: float = declare(0.3, Number(0, 1), "Starting Density", "The share of cells that live in generation 0")
+    region: int = declare(
+        0,
+        Integer(0, 4096),
+        "Start Region",
+        "The side of the square or cube in the middle that the start fills. 0 is the whole world, "
+        "or a third of it for a solid start",
+    )
+    pattern: str = declare("", Text(), "Pattern", "The name of a pattern in the library, or the cells as RLE")
+    fill: float = declare(
+        1.0, Number(0, 1), "Fill", "The share of a pattern's or a picture's cells that live. Solid areas soon die"
+    )
+
+
+@dataclass(frozen=True)
+class RunSettings:
+    rule: str = declare(
+        "", STEP_SETTING_TYPES["rule"], "Rule", "The rule as text. If empty, Conway's B3/S23, or 3D4..6/5 in a volume"
+    )
+    spontaneous: float = declare(
+        0.0,
+        STEP_SETTING_TYPES["spontaneous"],
+        "Spontaneous Births",
+        "The chance in each generation that an empty cell comes alive",
+    )
+    lower_limit: int = declare(
+        0,
+        STEP_SETTING_TYPES["lower_limit"],
+        "Lower Limit",
+        "Clumps of cells appear to keep the population up to this. 0 is off",
+    )
+    upper_limit: int = declare(
+        0,
+        STEP_SETTING_TYPES["upper_limit"],
+        "Upper Limit",
+        "Births that would take the population past this fail. 0 is off",
+    )
+    autospawn: int = declare(
+        0,
+        STEP_SETTING_TYPES["autospawn"],
+        "AutoSpawn After",
+        "A clump of cells appears when the population has not changed for this many generations. 0 is off",
+    )
+    seed: int = declare(1, Integer(0, 2**31 - 1), "Seed", "The same seed and settings always give the same cells")
+    generations: int = declare(
+        62, Integer(0, MAX_GENERATIONS), "Generations", "The last generation to compute. Run goes on past it"
+    )
+    changes: tuple[dict[str, Any], ...] = declare(
+        (),
+        Tables(
+            "run.changes",
+            {"generation": Integer(0, MAX_GENERATIONS), **STEP_SETTING_TYPES, "drawn": Cells(), "erased": Cells()},
+        ),
+        "Changes",
+        "New values for the settings above, and cells drawn or erased, each from its generation on",
+    )
+
+
+@dataclass(frozen=True)
+class HighlightSettings:
+    cells: tuple[Pick, ...] = declare((), Picks(), "Picked Cells", "The cells that are traced")
+    mode: str = declare(
+        "ancestors",
+        Choice(("ancestors", "descendants", "shared")),
+        "Trace",
+        "Light what the picked cells came from, what came from them, or the ancestry that they all share",
+    )
+
+
+@dataclass(frozen=True)
+class FamilySettings:
+    source: str = declare(
+        "position", Choice(("position", "palette", "picture")), "Founders From", "Where founders get their colours"
+    )
+    mixing: str = declare(
+        "majority",
+        Choice(("majority", "blend")),
+        "Newborns By",
+        "A newborn takes the colour that most of its parents have, or the mean of theirs",
+    )
+    palette: tuple[str, ...] = declare(
+        ("#ff5a3c", "#ffc233", "#3ddc84", "#22b8ff", "#a05cff", "#ff5cc0"),
+        Colors(),
+        "Palette",
+        "Founders take these at random, or round the world by their position",
+    )
+    picture: str = declare(
+        "", Swatch(), "Family Picture", "A small copy of the picture that founders take colours from"
+    )

@@ -1,0 +1,1 @@
+"""Generation 0 from patterns, pictures, text and meshes."""

@@ -1,0 +1,1 @@
+"""What each kind of world has, as far as that needs no Blender."""

@@ -1,0 +1,58 @@
+"""What the plane and the volume share: grids, and starts that are kept as patterns."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from functools import lru_cache
+from math import prod
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ...engine.arrays import Floats, Ints
+from ...engine.rules.rule import Rule
+from ...engine.worlds.edges import EDGES
+from ...engine.worlds.grid import Grid
+from ...engine.worlds.world import World
+from ...errors import StratalifeError
+from ...formats.patterns.pattern import Pattern
+from ...formats.patterns.rle import write_rle
+from .world_type import PictureAreas, WorldType
+
+if TYPE_CHECKING:
+    from ..schema.recipe import Recipe
+
+MAX_WORLD_CELLS = 2**24
+_PICTURE_MARGIN = 0.9
+
+_make_grid = lru_cache(maxsize=2)(Grid)
+"""A grid works out its padded layout once, so it is worth keeping."""
+
+
+class LatticeWorldType(WorldType):
+    def make_world(self, recipe: Recipe) -> World:
+        sides = self.get_sides(recipe)
+        if prod(sides) > MAX_WORLD_CELLS:
+            raise StratalifeError(f"world.size gives {prod(sides):,} cells, and the limit is {MAX_WORLD_CELLS:,}.")
+        if recipe.world.edges in EDGES:
+            return _make_grid(sides, EDGES[recipe.world.edges])
+        return self.make_open_world(recipe)
+
+    @abstractmethod
+    def make_open_world(self, recipe: Recipe) -> World: ...
+
+    @abstractmethod
+    def measure_down(self, centres: Floats, sides: tuple[int, ...]) -> Floats:
+        """Return how many rows below a picture's middle each cell lies."""
+
+    def locate_in_picture(self, centres: Floats, sides: tuple[int, ...], width: int, height: int) -> PictureAreas:
+        scale = max(width / sides[0], height / sides[-1])
+        # A picture with a pixel for each cell, or fewer, is not stretched to a fraction.
+        scale = 1 / np.floor(1 / scale) if scale <= 1 else scale / _PICTURE_MARGIN
+        column = (centres[:, 0] + 0.5 + round(width / scale) // 2) * scale
+        row = (self.measure_down(centres, sides) + 0.5 + round(height / scale) // 2) * scale
+        return PictureAreas(column, row, scale / 2, scale / 2)
+
+    def make_start_settings(self, world: World, cells: Ints, rule: Rule) -> dict[str, Any]:
+        pattern = Pattern.of(world.coordinates(cells), rule=rule.to_text(self.dimensions), bounds=world.bounds)
+        return {"start.kind": "pattern", "start.pattern": write_rle(pattern)}

@@ -1,0 +1,67 @@
+"""The plane: flat Life on a board, with its history hanging below."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ...engine.arrays import Floats, Ints
+from ...engine.history import History
+from ...engine.worlds.open_plane import OpenPlane
+from ...engine.worlds.world import World
+from ...formats.patterns.pattern import Pattern
+from .lattice import LatticeWorldType
+from .stacked import StackedWorldType, ThumbnailPlacement
+from .world_type import Feature, Side
+
+if TYPE_CHECKING:
+    from ..schema.recipe import Recipe
+
+HORIZON_PER_BOARD_CELL = 1.6
+"""Generations for each cell of the longer side."""
+MIN_BOARD_HORIZON = 30
+MAX_BOARD_HORIZON = 240
+_MIN_PATTERN_BOARD = 30
+_MAX_PATTERN_BOARD = 4096
+
+
+class PlaneType(LatticeWorldType, StackedWorldType):
+    key = "plane"
+    name = "Life 2D"
+    default_preset = "life-2d"
+    features = Feature.STACKED | Feature.BOARD | Feature.EDGES | Feature.PATTERNS | Feature.RULE_BOUNDS
+    sides = (Side("width", "Width"), Side("depth", "Depth"))
+    size_form = "N or WxH"
+    default_view = (32.0, 24.0)
+    color_wheel_axis = 1
+    icon = "MESH_GRID"
+    button_label = "2D"
+    button_description = "Start Life on a flat board from new random cells. An active board of random cells is reseeded"
+
+    def make_open_world(self, recipe: Recipe) -> World:
+        return OpenPlane((recipe.start.region,) * 2 if recipe.start.region else self.get_sides(recipe))
+
+    def get_default_horizon(self, sides: tuple[int, ...]) -> float:
+        return min(max(HORIZON_PER_BOARD_CELL * max(sides), MIN_BOARD_HORIZON), MAX_BOARD_HORIZON)
+
+    def get_pattern_settings(self, pattern: Pattern) -> dict[str, Any]:
+        side = int(np.clip(pattern.extent.max() * 1.3, _MIN_PATTERN_BOARD, _MAX_PATTERN_BOARD))
+        return {"world.edges": "open", "world.size": side}
+
+    def measure_down(self, centres: Floats, sides: tuple[int, ...]) -> Floats:
+        return -centres[:, 1]
+
+    def place_in_thumbnail(self, recipe: Recipe, history: History, records: Ints) -> ThumbnailPlacement:
+        centres = history.world.centres(history.cell[records])
+        depths = compute_box_depths(history.generation[records], history.last, self.get_horizon(recipe)).clip(0, 1)
+        low = centres.min(axis=0, initial=0)
+        high = centres.max(axis=0, initial=0)
+        side = max(float((high - low).max()), 8)
+        positions = (centres - (low + high) / 2) * 1.4 / side + np.outer(depths - 0.5, (0, 0, 0.95))
+        return ThumbnailPlacement(positions, depths, 0.6 / side)
+
+
+def compute_box_depths(generations: Ints, present: float, horizon: float) -> Floats:
+    """1 on a plane's board and 0 on the floor of its box."""
+    return 1 - (present - generations) / min(max(present, horizon / 8), horizon)

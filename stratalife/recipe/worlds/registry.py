@@ -1,0 +1,34 @@
+"""The worlds that Stratalife has."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ...engine.worlds.world import World
+from .plane import PlaneType
+from .sphere import SphereType
+from .volume import VolumeType
+from .world_type import Feature, WorldType
+
+if TYPE_CHECKING:
+    from ..schema.recipe import Recipe
+
+WORLD_TYPES: dict[str, WorldType] = {each.key: each for each in (SphereType(), PlaneType(), VolumeType())}
+DEFAULT_WORLD = next(iter(WORLD_TYPES.values()))
+
+
+def get_world_type(recipe: Recipe) -> WorldType:
+    return WORLD_TYPES[recipe.world.kind]
+
+
+def find_world_type(features: Feature, dimensions: int) -> WorldType:
+    """Return the first world that has these features in so many dimensions."""
+    return next(each for each in WORLD_TYPES.values() if each.has(features) and each.dimensions == dimensions)
+
+
+def get_sides(recipe: Recipe) -> tuple[int, ...]:
+    return get_world_type(recipe).get_sides(recipe)
+
+
+def make_world(recipe: Recipe) -> World:
+    return get_world_type(recipe).make_world(recipe)

@@ -1,0 +1,108 @@
+"""The sphere: Life on an inflated cube, with each generation a shell."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ...engine.arrays import Floats, Ints
+from ...engine.history import History
+from ...engine.rules.rule import Rule
+from ...engine.rules.totalistic import CONWAY
+from ...engine.worlds.grid import Grid
+from ...engine.worlds.sphere import Sphere
+from ...engine.worlds.world import World
+from ...errors import StratalifeError
+from ...formats.bounds import split_bounds, write_bounds
+from ...formats.colors import hex_to_srgb
+from ...formats.patterns.pattern import Pattern
+from ...formats.patterns.rle import write_rle
+from ..canvas import Canvas
+from ..starts.pattern_cells import fit_pattern
+from .stacked import StackedWorldType, ThumbnailPlacement
+from .world_type import NET_FORM, Feature, PictureAreas, Side
+
+if TYPE_CHECKING:
+    from ..schema.recipe import Recipe
+
+HORIZON_PER_CELL = 3.5
+"""Generations for each cell along an edge."""
+_SIDE = Side("cells_along", "Cells Along an Edge", 2, 256)
+_LETTERING_DEGREES = 112
+
+
+class SphereType(StackedWorldType):
+    key = "sphere"
+    name = "Stratasphere"
+    default_preset = "stratasphere"
+    features = Feature.STACKED | Feature.SHELLS | Feature.WINDOW | Feature.CUT
+    sides = (_SIDE,)
+    default_view = (24.0, 18.0)
+    icon = "MESH_UVSPHERE"
+    button_label = "New Sphere"
+    button_description = "Start Life on a sphere from new random cells. An active sphere is reseeded and keeps its look"
+    thumbnail_horizons = 1.5
+
+    def make_world(self, recipe: Recipe) -> Sphere:
+        (side,) = self.get_sides(recipe)
+        if not _SIDE.minimum <= side <= _SIDE.maximum:
+            raise StratalifeError(
+                f"world.size of a sphere must be from {_SIDE.minimum} to {_SIDE.maximum}, not {side}."
+            )
+        return Sphere(side)
+
+    def get_default_horizon(self, sides: tuple[int, ...]) -> float:
+        return HORIZON_PER_CELL * sides[0]
+
+    def place_in_thumbnail(self, recipe: Recipe, history: History, records: Ints) -> ThumbnailPlacement:
+        generations = history.generation[records]
+        radii = compute_shell_radii(generations, history.last, self.get_horizon(recipe), recipe.view.gradient)
+        positions = history.world.centres(history.cell[records]) * radii[:, None]
+        return ThumbnailPlacement(positions, radii, 0.5 / self.get_sides(recipe)[0])
+
+    def draw_skin(self, canvas: Canvas, recipe: Recipe, cells: Floats) -> Floats:
+        canvas.draw_globe(hex_to_srgb(recipe.look.skin_color))
+        near_side: Floats = cells[canvas.to_view(cells)[:, 2] > 0]
+        return near_side
+
+    def locate_in_picture(self, centres: Floats, sides: tuple[int, ...], width: int, height: int) -> PictureAreas:
+        """The picture is an equirectangular map, whose middle faces the front."""
+        x, y, z = centres.T
+        return PictureAreas(
+            column=(np.arctan2(x, -y) / (2 * np.pi) + 0.5) * width,
+            row=np.arccos(z.clip(-1, 1)) / np.pi * height,
+            half_width=width / (8 * sides[0]) / np.maximum(np.hypot(x, y), 0.1),
+            half_height=height / (4 * sides[0]),
+        )
+
+    def frame_lettering(self, letters: Floats) -> Floats:
+        """The text runs across the default view."""
+        height, width = letters.shape
+        map_height = max(round(width * 180 / _LETTERING_DEGREES), 3 * height)
+        around, up = self.default_view
+        letters = np.pad(letters, (((map_height - height) // 2,) * 2, ((2 * map_height - width) // 2,) * 2))
+        return np.roll(letters, (round(-up / 360 * map_height), round(around / 180 * map_height)), axis=(0, 1))
+
+    def make_start_settings(self, world: World, cells: Ints, rule: Rule) -> dict[str, Any]:
+        """The cells are kept as a net: RLE with the six faces one below another, whose bounds tell the size."""
+        assert isinstance(world, Sphere)
+        net = Grid((world.n, 6 * world.n))
+        pattern = Pattern.of(net.coordinates(cells), rule=f"B3/S23{write_bounds(net.bounds)}")
+        return {"start.kind": "net", "start.pattern": write_rle(pattern)}
+
+    def read_net(self, pattern: Pattern, world: World) -> Ints:
+        """On a sphere of another size, each cell is as the nearest was."""
+        bounds = pattern.bounds or split_bounds(pattern.rule or "")[1]
+        side = bounds.size[0] if bounds else 0
+        if not bounds or bounds.size != (side, 6 * side) or side > _SIDE.maximum:
+            raise StratalifeError(NET_FORM)
+        alive = np.zeros(6 * side**2, bool)
+        alive[fit_pattern(pattern, Grid(bounds.size), CONWAY)] = True
+        return np.flatnonzero(alive[Sphere(side).cell_at(world.centres(world.spawn_cells))])
+
+
+def compute_shell_radii(generations: Ints, present: float, horizon: float, gradient: float) -> Floats:
+    """The present sits at 1. Past the horizon, the outer shells keep their spacing."""
+    radii: Floats = np.minimum((generations + 1) / (present + 1), 1) ** (gradient * max((present + 1) / horizon, 1))
+    return radii

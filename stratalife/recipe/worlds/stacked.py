@@ -1,0 +1,58 @@
+"""What worlds with a stacked history share: a thumbnail of links under the living cells."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
+
+import numpy as np
+
+from ...engine.arrays import Floats, Ints
+from ...engine.history import History
+from ...formats.colors import hex_to_srgb
+from ..canvas import Canvas
+from .world_type import WorldType
+
+if TYPE_CHECKING:
+    from ..schema.recipe import Recipe
+
+_MAX_LINKS = 25_000
+
+
+class ThumbnailPlacement(NamedTuple):
+    positions: Floats
+    """(records, 3) from -1 to 1."""
+    depths: Floats
+    half_cell: float
+
+
+class StackedWorldType(WorldType):
+    thumbnail_horizons: ClassVar[float] = 1
+    """How far back a thumbnail goes."""
+
+    @abstractmethod
+    def place_in_thumbnail(self, recipe: Recipe, history: History, records: Ints) -> ThumbnailPlacement: ...
+
+    def draw_skin(self, canvas: Canvas, recipe: Recipe, cells: Floats) -> Floats:
+        """Draw the empty cells, and return the positions of the living ones that they leave in sight."""
+        return cells
+
+    def get_horizon(self, recipe: Recipe) -> float:
+        return recipe.view.horizon or self.get_default_horizon(self.get_sides(recipe))
+
+    def draw_thumbnail(self, canvas: Canvas, recipe: Recipe, history: History) -> None:
+        oldest = max(history.last - round(self.get_horizon(recipe) * self.thumbnail_horizons), 0)
+        links = history.links[history.link_starts[oldest] :]
+        links = links[history.reach[links[:, 1]] == history.last][:: len(links) // _MAX_LINKS + 1]
+        living = np.arange(history.starts[-2], history.starts[-1])
+        positions, depths, half_cell = self.place_in_thumbnail(recipe, history, np.concatenate([links.ravel(), living]))
+        cells = self.draw_skin(canvas, recipe, positions[links.size :])
+
+        ends = positions[: links.size].reshape(-1, 2, 3)
+        # Links across a wrapped edge would cross the whole picture.
+        is_short = np.linalg.norm(ends[:, 0] - ends[:, 1], axis=1) < 0.6
+        along = np.linspace(0, 1, 6)[:, None, None]
+        strands = (ends[is_short, 0] * (1 - along) + ends[is_short, 1] * along).reshape(-1, 3)
+        colors = canvas.color_at_depth(depths[1 : links.size : 2][is_short])
+        canvas.draw_dots(strands, np.tile(colors, (len(along), 1)), 0)
+        canvas.draw_dots(cells, np.tile(hex_to_srgb(recipe.look.cell_color), (len(cells), 1)), half_cell, lift=0.1)

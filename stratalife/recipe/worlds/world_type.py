@@ -1,0 +1,140 @@
+"""A world's entry in the registry. Other code asks the entry what a world has, and never which world it is."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+
+from ...engine.arrays import Floats, Ints
+from ...engine.history import Census, History
+from ...engine.rules.rule import Rule
+from ...engine.worlds.world import World
+from ...errors import StratalifeError
+from ...formats.bounds import MAX_SIDE
+from ...formats.patterns.pattern import Pattern
+from ..canvas import Canvas
+
+if TYPE_CHECKING:
+    from ..schema.recipe import Recipe
+from enum import Flag, auto
+
+NET_FORM = "A net starts a sphere, and is RLE with bounds of n by 6n, such as :P18,108."
+
+
+class Feature(Flag):
+    """What a world may have. A setting that needs a feature is left out of the worlds that lack it."""
+
+    NONE = 0
+    STACKED = auto()
+    """Its generations lie one on another, with links between them."""
+    SHELLS = auto()
+    """Its generations are shells that pack toward a centre."""
+    WINDOW = auto()
+    """It has a skin that opens toward the viewer."""
+    CUT = auto()
+    """Its near half can be cut away."""
+    BOARD = auto()
+    """The present lies on a flat board."""
+    CLOUD = auto()
+    """The present is a cloud of cells, which can be sliced and peeled."""
+    EDGES = auto()
+    """It has a choice of edges, and a frame that shows them."""
+    PATTERNS = auto()
+    """Its cells have coordinates, so pattern files can hold them."""
+    RULE_BOUNDS = auto()
+    """A rule's suffix, such as `:T48`, can give its size and edges."""
+
+
+class Side(NamedTuple):
+    """One of the numbers in `world.size`, as the sidebar shows it."""
+
+    name: str
+    label: str
+    minimum: int = 1
+    maximum: int = MAX_SIDE
+
+
+class PictureAreas(NamedTuple):
+    """The rectangle of a picture that each cell covers, in pixels from the top left."""
+
+    column: Floats
+    row: Floats
+    half_width: Floats | float
+    half_height: Floats | float
+
+
+class WorldType(ABC):
+    key: ClassVar[str]
+    """Its value of `world.kind`, and the name of its folder in `scene/worlds`."""
+    name: ClassVar[str]
+    """What its figures and its node tree are called."""
+    default_preset: ClassVar[str]
+    features: ClassVar[Feature]
+    dimensions: ClassVar[int] = 2
+    sides: ClassVar[tuple[Side, ...]]
+    size_form: ClassVar[str] = "one number"
+    """How `world.size` is written, for error messages."""
+    default_view: ClassVar[tuple[float, float]]
+    """The camera's degrees round from the front, and up."""
+    color_wheel_axis: ClassVar[int] = 2
+    """Founders' colours turn from this axis toward X."""
+    icon: ClassVar[str]
+    button_label: ClassVar[str]
+    button_description: ClassVar[str]
+    runs_when_added: ClassVar[bool] = False
+
+    def has(self, features: Feature) -> bool:
+        return features in self.features
+
+    def get_sides(self, recipe: Recipe) -> tuple[int, ...]:
+        """Return the size along each axis. In a recipe, one number stands for all."""
+        size = recipe.world.size
+        if len(size) not in (1, len(self.sides)):
+            given = "x".join(map(str, size))
+            raise StratalifeError(f"world.size of a {self.key} must be {self.size_form}, not {given}.")
+        return size * (len(self.sides) // len(size))
+
+    @abstractmethod
+    def make_world(self, recipe: Recipe) -> World: ...
+
+    @abstractmethod
+    def get_default_horizon(self, sides: tuple[int, ...]) -> float:
+        """Return how many generations are seen at once when `view.horizon` is 0."""
+
+    @abstractmethod
+    def draw_thumbnail(self, canvas: Canvas, recipe: Recipe, history: History) -> None:
+        """Draw the history's last generation."""
+
+    @abstractmethod
+    def locate_in_picture(self, centres: Floats, sides: tuple[int, ...], width: int, height: int) -> PictureAreas:
+        """Lay a picture over the world, and return where the cells with these centres fall in it."""
+
+    def list_picture_cells(self, world: World, sides: tuple[int, ...]) -> Ints:
+        """Return the cells that a picture can bring to life."""
+        return world.spawn_cells
+
+    def frame_lettering(self, letters: Floats) -> Floats:
+        """Return a (height, width) picture of a line of text, padded so that it reads well in this world."""
+        return letters
+
+    def make_start_settings(self, world: World, cells: Ints, rule: Rule) -> dict[str, Any]:
+        """Return the settings, by key, that start a run from exactly these cells."""
+        return {"start.kind": "empty", "run.changes": [{"generation": 0, "drawn": world.get_cell_names(cells)}]}
+
+    def get_pattern_settings(self, pattern: Pattern) -> dict[str, Any]:
+        """Return the settings, by key, in which a pattern runs if it gives no bounds."""
+        return {}
+
+    def read_net(self, pattern: Pattern, world: World) -> Ints:
+        """Return the cells of a start of the kind `net`."""
+        raise StratalifeError(NET_FORM)
+
+    @property
+    def cell_count_label(self) -> str:
+        return f"Cells on the {self.key}"
+
+    def label_census(self, census: Census) -> list[tuple[str, str]]:
+        """Return the five counts as labels and values, for people to read."""
+        labels = ["Generation", self.cell_count_label, "Alive now", "Lives so far", "On a line to the present"]
+        values = ["endless" if count is None else f"{count:,}" for count in census]
+        return list(zip(labels, values, strict=True))

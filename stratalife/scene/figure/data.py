@@ -1,0 +1,54 @@
+"""All the slow work behind a figure, done before anything in Blender changes."""
+
+from typing import NamedTuple
+
+from ...engine.arrays import Floats
+from ...engine.fate import Fate, find_fate
+from ...engine.history import History
+from ...engine.run import Run
+from ...engine.stepping import compute_history_to_limit
+from ...recipe.run import find_picked_records, get_picks, make_run, replace_picks, resolve_rule_and_bounds
+from ...recipe.schema.recipe import Recipe
+from ...recipe.traits import Traits, compute_traits
+from ...recipe.worlds.registry import get_world_type
+from ...recipe.worlds.world_type import Feature
+from ...tasks import Task
+from ..worlds.lookup import get_display
+from .eased_links import EasedLinks, ease_links
+from .inputs import check_data_names
+from .storage import MAX_ELEMENTS
+
+
+class FigureData(NamedTuple):
+    recipe: Recipe
+    run: Run
+    history: History
+    eased: EasedLinks | None
+    traits: Traits
+    world_attributes: dict[str, Floats]
+    """Those that only this world has, with a vector for each generation."""
+    fate: Fate
+    warning: str | None
+    """Why the history is shorter than was asked for."""
+
+
+def compute_figure_data(
+    recipe: Recipe, past: History | None = None, known: EasedLinks | None = None, keep_picks: bool = True
+) -> Task[FigureData]:
+    """Run a recipe, continuing an earlier part of the same run if there is one.
+
+    A highlighted cell that turns out not to live is an error if `keep_picks`, and is otherwise dropped.
+    """
+    check_data_names(recipe)
+    recipe = resolve_rule_and_bounds(recipe)
+    run = make_run(recipe)
+    history, warning = yield from compute_history_to_limit(run, recipe.run.generations, past, MAX_ELEMENTS)
+    picks, keep_picks = get_picks(recipe, run.world), keep_picks and not warning
+    picks = [(cell, at) for cell, at in picks if keep_picks or (at <= history.last and cell in history.alive(at))]
+    recipe = replace_picks(recipe, run.world, picks).updated({"run.generations": history.last})
+    find_picked_records(recipe, history)
+    # Where generations are not stacked, links have no time axis to flow along, so they stay straight.
+    eased = (yield from ease_links(history, known)) if get_world_type(recipe).has(Feature.STACKED) else None
+    traits = yield from compute_traits(recipe, run, history)
+    world_attributes = get_display(recipe.world.kind).compute_attributes(history)
+    return FigureData(recipe, run, history, eased, traits, world_attributes, find_fate(run, history), warning)

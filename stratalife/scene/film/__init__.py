@@ -1,0 +1,1 @@
+"""Films: shots, and the keys that play them."""

@@ -1,0 +1,1 @@
+"""Picking records, and turning a highlight into words, a selection or a mesh."""

@@ -1,1 +1,0 @@
-"""The glow finish: everything is made of light."""

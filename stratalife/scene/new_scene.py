@@ -1,0 +1,53 @@
+"""A whole scene from a recipe, as the command line makes it."""
+
+from typing import Any
+
+import bpy
+
+from .figure.data import FigureData
+from .figure.figure import Figure
+from .film.film import Film
+from .presets import read_scene_recipe, remember_preset
+from .stage.render_settings import apply_render_settings
+from .stage.setup import set_up_stage
+
+
+def load_empty_scene() -> Any:
+    # read_factory_settings would unregister the extension in the middle of its own command.
+    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+    return bpy.context.scene
+
+
+def build_scene(data: FigureData, name: str = "", filmed: bool = True) -> Any:
+    """Fill the current scene with one staged figure: as its still shows it, or with its shots keyed if it has any."""
+    scene: Any = bpy.context.scene
+    scene.frame_end = scene.frame_start
+    recipe = data.recipe
+    apply_render_settings(scene, recipe.render.resolution, fps=recipe.render.fps)
+    figure = Figure.create(data)
+    figure.object.select_set(True)
+    scene.view_layers[0].objects.active = figure.object
+    set_up_stage(scene, [figure], recipe.camera)
+    apply_render_settings(scene, **vars(recipe.render))
+    scene.frame_set(scene.frame_end)
+    if recipe.playback.still >= 0:
+        figure.show(recipe.playback.still)
+    if filmed and recipe.film.shots:
+        Film(figure, scene).write_keys()
+    remember_preset(figure, name or "Untitled", read_scene_recipe(figure, scene))
+    for screen in bpy.data.screens:
+        for area in screen.areas:
+            if area.type == "VIEW_3D" and screen.name == "Layout":
+                space: Any = area.spaces.active
+                preview_materials(space)
+                space.region_3d.view_perspective = "CAMERA"
+    return scene
+
+
+def preview_materials(space: Any) -> None:
+    """Material Preview with the scene's own world and glow, and no grid across the core. Solid hides the look."""
+    space.shading.type = "MATERIAL"
+    space.shading.use_scene_world = True
+    space.shading.use_compositor = "ALWAYS"
+    overlay = space.overlay
+    overlay.show_floor = overlay.show_axis_x = overlay.show_axis_y = overlay.show_cursor = False

@@ -1,0 +1,1 @@
+"""The Geometry Nodes groups that worlds share."""

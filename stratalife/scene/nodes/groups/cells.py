@@ -1,0 +1,60 @@
+"""The shapes that cells are drawn as. Each is two units across."""
+
+from typing import Any
+
+from ..builder.geometry import delete, position, set_position, shade_smooth
+from ..builder.groups import Float, Geometry, Vector, group
+from ..builder.maths import absolute, length, maximum, normalize, vector
+from ..builder.sockets import Socket, node
+from ..formulas.tiles import tile_distance
+
+
+@group
+def tile(dome: Float) -> Socket:
+    """A rounded square whose edges drop by `dome`, to lie on a curved surface."""
+    disc = node("GeometryNodeMeshCircle", 32, 1.0, fill_type="TRIANGLE_FAN")
+    x, y, _ = position().xyz()
+    flat = position() / tile_distance(x, y)
+    return shade_smooth(set_position(disc, flat - vector(0, 0, dome * length(flat) ** 2)))
+
+
+@group
+def slab() -> Socket:
+    """A tile with some thickness and rounded edges, to catch the light."""
+    x, y, z = position().xyz()
+    across = vector(x, y, 0)
+    outline = normalize(across) / tile_distance(*normalize(across).xyz()[:2])
+    swollen = outline * length(across) ** 0.25 + vector(0, 0, z / maximum(absolute(z), 1e-4) ** 0.5 * 0.3 + 0.1)
+    return shade_smooth(set_position(node("GeometryNodeMeshUVSphere", 32, 10, 1.0), swollen))
+
+
+@group
+def loose_tiles(grid: Geometry, cover: Float) -> Socket:
+    """A grid's faces as separate tiles, which shrink away where the cover falls to 0."""
+    faces = node("GeometryNodeSplitEdges", delete(grid, cover < 0.05, "FACE"))
+    return node("GeometryNodeScaleElements", faces, Scale=0.9 * cover)
+
+
+@group
+def ball() -> Socket:
+    """A sphere."""
+    return shade_smooth(node("GeometryNodeMeshIcoSphere", 1.0, 3))
+
+
+@group
+def ring() -> Socket:
+    """The mark around a picked cell."""
+    circle, profile = (node("GeometryNodeCurvePrimitiveCircle", *shape) for shape in [(64, 2.3), (6, 0.075)])
+    return node("GeometryNodeCurveToMesh", circle, profile)
+
+
+@group
+def place_instances(cloud: Geometry, shape: Geometry, x: Vector, y: Vector, z: Vector) -> Socket:
+    """The shape on each point, with these three axes, which need not be square to each other."""
+    matrix: dict[str, Any] = {
+        f"Column_{column}_Row_{row}": part
+        for column, axis in enumerate([x, y, z, position()], start=1)
+        for row, part in enumerate(axis.xyz(), start=1)
+    }
+    instances = node("GeometryNodeInstanceOnPoints", cloud, Instance=shape)
+    return node("GeometryNodeSetInstanceTransform", instances, Transform=node("FunctionNodeCombineMatrix", **matrix))

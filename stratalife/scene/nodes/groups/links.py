@@ -1,0 +1,137 @@
+"""Links as curves, and curves as tubes."""
+
+from ... import compat
+from ...figure.storage import Highlight
+from ..builder import geometry
+from ..builder.geometry import (
+    attribute,
+    index,
+    join,
+    position,
+    remove_attributes,
+    sample_index,
+    separate,
+    set_position,
+    store_attributes,
+    switch,
+)
+from ..builder.groups import Bool, Float, Geometry, Int, group
+from ..builder.maths import ceil, clamp, floor, maximum, minimum, mix, sqrt
+from ..builder.sockets import Socket, node
+from .records import first_link, read_record
+
+_SURVIVOR_WEIGHT = 1.5
+
+
+@group
+def link_ranges(
+    history: Geometry, present: Float, oldest: Float, viewport_links: Int, draft: Bool
+) -> dict[str, Socket]:
+    """Which links to draw. The newest are curved; the rest are too short to show a curve."""
+    end = first_link(history, ceil(present) + 1)
+    first = minimum(first_link(history, floor(oldest) + 2), end)
+    exact = switch(draft, first, maximum(first, end - floor(viewport_links * 0.75)))
+    still_easing = first_link(history, floor(present) - 2)
+    curved = maximum(first, minimum(end - switch(draft, 120_000.0, 7_000.0), still_easing))
+    exact = minimum(exact, curved)
+    stride = maximum(ceil((exact - first) / (viewport_links * 0.25)), 1)
+    return {"First": first, "Stride": stride, "Exact": exact, "Curved": curved, "End": end}
+
+
+@group
+def bare_lines(history: Geometry, count: Float, link: Float, points: Int) -> Socket:
+    """Lines from x = 0 to x = 1, each knowing its link's parent, and its child as its record."""
+    line = node("GeometryNodeResampleCurve", node("GeometryNodeCurvePrimitiveLine", End=(1, 0, 0)), Count=points)
+    known = {"parent": "INT", "child": "INT", "wrap": "FLOAT_VECTOR"}
+    ends = {name: sample_index(history, attribute(name, data_type), link, "EDGE") for name, data_type in known.items()}
+    lines = node("GeometryNodeDuplicateElements", line, Amount=count, domain="SPLINE")
+    return store_attributes(lines, "CURVE", parent=ends["parent"], record=ends["child"], wrap=ends["wrap"])
+
+
+@group
+def link_lines(
+    history: Geometry, first: Float, end: Float, stride: Float, points: Int, present: Float, oldest: Float
+) -> Socket:
+    """A line for every `stride`-th link in a range."""
+    # Whole multiples of the stride keep the same sample from frame to frame.
+    skipped = ceil(first / stride)
+    found = bare_lines(history, ceil(end / stride) - skipped, (skipped + index()) * stride, points)
+    child = read_record(history, attribute("record", "INT"), present, False)
+    thickness = mix(
+        _SURVIVOR_WEIGHT, 1, sample_index(history, attribute("newborn", "BOOLEAN"), attribute("record", "INT"))
+    )
+    parent = sample_index(history, attribute("highlight", "INT"), attribute("parent", "INT"))
+    weight = thickness * sqrt(stride) * clamp(child["Generation"] - (oldest + 1))
+    return store_attributes(
+        found, "CURVE", fur=child["Fur"], highlight=minimum(child["Highlight"], parent), weight=weight
+    )
+
+
+@group
+def lit_lines(history: Geometry, first: Float, end: Float) -> Socket:
+    """A line for each lit birth link in a range."""
+    parent, child = (
+        sample_index(history, attribute(end, "INT"), attribute("link"), "EDGE") for end in ("parent", "child")
+    )
+    lit = (
+        minimum(*(sample_index(history, attribute("highlight", "INT"), end) for end in (parent, child)))
+        > Highlight.DIMMED
+    )
+    born = sample_index(history, attribute("newborn", "BOOLEAN"), child)
+    chosen, _ = separate(store_attributes(geometry.points(end - first), link=first + index()), lit * born)
+    count = node("GeometryNodeAttributeDomainSize", chosen, component="POINTCLOUD")
+    return bare_lines(history, count, sample_index(chosen, attribute("link"), index()), 2)
+
+
+def _wrap() -> Socket:
+    """A link across a wrapped edge comes in from just outside the world, and not across all of it."""
+    return attribute("wrap", "FLOAT_VECTOR")
+
+
+@group
+def straight_links(history: Geometry, lines: Geometry, eased: Bool) -> Socket:
+    """Stretch lines of two points from parent to child."""
+    record = switch(position().xyz()[0] > 0.5, attribute("parent", "INT"), attribute("record", "INT"))
+    place = switch(
+        eased,
+        sample_index(history, position(), record),
+        sample_index(history, attribute("eased", "FLOAT_VECTOR"), record),
+    )
+    lines = store_attributes(lines, generation=sample_index(history, attribute("generation", "INT"), record) * 1)
+    return remove_attributes(set_position(lines, place + _wrap() * (1 - position().xyz()[0])), "parent", "wrap")
+
+
+@group
+def curved_links(history: Geometry, lines: Geometry, present: Float, eased: Bool) -> Socket:
+    """Bend lines into Hermite curves from parent to child. The newest grow as the present advances."""
+    parent, child = (read_record(history, attribute(name, "INT"), present, eased) for name in ("parent", "record"))
+    s = position().xyz()[0] * clamp(present - parent["Generation"])
+    rest = 1 - s
+    bend = (parent["Tangent"] * rest - child["Tangent"] * s) * (s * rest)
+    place = mix(parent["Position"] + _wrap(), child["Position"], switch(eased, s, s * s * (3 - 2 * s))) + bend
+    return remove_attributes(
+        set_position(store_attributes(lines, generation=parent["Generation"] + s), place), "parent", "wrap"
+    )
+
+
+@group
+def gather_links(
+    history: Geometry, present: Float, oldest: Float, eased: Bool, viewport_links: Int, draft: Bool, detail: Float
+) -> dict[str, Socket]:
+    """The links on display as curves: the near ones, of `detail` points each, and the deep ones."""
+    ranges = link_ranges(history, present, oldest, viewport_links, draft)
+    sampled = link_lines(history, ranges["First"], ranges["Exact"], ranges["Stride"], 2, present, oldest)
+    deep = link_lines(history, ranges["Exact"], ranges["Curved"], 1, 2, present, oldest)
+    points = switch(eased, 2.0, detail)
+    near = link_lines(history, ranges["Curved"], ranges["End"], 1, points, present, oldest)
+    return {
+        "Near": curved_links(history, near, present, eased),
+        "Deep": straight_links(history, join(sampled, deep), eased),
+    }
+
+
+@group
+def tubes(curves: Geometry, sides: Int) -> Socket:
+    """Curves as tubes of their own radius. A mesh object's modifier cannot render curves themselves."""
+    upright = node("GeometryNodeSetCurveNormal", curves, **compat.Z_UP)
+    return compat.curve_to_mesh(upright, node("GeometryNodeCurvePrimitiveCircle", sides, 1.0))

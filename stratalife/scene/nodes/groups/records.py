@@ -1,0 +1,124 @@
+"""Finding and gathering records, at a cost that follows what is shown and not what is stored.
+
+Gathered records and links both leave with these attributes:
+
+position    where the cell is, before the world places it in its generation
+generation  fractional along a link
+record      its number, or a link's child's
+fur         from 0 on a living line to 1 on a dead end
+highlight   a `storage.Highlight`
+weight      thickness, against that of a birth link
+"""
+
+from ..builder.geometry import (
+    attribute,
+    index,
+    points,
+    position,
+    sample_index,
+    separate,
+    set_position,
+    store_attributes,
+    sum_field,
+    switch,
+)
+from ..builder.groups import Bool, Float, Geometry, Int, group
+from ..builder.maths import ceil, clamp, floor, maximum, mix, smoothstep, sqrt
+from ..builder.sockets import Socket, Value, node
+
+_PROBES = 256
+
+
+def _search(history: Socket, generation: Socket, domain: str, name: str) -> Socket:
+    """Three rounds of 256 probes cover the 2^24 elements that a figure can hold."""
+    size = node("GeometryNodeAttributeDomainSize", history)[f"{domain.title()} Count"]
+    probes, stored = points(_PROBES), attribute(name, "INT")
+
+    def skip(found: Value, stride: int) -> Socket:
+        at = index() * stride + (stride - 1) + found
+        return (
+            sum_field(probes, (at < size) * (sample_index(history, stored, at, domain) < generation)) * stride + found
+        )
+
+    return skip(skip(skip(0, _PROBES**2), _PROBES), 1)
+
+
+@group
+def first_record(history: Geometry, generation: Float) -> Socket:
+    """How many records are of earlier generations."""
+    return _search(history, generation, "POINT", "generation")
+
+
+@group
+def first_link(history: Geometry, generation: Float) -> Socket:
+    """How many links have children of earlier generations."""
+    return _search(history, generation, "EDGE", "link_generation")
+
+
+@group
+def read_record(history: Geometry, record: Int, present: Float, eased: Bool) -> dict[str, Socket]:
+    """What is known of a record. Easing fades in with age, so that links still end on their cells."""
+    generation = sample_index(history, attribute("generation", "INT"), record)
+    amount = switch(eased, 0.0, smoothstep(0, 3, present - generation))
+    centre, place = (sample_index(history, field, record) for field in (position(), attribute("eased", "FLOAT_VECTOR")))
+    return {
+        "Position": mix(centre, place, amount),
+        "Tangent": sample_index(history, attribute("eased_tangent", "FLOAT_VECTOR"), record) * amount,
+        "Generation": generation,
+        "Fur": clamp(present - sample_index(history, attribute("reach", "INT"), record)),
+        "Highlight": sample_index(history, attribute("highlight", "INT"), record),
+    }
+
+
+@group
+def gather_records(history: Geometry, first: Float, end: Float, present: Float, eased: Bool) -> Socket:
+    """A range of records as points."""
+    record = read_record(history, attribute("record", "INT"), present, eased)
+    cloud = set_position(store_attributes(points(end - first), record=first + index()), record["Position"])
+    return store_attributes(
+        cloud, generation=record["Generation"] * 1, fur=record["Fur"], highlight=record["Highlight"]
+    )
+
+
+@group
+def living_records(history: Geometry, present: Float, longest_decay: Float, trail: Float) -> Socket:
+    """The cells of the present, with those that are decaying or leave a trail.
+
+    Their weight is how far they have swollen or shrunk, and `faded` goes from 0 for the living to 1.
+    """
+    first = first_record(history, floor(present) - maximum(longest_decay, trail))
+    cloud = gather_records(history, first, first_record(history, ceil(present) + 1), present, False)
+    survives, newborn, decay = (
+        sample_index(history, attribute(name, data_type), first + index())
+        for name, data_type in [("survives", "BOOLEAN"), ("newborn", "BOOLEAN"), ("decay", "INT")]
+    )
+    age, span = present - attribute("generation"), maximum(decay, trail)
+    left = clamp((span + 1 - age) / span)
+    dying = smoothstep(0, 1, age)
+    area = switch(age < 0, switch(survives, mix(1, 0.6 * left, dying), age < 1), smoothstep(-1, 0, age) * newborn)
+    # Easing the area and not the width keeps the picture's brightness steady.
+    faded = (1 - survives) * (span > 0) * dying * (1 - 0.7 * left)
+    return store_attributes(cloud, weight=sqrt(area), faded=faded, passing=survives * dying)
+
+
+@group
+def handed_on(cells: Geometry, present: Float) -> Socket:
+    """A survivor's colour passes by degrees to that of its next record, so that it does not pop."""
+    upcoming, _ = separate(cells, attribute("generation") > present)
+    following = node("GeometryNodeSampleNearest", upcoming)
+    amount = attribute("passing") * (attribute("generation") > present - 1) * (floor(present) < present)
+    blended = {
+        name: mix(attribute(name, data_type), sample_index(upcoming, attribute(name, data_type), following), amount)
+        for name, data_type in [("light", "FLOAT_VECTOR"), ("lit", "FLOAT")]
+    }
+    return store_attributes(cells, **blended)
+
+
+@group
+def past_records(history: Geometry, present: Float, oldest: Float, eased: Bool, most: Float) -> Socket:
+    """The newest cells of earlier generations."""
+    end = first_record(history, present)
+    first = clamp(first_record(history, floor(oldest) + 1), end - most, end)
+    generation = attribute("generation")
+    weight = clamp(present - generation) * clamp(generation - oldest)
+    return store_attributes(gather_records(history, first, end, present, eased), weight=weight)

@@ -1,0 +1,90 @@
+"""Glowing materials that all worlds share, and the light of a cell."""
+
+from collections.abc import Callable
+
+from ..builder.groups import Float, Vector, group, material
+from ..builder.maths import exp, length, mix, smoothstep
+from ..builder.shader import (
+    add_light,
+    emit,
+    geometry_attribute,
+    geometry_output,
+    instance_attribute,
+    local_position,
+    only_where,
+)
+from ..builder.sockets import Socket
+from ..formulas.spectrum import deepened
+from .cell_shapes import AURA_RADIUS, cell_place, cube_edge, hollow_cube, tile_border
+from .palette import SOLID_CELL, SOLID_FRAME, SOLID_LIT, SOLID_UNSEEN, highlighted, shadow_tint, skin_color
+from .viewer import miss_distance, nearness, roundness, seen_from_viewer, seen_in_object_space
+
+
+@material(diffuse_color=SOLID_LIT)
+def lit_links() -> Socket:
+    return emit(geometry_attribute("light", "Vector") * (0.25 + 0.75 * roundness()))
+
+
+@material(diffuse_color=(4, 3.5, 2, 1))
+def picked() -> Socket:
+    return emit(geometry_attribute("light", "Vector") * 3)
+
+
+@group
+def cell_light(key: Float, light: Vector, tint: Float) -> Socket:
+    """Pale in the light and deeper in the shade, unless the cell is tinted with a colour that means something."""
+    return mix(mix(deepened(light, 3.9) * 0.85, light, smoothstep(0.35, 0.95, key)), light, tint)
+
+
+def light_of_cell(key: Socket, read: Callable[..., Socket]) -> Socket:
+    return cell_light(key, read("light", "Vector"), read("tint"))
+
+
+def solid_shade() -> Socket:
+    """Painted light on a solid cell."""
+    return mix(shadow_tint(0.17) * 0.42, (1.15, 1.15, 1.15), seen_from_viewer(geometry_output("Normal"))["Key"] ** 3)
+
+
+def _in_lattice(read: Callable[..., Socket], from_centre: Socket) -> Socket:
+    """Cells that are far off, or on the cloud's shaded side, are darker, which gives it its form."""
+    near = nearness(from_centre)
+    lit = mix(1, seen_in_object_space(from_centre)["Key"] ** 1.6, smoothstep(0.1, 0.6, length(from_centre)))
+    shade = mix(shadow_tint(0.24) * 0.36, (1.25, 1.25, 1.25), smoothstep(-1.1, 0.1, near) * lit)
+    return light_of_cell(smoothstep(-1.3, 0.9, near, 0.35, 1), read) * shade
+
+
+@material(diffuse_color=SOLID_CELL, roughness=1)
+def flat_tiles() -> Socket:
+    key = smoothstep(0.1, 0.9, seen_in_object_space(cell_place() + (0, 0, 0.3))["Key"])
+    return emit(light_of_cell(key, instance_attribute) * (1 + 0.5 * tile_border()))
+
+
+@material(diffuse_color=SOLID_CELL, roughness=1)
+def ball_cells() -> Socket:
+    return emit(_in_lattice(instance_attribute, cell_place()) * solid_shade())
+
+
+@material(diffuse_color=SOLID_CELL, roughness=1)
+def cube_cells() -> Socket:
+    edge = cube_edge()
+    color = _in_lattice(instance_attribute, cell_place()) * mix(solid_shade() * 0.8, (1.45, 1.45, 1.45), edge * 0.8)
+    return only_where(1 - geometry_output("Backfacing"), emit(color, mix(1, 0.04 + edge * 0.7, hollow_cube())))
+
+
+@material(diffuse_color=SOLID_CELL, roughness=1)
+def point_cells() -> Socket:
+    return emit(_in_lattice(geometry_attribute, local_position()) * solid_shade())
+
+
+@material(diffuse_color=SOLID_FRAME)
+def frame() -> Socket:
+    return emit(geometry_attribute("light", "Vector") * 0.9)
+
+
+@material(diffuse_color=SOLID_UNSEEN, surface_render_method="BLENDED")
+def aura() -> Socket:
+    """A glow behind a plane or a volume, with a fiery middle where the geometry asks for one."""
+    miss = miss_distance()
+    wide = exp(miss**2 * -1.0) * smoothstep(1.2, AURA_RADIUS - 0.1, miss, 0.185, 0) * skin_color()
+    core = exp(miss / -0.13) * mix(0.9, 0.1, highlighted()) * deepened(geometry_attribute("core", "Vector"), 1.4)
+    return only_where(geometry_output("Backfacing"), add_light(wide + core))

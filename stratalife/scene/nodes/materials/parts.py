@@ -1,0 +1,28 @@
+"""The material of each shared part of a figure, in each finish."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from .glow import aura, ball_cells, cube_cells, flat_tiles, frame, lit_links, picked, point_cells
+from .ink import ink_balls, ink_cubes, ink_flat_tiles, ink_lines, ink_points
+from .lit import glazed_cells, glazed_points, wire
+
+_Material = Callable[[], Any] | None
+
+
+class PartMaterials(NamedTuple):
+    """A finish that has no material for a part leaves it out."""
+
+    glow: _Material
+    ink: _Material
+    lit: _Material
+
+
+LIT_LINKS = PartMaterials(lit_links, ink_lines, wire)
+PICKED = PartMaterials(picked, ink_lines, wire)
+FRAME = PartMaterials(frame, ink_lines, wire)
+FLAT_TILES = PartMaterials(flat_tiles, ink_flat_tiles, glazed_cells)
+BALLS = PartMaterials(ball_cells, ink_balls, glazed_cells)
+CUBES = PartMaterials(cube_cells, ink_cubes, glazed_cells)
+POINTS = PartMaterials(point_cells, ink_points, glazed_points)
+AURA = PartMaterials(aura, None, None)

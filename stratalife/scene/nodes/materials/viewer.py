@@ -1,0 +1,48 @@
+"""Where the viewer is, and the light painted from there. Only the lit finish needs a lamp."""
+
+from ..builder.groups import Vector, group
+from ..builder.maths import cross, dot, length, minimum, normalize, smoothstep, vector
+from ..builder.shader import convert_space, geometry_output, local_position
+from ..builder.sockets import Socket
+
+
+@group
+def seen_from_viewer(direction: Vector) -> dict[str, Socket]:
+    """A direction in world space, as its parts to the right, up and toward the viewer, and the light on it."""
+    unit = normalize(direction)
+    right, up = (dot(unit, normalize(convert_space(axis, "CAMERA", "WORLD"))) for axis in [(1, 0, 0), (0, 1, 0)])
+    facing = dot(unit, geometry_output("Incoming"))
+    key = smoothstep(-0.7, 0.9, -0.65 * right + 0.7 * up + 0.3 * facing, 0.3, 1)
+    return {"Right": right, "Up": up, "Facing": facing, "Key": key}
+
+
+def seen_in_object_space(local: Socket | tuple[float, ...]) -> Socket:
+    """`seen_from_viewer` for a direction in the shaded object's own space."""
+    return seen_from_viewer(convert_space(local, "OBJECT", "WORLD"))
+
+
+def roundness() -> Socket:
+    """Darkens a glowing surface toward its outline, so that a tube looks round."""
+    return 0.2 + 0.8 * dot(geometry_output("Normal"), geometry_output("Incoming"))
+
+
+def toward_viewer() -> Socket:
+    """In the shaded object's own space."""
+    return normalize(convert_space(geometry_output("Incoming"), "WORLD", "OBJECT"))
+
+
+def nearness(point: Socket) -> Socket:
+    """How much nearer the viewer a point is than the centre."""
+    return dot(point, toward_viewer())
+
+
+def viewer_position() -> Socket:
+    """In the shaded object's own space."""
+    return convert_space((0, 0, 0), "CAMERA", "OBJECT", "POINT")
+
+
+@group
+def miss_distance() -> Socket:
+    """How far the line of sight passes from the centre. One that leads away from it is nearest at the viewer."""
+    toward = toward_viewer()
+    return length(vector(length(cross(local_position(), toward)), minimum(dot(viewer_position(), toward), 0), 0))

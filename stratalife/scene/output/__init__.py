@@ -1,0 +1,1 @@
+"""Files written from a scene: stills, video, meshes and farm jobs."""

@@ -1,0 +1,26 @@
+"""Opening and saving .blend files."""
+
+from pathlib import Path
+from typing import Any
+
+import bpy
+
+from ...files import replace_atomically
+from .blender_errors import translate_blender_errors
+
+
+def open_scene(path: Path) -> Any:
+    with translate_blender_errors(f"Cannot open {path}"):
+        bpy.ops.wm.open_mainfile(filepath=str(path.resolve()), use_scripts=False)
+    return bpy.context.scene
+
+
+def save_scene(path: Path) -> None:
+    with translate_blender_errors(f"Cannot write {path}"), replace_atomically(path) as partial:
+        bpy.ops.wm.save_as_mainfile(filepath=str(partial), compress=True, copy=True, relative_remap=False)
+
+
+def save_copy(path: Path) -> None:
+    """For another Blender to render. Relative paths still lead to their files."""
+    with translate_blender_errors(f"Cannot write {path}"):
+        bpy.ops.wm.save_as_mainfile(filepath=str(path), copy=True, relative_remap=True, compress=True)

@@ -1,0 +1,1 @@
+"""The scene around a figure: camera, backdrop and render settings."""

@@ -1,0 +1,1 @@
+"""How each world is drawn and filmed. Each has a folder, named by its key."""

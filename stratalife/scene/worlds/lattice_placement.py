@@ -1,0 +1,32 @@
+"""What the placements of the plane and the volume share."""
+
+import numpy as np
+
+from ...engine.arrays import NOWHERE, Floats, Ints
+from ..figure.figure import Figure
+from .placement import Placement
+
+
+class LatticePlacement(Placement):
+    def __init__(self, figure: Figure) -> None:
+        super().__init__(figure)
+        self._world, self._middle, self.cell_width = figure.world, compute_middle(self.sides), 2 / max(self.sides)
+        self._shift = np.zeros(3)
+
+    def cell_positions(self, cells: Ints) -> Floats:
+        places: Floats = (self._world.centres(cells) - self._middle) * self.cell_width + self._shift
+        return places
+
+    def _on_layer(self, start: Floats, step: Floats, axis: int, level: float) -> tuple[float, int] | None:
+        distance = float((level - start[axis]) / step[axis]) if abs(step[axis]) > 1e-9 else -1
+        point = start + distance * step
+        if distance <= 0 or (np.abs(point) > self.half_size + 1e-6).any():
+            return None
+        cell = int(self._world.cell_at(((point - self._shift) / self.cell_width + self._middle)[None])[0])
+        return None if cell == NOWHERE else (distance, cell)
+
+
+def compute_middle(sides: tuple[int, ...]) -> Floats:
+    """(3,) the middle of a plane or a volume, among its cells' centres. An even side has no middle cell."""
+    x, y, z = (0.5 * (side % 2 - 1) for side in (*sides, 1)[:3])
+    return np.array([x, -y if len(sides) == 2 else y, z])

@@ -1,0 +1,35 @@
+"""Finding the classes that draw and film a world."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from importlib import import_module
+from typing import TYPE_CHECKING, NamedTuple
+
+from ...engine.arrays import Floats
+from ...engine.history import History
+
+if TYPE_CHECKING:
+    from ..figure.figure import Figure
+    from .camera_moves import CameraMoves
+    from .placement import Placement
+    from .tree import FigureTree
+
+
+class WorldDisplay(NamedTuple):
+    """Each world's folder has one, named DISPLAY."""
+
+    tree: type[FigureTree]
+    placement: type[Placement]
+    camera_moves: type[CameraMoves]
+    compute_attributes: Callable[[History], dict[str, Floats]] = lambda history: {}
+    """Returns further mesh attributes that the tree reads, by name, with a vector for each generation."""
+
+
+def get_display(world: str) -> WorldDisplay:
+    display: WorldDisplay = import_module(f".{world}", __package__).DISPLAY
+    return display
+
+
+def get_placement(figure: Figure) -> Placement:
+    return get_display(figure.kind).placement(figure)

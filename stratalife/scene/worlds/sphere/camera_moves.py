@@ -1,0 +1,42 @@
+"""How the sphere is filmed."""
+
+import math
+
+import numpy as np
+
+from ...film.poses import Pose
+from ...stage.camera import angles_to_direction
+from ..camera_moves import StackedCameraMoves
+
+
+class SphereCameraMoves(StackedCameraMoves):
+    ancestry_horizons = 2.5
+    aims_dive_early = True
+
+    def get_shut(self) -> Pose:
+        return {"view.window": 0}
+
+    def get_opened(self) -> Pose:
+        return {"view.window": self.rest["view.window"] or 60}
+
+    def get_dive_end(self, around: float) -> Pose:
+        """The first shell swells until it can be seen, and the camera stops just outside it."""
+        generations = self.subject.figure.last + 1
+        return {
+            **super().get_dive_end(around),
+            "view.gradient": np.clip(math.log(0.17) / -math.log(max(generations, 2)), 0.25, 8),
+            "distance": 0.42 * self.subject.scale,
+            **self._find_clearest_way(around, self.home["up"]),
+            **self.get_opened(),
+        }
+
+    def _find_clearest_way(self, around: float, up: float) -> Pose:
+        """Return the angles, near these, along which the later generations keep farthest from the camera."""
+        subject = self.subject
+        history = subject.figure.history()
+        cells, counts = np.unique(history.cell[history.starts[history.last // 3] :], return_counts=True)
+        directions = (subject.placement.world_positions(cells) - subject.centre) / subject.scale
+        ways = [(around + right, up + above) for right in range(-24, 25, 4) for above in range(-16, 17, 4)]
+        crowds = [np.exp(150 * (directions @ np.array(angles_to_direction(*way)) - 1)) @ counts for way in ways]
+        around, up = ways[int(np.argmin(crowds))]
+        return {"around": around, "up": up}

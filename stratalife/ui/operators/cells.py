@@ -1,0 +1,153 @@
+"""Operators that set and erase cells in the present."""
+
+import json
+import math
+from typing import Any
+
+import bpy
+import gpu
+import numpy as np
+from gpu_extras.batch import batch_for_shader
+from mathutils import Vector
+
+from ...errors import StratalifeError
+from ...formats.patterns.pattern import LineError
+from ...recipe.changes import add_drawing, get_step_values_at
+from ...recipe.run import parse_rule_setting
+from ...recipe.schema.toml import read_cells
+from ...recipe.starts.pattern_cells import place_pattern
+from ...scene.figure.data import FigureData
+from ...scene.figure.figure import Figure
+from ...scene.lineage.picker import find_cell_under_ray
+from ...scene.worlds.lookup import get_placement
+from ...tasks import Task
+from ..context import get_mouse_ray, pause_on_generation
+from ..previews.patterns import get_chosen_pattern, pattern_property
+from .changes import ChangeOperator
+
+_STRIDE = 3
+"""Pixels between the samples of a drag, so that a quick stroke skips no cell."""
+
+
+def _drawing(figure: Figure, cells: Any, erase: bool = False) -> Task[FigureData]:
+    at = figure.generation
+    return figure.compute_change(add_drawing(figure.stored_recipe, at, cells, erase), at)
+
+
+class STRATALIFE_OT_draw(ChangeOperator):
+    bl_idname = "stratalife.draw"
+    bl_label = "Draw"
+    bl_description = "Set or erase cells in the present. The past is kept and the future is run again"
+
+    cells: bpy.props.StringProperty(  # type: ignore[valid-type]
+        name="Cells", description="A list such as [[0, 0], [1, 0]]. A stroke fills this in", options={"SKIP_SAVE"}
+    )
+    erase: bpy.props.BoolProperty(  # type: ignore[valid-type]
+        name="Erase", description="Empty the cells. A stroke that starts on a living cell erases", options={"SKIP_SAVE"}
+    )
+
+    def work(self, context: Any) -> Task[FigureData]:
+        figure = self.figure(context)
+        return _drawing(figure, figure.world.find_cells(read_cells(self.cells)), self.erase)
+
+    def invoke(self, context: Any, event: Any) -> Any:
+        self._overlay = None
+        if self.cells or context.region_data is None:
+            return super().invoke(context, event)
+        return self._begin(context, event)
+
+    def modal(self, context: Any, event: Any) -> Any:
+        if self._overlay is None:
+            return super().modal(context, event)
+        if event.type in ("MOUSEMOVE", "LEFTMOUSE"):
+            self._drag(context, Vector((event.mouse_region_x, event.mouse_region_y)))
+        if event.type in ("ESC", "RIGHTMOUSE"):
+            self.cancel(context)
+            return {"CANCELLED"}
+        if event.type == "LEFTMOUSE" and event.value == "RELEASE":
+            self.cancel(context)
+            self.cells = json.dumps(self.figure(context).world.get_cell_names(np.array(self._stroke)))
+            return self.reporting(self.start, context, False)
+        return {"RUNNING_MODAL"}
+
+    def cancel(self, context: Any) -> None:
+        if self._overlay is None:
+            super().cancel(context)
+            return
+        bpy.types.SpaceView3D.draw_handler_remove(self._overlay, "WINDOW")
+        self._overlay = None
+        context.area.tag_redraw()
+
+    def _begin(self, context: Any, event: Any) -> Any:
+        figure = self.figure(context)
+        self._mouse = Vector((event.mouse_region_x, event.mouse_region_y))
+        if find_cell_under_ray(get_placement(figure), *get_mouse_ray(context, self._mouse)) is None:
+            return {"CANCELLED"}
+        pause_on_generation(context, figure)
+        self._placement = get_placement(figure)
+        self._stroke: list[int] = []
+        self._drag(context, self._mouse)
+        if not self._stroke:
+            return {"CANCELLED"}
+        self.erase = self.erase or self._stroke[0] in figure.history().alive(figure.generation)
+        self._overlay = bpy.types.SpaceView3D.draw_handler_add(self._show_stroke, (), "WINDOW", "POST_VIEW")
+        context.window_manager.modal_handler_add(self)
+        return {"RUNNING_MODAL"}
+
+    def _drag(self, context: Any, to: Vector) -> None:
+        steps = max(math.ceil((to - self._mouse).length / _STRIDE), 1)
+        for step in range(1, steps + 1):
+            cell = find_cell_under_ray(self._placement, *get_mouse_ray(context, self._mouse.lerp(to, step / steps)))
+            if cell is not None and cell not in self._stroke:
+                self._stroke.append(cell)
+        self._mouse = to
+        context.area.tag_redraw()
+
+    def _show_stroke(self) -> None:
+        """Running the future again at every move would be slow, so the stroke is only marked until it ends."""
+        corners = np.concatenate([np.eye(3), -np.eye(3)]) * self._placement.cell_width * 0.45
+        faces = corners[[[x, y, z] for x in (0, 3) for y in (1, 4) for z in (2, 5)]].reshape(-1, 3)
+        points = (self._placement.cell_positions(np.array(self._stroke))[:, None] + faces).reshape(-1, 3)
+        shader: Any = gpu.shader.from_builtin("UNIFORM_COLOR")
+        shader.uniform_float("color", (1, 0.25, 0.3, 1) if self.erase else (1, 0.9, 0.6, 1))
+        batch_for_shader(
+            shader, "TRIS", {"pos": [(self._placement.matrix @ Vector(point))[:] for point in points.tolist()]}
+        ).draw(shader)
+
+
+class STRATALIFE_OT_place(ChangeOperator):
+    bl_idname = "stratalife.place"
+    bl_label = "Place Pattern"
+    bl_description = "Add a pattern from the library to the present"
+
+    pattern: pattern_property()  # type: ignore[valid-type]
+    cell: bpy.props.StringProperty(  # type: ignore[valid-type]
+        name="Cell", description="Where its middle goes, such as [4, -2]. A click fills this in", options={"SKIP_SAVE"}
+    )
+
+    def invoke(self, context: Any, event: Any) -> Any:
+        if not self.cell and context.region_data is not None:
+            figure = self.figure(context)
+            cell = find_cell_under_ray(
+                get_placement(figure), *get_mouse_ray(context, (event.mouse_region_x, event.mouse_region_y))
+            )
+            if cell is None:
+                return {"CANCELLED"}
+            pause_on_generation(context, figure)
+            self.cell = json.dumps(figure.world.get_cell_name(cell))
+        return super().invoke(context, event)
+
+    def work(self, context: Any) -> Task[FigureData]:
+        figure, pattern = self.figure(context), get_chosen_pattern(context, self.pattern)
+        world = figure.world
+        anchor = int(world.find_cells(read_cells(f"[{self.cell}]"))[0]) if self.cell else world.middle_cell
+        try:
+            cells = place_pattern(pattern, world, anchor)
+        except LineError as error:
+            raise StratalifeError(f"It does not fit there: {error.cause}") from None
+        rule = parse_rule_setting(
+            get_step_values_at(figure.stored_recipe, figure.generation)["run.rule"], world.dimensions
+        )
+        if rule.to_text(world.dimensions) != pattern.rule:
+            self.warn(f"The pattern is made for the rule {pattern.rule}, which is not the one in force")
+        return _drawing(figure, cells)

@@ -1,0 +1,162 @@
+"""Operators that search for seeds and rules, and take what they offer."""
+
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import bpy
+
+from ...engine.arrays import Floats
+from ...formats.png import write_png
+from ...recipe.presets.catalog import Preset
+from ...recipe.presets.thumbnails import run_and_draw_thumbnail
+from ...recipe.presets.user_presets import save_preset
+from ...recipe.rule_finder import DEFAULT_TRIES, NO_RULE_FOUND, RuleOffer, find_rules, replace_rule
+from ...recipe.schema.recipe import Recipe, get_setting
+from ...recipe.seed_finder import SeedOffer, find_seeds
+from ...scene.figure.data import FigureData, compute_figure_data
+from ...scene.figure.figure import Figure
+from ...scene.presets import read_scene_recipe
+from ...session import SESSION
+from ...tasks import Progress, Task
+from ..context import redraw_regions
+from ..previews.icons import make_icon
+from ..properties.draft import Draft
+from ..properties.fields import make_setting_property
+from .new_figure import restart_figure
+from .preset_files import PresetFileOperator, replace_property
+from .tasks import TaskOperator
+
+_SHOWN = 6
+
+
+class Offer(NamedTuple):
+    value: Any
+    about: str
+    icon: int
+
+
+def forget_offers(figure: Figure) -> None:
+    for sought in ("seeds", "rules"):
+        SESSION.offers.pop((sought, figure.object.session_uid), None)
+
+
+class STRATALIFE_OT_find_seeds(TaskOperator):
+    bl_idname = "stratalife.find_seeds"
+    bl_label = "Find Seeds"
+    bl_description = (
+        "Try many seeds with these settings, and show those that leave the most alive and the richest braid"
+    )
+    bl_options: set[Any] = set()
+
+    tries: bpy.props.IntProperty(  # type: ignore[valid-type]
+        name="Tries", description="How many seeds to try, counting up from the figure's", default=200, min=1
+    )
+
+    def work(self, context: Any) -> Task[list[SeedOffer]]:
+        figure = self.figure(context)
+        draft = Draft(figure)
+        return find_seeds(replace(draft.reseeded(draft["run.seed"]), look=figure.recipe.look), self.tries, _SHOWN)
+
+    def conclude(self, context: Any, result: list[SeedOffer]) -> None:
+        uid = self.figure(context).object.session_uid
+        SESSION.offers["seeds", uid] = [
+            Offer(seed, f"{census.alive:,} alive", make_icon(f"seeds {uid} {number}", thumbnail))
+            for number, (seed, census, thumbnail) in enumerate(result)
+        ]
+        redraw_regions(context)
+
+
+class _Trying(TaskOperator):
+    """Subclasses write `tried`."""
+
+    def tried(self, draft: Draft) -> Recipe:
+        raise NotImplementedError
+
+    def work(self, context: Any) -> Task[FigureData]:
+        self.figure(context).check_editable()
+        return compute_figure_data(self.tried(Draft(self.figure(context))))
+
+    def conclude(self, context: Any, result: FigureData) -> None:
+        figure = self.figure(context)
+        restart_figure(context, figure, result)
+        figure.show(figure.last)
+
+
+class STRATALIFE_OT_use_seed(_Trying):
+    bl_idname = "stratalife.use_seed"
+    bl_label = "Use Seed"
+    bl_description = "Run the figure again from this seed, and show its last generation"
+
+    seed: make_setting_property(get_setting("run.seed"))  # type: ignore[valid-type]
+
+    def tried(self, draft: Draft) -> Recipe:
+        return draft.reseeded(self.seed)
+
+
+class STRATALIFE_OT_find_rules(TaskOperator):
+    bl_idname = "stratalife.find_rules"
+    bl_label = "Find Rules"
+    bl_description = (
+        "Search for rules that stay alive in this world, grow at a pace that can be watched, and keep changing"
+    )
+    bl_options: set[Any] = set()
+
+    near: bpy.props.BoolProperty(name="Near", description="Search near the present rule")  # type: ignore[valid-type]
+    masks: bpy.props.BoolProperty(name="Masks", description="Search neighbourhoods too")  # type: ignore[valid-type]
+    tries: bpy.props.IntProperty(  # type: ignore[valid-type]
+        name="Tries",
+        description="How many rules to try. The figure's seed is the search's",
+        default=DEFAULT_TRIES,
+        min=1,
+    )
+
+    def work(self, context: Any) -> Task[list[tuple[RuleOffer, Floats]]]:
+        figure = self.figure(context)
+        draft = Draft(figure)
+        recipe = replace(replace_rule(draft.restarted(), draft["run.rule"]), look=figure.recipe.look)
+        pictured: list[tuple[RuleOffer, Floats]] = []
+        for offer in (yield from find_rules(recipe, self.tries, _SHOWN, self.near, self.masks)):
+            yield Progress("Drawing thumbnails", len(pictured), _SHOWN)
+            pictured.append((offer, run_and_draw_thumbnail(replace_rule(recipe, offer.rule))))
+        return pictured
+
+    def conclude(self, context: Any, result: list[tuple[RuleOffer, Floats]]) -> None:
+        uid = self.figure(context).object.session_uid
+        SESSION.offers["rules", uid] = [
+            Offer(offer.rule, offer.about, make_icon(f"rules {uid} {number}", thumbnail))
+            for number, (offer, thumbnail) in enumerate(result)
+        ]
+        if not result:
+            self.warn(NO_RULE_FOUND)
+        redraw_regions(context)
+
+
+def _rule_property() -> Any:
+    return bpy.props.StringProperty(name="Rule", description="The rule as text", options={"HIDDEN"})
+
+
+class STRATALIFE_OT_try_rule(_Trying):
+    bl_idname = "stratalife.try_rule"
+    bl_label = "Try"
+    bl_description = "Run the figure again under this rule, and show its last generation"
+
+    rule: _rule_property()  # type: ignore[valid-type]
+
+    def tried(self, draft: Draft) -> Recipe:
+        return replace_rule(draft.restarted(), self.rule)
+
+
+class STRATALIFE_OT_save_rule(PresetFileOperator):
+    bl_idname = "stratalife.save_rule"
+    bl_label = "Save as Preset"
+    bl_description = "Save this figure's world and look under this rule as a preset of your own, to share"
+    needs_figure = True
+
+    rule: _rule_property()  # type: ignore[valid-type]
+    replace: replace_property()  # type: ignore[valid-type]
+
+    def store(self, context: Any) -> Preset:
+        figure = self.figure(context)
+        recipe = read_scene_recipe(figure, context.scene).updated({**Draft(figure).edits, "playback.still": -1})
+        recipe = replace(replace_rule(recipe, self.rule), description="A rule from the rule finder")
+        return save_preset(f"Rule {self.rule}", recipe, write_png(run_and_draw_thumbnail(recipe)), self.replace)

@@ -1,0 +1,137 @@
+"""Operators that start from a pattern: a file, a drop on the viewport, the clipboard or the library."""
+
+from pathlib import Path
+from typing import Any
+
+import bpy
+
+from ...errors import prefix_errors
+from ...formats.patterns.pattern import Pattern
+from ...formats.patterns.pattern_files import load_pattern, parse_pattern
+from ...recipe.starts.patterns import find_world_for_pattern, recipe_from_pattern, start_from_pattern
+from ...scene.figure.data import FigureData, compute_figure_data
+from ...scene.output.blender_errors import extract_error_message
+from ...tasks import Task
+from ..context import get_active_figure
+from ..previews.patterns import get_chosen_pattern, pattern_property
+from ..properties.draft import Draft
+from .base import path_property
+from .new_figure import add_figure, restart_figure
+from .tasks import TaskOperator
+
+_SUFFIXES = [".rle", ".rle3", ".cells", ".lif", ".life", ".mc", ".gz"]
+
+
+def _target_property() -> Any:
+    return bpy.props.EnumProperty(
+        name="Into",
+        description="Which figure starts from the pattern",
+        items=[
+            ("AUTO", "Automatic", "The active figure if it is the pattern's kind of world, and otherwise a new one"),
+            ("NEW", "New Figure", "A new figure, with the rule and the bounds that the pattern asks for"),
+            ("ACTIVE", "Active Figure", "The active figure, even if it is a sphere"),
+        ],
+        options={"SKIP_SAVE"},
+    )
+
+
+class _FromPattern(TaskOperator):
+    """Subclasses write `read`."""
+
+    needs_figure = False
+
+    def read(self, context: Any) -> tuple[Pattern, str]:
+        """The pattern, and what to call it in a message."""
+        raise NotImplementedError
+
+    def work(self, context: Any) -> Task[FigureData]:
+        pattern, source = self.read(context)
+        figure, target = get_active_figure(context), self.properties.target
+        self._into_active = target == "ACTIVE" or (
+            target == "AUTO" and figure and figure.world_type is find_world_for_pattern(pattern)
+        )
+        if self._into_active:
+            self.figure(context).check_editable()
+        base = Draft(self.figure(context)).restarted() if self._into_active else recipe_from_pattern(pattern)
+        with prefix_errors(source):
+            recipe, warnings = start_from_pattern(base.updated({"run.changes": []}), pattern)
+        self.warn(*warnings)
+        return compute_figure_data(recipe)
+
+    def conclude(self, context: Any, result: FigureData) -> None:
+        if self._into_active:
+            restart_figure(context, self.figure(context), result)
+        else:
+            add_figure(self, context, result)
+
+
+class STRATALIFE_OT_import_pattern(_FromPattern):
+    bl_idname = "stratalife.import_pattern"
+    bl_label = "Import Pattern"
+    bl_description = "Start from a pattern file: RLE, plaintext, Life 1.05 or 1.06, macrocell or RLE3, gzipped or not"
+
+    filepath: path_property("The pattern file")  # type: ignore[valid-type]
+    target: _target_property()  # type: ignore[valid-type]
+    chosen: bpy.props.BoolProperty(  # type: ignore[valid-type]
+        name="Chosen", description="The file browser has been shown", options={"SKIP_SAVE", "HIDDEN"}
+    )
+
+    def invoke(self, context: Any, event: Any) -> Any:
+        if self.filepath:
+            return super().invoke(context, event)
+        self.chosen = True
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+    def execute(self, context: Any) -> Any:
+        if not self.chosen:
+            return super().execute(context)
+        # The file browser ends its operator when this returns, so the long work needs one of its own.
+        operators: Any = bpy.ops
+        try:
+            outcome = operators.stratalife.import_pattern(
+                "INVOKE_DEFAULT", True, filepath=self.filepath, target=self.target
+            )
+        except RuntimeError as error:
+            self.report({"ERROR"}, extract_error_message(error))
+            return {"CANCELLED"}
+        return outcome if outcome == {"FINISHED"} else {"CANCELLED"}
+
+    def read(self, context: Any) -> tuple[Pattern, str]:
+        path = Path(bpy.path.abspath(self.filepath))
+        return load_pattern(path), path.name
+
+
+class STRATALIFE_OT_paste_pattern(_FromPattern):
+    bl_idname = "stratalife.paste_pattern"
+    bl_label = "Paste Pattern"
+    bl_description = "Start from the pattern on the clipboard"
+
+    target: _target_property()  # type: ignore[valid-type]
+
+    def read(self, context: Any) -> tuple[Pattern, str]:
+        with prefix_errors("The clipboard"):
+            return parse_pattern(context.window_manager.clipboard), "The clipboard"
+
+
+class STRATALIFE_OT_start_from_library(_FromPattern):
+    bl_idname = "stratalife.start_from_library"
+    bl_label = "Start From It"
+    bl_description = "Start again with only this pattern, under the rule that it is made for"
+
+    pattern: pattern_property()  # type: ignore[valid-type]
+    target: _target_property()  # type: ignore[valid-type]
+
+    def read(self, context: Any) -> tuple[Pattern, str]:
+        return get_chosen_pattern(context, self.pattern), "The library's pattern"
+
+
+class STRATALIFE_FH_pattern(bpy.types.FileHandler):
+    bl_idname = "STRATALIFE_FH_pattern"
+    bl_label = "Life Pattern"
+    bl_import_operator = STRATALIFE_OT_import_pattern.bl_idname
+    bl_file_extensions = ";".join(_SUFFIXES)
+
+    @classmethod
+    def poll_drop(cls, context: Any) -> bool:
+        return context.area is not None and context.area.type == "VIEW_3D"

@@ -1,0 +1,75 @@
+"""Operators between a highlight and Blender's own selection."""
+
+from typing import Any
+
+import bpy
+
+from ...errors import StratalifeError
+from ...scene.figure import storage
+from ...scene.lineage.selection import copy_records, find_source_figure, read_lit_records, trace_selection
+from ..context import activate_object, pause_on_generation
+from .base import BaseOperator
+
+
+def _edit(context: Any, owner: Any) -> None:
+    activate_object(context, owner)
+    context.tool_settings.mesh_select_mode = (True, False, False)
+    bpy.ops.object.mode_set(mode="EDIT")
+
+
+class STRATALIFE_OT_select_records(BaseOperator):
+    bl_idname = "stratalife.select_records"
+    bl_label = "Select Records"
+    bl_description = (
+        "Select records in Edit Mode, in a copy that has each where it is drawn. The lit ones start selected"
+    )
+
+    def act(self, context: Any) -> None:
+        figure = self.figure(context)
+        pause_on_generation(context, figure)
+        _edit(context, copy_records(figure))
+
+
+class STRATALIFE_OT_trace_selection(BaseOperator):
+    bl_idname = "stratalife.trace_selection"
+    bl_label = "Trace Selection"
+    bl_description = "Trace the records that are selected as vertices, in the figure's own mesh or in a copy"
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return (
+            context.mode in ("OBJECT", "EDIT_MESH")
+            and find_source_figure(context.view_layer.objects.active) is not None
+        )
+
+    def act(self, context: Any) -> None:
+        # In Edit Mode a mesh's attributes read as empty.
+        mode = context.view_layer.objects.active.mode
+        bpy.ops.object.mode_set(mode="OBJECT")
+        try:
+            activate_object(context, trace_selection(context.view_layer.objects.active).object)
+        except StratalifeError:
+            bpy.ops.object.mode_set(mode=mode)
+            raise
+
+
+class STRATALIFE_OT_select_highlight(BaseOperator):
+    bl_idname = "stratalife.select_highlight"
+    bl_label = "Highlight to Selection"
+    bl_description = "Select the lit records in the figure's own mesh, where all generations lie on their cells"
+
+    def act(self, context: Any) -> None:
+        figure = self.figure(context)
+        figure.check_editable()
+        storage.write_selection(figure.object.data, read_lit_records(figure))
+        _edit(context, figure.object)
+
+
+class STRATALIFE_OT_separate_highlight(BaseOperator):
+    bl_idname = "stratalife.separate_highlight"
+    bl_label = "Highlight to Object"
+    bl_description = "Copy the lit records and their links, as they are drawn now, into a mesh of their own"
+
+    def act(self, context: Any) -> None:
+        figure = self.figure(context)
+        activate_object(context, copy_records(figure, read_lit_records(figure)))

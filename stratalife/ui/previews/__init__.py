@@ -1,0 +1,1 @@
+"""Pickers with thumbnails."""

@@ -1,0 +1,68 @@
+import numpy as np
+import pytest
+from engine.reference import cube_rotations
+
+from stratalife.engine.rules.totalistic import CONWAY
+from stratalife.engine.run import Run, StepSettings
+from stratalife.engine.starts import FixedStart, RandomStart
+from stratalife.engine.stepping import simulate
+from stratalife.engine.worlds.sphere import Sphere
+
+SIZES = [*range(2, 20), 32]
+
+
+def everything(sphere):
+    cells = np.arange(sphere.cell_count)
+    return cells, sphere.centres(cells), sphere.neighbours(cells)
+
+
+@pytest.mark.parametrize("n", SIZES)
+def test_neighbours_are_the_eight_nearest_cells(n):
+    _, centres, neighbours = everything(Sphere(n))
+    closeness = centres @ centres.T
+    np.fill_diagonal(closeness, -2)
+    ours = np.sort(np.take_along_axis(closeness, neighbours, axis=1))
+    np.testing.assert_allclose(ours, np.sort(closeness)[:, -8:], atol=1e-12, rtol=0)
+    assert all(len(set(row)) == 8 for row in neighbours.tolist())
+
+
+@pytest.mark.parametrize("n", [6, 10, 18, 64])
+def test_only_the_24_corner_cells_have_a_neighbour_that_does_not_count_them_back(n):
+    cells, _, neighbours = everything(Sphere(n))
+    mutual = (neighbours[neighbours] == cells[:, None, None]).any(axis=2)
+    assert np.bincount(mutual.sum(axis=1)).tolist() == [0] * 7 + [24, len(cells) - 24]
+
+
+@pytest.mark.parametrize("n", SIZES)
+def test_a_cell_is_found_from_its_centre(n):
+    cells, centres, _ = everything(Sphere(n))
+    np.testing.assert_array_equal(Sphere(n).cell_at(centres * 3), cells)
+
+
+@pytest.mark.parametrize("n", [2, 3, 4, 5, 6, 11, 18])
+def test_life_commutes_with_the_24_rotations_of_the_cube(n):
+    sphere = Sphere(n)
+    _, centres, _ = everything(sphere)
+    history = simulate(Run(sphere, StepSettings(CONWAY), RandomStart(0.35), seed=n), 20)
+    rotations = list(cube_rotations())
+    assert len(rotations) == 24
+    for rotation in rotations:
+        moved = sphere.cell_at(centres @ rotation.T)
+        turned = simulate(Run(sphere, StepSettings(CONWAY), FixedStart(tuple(moved[history.alive(0)]))), 20)
+        for generation in range(21):
+            assert turned.alive(generation).tolist() == sorted(moved[history.alive(generation)])
+
+
+def test_a_glider_crosses_a_cube_edge():
+    n = 18
+    glider = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]
+
+    def cells(shift):
+        """The glider on the +X face, whose columns go on into the +Y face."""
+        placed = [(11 + x + shift, 2 + y + shift) for x, y in glider]
+        return sorted((2 * (column // n) * n + row) * n + column % n for column, row in placed)
+
+    history = simulate(Run(Sphere(n), StepSettings(CONWAY), FixedStart(tuple(cells(0)))), 36)
+    for shift in range(10):
+        assert history.alive(4 * shift).tolist() == cells(shift)
+    assert set(history.alive(36) // n**2) == {2}

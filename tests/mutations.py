@@ -1,0 +1,80 @@
+"""Seeded damage to patterns, rules and recipes. STRATALIFE_FUZZ sets how many of each."""
+
+import gzip
+import os
+import random
+
+from stratalife.errors import StratalifeError
+from stratalife.recipe.presets.catalog import list_built_in_files
+from stratalife.recipe.schema.recipe import SETTINGS
+from stratalife.recipe.schema.toml import read_recipe
+
+ROUNDS = int(os.environ.get("STRATALIFE_FUZZ", "1500"))
+
+PATTERNS = [
+    b"#N Glider\n#CXRLE Pos=-3,4\nx = 3, y = 3, rule = B3/S23:T20,20\nbo$2bo$3o!\n",
+    b"x = 4, y = 2, rule = 345/2/30\n.AB2C$pA3.!",
+    b"x = 2, y = 1, rule = LifeHistory\nAD!",
+    b"3D version=1 size=10 pos=2,3,4 sides=9,10,11 edges=dead\nx=2 y=2 z=2 rule=3D4,5/5\n2o$bo/o!",
+    b"!Name: Toad\n.OOO\nOOO.\n",
+    b"#Life 1.05\n#R 23/3\n#P -1 -1\n.*.\n***\n",
+    b"#Life 1.06\n0 -1\n1 0\n-1 1\n",
+    b"[M2] (golly)\n#R B3/S23\n.*$..*$***$\n4 0 1 0 1\n5 2 0 0 2\n",
+    b"[M2]\n#R 23/3/4\n1 1 0 2 3\n2 1 0 1 1\n",
+    gzip.compress(b"x = 1, y = 1\no!", mtime=0),
+]
+RULES = [
+    b"B3/S23",
+    b"23/36/5",
+    b"B2/S34H",
+    b"B2/S/C3V",
+    b"B3/S23:P9,7",
+    b"3D4..6/5,7F",
+    b"4555",
+    b"0-6/1,3/2/N",
+    b"B3/S23@1ff",
+]
+
+_PIECES = [
+    *b"0 1 -1 9 27 255 256 65536 4194304 99999999999 1e999 nan inf 0.5 true [] [[]] {} ' \\u0000 \\ud800".split(),
+    *b"$ ! / , .. - : @ = # . * o b A x y z B S C V H M :T :P rule= \xff \xc2\xb2 \xd9\xa3 \xef\xbb\xbf".split(),
+    *(b"\n", b" ", b"\r", b"\0", b'"', b"9" * 5000, b"9" * 30),
+]
+_VALUES = """
+    0 1 -1 2 3 0.5 1e400 -inf nan 99999999999999999999 true [] [1] [[1,2]] [[0,0,0]] [{}] {} 1979-05-27
+    "" "x" "#fff" "#ff00ff" "2x2" "3x3x3" "net" "pattern" "picture" "open" "sphere" "plane" "volume" "solid"
+    "glider" "o!" "B0/S8" "3D/" "fff000" ["dive"] [{generation=1,drawn=[0]}] [{cell=0,generation=0}]
+"""
+
+
+def damaged(draw, samples):
+    data = draw.choice(samples)
+    for _ in range(draw.choice([1, 1, 2, 3, 6])):
+        at, other = draw.randrange(len(data) + 1), draw.choice(samples)
+        piece = draw.choice([b"", draw.choice(_PIECES), draw.choice(_PIECES), other[draw.randrange(len(other)) :][:30]])
+        data = data[:at] + piece + data[at + draw.choice([0, 0, 1, 1, 2, 9]) :]
+    return data
+
+
+def inputs(samples):
+    draw = random.Random(len(samples))
+    return (damaged(draw, samples) for _ in range(ROUNDS))
+
+
+def recipes():
+    """Damaged presets, and recipes whose TOML is sound and whose values are odd."""
+    draw, samples = random.Random(0), [path.read_bytes() for path in list_built_in_files().values()]
+    keys = [*SETTINGS, *[key for key in SETTINGS if key.startswith(("world", "start", "run", "family"))] * 6]
+    values = _VALUES.split()
+    fitting = {key: [each for each in values if _fits(key, each)] or values for key in SETTINGS}
+    for _ in range(ROUNDS):
+        yield damaged(draw, samples).decode(errors="replace")
+        chosen = dict.fromkeys(draw.sample(keys, draw.randint(1, 9)))
+        yield "".join(f"{key} = {draw.choice(fitting[key] if draw.random() < 0.95 else values)}\n" for key in chosen)
+
+
+def _fits(key, value):
+    try:
+        return bool(read_recipe(f"{key} = {value}"))
+    except StratalifeError:
+        return False

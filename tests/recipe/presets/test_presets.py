@@ -1,0 +1,135 @@
+import os
+import tomllib
+
+import pytest
+
+from stratalife.cli import main
+from stratalife.engine.stepping import simulate
+from stratalife.errors import StratalifeError
+from stratalife.recipe.presets import folders
+from stratalife.recipe.presets.catalog import list_built_in_files, load_recipe, read_catalog, read_preset
+from stratalife.recipe.presets.user_presets import (
+    NameTakenError,
+    delete_preset,
+    format_preset,
+    rename_preset,
+    save_preset,
+)
+from stratalife.recipe.run import make_run
+from stratalife.recipe.schema.looks import LOOKS
+from stratalife.recipe.schema.recipe import Recipe
+from stratalife.recipe.schema.toml import read_recipe
+from stratalife.recipe.seed_finder import find_seeds
+from stratalife.tasks import run_task
+
+MINE = load_recipe().updated({"run.seed": 5, "look.name": "ink", "look.color_2": "#123456"})
+NAMES = ["a/b", "../../up", "C:\\x", 'say "hi"', "it's", "\u751f\u547d", "con", ".", "x.toml", "#1 {a}", "long" * 50]
+
+
+def test_there_are_many_built_in_presets_in_every_world_each_with_a_thumbnail():
+    presets = list(read_catalog().presets.values())
+    assert len({repr(each.recipe) for each in presets}) == len(presets) >= 12
+    assert all(sum(each.recipe.world.kind == kind for each in presets) >= 3 for kind in ("sphere", "plane", "volume"))
+    assert all(each.recipe.description and each.thumbnail.is_file() for each in presets)
+
+
+@pytest.mark.parametrize("name", list_built_in_files())
+def test_a_built_in_preset_ends_alive_and_survives_being_written(name):
+    recipe = load_recipe(name)
+    assert len(simulate(make_run(recipe), recipe.run.generations).alive(recipe.run.generations))
+    assert read_recipe(format_preset(name, recipe)) == recipe
+
+
+def test_a_preset_holds_only_what_differs_from_its_look():
+    assert tomllib.loads(format_preset("Mine", MINE))["look"] == {"name": "ink", "color_2": "#123456"}
+
+
+@pytest.mark.parametrize("look", LOOKS)
+def test_a_look_leaves_nothing_of_itself_in_the_next(look):
+    assert Recipe().updated({"look.name": look}).updated({"look.name": "glow"}) == Recipe()
+
+
+def test_any_name_works_and_stays_inside_the_folder(user_presets):
+    for seed, name in enumerate([*NAMES, "Case", "case"]):
+        save_preset(name, MINE.updated({"run.seed": seed}), b"picture")
+    assert [load_recipe(name).run.seed for name in [*NAMES, "Case", "case"]] == list(range(len(NAMES) + 2))
+    files = [path for path in user_presets.parent.rglob("*") if path.is_file()]
+    assert ({path.parent for path in files}, len({path.name.lower() for path in files})) == ({user_presets}, 26)
+
+
+def test_replacing_needs_consent_and_built_in_presets_are_read_only():
+    save_preset("Mine", MINE)
+    with pytest.raises(NameTakenError):
+        save_preset(" Mine ", Recipe())
+    assert load_recipe("Mine") == MINE
+    save_preset("Mine", Recipe(), replace=True)
+    assert load_recipe("Mine") == Recipe()
+    for change in (
+        lambda: save_preset("life-2d", MINE, replace=True),
+        lambda: delete_preset("life-2d"),
+        lambda: rename_preset("life-2d", "Other"),
+        lambda: rename_preset("Mine", "life-2d", replace=True),
+    ):
+        with pytest.raises(StratalifeError, match="read-only"):
+            change()
+    with pytest.raises(StratalifeError, match="needs a name"):
+        save_preset("  ", MINE)
+
+
+def test_renaming_and_deleting_take_the_thumbnail_along(user_presets):
+    save_preset("Old", MINE, b"picture")
+    assert rename_preset("Old", "New").thumbnail.read_bytes() == b"picture"
+    assert ("Old" in read_catalog().presets, load_recipe("New")) == (False, MINE)
+    delete_preset("New")
+    assert not list(user_presets.iterdir())
+
+
+def test_a_failed_write_leaves_the_old_preset(monkeypatch, user_presets):
+    def full(_):
+        raise OSError(28, "No space left on device")
+
+    save_preset("Mine", MINE)
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(StratalifeError, match="no space left"):
+        save_preset("Mine", Recipe(), replace=True)
+    assert (load_recipe("Mine"), len(list(user_presets.iterdir()))) == (MINE, 1)
+
+
+def test_broken_and_newer_files_are_reported_and_hide_nothing(user_presets, capsys):
+    save_preset("Mine", MINE)
+    (user_presets / "broken.toml").write_text("[run\n")
+    (user_presets / "newer.toml").write_text("format = 99\n[future]\nx = 1")
+    (user_presets / "by hand.TOML").write_text("[run]\nseed = 9", encoding="utf-16")
+    (user_presets / "life-2d.toml").write_text("[run]\nseed = 10")
+    assert main(["presets"]) == 0
+    listed, warnings = capsys.readouterr()
+    assert all(name in listed for name in ("Mine", "by hand", "life-2d (2)"))
+    assert all(words in warnings for words in ("broken.toml", "newer.toml: The recipe has format 99"))
+    assert (load_recipe("by hand").run.seed, load_recipe("life-2d").run.seed) == (9, 3)
+
+
+def test_the_command_line_finds_the_extensions_folder_without_blender(monkeypatch, tmp_path):
+    folder = tmp_path / "extensions" / ".user" / "user_default" / "stratalife" / "presets"
+    monkeypatch.setenv("STRATALIFE_PRESETS", str(folder))
+    save_preset("Mine", MINE)
+    monkeypatch.delenv("STRATALIFE_PRESETS")
+    monkeypatch.setenv("BLENDER_USER_RESOURCES", str(tmp_path))
+    assert (folders.get_user_folders()[0], load_recipe("Mine")) == (folder, MINE)
+
+
+def test_a_preset_of_format_1_opens_whole(pytestconfig):
+    path = pytestconfig.rootpath / "tests" / "stored" / "format-1.toml"
+    recipe, stored = read_preset(path).recipe, tomllib.loads(path.read_text())
+    assert (recipe.view.gradient, recipe.look.color_4, recipe.look.finish) == (1.5, "#20c080", "glow")
+    assert recipe.run.changes[0]["drawn"] == tuple(stored["run"]["changes"][0]["drawn"])
+    assert simulate(make_run(recipe), 12).census(12) == (12, 384, 70, 623, 465)
+
+
+def test_found_seeds_are_the_best_of_those_tried():
+    recipe = load_recipe().updated({"world.size": 8, "run.generations": 20, "run.seed": 10})
+    counts = {seed: simulate(make_run(recipe.updated({"run.seed": seed})), 20).census(20) for seed in range(10, 30)}
+    found = run_task(find_seeds(recipe, 20, 3))
+    assert [each.seed for each in found] == sorted(counts, key=lambda at: -counts[at].alive * counts[at].on_line)[:3]
+    assert abs(found[0].thumbnail - found[1].thumbnail).max() > 0.5
+    with pytest.raises(StratalifeError, match="every seed gives the same"):
+        run_task(find_seeds(load_recipe("pulsar"), 5, 3))

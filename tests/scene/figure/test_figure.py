@@ -1,0 +1,149 @@
+import subprocess
+import sys
+
+import bpy
+import numpy as np
+import pytest
+from scene.inspection import difference, origins, picture, read_picture
+
+from stratalife.engine.stepping import simulate
+from stratalife.errors import StratalifeError
+from stratalife.recipe.presets.catalog import load_recipe
+from stratalife.recipe.run import make_run
+from stratalife.scene import compat
+from stratalife.scene.figure import data as figure_data
+from stratalife.scene.figure import storage
+from stratalife.scene.figure.figure import Figure
+from stratalife.scene.figure.inputs import PRESENT
+from stratalife.scene.output.blend_files import save_scene
+from stratalife.scene.stage.setup import set_up_stage
+from stratalife.tasks import run_task
+
+
+def test_the_mesh_holds_the_history(make):
+    figure = make()
+    expected = simulate(make_run(figure.recipe), 12)
+    for name in ("starts", "cell", "links"):
+        np.testing.assert_array_equal(getattr(figure.history(), name), getattr(expected, name))
+    assert [list(edge.vertices) for edge in figure.object.data.edges] == expected.links.tolist()
+
+
+def test_a_figure_gives_back_its_recipe(scene):
+    changed = {"view.window": 33.5, "view.fur": False, "look.cells": "cubes", "look.color_3": "#123456"}
+    recipe = load_recipe().updated({**changed, "playback.speed": 2.5, "run.generations": 3})
+    assert Figure.create(recipe).recipe == recipe
+
+
+def test_an_extended_figure_equals_one_made_in_one_go(make):
+    extended, whole = make(), make(run_generations=40)
+    picked = extended.history().alive(12)[:2]
+    extended.highlight(picked)
+    whole.highlight(picked, 12)
+    extended.extend(40)
+    assert extended.recipe == whole.recipe
+    assert extended.object.data.unit_test_compare(mesh=whole.object.data, threshold=1e-6) == "Same"
+
+
+@pytest.mark.parametrize("fps", [24, 25, 60])
+def test_speed_is_in_generations_a_second_whatever_the_frame_rate(make, scene, fps):
+    scene.render.fps, scene.frame_end = fps, 10
+    figure = make()
+    scene.frame_set(1 + fps)
+    assert (figure.present, scene.frame_end) == (pytest.approx(6), 1 + 2 * fps)
+    figure.set_speed(2)
+    assert (figure.generation, scene.frame_current, scene.frame_end) == (6, 1 + 3 * fps, 1 + 6 * fps)
+    for generation in range(13):
+        figure.set_speed(7)
+        figure.show(generation)
+        assert figure.census().generation == generation
+
+
+def test_edited_keys_are_noticed_and_kept(make, scene):
+    figure = make()
+    assert not figure.playback.edited
+    figure.inputs[PRESENT] = 2
+    figure.object.keyframe_insert(figure.inputs.path(PRESENT), frame=30)
+    assert figure.playback.edited
+    figure.extend(20)
+    figure.playback.extend_keys(scene, 20)
+    assert [tuple(key.co) for key in compat.get_fcurves(figure.object)[0].keyframe_points] == [
+        (1, 0),
+        (30, 2),
+        (49, 12),
+        (81, 20),
+    ]
+
+
+def test_a_renamed_copy_is_a_figure_of_its_own(make, scene):
+    original = make()
+    owner = original.object.copy()
+    owner.data, owner.name = owner.data.copy(), "Kopie"
+    scene.collection.objects.link(owner)
+    before = original.recipe
+    copy = Figure(owner)
+    copy.extend(30)
+    copy.set_speed(1)
+    copy.inputs["view.fur"] = False
+    assert (original.recipe, original.playback.edited, copy.last) == (before, False, 30)
+
+
+def test_figures_share_their_trees_and_materials(make):
+    make()
+    before = len(bpy.data.node_groups), len(bpy.data.materials)
+    for tree in bpy.data.node_groups:
+        tree.name = "Renamed"
+    make()
+    assert (len(bpy.data.node_groups), len(bpy.data.materials)) == before
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"highlight_cells": [0], "start_density": 0, "run_spontaneous": 0}, "Cell 0 is not alive"),
+        ({"run_generations": 500, "playback_speed": 0.01}, "past Blender's last frame"),
+        ({"look_cell_object": "Teapot"}, "no such object"),
+    ],
+)
+def test_a_recipe_that_fails_adds_nothing(make, settings, message):
+    with pytest.raises(StratalifeError, match=message):
+        make(**settings)
+    assert len(bpy.data.objects) == len(bpy.data.meshes) == 0
+
+
+def test_an_edited_mesh_gets_a_message(make):
+    figure = make()
+    figure.object.data.vertices.add(1)
+    with pytest.raises(StratalifeError, match="mesh has been edited"):
+        figure.extend(20)
+    assert storage.read_last_generation(figure.object.data) == 12
+
+
+def test_a_saved_scene_plays_and_renders_without_the_extension(make, scene, tmp_path):
+    figure = make(view_turn=True)
+    figure.highlight(figure.history().alive(12)[:3])
+    set_up_stage(scene, [figure])
+    scene.frame_set(31)
+    expected, tiles = picture(scene, tmp_path / "here.png", size=64), len(origins(figure, "Tiles"))
+    scene.frame_set(1)
+    assert len(origins(figure, "Tiles")) != tiles
+    save_scene(tmp_path / "scene.blend")
+    script = """
+import bpy, sys
+bpy.ops.wm.open_mainfile(filepath=sys.argv[1], use_scripts=False)
+bpy.context.scene.frame_set(31)
+bpy.context.scene.render.filepath = "//there.png"
+bpy.ops.render.render(write_still=True)
+assert not any("stratalife" in name for name in sys.modules)
+"""
+    subprocess.run([sys.executable, "-c", script, tmp_path / "scene.blend"], cwd=tmp_path, check=True)
+    assert difference(read_picture(tmp_path / "there.png"), expected) < 0.01
+
+
+def test_a_run_that_outgrows_a_figure_keeps_the_generations_it_has(scene, monkeypatch):
+    monkeypatch.setattr(figure_data, "MAX_ELEMENTS", 5000)
+    data = run_task(figure_data.compute_figure_data(load_recipe()))
+    figure = Figure.create(data)
+    assert f"stops at generation {figure.last}" in data.warning
+    assert figure.recipe.run.generations == figure.last > 0
+    with pytest.raises(StratalifeError, match="limit of 5,000"):
+        figure.extend(62)

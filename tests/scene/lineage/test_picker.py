@@ -1,0 +1,51 @@
+import numpy as np
+import pytest
+from mathutils import Vector
+from scene.inspection import origins
+
+from stratalife.scene.figure.cut import cut_from
+from stratalife.scene.lineage.picker import pick_record
+
+
+def test_the_ray_to_a_tile_picks_its_cell_on_a_moved_scaled_and_turning_figure(make, scene):
+    figure = make(view_turn=True, view_turn_speed=40)
+    figure.object.location, figure.object.rotation_euler, figure.object.scale = (3, -2, 1), (0.4, 1, 2), (2, 3, 1.5)
+    # Tiles come in the order of their cells.
+    for cell, tile in zip(figure.history().alive(12), origins(figure, "Tiles"), strict=True):
+        outward = Vector(tile) - figure.object.location
+        assert pick_record([figure], Vector(tile) + outward, -outward)[2:] == (cell, 12)
+
+
+def test_an_empty_cell_and_a_miss_pick_nothing(make, scene):
+    figure = make()
+    history = figure.history()
+    lonely = np.flatnonzero(
+        ~np.isin(history.world.neighbours(history.world.spawn_cells), history.alive(12)).any(axis=1)
+    )
+    toward = Vector(history.world.centres(np.setdiff1d(lonely, history.alive(12)))[0])
+    figure.inputs["view.window"] = 0
+    assert pick_record([figure], toward * 4, -toward).cell is None
+    assert pick_record([figure], toward * 4, toward) is None
+    assert pick_record([figure], Vector((0, -4, 1.1)), Vector((0, 1, 0))) is None
+
+
+@pytest.mark.parametrize("present", [6.2, 6.8])
+def test_between_generations_both_fading_and_swelling_cells_can_be_picked(make, scene, present):
+    figure = make()
+    figure.show(present)
+    history = figure.history()
+    for generation, other in [(6, 7), (7, 6)]:
+        cells = np.setdiff1d(history.alive(generation), history.alive(other))
+        for cell, toward in zip(cells, map(Vector, history.world.centres(cells)), strict=True):
+            assert pick_record([figure], toward * 4, -toward)[2:] == (cell, generation)
+
+
+def test_the_nearer_figure_wins_and_a_cut_opens_the_far_side(make, scene):
+    far, near = make(), make()
+    cell = near.history().alive(12)[0]
+    toward = Vector(near.history().world.centres(cell))
+    far.object.location = toward * 5
+    cut_from(near, -toward)
+    scene.view_layers[0].update()
+    hit = pick_record([far, near], toward * -4, toward)
+    assert (hit.figure.object, hit.cell) == (near.object, cell)
