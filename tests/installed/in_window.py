@@ -8,8 +8,8 @@ import traceback
 from pathlib import Path
 
 import bpy
-from bl_ext.user_default.stratalife.stratalife.scene.stage.backdrop import is_staged
 from bl_ext.user_default.stratalife.stratalife.scene.figure.figure import find_figures
+from bl_ext.user_default.stratalife.stratalife.scene.stage.backdrop import is_staged
 
 sys.path.append(str(Path(__file__).parent))
 from undo_walk import undo_and_redo_at_random
