@@ -1,0 +1,79 @@
+"""The drum, whose past shrinks toward its axis."""
+
+import numpy as np
+
+from ....recipe.worlds.drum import DrumType
+from ...figure.inputs import SIDES
+from ...nodes.builder.geometry import attribute, position
+from ...nodes.builder.maths import vector
+from ...nodes.materials.parts import FRAME
+from ..camera_moves import StackedCameraMoves
+from ..lookup import WorldDisplay
+from ..placement import Placement
+from ..stacked_tree import StackedTree
+
+
+class DrumTree(StackedTree):
+    world_type = DrumType
+    link_parts = FRAME, FRAME
+
+    def __init__(self, inputs):
+        super().__init__(inputs)
+        self.cell_width = 2 / inputs[SIDES[0]]
+        self.cell_count = 3 * inputs[SIDES[0]] ** 2
+        self.present_depth = 1.0
+        self.horizon = self.present + 1
+
+    def depth(self, generation):
+        return (generation + 1) / (self.present + 1)
+
+    def oldest_visible(self):
+        return -2.0
+
+    def place(self):
+        return position() * vector(attribute("depth"), attribute("depth"), 1)
+
+    def link_radius(self):
+        return self.cell_width * 0.03
+
+    def scenery(self):
+        return []
+
+    def solid_scenery(self):
+        return []
+
+
+class DrumPlacement(Placement):
+    half_size = np.ones(3)
+
+    def __init__(self, figure):
+        super().__init__(figure)
+        self.cell_width = 2 / self.sides[0]
+
+    def cell_positions(self, cells):
+        return self.figure.world.centres(cells)
+
+    def intersect_surface(self, start, step):
+        roots = np.roots([step[:2] @ step[:2], 2 * start[:2] @ step[:2], start[:2] @ start[:2] - 1])
+        for distance in sorted(roots[np.isreal(roots)].real):
+            point = start + distance * step
+            if distance > 0 and abs(point[2]) < 1:
+                return distance, int(self.figure.world.cell_at(point[None])[0])
+        return None
+
+    def depths(self, generations):
+        return self._on_display(generations, (generations + 1) / (self.figure.present + 1))
+
+    def record_positions(self, centres, depths):
+        return centres * np.column_stack([depths, depths, np.ones(len(depths))])
+
+
+class DrumCameraMoves(StackedCameraMoves):
+    def get_shut(self):
+        return {"up": 0}
+
+    def get_dive_end(self, around):
+        return {**super().get_dive_end(around), "around": around, "up": 80, "distance": 1.5 * self.subject.scale}
+
+
+DISPLAY = WorldDisplay(DrumTree, DrumPlacement, DrumCameraMoves)

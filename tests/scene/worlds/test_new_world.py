@@ -1,0 +1,52 @@
+"""A world needs only its own files and an entry in the registry."""
+
+import ast
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from stratalife.recipe.worlds.registry import WORLD_TYPES
+
+ROOT = Path(__file__).parents[3]
+ENGINE_CLASSES = {"Sphere", "Grid", "OpenPlane", "Lattice", "TableWorld"}
+
+
+@pytest.mark.slow
+def test_a_fourth_world_passes_the_contract(tmp_path):
+    for folder in ("stratalife", "presets", "tests"):
+        shutil.copytree(ROOT / folder, tmp_path / folder, ignore=shutil.ignore_patterns("__pycache__", "*.blend"))
+    shutil.copy(ROOT / "pyproject.toml", tmp_path)
+    shutil.copytree(Path(__file__).with_name("drum"), tmp_path, dirs_exist_ok=True)
+    registry = tmp_path / "stratalife" / "recipe" / "worlds" / "registry.py"
+    text = registry.read_text().replace("VolumeType()", "VolumeType(), DrumType()")
+    registry.write_text(text.replace("from .plane", "from .drum import DrumType\nfrom .plane"))
+
+    command = [sys.executable, "-m", "pytest", "-m", "", "-k", "drum", "tests/scene/worlds/test_contract.py"]
+    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert result.returncode == 0, result.stdout
+
+
+def is_question(node):
+    is_isinstance = isinstance(node, ast.Call) and getattr(node.func, "id", "") == "isinstance"
+    return is_isinstance or isinstance(node, ast.Compare | ast.Dict | ast.Match)
+
+
+def list_words(node):
+    """Return the constants and the names in a piece of code."""
+    return {part.value if isinstance(part, ast.Constant) else getattr(part, "id", None) for part in ast.walk(node)}
+
+
+def test_no_code_outside_a_worlds_own_files_asks_which_world_it_has():
+    own_names = {*WORLD_TYPES, "registry"}
+    classes = ENGINE_CLASSES | {key.title() + part for key in WORLD_TYPES for part in ("Type", "Tree", "Placement")}
+    questions = []
+    for path in (ROOT / "stratalife").rglob("*.py"):
+        if "worlds" in path.parts and own_names & {path.stem, path.parent.name}:
+            continue
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            if is_question(node) and list_words(node) & {*WORLD_TYPES, *classes}:
+                questions.append(f"{path.name}:{node.lineno}")
+    assert questions == []
