@@ -19,19 +19,19 @@ from ..engine.lineage import Portrait, TraceMode
 from ..engine.worlds import world as _world
 from ..errors import StratalifeError
 from ..formats import tables as _tables
-from ..formats.patterns import pattern_files as _patterns
+from ..formats.patterns import pattern_files as _pattern_files
 from ..recipe import rule_finder as _rule_finder
-from ..recipe import run as _running
+from ..recipe import run as _run
 from ..recipe import traits as _traits
-from ..recipe.presets import catalog as _presets
-from ..recipe.presets import user_presets as _saving
+from ..recipe.presets import catalog as _catalog
+from ..recipe.presets import user_presets as _user_presets
 from ..recipe.rule_finder import RuleOffer
 from ..recipe.schema import recipe as _schema
 from ..recipe.schema.recipe import Recipe
-from ..recipe.starts import patterns as _importing
+from ..recipe.starts import patterns as _patterns
 from ..recipe.starts import pictures as _pictures
 from ..recipe.starts import sources as _sources
-from ..tasks import run_task as _finish
+from ..tasks import run_task as _run_task
 
 __all__ = [
     "Census",
@@ -51,40 +51,52 @@ __all__ = [
 ]
 
 Cell = _world.CellName
-"""A number on the sphere, and coordinates on a plane or in a volume."""
+"""A cell's name: a number on the sphere, and coordinates on a plane or in a volume."""
 
 File = str | PathLike[str]
 
 
 def __getattr__(name: str) -> Any:
-    """`api.blender` is imported when it is first used, so that the rest works without Blender."""
+    """Import `api.blender` when it is first used, so that the rest works without Blender."""
     if name != "blender":
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return import_module(f"{__name__}.blender")
 
 
 def load_recipe(source: File = "stratasphere", settings: Mapping[str, Any] | None = None) -> Recipe:
-    """A preset by name, or a recipe file, with some settings changed: `{"run.seed": 3}`."""
-    return _presets.load_recipe(fspath(source)).updated(settings or {})
+    """Return the recipe of a preset or a TOML file.
+
+    `source` is the preset's name or the file's path. `settings` are values to change, such as `{"run.seed": 3}`.
+    """
+    return _catalog.load_recipe(fspath(source)).updated(settings or {})
 
 
 def save_recipe(recipe: Recipe, path: File) -> None:
-    _files.write_text(Path(path), _saving.format_preset("", recipe))
+    """Write a recipe to a TOML file that `load_recipe` can read."""
+    _files.write_text(Path(path), _user_presets.format_preset("", recipe))
 
 
 def read_pattern(source: File, into: Recipe | None = None) -> Recipe:
-    """A recipe that starts from a pattern file or a library pattern: in the world that it asks for, or in another's."""
-    pattern = _importing.find_pattern(fspath(source))
-    return _importing.start_from_pattern(into or _importing.recipe_from_pattern(pattern), pattern)[0]
+    """Return a recipe that starts from a pattern file, or from the library's pattern of that name.
+
+    The pattern runs in the world that it asks for. Give `into` to put it in that recipe instead.
+    """
+    pattern = _patterns.find_pattern(fspath(source))
+    recipe, _warnings = _patterns.start_from_pattern(into or _patterns.recipe_from_pattern(pattern), pattern)
+    return recipe
 
 
 def start_from_pixels(recipe: Recipe, pixels: NDArray[Any], threshold: float = 0.5, invert: bool = False) -> Recipe:
-    """Cells live where a picture is bright. It is grey, RGB or RGBA, with the top row first."""
+    """Return a copy of the recipe whose cells start alive where a picture is bright.
+
+    `pixels` is a grey, RGB or RGBA array with the top row first. If it has a transparent background, its opacity is
+    used instead of its brightness. Cells live at or above `threshold`, which is from 0 to 1, or below it with `invert`.
+    """
     return _sources.start_from_pixels(recipe, pixels, threshold, invert)
 
 
 def color_from_pixels(recipe: Recipe, pixels: NDArray[Any]) -> Recipe:
-    """Founders take the colour that a picture has at their place."""
+    """Return a copy of the recipe coloured by family, where each founder takes a picture's colour at its place."""
     return recipe.updated(_pictures.make_family_settings(pixels))
 
 
@@ -96,82 +108,97 @@ def find_rules(
     tries: int = _rule_finder.DEFAULT_TRIES,
     count: int = _rule_finder.DEFAULT_OFFERS,
 ) -> list[RuleOffer]:
-    """Rules that stay alive and keep changing in the recipe's world, best first. Its seed is the search's."""
-    return _finish(_rule_finder.find_rules(recipe, tries, count, near, masks))
+    """Return up to `count` rules that stay alive and keep changing in the recipe's world, best first.
+
+    The search tests `tries` rules, chosen by the recipe's seed. With `near` they are small variations of the recipe's
+    own rule. With `masks` the neighbourhood varies too.
+    """
+    return _run_task(_rule_finder.find_rules(recipe, tries, count, near, masks))
 
 
 def simulate(recipe: Recipe) -> "Life":
-    """A run that outgrows the limit keeps the generations it has, and warns."""
-    history, warning = _finish(_stepping.compute_history_to_limit(_running.make_run(recipe), recipe.run.generations))
+    """Run a recipe and return the result. A run that reaches the size limit stops early, with a warning."""
+    history, warning = _run_task(_stepping.compute_history_to_limit(_run.make_run(recipe), recipe.run.generations))
     if warning:
         warn(warning, stacklevel=2)
     return Life(recipe.updated({"run.generations": history.last}), history)
 
 
 class Trace(NamedTuple):
+    """The records that `Life.trace` found."""
+
     records: NDArray[np.intp]
-    """In order. They index the arrays of `Life.arrays`."""
+    """Their numbers in ascending order, which index the arrays of `Life.arrays`."""
     latest: int | None
-    """The last generation among them. For a shared ancestry, that in which the lines meet."""
+    """The last generation among them. For a shared ancestry, this is the generation in which the lines meet."""
 
 
 class Life:
-    """A finished run, as `simulate` returns it. Where a generation is left out, it is the last."""
+    """A finished run, as `simulate` returns it.
+
+    A record is one living cell in one generation. Every `generation` parameter defaults to the last generation.
+    """
 
     def __init__(self, recipe: Recipe, history: History) -> None:
         self.recipe = recipe
-        self._run, self._history = _running.make_run(recipe), history
+        self._run = _run.make_run(recipe)
+        self._history = history
 
     @property
     def fate(self) -> str:
+        """How the run ends, in words, such as "Dies at generation 130"."""
         return str(_fate.find_fate(self._run, self._history))
 
     def census(self, generation: int | None = None) -> Census:
-        return self._history.census(self._at(generation))
+        """Return a generation's counts, such as the cells alive in it and the lives so far."""
+        return self._history.census(self._resolve_generation(generation))
 
     def alive(self, generation: int | None = None) -> list[Cell]:
-        return self._history.world.get_cell_names(self._history.alive(self._at(generation)))
+        """Return the cells that are alive in a generation."""
+        return self._history.world.get_cell_names(self._history.alive(self._resolve_generation(generation)))
 
     def record(self, cell: Cell, generation: int | None = None) -> int:
-        """The number of a living cell's record."""
+        """Return the record number of a cell that is alive in a generation."""
         (number,) = self._history.world.find_cells([cell])
-        return self._history.record(number, self._at(generation))
+        return self._history.record(number, self._resolve_generation(generation))
 
     def trace(self, records: Iterable[int], mode: TraceMode = "ancestors") -> Trace:
-        """A record counts among its own ancestors and its own descendants."""
-        lit = _lineage.trace_lineage(
-            self._history, list(map(self._checked, records)), _schema.get_setting("highlight.mode").read(mode)
-        )
-        return Trace(np.flatnonzero(lit), _lineage.find_latest_generation(self._history, lit))
+        """Return the "ancestors" or "descendants" of some records, or the ancestors that are "shared" by them all.
+
+        A record counts among its own ancestors and its own descendants.
+        """
+        numbers = [self._validate_record(record) for record in records]
+        is_traced = _lineage.trace_lineage(self._history, numbers, _schema.get_setting("highlight.mode").read(mode))
+        return Trace(np.flatnonzero(is_traced), _lineage.find_latest_generation(self._history, is_traced))
 
     def describe(self, record: int) -> Portrait:
-        return _lineage.describe_record(self._history, self._checked(record))
+        """Return a record's cell, generation, birth, age and parents, and how many ancestors and founders it has."""
+        return _lineage.describe_record(self._history, self._validate_record(record))
 
     def arrays(self) -> dict[str, NDArray[Any]]:
-        """Those that `--save-history` writes, with `age`, `spontaneous` and `family`, which is linear RGB."""
-        traits = _finish(_traits.compute_traits(self.recipe, self._run, self._history))
-        return {
-            name: values.copy()
-            for name, values in (_tables.get_history_arrays(self._history) | traits._asdict()).items()
-        }
+        """Return copies of the history's arrays, by name.
+
+        They are the arrays that `--save-history` writes, and also `age`, `spontaneous` and `family` (linear RGB).
+        """
+        traits = _run_task(_traits.compute_traits(self.recipe, self._run, self._history))
+        arrays = _tables.get_history_arrays(self._history) | traits._asdict()
+        return {name: values.copy() for name, values in arrays.items()}
 
     def save_pattern(self, path: File, generation: int | None = None) -> None:
-        """As .rle or .cells, or from a volume as .rle3."""
-        _patterns.save_pattern(
-            _importing.generation_to_pattern(self._run, self._history, self._at(generation)), Path(path)
-        )
+        """Write a generation as a pattern file: .rle or .cells from a plane, .rle3 from a volume."""
+        pattern = _patterns.generation_to_pattern(self._run, self._history, self._resolve_generation(generation))
+        _pattern_files.save_pattern(pattern, Path(path))
 
     def save_census(self, path: File) -> None:
-        """The counts of every generation, as CSV."""
-        with _files.replace_atomically(Path(path)) as partial:
-            _tables.write_census_csv(self._history, partial)
+        """Write the counts of every generation as CSV."""
+        with _files.replace_atomically(Path(path)) as temporary_path:
+            _tables.write_census_csv(self._history, temporary_path)
 
-    def _at(self, generation: int | None) -> int:
+    def _resolve_generation(self, generation: int | None) -> int:
         return self._history.last if generation is None else generation
 
-    def _checked(self, record: int) -> int:
-        if not 0 <= record < len(self._history.cell):
-            raise StratalifeError(
-                f"There is no record {record}: the run has {len(self._history.cell):,}, counted from 0."
-            )
+    def _validate_record(self, record: int) -> int:
+        record_count = len(self._history.cell)
+        if not 0 <= record < record_count:
+            raise StratalifeError(f"There is no record {record}: the run has {record_count:,}, counted from 0.")
         return int(record)

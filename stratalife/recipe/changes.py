@@ -1,5 +1,6 @@
-"""Adding changes to a recipe: new laws, and cells drawn or erased, from one generation on."""
+"""Adding changes to a recipe: new step settings, and cells drawn or erased, from one generation on."""
 
+from collections.abc import Container
 from typing import Any
 
 from ..engine.arrays import Ints
@@ -7,9 +8,11 @@ from .schema.recipe import Recipe
 from .schema.run_settings import STEP_SETTING_TYPES
 from .worlds.registry import make_world
 
+_DRAWING_KEYS = ("drawn", "erased")
+
 
 def get_step_values_at(recipe: Recipe, generation: int) -> dict[str, Any]:
-    """By setting key, the values that lead from this generation to the next."""
+    """Return the step settings that lead from this generation to the next, by setting key."""
     values = {name: recipe[f"run.{name}"] for name in STEP_SETTING_TYPES}
     for change in sorted(recipe.run.changes, key=lambda change: change["generation"]):
         if change["generation"] <= generation:
@@ -18,38 +21,47 @@ def get_step_values_at(recipe: Recipe, generation: int) -> dict[str, Any]:
 
 
 def add_settings_change(recipe: Recipe, generation: int, values: dict[str, Any]) -> Recipe:
-    """These values hold from the generation on, so later changes of the same settings go."""
-    named = {key.removeprefix("run."): value for key, value in values.items()}
-    kept = [
-        {name: value for name, value in change.items() if name not in named or change["generation"] < generation}
+    """Return a recipe in which these values hold from a generation on. Later changes to them are removed."""
+    values_by_name = {key.removeprefix("run."): value for key, value in values.items()}
+    changes = [
+        change if change["generation"] < generation else _omit_keys(change, values_by_name)
         for change in recipe.run.changes
     ]
     if generation == 0:
-        return _with_changes(recipe.updated(values), kept)
-    return _with_changes(recipe, [*kept, {"generation": generation, **named}])
+        return _replace_changes(recipe.updated(values), changes)
+    return _replace_changes(recipe, [*changes, {"generation": generation, **values_by_name}])
 
 
 def add_drawing(recipe: Recipe, generation: int, cells: Ints, erase: bool = False) -> Recipe:
+    """Return a recipe in which these cells are drawn, or erased, in a generation."""
     change = {"generation": generation, "erased" if erase else "drawn": make_world(recipe).get_cell_names(cells)}
-    return _with_changes(recipe, [*recipe.run.changes, change])
+    return _replace_changes(recipe, [*recipe.run.changes, change])
 
 
 def remove_drawings(recipe: Recipe) -> Recipe:
-    laws = [{name: each[name] for name in each if name not in ("drawn", "erased")} for each in recipe.run.changes]
-    return _with_changes(recipe, laws)
+    """Return a recipe with no drawn or erased cells. Its changes of settings stay."""
+    return _replace_changes(recipe, [_omit_keys(change, _DRAWING_KEYS) for change in recipe.run.changes])
 
 
-def _with_changes(recipe: Recipe, changes: list[dict[str, Any]]) -> Recipe:
-    """One change for each generation, in order, with later strokes over earlier ones."""
+def _omit_keys(change: dict[str, Any], keys: Container[str]) -> dict[str, Any]:
+    return {key: value for key, value in change.items() if key not in keys}
+
+
+def _replace_changes(recipe: Recipe, changes: list[dict[str, Any]]) -> Recipe:
+    """Return a recipe with these changes, merged into one for each generation and sorted."""
     merged: dict[int, dict[str, Any]] = {}
     for change in changes:
-        earlier = merged.get(change["generation"], {})
-        touched = {*change.get("drawn", ()), *change.get("erased", ())}
-        cells = {
-            name: [*(cell for cell in earlier.get(name, ()) if cell not in touched), *change.get(name, ())]
-            for name in ("drawn", "erased")
-        }
-        merged[change["generation"]] = {
-            name: value for name, value in (earlier | change | cells).items() if value != []
-        }
-    return recipe.updated({"run.changes": [merged[at] for at in sorted(merged) if len(merged[at]) > 1]})
+        generation = change["generation"]
+        merged[generation] = _merge_changes(merged.get(generation, {}), change)
+    # A change that holds only its generation does nothing, so it is left out.
+    return recipe.updated({"run.changes": [change for _, change in sorted(merged.items()) if len(change) > 1]})
+
+
+def _merge_changes(earlier: dict[str, Any], later: dict[str, Any]) -> dict[str, Any]:
+    """Return two changes of the same generation as one. The later wins for each setting and each cell."""
+    later_cells = {*later.get("drawn", ()), *later.get("erased", ())}
+    merged = earlier | later
+    for key in _DRAWING_KEYS:
+        earlier_cells = [cell for cell in earlier.get(key, ()) if cell not in later_cells]
+        merged[key] = [*earlier_cells, *later.get(key, ())]
+    return {key: value for key, value in merged.items() if value != []}

@@ -1,4 +1,4 @@
-"""Rules to offer for a recipe's world and start."""
+"""Searching for rules that suit a recipe's world and start."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -10,43 +10,49 @@ from .run import make_run
 from .schema.recipe import Recipe
 from .worlds.registry import make_world
 
-DEFAULT_TRIES, DEFAULT_OFFERS = 1200, 6
+DEFAULT_TRIES = 1200
+DEFAULT_OFFERS = 6
 NO_RULE_FOUND = "No rule stayed alive without filling the world. Try more rules, another seed or a larger world"
 
 
 class RuleOffer(NamedTuple):
+    """A rule that the search found, with measurements from its trial."""
+
     rule: str
     growth: float
-    """The population after 200 generations, as a multiple of the first."""
+    """The population after 200 generations, as a multiple of the starting population."""
     activity: float
-    """The share of the living that are newborn then."""
+    """The share of the living cells that are newborn then."""
     fill: float
     """The share of the world that is alive then."""
 
     @property
     def about(self) -> str:
+        """The three measurements as one line of text."""
         return f"growth x{self.growth:.1f}, activity {self.activity:.0%}, fills {self.fill:.0%}"
 
 
 def find_rules(
     recipe: Recipe, tries: int = DEFAULT_TRIES, count: int = DEFAULT_OFFERS, near: bool = False, masks: bool = False
 ) -> Task[list[RuleOffer]]:
-    """Best first. The recipe's seed is the search's, and nothing is added at random in a trial."""
+    """Return up to `count` rules, best first. The search uses the recipe's seed, and trials add no random cells."""
     if recipe.start.kind == "empty":
         raise StratalifeError("Rules are tried on the run's start, which is empty. Set Start to Random.")
-    if masks and (fixed := make_world(recipe).fixed_neighbours):
-        raise StratalifeError(f"{fixed}, so there are no masks to search.")
-    # An open plane has no share that a rule could fill.
-    run = make_run(
-        replace_rule(recipe, recipe.run.rule).updated(
-            {"world.edges": "wrapped"} if recipe.world.edges == "open" else {}
-        )
-    )
-    found = yield from search_rules(run, tries, count, near, masks)
-    dimensions = run.world.dimensions
-    return [RuleOffer(rule.to_text(dimensions), does.growth, does.activity, does.fill) for rule, does in found]
+    if masks and (reason := make_world(recipe).fixed_neighbours):
+        raise StratalifeError(f"{reason}, so there are no masks to search.")
+
+    recipe = replace_rule(recipe, recipe.run.rule)
+    if recipe.world.edges == "open":
+        # A trial measures the share of the world that a rule fills, so the world must be finite.
+        recipe = recipe.updated({"world.edges": "wrapped"})
+    run = make_run(recipe)
+    results = yield from search_rules(run, tries, count, near, masks)
+    return [
+        RuleOffer(rule.to_text(run.world.dimensions), behaviour.growth, behaviour.activity, behaviour.fill)
+        for rule, behaviour in results
+    ]
 
 
 def replace_rule(recipe: Recipe, rule: str) -> Recipe:
-    """From generation 0, without what was changed or picked under the old one."""
+    """Return a recipe that has this rule from generation 0, without the old rule's changes, picks and description."""
     return replace(recipe.updated({"run.rule": rule, "run.changes": [], "highlight.cells": []}), description="")

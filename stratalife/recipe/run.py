@@ -1,4 +1,4 @@
-"""From a recipe to the engine's values."""
+"""Turning a recipe into the engine's `Run`, and its highlighted cells into records."""
 
 from dataclasses import replace
 from functools import lru_cache
@@ -24,8 +24,38 @@ from .worlds.registry import get_sides, get_world_type, make_world
 from .worlds.world_type import Feature
 
 
+def make_run(recipe: Recipe) -> Run:
+    """Return the run that a recipe describes. Raise an error if its settings do not go together."""
+    recipe = resolve_rule_and_bounds(recipe)
+    world = make_world(recipe)
+    first_values = {name: recipe[f"run.{name}"] for name in STEP_SETTING_TYPES}
+    first_settings = _update_step_settings(StepSettings(CONWAY), first_values, world)
+
+    settings = first_settings
+    step_changes: dict[int, StepSettings] = {}
+    drawings: dict[int, Drawing] = {}
+    for change in sorted(recipe.run.changes, key=lambda change: change["generation"]):
+        generation = change["generation"]
+        with prefix_errors(f"The change at generation {generation}"):
+            if values := {name: change[name] for name in STEP_SETTING_TYPES if name in change}:
+                settings = _update_step_settings(settings, values, world)
+                step_changes[generation] = settings
+            if change.get("drawn") or change.get("erased"):
+                drawings[generation] = _make_drawing(change, world, drawings.get(generation))
+
+    with prefix_errors("highlight.cells"):
+        for _, generation in get_picks(recipe, world):
+            if generation > recipe.run.generations:
+                raise StratalifeError(f"There is no generation {generation}: the run ends at {recipe.run.generations}.")
+    if recipe.family.source == "picture" and not recipe.family.picture:
+        raise StratalifeError("family.source is picture, but no picture has been chosen for family.picture.")
+
+    start = _make_start(recipe, world, first_settings.rule)
+    return Run(world, first_settings, start, recipe.run.seed, step_changes, drawings)
+
+
 def resolve_rule_and_bounds(recipe: Recipe) -> Recipe:
-    """A recipe that names no rule takes its pattern's, and a rule's bounds become the world's."""
+    """Return the recipe with its pattern's rule if it names none, and with the rule's bounds applied to the world."""
     if recipe.start.kind == "pattern" and not recipe.run.rule.strip():
         with prefix_errors("start.pattern"):
             pattern = read_start_pattern(recipe.start.pattern)
@@ -34,31 +64,25 @@ def resolve_rule_and_bounds(recipe: Recipe) -> Recipe:
     return apply_rule_bounds(recipe)
 
 
-def make_run(recipe: Recipe) -> Run:
-    """The run that a recipe describes. Settings that do not go together are refused here."""
-    recipe = resolve_rule_and_bounds(recipe)
-    world = make_world(recipe)
-    first = settings = _laws(StepSettings(CONWAY), {name: recipe[f"run.{name}"] for name in STEP_SETTING_TYPES}, world)
-    step_changes: dict[int, StepSettings] = {}
-    drawings: dict[int, Drawing] = {}
-    for change in sorted(recipe.run.changes, key=lambda change: change["generation"]):
-        at = change["generation"]
-        with prefix_errors(f"The change at generation {at}"):
-            if values := {name: change[name] for name in STEP_SETTING_TYPES if name in change}:
-                step_changes[at] = settings = _laws(settings, values, world)
-            if change.get("drawn") or change.get("erased"):
-                drawings[at] = _drawing(change, world, drawings.get(at))
-    with prefix_errors("highlight.cells"):
-        for _, generation in get_picks(recipe, world):
-            if generation > recipe.run.generations:
-                raise StratalifeError(f"There is no generation {generation}: the run ends at {recipe.run.generations}.")
-    if recipe.family.source == "picture" and not recipe.family.picture:
-        raise StratalifeError("family.source is picture, but no picture has been chosen for family.picture.")
-    return Run(world, first, _start(recipe, world, first.rule), recipe.run.seed, step_changes, drawings)
+def apply_rule_bounds(recipe: Recipe) -> Recipe:
+    """Return the recipe with its rule's `:P` or `:T` suffix moved into `world.size` and `world.edges`."""
+    rule, bounds = split_bounds(recipe.run.rule)
+    if not bounds:
+        return recipe
+    if not get_world_type(recipe).has(Feature.RULE_BOUNDS):
+        raise StratalifeError(
+            f"The bounds {write_bounds(bounds)} are for a plane, and this world is a {recipe.world.kind}."
+        )
+    return apply_bounds(recipe, bounds).updated({"run.rule": rule})
+
+
+def apply_bounds(recipe: Recipe, bounds: Bounds) -> Recipe:
+    return recipe.updated({"world.size": bounds.size, "world.edges": bounds.edges.name})
 
 
 @lru_cache(maxsize=64)
 def parse_rule_setting(text: str, dimensions: int) -> Rule:
+    """Return the rule that a value of `run.rule` names, or the default rule if it is empty. Bounds are refused."""
     rule, bounds = split_bounds(text)
     if bounds:
         raise StratalifeError(
@@ -69,41 +93,8 @@ def parse_rule_setting(text: str, dimensions: int) -> Rule:
     return read_rule(rule, dimensions)
 
 
-def _laws(settings: StepSettings, values: dict[str, Any], world: World) -> StepSettings:
-    if "rule" in values:
-        values = {**values, "rule": parse_rule_setting(values["rule"], world.dimensions)}
-    settings = replace(settings, **values)
-    settings.check(world)
-    return settings
-
-
-def _drawing(change: dict[str, Any], world: World, earlier: Drawing | None) -> Drawing:
-    drawn, erased = (np.unique(world.find_cells(change.get(name, ()))) for name in Drawing._fields)
-    if earlier:
-        drawn, erased = np.union1d(np.setdiff1d(earlier.drawn, erased), drawn), np.union1d(earlier.erased, erased)
-    return Drawing(drawn, np.setdiff1d(erased, drawn))
-
-
-def _start(recipe: Recipe, world: World, rule: Rule) -> Start:
-    kind, side = recipe.start.kind, recipe.start.region
-    if kind == "random":
-        return RandomStart(recipe.start.density, (side,) * world.dimensions if side else None)
-    if kind == "solid":
-        return RandomStart(1, (side or max(min(get_sides(recipe)) // 3, 1),) * world.dimensions)
-    if kind == "empty":
-        return FixedStart(np.empty(0, world.dtype))
-    with prefix_errors("start.pattern"):
-        pattern = read_start_pattern(recipe.start.pattern)
-        given = (
-            FixedStart(get_world_type(recipe).read_net(pattern, world))
-            if kind == "net"
-            else FixedStart(fit_pattern(pattern, world, rule), pattern.states)
-        )
-    return ThinnedStart(given, recipe.start.fill) if recipe.start.fill < 1 else given
-
-
 def get_picks(recipe: Recipe, world: World) -> list[tuple[int, int]]:
-    """The cell and generation of each highlighted record."""
+    """Return the cell and generation of each highlighted record."""
     picks = recipe.highlight.cells
     cells = world.find_cells([pick.cell for pick in picks]).tolist()
     generations = [recipe.run.generations if pick.generation is None else pick.generation for pick in picks]
@@ -115,20 +106,46 @@ def find_picked_records(recipe: Recipe, history: History) -> list[int]:
 
 
 def replace_picks(recipe: Recipe, world: World, picks: list[tuple[int, int]]) -> Recipe:
+    """Return a recipe that highlights these pairs of cell and generation."""
     return recipe.updated(
         {"highlight.cells": [Pick(world.get_cell_name(cell), generation) for cell, generation in picks]}
     )
 
 
-def apply_bounds(recipe: Recipe, bounds: Bounds) -> Recipe:
-    return recipe.updated({"world.size": bounds.size, "world.edges": bounds.edges.name})
+def _update_step_settings(settings: StepSettings, values: dict[str, Any], world: World) -> StepSettings:
+    """Return the settings with new values, after checking that they suit the world."""
+    if "rule" in values:
+        values = {**values, "rule": parse_rule_setting(values["rule"], world.dimensions)}
+    settings = replace(settings, **values)
+    settings.check(world)
+    return settings
 
 
-def apply_rule_bounds(recipe: Recipe) -> Recipe:
-    """A rule's `:P` or `:T` suffix is another way to give the world's size and edges, which is where it is kept."""
-    rule, bounds = split_bounds(recipe.run.rule)
-    if bounds and not get_world_type(recipe).has(Feature.RULE_BOUNDS):
-        raise StratalifeError(
-            f"The bounds {write_bounds(bounds)} are for a plane, and this world is a {recipe.world.kind}."
-        )
-    return apply_bounds(recipe, bounds).updated({"run.rule": rule}) if bounds else recipe
+def _make_drawing(change: dict[str, Any], world: World, earlier: Drawing | None) -> Drawing:
+    """Return the cells that a change draws and erases, on top of an earlier drawing in the same generation."""
+    drawn = np.unique(world.find_cells(change.get("drawn", ())))
+    erased = np.unique(world.find_cells(change.get("erased", ())))
+    if earlier:
+        drawn = np.union1d(np.setdiff1d(earlier.drawn, erased), drawn)
+        erased = np.union1d(earlier.erased, erased)
+    return Drawing(drawn, np.setdiff1d(erased, drawn))
+
+
+def _make_start(recipe: Recipe, world: World, rule: Rule) -> Start:
+    kind = recipe.start.kind
+    side = recipe.start.region
+    if kind == "random":
+        return RandomStart(recipe.start.density, (side,) * world.dimensions if side else None)
+    if kind == "solid":
+        side = side or max(min(get_sides(recipe)) // 3, 1)
+        return RandomStart(1, (side,) * world.dimensions)
+    if kind == "empty":
+        return FixedStart(np.empty(0, world.dtype))
+
+    with prefix_errors("start.pattern"):
+        pattern = read_start_pattern(recipe.start.pattern)
+        if kind == "net":
+            start = FixedStart(get_world_type(recipe).read_net(pattern, world))
+        else:
+            start = FixedStart(fit_pattern(pattern, world, rule), pattern.states)
+    return ThinnedStart(start, recipe.start.fill) if recipe.start.fill < 1 else start

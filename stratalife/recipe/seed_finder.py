@@ -19,25 +19,27 @@ class SeedOffer(NamedTuple):
     thumbnail: Floats
 
 
-def find_seeds(recipe: Recipe, tries: int, best: int) -> Task[list[SeedOffer]]:
-    """Of the seeds from the recipe's own on, those with the most alive at the end and the most lives leading there."""
-    run, last = make_run(recipe), recipe.run.generations
+def find_seeds(recipe: Recipe, tries: int, count: int) -> Task[list[SeedOffer]]:
+    """Try consecutive seeds, starting with the recipe's, and return the best `count` of them, best first."""
+    run = make_run(recipe)
     if recipe.start.kind != "random" and recipe.start.fill == 1 and not run.step_settings.random:
         raise StratalifeError("Nothing in this run is random, so every seed gives the same cells. Set Start to Random.")
-    found: list[SeedOffer] = []
-    for number in range(tries):
-        seed = (recipe.run.seed + number) % 2**31
+
+    last_generation = recipe.run.generations
+    offers: list[SeedOffer] = []
+    for attempt in range(tries):
+        seed = (recipe.run.seed + attempt) % 2**31
         history = yield from as_subtask(
-            compute_history(replace(run, seed=seed), last), Progress("Trying seeds", number, tries)
+            compute_history(replace(run, seed=seed), last_generation), Progress("Trying seeds", attempt, tries)
         )
-        census = history.census(last)
-        if len(found) < best or _merit(census) > _merit(found[-1].census):
-            found = sorted(
-                [*found, SeedOffer(seed, census, draw_thumbnail(recipe, history))],
-                key=lambda each: -_merit(each.census),
-            )[:best]
-    return found
+        census = history.census(last_generation)
+        if len(offers) < count or _score_census(census) > _score_census(offers[-1].census):
+            offers.append(SeedOffer(seed, census, draw_thumbnail(recipe, history)))
+            offers.sort(key=lambda offer: _score_census(offer.census), reverse=True)
+            del offers[count:]
+    return offers
 
 
-def _merit(census: Census) -> int:
+def _score_census(census: Census) -> int:
+    """Return a score that is high when many cells are alive at the end and many lives lead to them."""
     return census.alive * census.on_line

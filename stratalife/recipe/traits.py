@@ -1,4 +1,4 @@
-"""What each record has from its line: its family's colour, its age, and how much of it began by chance."""
+"""What each record gets from its ancestry: its family colour, its age, and its share of spontaneous descent."""
 
 from typing import NamedTuple
 
@@ -15,8 +15,8 @@ from .schema.recipe import Recipe
 from .starts.pictures import read_swatch, sample_picture
 from .worlds.registry import get_world_type
 
-_HUES = 4
-"""By position, so many families lie between one colour of the palette and the next."""
+_HUES_PER_PALETTE_COLOR = 4
+"""When founders are coloured by position, each colour of the palette blends into the next in this many steps."""
 
 
 class Traits(NamedTuple):
@@ -29,40 +29,50 @@ class Traits(NamedTuple):
 
 def compute_traits(recipe: Recipe, run: Run, history: History) -> Task[Traits]:
     family = yield from compute_family_colors(recipe, history)
+
     founders = np.flatnonzero(history.founder)
-    by_chance = history.generation[founders] > 0
+    is_spontaneous = history.generation[founders] > 0
     for generation, drawing in run.drawings.items():
-        by_chance &= (history.generation[founders] != generation) | ~np.isin(history.cell[founders], drawing.drawn)
-    shares = (
-        (yield from inherit_by_blending(history, by_chance[:, None] * 1.0))
-        if by_chance.any()
-        else np.zeros((len(family), 1))
-    )
+        was_drawn = (history.generation[founders] == generation) & np.isin(history.cell[founders], drawing.drawn)
+        is_spontaneous &= ~was_drawn
+
+    if is_spontaneous.any():
+        shares = yield from inherit_by_blending(history, is_spontaneous[:, None].astype(float))
+    else:
+        shares = np.zeros((len(family), 1))
     return Traits(family, compute_ages(history), shares[:, 0])
 
 
 def compute_family_colors(recipe: Recipe, history: History) -> Task[Floats]:
-    palette, labels = _founder_colors(recipe, history)
+    """Return the linear RGB colour that each record inherits from its founders."""
+    palette, color_indices = _choose_founder_colors(recipe, history)
     palette = srgb_to_linear(palette).astype(np.float32)
     if recipe.family.mixing == "blend":
-        return (yield from inherit_by_blending(history, palette[labels]))
-    return palette.take((yield from inherit_by_majority(history, labels)), axis=0)
+        return (yield from inherit_by_blending(history, palette[color_indices]))
+    inherited_indices = yield from inherit_by_majority(history, color_indices)
+    return palette.take(inherited_indices, axis=0)
 
 
-def _founder_colors(recipe: Recipe, history: History) -> tuple[Floats, Ints]:
-    """Some sRGB colours, and which of them each founder has."""
-    family, world, founders = recipe.family, history.world, np.flatnonzero(history.founder)
-    palette, cells = np.array([hex_to_srgb(code) for code in family.palette]), history.cell[founders]
-    if family.source == "picture":
-        found = sample_picture(read_swatch(family.picture), recipe, cells, outside=None)
-        # Colours that are nearly the same vote together.
-        colors, labels = np.unique(np.rint(found * 15) / 15, axis=0, return_inverse=True)
-        return colors, labels.ravel()
-    if family.source == "palette":
-        draws = hash_integers(hash_integers(founders.astype(np.uint32) + np.uint32(recipe.run.seed)))
-        return palette, (draws >> np.uint32(8)).astype(int) % len(palette)
-    centres = world.centres(cells)
+def _choose_founder_colors(recipe: Recipe, history: History) -> tuple[Floats, Ints]:
+    """Return a list of sRGB colours, and each founder's index into it."""
+    founders = np.flatnonzero(history.founder)
+    cells = history.cell[founders]
+    if recipe.family.source == "picture":
+        samples = sample_picture(read_swatch(recipe.family.picture), recipe, cells, outside=None)
+        # Rounding makes colours that are nearly the same count as one in a majority vote.
+        colors, color_indices = np.unique(np.rint(samples * 15) / 15, axis=0, return_inverse=True)
+        return colors, color_indices.ravel()
+
+    palette = np.array([hex_to_srgb(code) for code in recipe.family.palette])
+    if recipe.family.source == "palette":
+        hashes = hash_integers(hash_integers(founders.astype(np.uint32) + np.uint32(recipe.run.seed)))
+        return palette, (hashes >> np.uint32(8)).astype(int) % len(palette)
+
+    # By position: the palette is spread round the world's centre as a colour wheel.
+    centres = history.world.centres(cells)
     turns = np.arctan2(centres[:, 0], centres[:, get_world_type(recipe).color_wheel_axis]) / (2 * np.pi) % 1
-    steps = np.arange(len(palette) * _HUES) / _HUES
-    wheel = np.column_stack([np.interp(steps, range(len(palette)), part, period=len(palette)) for part in palette.T])
+    steps = np.arange(len(palette) * _HUES_PER_PALETTE_COLOR) / _HUES_PER_PALETTE_COLOR
+    wheel = np.column_stack(
+        [np.interp(steps, range(len(palette)), channel, period=len(palette)) for channel in palette.T]
+    )
     return wheel, (turns * len(wheel)).astype(int) % len(wheel)

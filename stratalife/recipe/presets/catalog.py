@@ -16,7 +16,7 @@ from .folders import get_built_in_folder, get_user_folders
 
 DEFAULT_PRESET = DEFAULT_WORLD.default_preset
 
-_MOST_BYTES = 64 * 2**20
+_MAX_FILE_BYTES = 64 * 2**20
 
 
 class Preset(NamedTuple):
@@ -30,71 +30,82 @@ class Preset(NamedTuple):
 
     @property
     def thumbnail(self) -> Path:
-        """It may not exist."""
+        """The path of its picture, which may not exist."""
         return self.path.with_suffix(".jpg" if self.built_in else ".png")
 
 
 class Catalog(NamedTuple):
+    """All presets, built-in and the user's, by name."""
+
     presets: dict[str, Preset]
     problems: list[str]
     """What is wrong with each file that could not be read."""
 
     def find(self, name: str) -> Preset:
+        """Return the preset of that name, or raise an error that suggests the nearest name."""
         if normalize_name(name) not in self.presets:
-            hint = "".join(f" One preset could not be read. {problem}" for problem in self.problems[:1])
+            hint = f" One preset could not be read. {self.problems[0]}" if self.problems else ""
             raise StratalifeError(f"{make_unknown_name_error('preset', name, self.presets)}{hint}")
         return self.presets[normalize_name(name)]
 
 
 def normalize_name(name: str) -> str:
-    """Names that look the same are the same."""
+    """Return a name with its spaces and Unicode form made regular, so that names that look the same are equal."""
     return " ".join(unicodedata.normalize("NFC", name).split())
 
 
 def list_built_in_files() -> dict[str, Path]:
-    """The built-in ones, with each world's plain one first."""
-    found = {path.stem: path for path in sorted(get_built_in_folder().glob("*.toml"))}
-    return {name: found[name] for name in [*(each.default_preset for each in WORLD_TYPES.values()), *found]}
+    """Return the built-in presets' files by name, with each world's default preset first."""
+    paths = {path.stem: path for path in sorted(get_built_in_folder().glob("*.toml"))}
+    default_names = [world_type.default_preset for world_type in WORLD_TYPES.values()]
+    return {name: paths[name] for name in [*default_names, *paths]}
+
+
+def list_user_files() -> list[Path]:
+    paths = (path for folder in get_user_folders() for path in sorted(folder.glob("*.[Tt][Oo][Mm][Ll]")))
+    return [path for path in paths if not path.name.startswith(".")]
 
 
 def read_preset(path: Path) -> Preset:
-    """A file that does not give its name goes by the file's."""
-    text = decode_text(read_bytes(path, _MOST_BYTES))
+    """Read a preset's file. If it holds no name, the preset is named after the file."""
+    text = decode_text(read_bytes(path, _MAX_FILE_BYTES))
     with prefix_errors(path):
         name, recipe = read_named_recipe(text)
     return Preset(normalize_name(name) or normalize_name(path.stem), recipe, path)
 
 
 def read_catalog() -> Catalog:
-    shelf = Catalog({}, [])
+    """Read every preset. A file that cannot be read is listed in `problems` and skipped."""
+    catalog = Catalog({}, [])
     for path in [*list_built_in_files().values(), *list_user_files()]:
         try:
             preset = read_preset(path)
         except StratalifeError as error:
-            shelf.problems.append(str(error))
+            catalog.problems.append(str(error))
             continue
-        # Blender's versions each have a copy of the folder. Files that differ must not hide each other.
-        if preset.name not in shelf.presets or shelf.presets[preset.name].recipe != preset.recipe:
-            name = find_free_name(preset.name, shelf)
-            shelf.presets[name] = preset._replace(name=name)
-    return shelf
+        # Each version of Blender has its own copy of the folder, so names repeat. Equal copies are listed once, and
+        # one that differs gets a numbered name.
+        if preset.name not in catalog.presets or catalog.presets[preset.name].recipe != preset.recipe:
+            name = find_free_name(preset.name, catalog)
+            catalog.presets[name] = preset._replace(name=name)
+    return catalog
 
 
-def list_user_files() -> list[Path]:
-    found = (path for folder in get_user_folders() for path in sorted(folder.glob("*.[Tt][Oo][Mm][Ll]")))
-    return [path for path in found if not path.name.startswith(".")]
-
-
-def find_free_name(name: str, shelf: Catalog) -> str:
-    numbered = (f"{name} ({number})" for number in range(2, len(shelf.presets) + 3))
-    return next(each for each in (name, *numbered) if each not in shelf.presets)
+def find_free_name(name: str, catalog: Catalog) -> str:
+    """Return the name if no preset has it, or else the first free one of "name (2)", "name (3)" and so on."""
+    numbered_names = (f"{name} ({number})" for number in range(2, len(catalog.presets) + 3))
+    return next(candidate for candidate in (name, *numbered_names) if candidate not in catalog.presets)
 
 
 def load_recipe(source: str = DEFAULT_PRESET) -> Recipe:
-    """The built-in preset of that name, or else the recipe in that file, or else the user's preset of that name."""
+    """Return the recipe of the built-in preset, the file or the user's preset of that name, tried in that order."""
     path = list_built_in_files().get(source, Path(source))
-    if os.path.isfile(path):  # noqa: PTH113 (unlike Path's, it takes any name)
+    if os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises an error for some names, such as very long ones)
         return read_preset(path).recipe
-    shelf = read_catalog()
-    meant_a_file = normalize_name(source) not in shelf.presets and (path.name != source or path.suffix)
-    return (read_preset(path) if meant_a_file else shelf.find(source)).recipe
+
+    catalog = read_catalog()
+    looks_like_path = path.name != source or bool(path.suffix)
+    if looks_like_path and normalize_name(source) not in catalog.presets:
+        # This reports why the file cannot be read, which helps more than the nearest preset's name.
+        return read_preset(path).recipe
+    return catalog.find(source).recipe

@@ -14,18 +14,18 @@ def get_built_in_folder() -> Path:
 
 
 def get_user_folders() -> list[Path]:
-    """The user's presets are read from all of these, and saved in the first."""
-    if chosen := os.environ.get("STRATALIFE_PRESETS"):
-        return [Path(chosen)]
+    """Return the folders that the user's presets are read from. New presets are saved in the first."""
+    if override := os.environ.get("STRATALIFE_PRESETS"):
+        return [Path(override)]
     if SESSION.presets_folder:
         return [SESSION.presets_folder]
-    return [*_blender_folders(), _settings_folder("stratalife") / "presets"]
+    return [*_find_blender_folders(), _get_config_folder("stratalife") / "presets"]
 
 
-def _blender_folders() -> list[Path]:
-    """The extension's user folder in each Blender that has one, the newest first. No Blender is started to ask."""
-    blender = {"win32": "Blender Foundation/Blender", "darwin": "Blender"}.get(sys.platform, "blender")
-    roots = [version / "extensions" for version in sorted(_settings_folder(blender).glob("[0-9]*"), reverse=True)]
+def _find_blender_folders() -> list[Path]:
+    """Return the extension's preset folder in each version of Blender, newest first, without starting Blender."""
+    program = {"win32": "Blender Foundation/Blender", "darwin": "Blender"}.get(sys.platform, "blender")
+    roots = [version / "extensions" for version in sorted(_get_config_folder(program).glob("[0-9]*"), reverse=True)]
     if resources := os.environ.get("BLENDER_USER_RESOURCES"):
         roots = [Path(resources, "extensions")]
     if extensions := os.environ.get("BLENDER_USER_EXTENSIONS"):
@@ -33,7 +33,7 @@ def _blender_folders() -> list[Path]:
     return [folder for root in roots for folder in sorted(root.glob(".user/*/stratalife/presets"))]
 
 
-def _settings_folder(program: str) -> Path:
+def _get_config_folder(program: str) -> Path:
     if sys.platform == "darwin":
         return Path.home() / "Library" / "Application Support" / program
     variable = "APPDATA" if sys.platform == "win32" else "XDG_CONFIG_HOME"

@@ -12,18 +12,22 @@ from ..run import make_run
 from ..schema.recipe import Recipe
 from ..worlds.registry import get_world_type
 
+_MAX_GENERATIONS = 2000
+_MAX_RECORDS = 4_000_000
+
 
 def run_and_draw_thumbnail(recipe: Recipe) -> Floats:
-    """A long or large run is sketched as far as it gets in about a second."""
+    """Run a recipe and return its thumbnail. A long or large run is cut short, so that this takes about a second."""
+    generations = min(recipe.run.generations, _MAX_GENERATIONS)
     try:
-        history = run_task(compute_history(make_run(recipe), min(recipe.run.generations, 2000), most=4_000_000))
-    except HistoryLimitError as stop:
-        history = stop.history
+        history = run_task(compute_history(make_run(recipe), generations, most=_MAX_RECORDS))
+    except HistoryLimitError as error:
+        history = error.history
     return draw_thumbnail(recipe, history)
 
 
 def draw_thumbnail(recipe: Recipe, history: History) -> Floats:
-    """(PIXELS, PIXELS, 3) sRGB, top row first: the last generation in the recipe's colours."""
+    """Return a square picture of the last generation in the recipe's colours, as rows of sRGB, top row first."""
     world_type = get_world_type(recipe)
     spectrum = np.array([hex_to_srgb(recipe[f"look.color_{number}"]) for number in range(1, 8)])
     around, up = world_type.default_view

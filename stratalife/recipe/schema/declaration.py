@@ -10,7 +10,7 @@ T = TypeVar("T")
 
 
 def declare(default: T, value_type: ValueType, label: str, tooltip: str, needs: Feature = Feature.NONE) -> T:
-    """Return the dataclass field of a setting, which only the worlds that have the feature `needs` get."""
+    """Return the dataclass field for a setting. Only worlds that have the feature `needs` get the setting."""
     return field(
         default=default, metadata={"value_type": value_type, "label": label, "tooltip": tooltip, "needs": needs}
     )

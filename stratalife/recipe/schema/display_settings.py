@@ -142,13 +142,14 @@ class ViewSettings:
     )
 
 
-def _of_look(name: str, kind: ValueType, label: str, tooltip: str) -> Any:
-    return declare(LOOKS["glow"].values[f"look.{name}"], kind, label, tooltip)
+def _declare_from_look(name: str, value_type: ValueType, label: str, tooltip: str) -> Any:
+    """Declare a setting that every look gives a value. Its default is the glow look's value."""
+    return declare(LOOKS["glow"].values[f"look.{name}"], value_type, label, tooltip)
 
 
-def _spectrum(place: int) -> Any:
-    return _of_look(
-        f"color_{place}", Color(), f"Color {place}", "One of seven colours, from the deepest to the nearest"
+def _declare_spectrum_color(number: int) -> Any:
+    return _declare_from_look(
+        f"color_{number}", Color(), f"Color {number}", "One of seven colours, from the deepest to the nearest"
     )
 
 
@@ -157,7 +158,9 @@ class LookSettings:
     name: str = declare(
         "glow", Choice(tuple(LOOKS)), "Look", "Gives the finish and the colours, unless they are set beside it"
     )
-    finish: str = _of_look("finish", Choice(FINISHES), "Finish", "Made of light, flat like ink, or solid and lit")
+    finish: str = _declare_from_look(
+        "finish", Choice(FINISHES), "Finish", "Made of light, flat like ink, or solid and lit"
+    )
     cells: str = declare(
         "tiles", Choice(("tiles", "spheres", "cubes", "points", "object")), "Cells", "What a living cell is drawn as"
     )
@@ -185,7 +188,9 @@ class LookSettings:
         "Eased links flow like roots and leave past cells slightly off their places. Straight links are exact",
         Feature.STACKED,
     )
-    link_width: float = _of_look("link_width", Number(0, 10), "Link Width", "Makes all links thicker or thinner")
+    link_width: float = _declare_from_look(
+        "link_width", Number(0, 10), "Link Width", "Makes all links thicker or thinner"
+    )
     shells: float = declare(
         1.0, Number(0, 10), "Shell Rims", "The brightness of the soft rims that mark shells", Feature.STACKED
     )
@@ -220,19 +225,23 @@ class LookSettings:
         "Cubes between the viewer and the middle of a large cloud are hollow",
         Feature.CLOUD,
     )
-    color_1: str = _spectrum(1)
-    color_2: str = _spectrum(2)
-    color_3: str = _spectrum(3)
-    color_4: str = _spectrum(4)
-    color_5: str = _spectrum(5)
-    color_6: str = _spectrum(6)
-    color_7: str = _spectrum(7)
-    cell_color: str = _of_look("cell_color", Color(), "Cell Color", "The colour of living cells")
-    skin_color: str = _of_look("skin_color", Color(), "Skin Color", "The colour of empty cells")
-    line_color: str = _of_look("line_color", Color(), "Line Color", "The colour of the grid, the rim and the frame")
-    trace_color: str = _of_look("trace_color", Color(), "Trace Color", "The colour of a highlight")
-    background: str = _of_look("background", Color(), "Background", "The colour behind the figure")
-    metal: float = _of_look("metal", Number(0, 1), "Metal", "In the lit finish, how metallic the links are")
-    roughness: float = _of_look("roughness", Number(0, 1), "Roughness", "In the lit finish, from polished to matt")
+    color_1: str = _declare_spectrum_color(1)
+    color_2: str = _declare_spectrum_color(2)
+    color_3: str = _declare_spectrum_color(3)
+    color_4: str = _declare_spectrum_color(4)
+    color_5: str = _declare_spectrum_color(5)
+    color_6: str = _declare_spectrum_color(6)
+    color_7: str = _declare_spectrum_color(7)
+    cell_color: str = _declare_from_look("cell_color", Color(), "Cell Color", "The colour of living cells")
+    skin_color: str = _declare_from_look("skin_color", Color(), "Skin Color", "The colour of empty cells")
+    line_color: str = _declare_from_look(
+        "line_color", Color(), "Line Color", "The colour of the grid, the rim and the frame"
+    )
+    trace_color: str = _declare_from_look("trace_color", Color(), "Trace Color", "The colour of a highlight")
+    background: str = _declare_from_look("background", Color(), "Background", "The colour behind the figure")
+    metal: float = _declare_from_look("metal", Number(0, 1), "Metal", "In the lit finish, how metallic the links are")
+    roughness: float = _declare_from_look(
+        "roughness", Number(0, 1), "Roughness", "In the lit finish, from polished to matt"
+    )
     cell_material: str = declare("", DataName("material"), "Cell Material", "A material of your own for the cells")
     link_material: str = declare("", DataName("material"), "Link Material", "A material of your own for the links")

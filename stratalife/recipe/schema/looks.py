@@ -1,22 +1,8 @@
-"""The built-in looks: each a finish with colours that suit it."""
+"""The built-in looks. A look is a finish and the colours that suit it."""
 
 from typing import Any, NamedTuple
 
-
-class Look(NamedTuple):
-    about: str
-    spectrum: str
-    """Seven colours, from the deepest to the nearest."""
-    settings: dict[str, Any]
-
-    @property
-    def values(self) -> dict[str, Any]:
-        """By setting key. Every look has the same keys, so none leaves a trace of itself in the next."""
-        colors = {f"color_{number}": f"#{code}" for number, code in enumerate(self.spectrum.split(), start=1)}
-        return {f"look.{name}": value for name, value in (_GLOW | self.settings | colors).items()}
-
-
-_GLOW = {
+_DEFAULT_SETTINGS = {
     "finish": "glow",
     "background": "#04060e",
     "cell_color": "#b0ecff",
@@ -27,6 +13,21 @@ _GLOW = {
     "metal": 1.0,
     "roughness": 0.3,
 }
+
+
+class Look(NamedTuple):
+    about: str
+    spectrum: str
+    """Seven colours, from the deepest to the nearest."""
+    settings: dict[str, Any]
+    """The values in which it differs from the glow look."""
+
+    @property
+    def values(self) -> dict[str, Any]:
+        """All its values, by setting key. Every look has the same keys, so one look fully replaces another."""
+        colors = {f"color_{number}": f"#{code}" for number, code in enumerate(self.spectrum.split(), start=1)}
+        return {f"look.{name}": value for name, value in (_DEFAULT_SETTINGS | self.settings | colors).items()}
+
 
 # Presets store only what differs from their look, so a look's values must never change.
 LOOKS = {

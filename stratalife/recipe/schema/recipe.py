@@ -31,27 +31,34 @@ class Recipe:
     render: RenderSettings = field(default_factory=RenderSettings)
 
     def __getitem__(self, key: str) -> Any:
-        declared = get_setting(key)
-        return getattr(getattr(self, declared.section), declared.name)
+        """Return a setting's value by its key, such as `recipe["run.seed"]`."""
+        setting = get_setting(key)
+        return getattr(getattr(self, setting.section), setting.name)
 
     def updated(self, values: Mapping[str, Any]) -> "Recipe":
-        """A copy with other values, which are checked. Keys read `section.name`."""
+        """Return a copy with some settings changed, such as `{"run.seed": 3}`. The values are validated.
+
+        Setting `look.name` also sets that look's finish and colours, except for those that `values` gives.
+        """
         recipe = self
         if "look.name" in values:
-            values = {**LOOKS[get_setting("look.name").read(values["look.name"])].values, **values}
+            look = LOOKS[get_setting("look.name").read(values["look.name"])]
+            values = {**look.values, **values}
         for key, value in values.items():
-            declared = get_setting(key)
-            section = replace(getattr(recipe, declared.section), **{declared.name: declared.read(value)})
-            recipe = replace(recipe, **{declared.section: section})
+            setting = get_setting(key)
+            section = replace(getattr(recipe, setting.section), **{setting.name: setting.read(value)})
+            recipe = replace(recipe, **{setting.section: section})
         return recipe
 
     def differences(self, other: "Recipe") -> list["Setting"]:
-        """The settings of this recipe's world in which the two differ."""
-        return [each for each in list_settings(self.world.kind) if self[each.key] != other[each.key]]
+        """Return the settings whose values differ in the two recipes, among those that this recipe's world has."""
+        return [setting for setting in list_settings(self.world.kind) if self[setting.key] != other[setting.key]]
 
 
 @dataclass(frozen=True, eq=False)
 class Setting:
+    """One setting's declaration. Its value is held by a recipe."""
+
     section: str
     name: str
     default: Any
@@ -70,13 +77,15 @@ class Setting:
         return f"{self.section}.{self.name}"
 
     def read(self, value: Any) -> Any:
+        """Return a value in its normal form, or raise an error that names this setting."""
         return self.value_type.validate(self.key, value)
 
 
 SETTINGS = {
-    f"{section.name}.{declared.name}": Setting(section.name, declared.name, declared.default, **declared.metadata)
-    for section in fields(Recipe)[1:]
-    for declared in fields(cast(Any, section.type))
+    f"{section.name}.{member.name}": Setting(section.name, member.name, member.default, **member.metadata)
+    for section in fields(Recipe)
+    if section.name != "description"
+    for member in fields(cast(Any, section.type))
 }
 
 
@@ -87,8 +96,10 @@ def get_setting(key: str) -> Setting:
 
 
 def list_settings(world: str, *sections: str) -> list[Setting]:
-    """Those that mean something in a world: of these sections, or of all."""
+    """Return the settings that a world has in these sections, or in all sections if none is given."""
     world_type = WORLD_TYPES[world]
     return [
-        each for each in SETTINGS.values() if world_type.has(each.needs) and (each.section in sections or not sections)
+        setting
+        for setting in SETTINGS.values()
+        if world_type.has(setting.needs) and (setting.section in sections or not sections)
     ]

@@ -17,10 +17,13 @@ SHOTS = {
     "ancestry": (6.0, "An ancestry lights up, backward through time"),
     "dive": (7.0, "Down through the history to the first generation"),
 }
-"""The usual length of each in seconds, and what it shows."""
+"""Each shot's default length in seconds, and its description."""
 MAX_SHOTS = 32
-PIXELS, SAMPLES, FRAME_RATES = Integer(4, 16384), Integer(1, 65536), Integer(1, 240)
 SHOT_FIELDS: dict[str, ValueType] = {"shot": Choice(tuple(SHOTS)), "seconds": Number(0.1, 600), "hold": Number(0, 600)}
+
+PIXELS = Integer(4, 16384)
+SAMPLES = Integer(1, 65536)
+FRAME_RATES = Integer(1, 240)
 
 
 @dataclass(frozen=True)

@@ -13,24 +13,27 @@ from ...errors import StratalifeError
 
 
 class ValueType(ABC):
+    """Checks a setting's values, and converts them to and from TOML's types."""
+
     @property
     @abstractmethod
     def expected(self) -> str:
-        """What fits, worded to follow "must be"."""
+        """A description of the valid values, worded to follow "must be" in an error message."""
 
     @abstractmethod
     def read(self, value: Any) -> Any:
-        """The value in its one normal form, or None if it does not fit."""
+        """Return the value in its normal form, or None if it is not valid."""
 
     def validate(self, name: str, value: Any) -> Any:
-        normal = self.read(value)
-        if normal is None:
-            shown = str(value).lower() if isinstance(value, bool) else repr(value)
-            raise StratalifeError(f"{name} must be {self.expected}, not {shown:.80}.")
-        return normal
+        """Return the value in its normal form, or raise an error that calls it `name`."""
+        normalized = self.read(value)
+        if normalized is None:
+            value_text = str(value).lower() if isinstance(value, bool) else repr(value)
+            raise StratalifeError(f"{name} must be {self.expected}, not {value_text:.80}.")
+        return normalized
 
     def write(self, value: Any) -> Any:
-        """The value in TOML's types."""
+        """Return the value in types that TOML can hold."""
         return value
 
 
@@ -71,6 +74,7 @@ class Integer(ValueType):
         return int(number) if number is not None and number.is_integer() else None
 
     def nearest(self, value: float) -> int:
+        """Return the valid whole number that is nearest to a value."""
         return min(max(round(value), self.low), self.high)
 
 
@@ -84,9 +88,10 @@ class Text(ValueType):
 
 @dataclass(frozen=True)
 class DataName(Text):
-    """The name of an object or a material. In Blender, the thing itself."""
+    """The name of an object or a material. A modifier input holds the data-block itself."""
 
     of: str
+    """The type of data-block: "object" or "material"."""
 
 
 @dataclass(frozen=True)
@@ -107,8 +112,8 @@ class Color(ValueType):
     expected = 'an sRGB colour such as "#3a7cff"'
 
     def read(self, value: Any) -> str | None:
-        found = isinstance(value, str) and re.fullmatch(r"#?([0-9a-f]{6})", value.strip().lower())
-        return f"#{found[1]}" if found else None
+        match = isinstance(value, str) and re.fullmatch(r"#?([0-9a-f]{6})", value.strip().lower())
+        return f"#{match[1]}" if match else None
 
 
 @dataclass(frozen=True)
@@ -116,7 +121,7 @@ class Colors(ValueType):
     expected = 'a list of sRGB colours, such as ["#3a7cff", "#ff8a30"]'
 
     def read(self, value: Any) -> tuple[str, ...] | None:
-        return _each(Color(), value) or None
+        return _read_list(Color(), value) or None
 
 
 @dataclass(frozen=True)
@@ -126,9 +131,12 @@ class Swatch(Text):
     expected = "rows of equal length, with three hexadecimal digits for each pixel"
 
     def read(self, value: Any) -> str | None:
-        rows = value.lower().split() if isinstance(value, str) else ["?"]
-        fits = all(len(row) == len(rows[0]) and len(row) % 3 == 0 and not row.strip("0123456789abcdef") for row in rows)
-        return "".join(f"{row}\n" for row in rows) if fits else None
+        if not isinstance(value, str):
+            return None
+        rows = value.lower().split()
+        if not all(len(row) == len(rows[0]) and re.fullmatch("(?:[0-9a-f]{3})+", row) for row in rows):
+            return None
+        return "".join(f"{row}\n" for row in rows)
 
 
 @dataclass(frozen=True)
@@ -136,7 +144,7 @@ class Direction(ValueType):
     expected = "three numbers from -1 to 1, such as [0, -1, 0]"
 
     def read(self, value: Any) -> tuple[float, ...] | None:
-        parts = _each(Number(-1, 1), value)
+        parts = _read_list(Number(-1, 1), value)
         return parts if parts and len(parts) == 3 else None
 
 
@@ -145,7 +153,8 @@ class Extent(ValueType):
     """Lengths along several axes."""
 
     side: Integer
-    axes: tuple[int, ...]
+    axis_counts: tuple[int, ...]
+    """How many lengths may be given."""
     example: str
 
     @property
@@ -155,8 +164,8 @@ class Extent(ValueType):
     def read(self, value: Any) -> tuple[int, ...] | None:
         if isinstance(value, str) and re.fullmatch(r"[0-9]{1,12}( *[xX\u00d7] *[0-9]{1,12})*", value.strip()):
             value = [int(digits) for digits in re.findall(r"[0-9]+", value)]
-        sides = _each(self.side, value if isinstance(value, list | tuple) else [value])
-        return sides if sides and len(sides) in self.axes else None
+        sides = _read_list(self.side, value if isinstance(value, list | tuple) else [value])
+        return sides if sides and len(sides) in self.axis_counts else None
 
     def write(self, value: tuple[int, ...]) -> int | str:
         return value[0] if len(value) == 1 else "x".join(map(str, value))
@@ -167,18 +176,14 @@ class Cells(ValueType):
     expected = "a list of cells, each a number or coordinates, such as [412, 97] or [[0, 0], [3, -1]]"
 
     def read(self, value: Any) -> tuple[CellName, ...] | None:
-        names = [_cell_name(item) for item in value] if isinstance(value, list | tuple) else [None]
+        if not isinstance(value, list | tuple):
+            return None
+        names = [_read_cell_name(item) for item in value]
         return None if None in names else cast(tuple[CellName, ...], tuple(dict.fromkeys(names)))
 
 
-def _cell_name(value: Any) -> CellName | None:
-    if isinstance(value, list | tuple):
-        return _each(Integer(-(2**23), 2**23), value) if len(value) in (2, 3) else None
-    return Integer(0, 2**53).read(value)
-
-
 class Pick(NamedTuple):
-    """A record, named by its cell. Without a generation, it is of the recipe's last."""
+    """A highlighted record, given by its cell and generation. None stands for the recipe's last generation."""
 
     cell: CellName
     generation: int | None = None
@@ -189,64 +194,81 @@ class Picks(ValueType):
     expected = "a list of cells, such as [412, { cell = 97, generation = 40 }] or [[3, -1]]"
 
     def read(self, value: Any) -> tuple[Pick, ...] | None:
-        picks = [self._pick(item) for item in (value if type(value) in (list, tuple) else [value])]
+        # A single Pick is a tuple too, so isinstance would take it for a list of picks.
+        items = value if type(value) in (list, tuple) else [value]
+        picks = [self._read_pick(item) for item in items]
         return None if None in picks else cast(tuple[Pick, ...], tuple(dict.fromkeys(picks)))
 
     def write(self, value: tuple[Pick, ...]) -> list[Any]:
         return [pick.cell if pick.generation is None else pick._asdict() for pick in value]
 
     @staticmethod
-    def _pick(item: Any) -> Pick | None:
+    def _read_pick(item: Any) -> Pick | None:
         if isinstance(item, Pick):
             return item
-        parts = item if isinstance(item, dict) else {"cell": item}
-        cell, generation = _cell_name(parts.get("cell")), Integer(0, 2**31).read(parts.get("generation", 0))
-        if cell is None or generation is None or set(parts) - {"cell", "generation"}:
+        table = item if isinstance(item, dict) else {"cell": item}
+        cell = _read_cell_name(table.get("cell"))
+        generation = Integer(0, 2**31).read(table.get("generation", 0))
+        if cell is None or generation is None or set(table) - {"cell", "generation"}:
             return None
-        return Pick(cell, generation if "generation" in parts else None)
+        return Pick(cell, generation if "generation" in table else None)
 
 
 @dataclass(frozen=True)
 class Tables(ValueType):
-    """A list of tables that each have the first of these fields, and any others. A word stands for the first."""
+    """A list of tables with these fields. Only the first field is required, and a bare string is short for it."""
 
     name: str
     fields: dict[str, ValueType]
-    most: int | None = None
+    max_length: int | None = None
+
+    @property
+    def required_field(self) -> str:
+        return next(iter(self.fields))
 
     @property
     def expected(self) -> str:
-        most = f"at most {self.most} " if self.most else ""
-        return f"a list of {most}tables that each have a {next(iter(self.fields))}"
+        limit = f"at most {self.max_length} " if self.max_length else ""
+        return f"a list of {limit}tables that each have a {self.required_field}"
 
     def read(self, value: Any) -> tuple[dict[str, Any], ...] | None:
-        first = next(iter(self.fields))
-        if not isinstance(value, list | tuple) or len(value) > (self.most or len(value)):
+        if not isinstance(value, list | tuple) or (self.max_length and len(value) > self.max_length):
             return None
-        tables = [{first: each} if isinstance(each, str) else each for each in value]
-        if not all(isinstance(table, dict) and first in table for table in tables):
+        tables = [{self.required_field: item} if isinstance(item, str) else item for item in value]
+        if not all(isinstance(table, dict) and self.required_field in table for table in tables):
             return None
-        return tuple({name: self._field(name, item) for name, item in table.items()} for table in tables)
+        return tuple({name: self._validate_field(name, item) for name, item in table.items()} for table in tables)
 
-    def _field(self, name: str, value: Any) -> Any:
+    def _validate_field(self, name: str, value: Any) -> Any:
         if name not in self.fields:
             raise make_unknown_name_error(f"key in {self.name} named", name, self.fields)
         return self.fields[name].validate(f"In {self.name}, {name}", value)
 
 
-def _each(kind: ValueType, values: Any) -> tuple[Any, ...] | None:
+def make_unknown_name_error(noun: str, name: str, known_names: Iterable[str]) -> StratalifeError:
+    """Return an error that says there is no `noun` of this name, and suggests the most similar known name."""
+
+    def measure_similarity(known_name: str) -> float:
+        whole = difflib.SequenceMatcher(None, name.lower(), known_name).ratio()
+        last_word = difflib.SequenceMatcher(
+            None, name.lower().rpartition(".")[2], known_name.rpartition(".")[2]
+        ).ratio()
+        # A key in the wrong section is as likely as a misspelt one, so its last word counts double.
+        return whole + 2 * last_word
+
+    nearest = max(known_names, key=measure_similarity)
+    return StratalifeError(f"There is no {noun} {name!r}. The nearest is {nearest!r}.")
+
+
+def _read_list(item_type: ValueType, values: Any) -> tuple[Any, ...] | None:
+    """Return a list's items in their normal form, or None if it is not a list or any item is not valid."""
     if not isinstance(values, list | tuple):
         return None
-    parts = tuple(kind.read(value) for value in values)
-    return None if None in parts else parts
+    items = tuple(item_type.read(value) for value in values)
+    return None if None in items else items
 
 
-def make_unknown_name_error(what: str, name: str, known: Iterable[str]) -> StratalifeError:
-    """The error for a name that is not known, with the nearest that is."""
-
-    def likeness(other: str) -> float:
-        # A key in the wrong section is as likely as a misspelt one, so its last word counts most.
-        pairs = [(name.lower(), other), *[(name.lower().rpartition(".")[2], other.rpartition(".")[2])] * 2]
-        return sum(difflib.SequenceMatcher(None, *pair).ratio() for pair in pairs)
-
-    return StratalifeError(f"There is no {what} {name!r}. The nearest is {max(known, key=likeness)!r}.")
+def _read_cell_name(value: Any) -> CellName | None:
+    if isinstance(value, list | tuple):
+        return _read_list(Integer(-(2**23), 2**23), value) if len(value) in (2, 3) else None
+    return Integer(0, 2**53).read(value)

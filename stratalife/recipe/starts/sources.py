@@ -1,4 +1,4 @@
-"""Starts made from the user's own things. Only the cells are kept, so the source may go."""
+"""Starts made from pictures, text and meshes. A recipe keeps only the cells, so the source can be deleted."""
 
 import numpy as np
 
@@ -12,53 +12,66 @@ from ..schema.value_types import Number
 from ..worlds.registry import get_sides, get_world_type, make_world
 from .pictures import normalize_pixels, sample_picture
 
-_SHARE_OF_VOLUME = 0.7
+_MESH_SHARE_OF_VOLUME = 0.7
+"""A mesh is scaled to this share of the volume's side, along the axis where it fits most tightly."""
+_LUMINANCE_WEIGHTS = np.array([[0.21], [0.72], [0.07]], np.float32)
 
 
 def start_from_pixels(recipe: Recipe, pixels: Floats, threshold: float = 0.5, invert: bool = False) -> Recipe:
-    """Cells live where a picture is bright, or where it is opaque if it has a transparent background."""
+    """Return a recipe whose cells start alive where a picture is bright, or opaque if it has transparent parts."""
     threshold = Number(0, 1).validate("The threshold", threshold)
-    picture, world, sides = normalize_pixels(pixels), _whole_world(recipe), get_sides(recipe)
-    cut_out = picture[..., 3].min() < 0.5
-    value = picture[..., 3:] if cut_out else picture[..., :3] @ np.array([[0.21], [0.72], [0.07]], np.float32)
-    cells = get_world_type(recipe).list_picture_cells(world, sides)
-    found = sample_picture(value, recipe, cells, outside=np.nan)[:, 0]
-    alive = cells[found < threshold if invert else found >= threshold]
+    picture = normalize_pixels(pixels)
+    world = _make_whole_world(recipe)
+    cells = get_world_type(recipe).list_picture_cells(world, get_sides(recipe))
+
+    has_transparency = picture[..., 3].min() < 0.5
+    levels = picture[..., 3:] if has_transparency else picture[..., :3] @ _LUMINANCE_WEIGHTS
+    samples = sample_picture(levels, recipe, cells, outside=np.nan)[:, 0]
+    alive = cells[samples < threshold if invert else samples >= threshold]
     if not len(alive):
+        level_name = "opacity" if has_transparency else "brightness"
         raise StratalifeError(
-            f"No cell would live: over the cells, the picture's {'opacity' if cut_out else 'brightness'} runs from "
-            f"{np.nanmin(found):.2f} to {np.nanmax(found):.2f}, and the threshold is {threshold:g}. "
+            f"No cell would live: over the cells, the picture's {level_name} runs from "
+            f"{np.nanmin(samples):.2f} to {np.nanmax(samples):.2f}, and the threshold is {threshold:g}. "
             "Move the threshold between those, switch Invert, or use a larger world."
         )
-    return _starting_with(recipe, world, alive)
+    return _start_from_cells(recipe, world, alive)
 
 
 def start_from_lettering(recipe: Recipe, letters: Floats, threshold: float = 0.5, invert: bool = False) -> Recipe:
-    """From a (height, width) picture of a line of text. On the sphere it runs across the usual view."""
+    """Return a recipe that starts from a (height, width) picture of a line of text, placed so that it can be read."""
     return start_from_pixels(recipe, get_world_type(recipe).frame_lettering(letters), threshold, invert)
 
 
 def start_from_triangles(recipe: Recipe, triangles: Floats, invert: bool = False) -> Recipe:
-    """Fill a closed surface of (n, 3, 3) corners, which is scaled to stand in the middle of the volume."""
-    world = _whole_world(recipe)
+    """Return a recipe whose cells start alive inside a closed surface, scaled and centred in the volume.
+
+    `triangles` is (n, 3, 3): the three corners of each triangle.
+    """
+    world = _make_whole_world(recipe)
     if world.bounds is None or world.dimensions != 3:
         raise StratalifeError(f"A mesh fills a volume, and this is a {recipe.world.kind}. Press 3D first.")
-    low, high, sides = triangles.min(axis=(0, 1)), triangles.max(axis=(0, 1)), np.array(world.bounds.size)
-    scale = _SHARE_OF_VOLUME / max(float(((high - low) / sides).max()), 1e-12)
-    filled = find_enclosed_cells((triangles - (low + high) / 2) * scale + sides / 2, world.bounds.size)
-    alive = np.flatnonzero(filled.ravel(order="F") != invert)
+
+    low = triangles.min(axis=(0, 1))
+    high = triangles.max(axis=(0, 1))
+    sides = np.array(world.bounds.size)
+    scale = _MESH_SHARE_OF_VOLUME / max(float(((high - low) / sides).max()), 1e-12)
+    is_inside = find_enclosed_cells((triangles - (low + high) / 2) * scale + sides / 2, world.bounds.size)
+    alive = np.flatnonzero(is_inside.ravel(order="F") != invert)
     if not len(alive):
         raise StratalifeError(
             "No cell would live: the mesh is thinner than a cell. Thicken it, or use a larger volume."
         )
-    return _starting_with(recipe, world, alive)
+    return _start_from_cells(recipe, world, alive)
 
 
-def _whole_world(recipe: Recipe) -> World:
+def _make_whole_world(recipe: Recipe) -> World:
+    """Return the recipe's world without its start region, so that a start can use all of it."""
     return make_world(recipe.updated({"start.region": 0}))
 
 
-def _starting_with(recipe: Recipe, world: World, cells: Ints) -> Recipe:
+def _start_from_cells(recipe: Recipe, world: World, cells: Ints) -> Recipe:
+    """Return a recipe that starts from exactly these cells, without the old start's changes and picks."""
     rule = parse_rule_setting(recipe.run.rule, world.dimensions)
-    start = get_world_type(recipe).make_start_settings(world, cells, rule)
-    return recipe.updated({"run.changes": [], "highlight.cells": [], **start})
+    start_settings = get_world_type(recipe).make_start_settings(world, cells, rule)
+    return recipe.updated({"run.changes": [], "highlight.cells": [], **start_settings})

@@ -26,7 +26,7 @@ MAX_WORLD_CELLS = 2**24
 _PICTURE_MARGIN = 0.9
 
 _make_grid = lru_cache(maxsize=2)(Grid)
-"""A grid works out its padded layout once, so it is worth keeping."""
+"""Grids are cached because each one works out its padded layout once."""
 
 
 class LatticeWorldType(WorldType):
@@ -46,8 +46,9 @@ class LatticeWorldType(WorldType):
         """Return how many rows below a picture's middle each cell lies."""
 
     def locate_in_picture(self, centres: Floats, sides: tuple[int, ...], width: int, height: int) -> PictureAreas:
+        # The scale is in pixels per cell.
         scale = max(width / sides[0], height / sides[-1])
-        # A picture with a pixel for each cell, or fewer, is not stretched to a fraction.
+        # A small picture gets a whole number of cells for each pixel. A large one is shrunk to leave a margin.
         scale = 1 / np.floor(1 / scale) if scale <= 1 else scale / _PICTURE_MARGIN
         column = (centres[:, 0] + 0.5 + round(width / scale) // 2) * scale
         row = (self.measure_down(centres, sides) + 0.5 + round(height / scale) // 2) * scale

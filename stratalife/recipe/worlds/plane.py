@@ -19,11 +19,16 @@ if TYPE_CHECKING:
     from ..schema.recipe import Recipe
 
 HORIZON_PER_BOARD_CELL = 1.6
-"""Generations for each cell of the longer side."""
+"""The default horizon has this many generations for each cell of the board's longer side."""
 MIN_BOARD_HORIZON = 30
 MAX_BOARD_HORIZON = 240
 _MIN_PATTERN_BOARD = 30
 _MAX_PATTERN_BOARD = 4096
+
+
+def compute_box_depths(generations: Ints, present: float, horizon: float) -> Floats:
+    """Return where each generation lies in a plane's box: 1 on the board and 0 on the floor."""
+    return 1 - (present - generations) / min(max(present, horizon / 8), horizon)
 
 
 class PlaneType(LatticeWorldType, StackedWorldType):
@@ -60,8 +65,3 @@ class PlaneType(LatticeWorldType, StackedWorldType):
         side = max(float((high - low).max()), 8)
         positions = (centres - (low + high) / 2) * 1.4 / side + np.outer(depths - 0.5, (0, 0, 0.95))
         return ThumbnailPlacement(positions, depths, 0.6 / side)
-
-
-def compute_box_depths(generations: Ints, present: float, horizon: float) -> Floats:
-    """1 on a plane's board and 0 on the floor of its box."""
-    return 1 - (present - generations) / min(max(present, horizon / 8), horizon)

@@ -13,7 +13,9 @@ from .world_type import Feature, WorldType
 if TYPE_CHECKING:
     from ..schema.recipe import Recipe
 
-WORLD_TYPES: dict[str, WorldType] = {each.key: each for each in (SphereType(), PlaneType(), VolumeType())}
+WORLD_TYPES: dict[str, WorldType] = {
+    world_type.key: world_type for world_type in (SphereType(), PlaneType(), VolumeType())
+}
 DEFAULT_WORLD = next(iter(WORLD_TYPES.values()))
 
 
@@ -22,8 +24,12 @@ def get_world_type(recipe: Recipe) -> WorldType:
 
 
 def find_world_type(features: Feature, dimensions: int) -> WorldType:
-    """Return the first world that has these features in so many dimensions."""
-    return next(each for each in WORLD_TYPES.values() if each.has(features) and each.dimensions == dimensions)
+    """Return the first world that has these features and this number of dimensions."""
+    return next(
+        world_type
+        for world_type in WORLD_TYPES.values()
+        if world_type.has(features) and world_type.dimensions == dimensions
+    )
 
 
 def get_sides(recipe: Recipe) -> tuple[int, ...]:

@@ -21,15 +21,22 @@ from ...formats.patterns.rle import write_rle
 from ..canvas import Canvas
 from ..starts.pattern_cells import fit_pattern
 from .stacked import StackedWorldType, ThumbnailPlacement
-from .world_type import NET_FORM, Feature, PictureAreas, Side
+from .world_type import NET_FORM_MESSAGE, Feature, PictureAreas, Side
 
 if TYPE_CHECKING:
     from ..schema.recipe import Recipe
 
 HORIZON_PER_CELL = 3.5
-"""Generations for each cell along an edge."""
+"""The default horizon has this many generations for each cell along an edge."""
 _SIDE = Side("cells_along", "Cells Along an Edge", 2, 256)
 _LETTERING_DEGREES = 112
+"""How far round the sphere a line of text reaches, at most."""
+
+
+def compute_shell_radii(generations: Ints, present: float, horizon: float, gradient: float) -> Floats:
+    """Return each generation's radius, with the present at 1. Past the horizon, the outer shells keep their spacing."""
+    radii: Floats = np.minimum((generations + 1) / (present + 1), 1) ** (gradient * max((present + 1) / horizon, 1))
+    return radii
 
 
 class SphereType(StackedWorldType):
@@ -67,7 +74,7 @@ class SphereType(StackedWorldType):
         return near_side
 
     def locate_in_picture(self, centres: Floats, sides: tuple[int, ...], width: int, height: int) -> PictureAreas:
-        """The picture is an equirectangular map, whose middle faces the front."""
+        """Wrap the picture round the sphere as an equirectangular map, with its middle facing the front."""
         x, y, z = centres.T
         return PictureAreas(
             column=(np.arctan2(x, -y) / (2 * np.pi) + 0.5) * width,
@@ -77,32 +84,28 @@ class SphereType(StackedWorldType):
         )
 
     def frame_lettering(self, letters: Floats) -> Floats:
-        """The text runs across the default view."""
+        """Return a map of the whole sphere, with the text across the middle of the default view."""
         height, width = letters.shape
         map_height = max(round(width * 180 / _LETTERING_DEGREES), 3 * height)
+        row_margin = (map_height - height) // 2
+        column_margin = (2 * map_height - width) // 2
+        world_map = np.pad(letters, ((row_margin, row_margin), (column_margin, column_margin)))
         around, up = self.default_view
-        letters = np.pad(letters, (((map_height - height) // 2,) * 2, ((2 * map_height - width) // 2,) * 2))
-        return np.roll(letters, (round(-up / 360 * map_height), round(around / 180 * map_height)), axis=(0, 1))
+        return np.roll(world_map, (round(-up / 360 * map_height), round(around / 180 * map_height)), axis=(0, 1))
 
     def make_start_settings(self, world: World, cells: Ints, rule: Rule) -> dict[str, Any]:
-        """The cells are kept as a net: RLE with the six faces one below another, whose bounds tell the size."""
+        """Store the cells as a net: RLE with the six faces one below another, and bounds that give the size."""
         assert isinstance(world, Sphere)
         net = Grid((world.n, 6 * world.n))
         pattern = Pattern.of(net.coordinates(cells), rule=f"B3/S23{write_bounds(net.bounds)}")
         return {"start.kind": "net", "start.pattern": write_rle(pattern)}
 
     def read_net(self, pattern: Pattern, world: World) -> Ints:
-        """On a sphere of another size, each cell is as the nearest was."""
+        """Return a net's living cells. On a sphere of another size, each cell copies the net's nearest cell."""
         bounds = pattern.bounds or split_bounds(pattern.rule or "")[1]
         side = bounds.size[0] if bounds else 0
         if not bounds or bounds.size != (side, 6 * side) or side > _SIDE.maximum:
-            raise StratalifeError(NET_FORM)
+            raise StratalifeError(NET_FORM_MESSAGE)
         alive = np.zeros(6 * side**2, bool)
         alive[fit_pattern(pattern, Grid(bounds.size), CONWAY)] = True
         return np.flatnonzero(alive[Sphere(side).cell_at(world.centres(world.spawn_cells))])
-
-
-def compute_shell_radii(generations: Ints, present: float, horizon: float, gradient: float) -> Floats:
-    """The present sits at 1. Past the horizon, the outer shells keep their spacing."""
-    radii: Floats = np.minimum((generations + 1) / (present + 1), 1) ** (gradient * max((present + 1) / horizon, 1))
-    return radii

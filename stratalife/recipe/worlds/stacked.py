@@ -23,12 +23,14 @@ class ThumbnailPlacement(NamedTuple):
     positions: Floats
     """(records, 3) from -1 to 1."""
     depths: Floats
+    """(records,) from 0 for the deepest to 1 for the present."""
     half_cell: float
+    """Half the width of a living cell."""
 
 
 class StackedWorldType(WorldType):
     thumbnail_horizons: ClassVar[float] = 1
-    """How far back a thumbnail goes."""
+    """How far back a thumbnail goes, as a multiple of the horizon."""
 
     @abstractmethod
     def place_in_thumbnail(self, recipe: Recipe, history: History, records: Ints) -> ThumbnailPlacement: ...
@@ -43,7 +45,9 @@ class StackedWorldType(WorldType):
     def draw_thumbnail(self, canvas: Canvas, recipe: Recipe, history: History) -> None:
         oldest = max(history.last - round(self.get_horizon(recipe) * self.thumbnail_horizons), 0)
         links = history.links[history.link_starts[oldest] :]
-        links = links[history.reach[links[:, 1]] == history.last][:: len(links) // _MAX_LINKS + 1]
+        leads_to_present = history.reach[links[:, 1]] == history.last
+        stride = len(links) // _MAX_LINKS + 1
+        links = links[leads_to_present][::stride]
         living = np.arange(history.starts[-2], history.starts[-1])
         positions, depths, half_cell = self.place_in_thumbnail(recipe, history, np.concatenate([links.ravel(), living]))
         cells = self.draw_skin(canvas, recipe, positions[links.size :])
@@ -51,8 +55,8 @@ class StackedWorldType(WorldType):
         ends = positions[: links.size].reshape(-1, 2, 3)
         # Links across a wrapped edge would cross the whole picture.
         is_short = np.linalg.norm(ends[:, 0] - ends[:, 1], axis=1) < 0.6
-        along = np.linspace(0, 1, 6)[:, None, None]
-        strands = (ends[is_short, 0] * (1 - along) + ends[is_short, 1] * along).reshape(-1, 3)
+        fractions = np.linspace(0, 1, 6)[:, None, None]
+        strands = (ends[is_short, 0] * (1 - fractions) + ends[is_short, 1] * fractions).reshape(-1, 3)
         colors = canvas.color_at_depth(depths[1 : links.size : 2][is_short])
-        canvas.draw_dots(strands, np.tile(colors, (len(along), 1)), 0)
+        canvas.draw_dots(strands, np.tile(colors, (len(fractions), 1)), 0)
         canvas.draw_dots(cells, np.tile(hex_to_srgb(recipe.look.cell_color), (len(cells), 1)), half_cell, lift=0.1)

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 ANCESTRY_GENERATIONS = 11.0
 """A volume's horizon, which is how far back it shows an ancestry."""
 _PICTURE_THICKNESS = 3
+"""How many layers of cells a picture fills."""
 
 
 class VolumeType(LatticeWorldType):
@@ -46,7 +47,7 @@ class VolumeType(LatticeWorldType):
         return ANCESTRY_GENERATIONS
 
     def measure_down(self, centres: Floats, sides: tuple[int, ...]) -> Floats:
-        """A picture stands upright."""
+        """Measure along Z, because a picture stands upright in a volume."""
         return -centres[:, 2] - (1 - sides[-1] % 2)
 
     def list_picture_cells(self, world: World, sides: tuple[int, ...]) -> Ints:
@@ -57,5 +58,5 @@ class VolumeType(LatticeWorldType):
         radii = np.linalg.norm(positions, axis=1)
         extent = max(float(radii.max(initial=0)), 4)
         # The near right quarter is left out, to show the inside.
-        kept = (canvas.to_view(positions)[:, [0, 2]] < 0).any(axis=1) | (len(positions) < 500)
-        canvas.draw_dots(positions[kept] / extent, canvas.color_at_depth(radii[kept] / extent), 0.42 / extent)
+        is_drawn = (canvas.to_view(positions)[:, [0, 2]] < 0).any(axis=1) | (len(positions) < 500)
+        canvas.draw_dots(positions[is_drawn] / extent, canvas.color_at_depth(radii[is_drawn] / extent), 0.42 / extent)

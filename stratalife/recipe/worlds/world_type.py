@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from enum import Flag, auto
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from ...engine.arrays import Floats, Ints
@@ -16,9 +17,8 @@ from ..canvas import Canvas
 
 if TYPE_CHECKING:
     from ..schema.recipe import Recipe
-from enum import Flag, auto
 
-NET_FORM = "A net starts a sphere, and is RLE with bounds of n by 6n, such as :P18,108."
+NET_FORM_MESSAGE = "A net starts a sphere, and is RLE with bounds of n by 6n, such as :P18,108."
 
 
 class Feature(Flag):
@@ -64,6 +64,8 @@ class PictureAreas(NamedTuple):
 
 
 class WorldType(ABC):
+    """One kind of world: its names and features, and how it makes worlds, starts and thumbnails from a recipe."""
+
     key: ClassVar[str]
     """Its value of `world.kind`, and the name of its folder in `scene/worlds`."""
     name: ClassVar[str]
@@ -83,6 +85,10 @@ class WorldType(ABC):
     button_description: ClassVar[str]
     runs_when_added: ClassVar[bool] = False
 
+    @property
+    def cell_count_label(self) -> str:
+        return f"Cells on the {self.key}"
+
     def has(self, features: Feature) -> bool:
         return features in self.features
 
@@ -90,8 +96,8 @@ class WorldType(ABC):
         """Return the size along each axis. In a recipe, one number stands for all."""
         size = recipe.world.size
         if len(size) not in (1, len(self.sides)):
-            given = "x".join(map(str, size))
-            raise StratalifeError(f"world.size of a {self.key} must be {self.size_form}, not {given}.")
+            size_text = "x".join(map(str, size))
+            raise StratalifeError(f"world.size of a {self.key} must be {self.size_form}, not {size_text}.")
         return size * (len(self.sides) // len(size))
 
     @abstractmethod
@@ -127,11 +133,7 @@ class WorldType(ABC):
 
     def read_net(self, pattern: Pattern, world: World) -> Ints:
         """Return the cells of a start of the kind `net`."""
-        raise StratalifeError(NET_FORM)
-
-    @property
-    def cell_count_label(self) -> str:
-        return f"Cells on the {self.key}"
+        raise StratalifeError(NET_FORM_MESSAGE)
 
     def label_census(self, census: Census) -> list[tuple[str, str]]:
         """Return the five counts as labels and values, for people to read."""

@@ -22,15 +22,28 @@ from stratalife.recipe.schema.toml import read_recipe
 from stratalife.recipe.seed_finder import find_seeds
 from stratalife.tasks import run_task
 
-MINE = load_recipe().updated({"run.seed": 5, "look.name": "ink", "look.color_2": "#123456"})
-NAMES = ["a/b", "../../up", "C:\\x", 'say "hi"', "it's", "\u751f\u547d", "con", ".", "x.toml", "#1 {a}", "long" * 50]
+MY_RECIPE = load_recipe().updated({"run.seed": 5, "look.name": "ink", "look.color_2": "#123456"})
+AWKWARD_NAMES = [
+    "a/b",
+    "../../up",
+    "C:\\x",
+    'say "hi"',
+    "it's",
+    "\u751f\u547d",
+    "con",
+    ".",
+    "x.toml",
+    "#1 {a}",
+    "long" * 50,
+]
 
 
 def test_there_are_many_built_in_presets_in_every_world_each_with_a_thumbnail():
     presets = list(read_catalog().presets.values())
-    assert len({repr(each.recipe) for each in presets}) == len(presets) >= 12
-    assert all(sum(each.recipe.world.kind == kind for each in presets) >= 3 for kind in ("sphere", "plane", "volume"))
-    assert all(each.recipe.description and each.thumbnail.is_file() for each in presets)
+    assert len({repr(preset.recipe) for preset in presets}) == len(presets) >= 12
+    for kind in ("sphere", "plane", "volume"):
+        assert sum(preset.recipe.world.kind == kind for preset in presets) >= 3
+    assert all(preset.recipe.description and preset.thumbnail.is_file() for preset in presets)
 
 
 @pytest.mark.parametrize("name", list_built_in_files())
@@ -41,7 +54,7 @@ def test_a_built_in_preset_ends_alive_and_survives_being_written(name):
 
 
 def test_a_preset_holds_only_what_differs_from_its_look():
-    assert tomllib.loads(format_preset("Mine", MINE))["look"] == {"name": "ink", "color_2": "#123456"}
+    assert tomllib.loads(format_preset("Mine", MY_RECIPE))["look"] == {"name": "ink", "color_2": "#123456"}
 
 
 @pytest.mark.parametrize("look", LOOKS)
@@ -50,22 +63,24 @@ def test_a_look_leaves_nothing_of_itself_in_the_next(look):
 
 
 def test_any_name_works_and_stays_inside_the_folder(user_presets):
-    for seed, name in enumerate([*NAMES, "Case", "case"]):
-        save_preset(name, MINE.updated({"run.seed": seed}), b"picture")
-    assert [load_recipe(name).run.seed for name in [*NAMES, "Case", "case"]] == list(range(len(NAMES) + 2))
+    for seed, name in enumerate([*AWKWARD_NAMES, "Case", "case"]):
+        save_preset(name, MY_RECIPE.updated({"run.seed": seed}), b"picture")
+    assert [load_recipe(name).run.seed for name in [*AWKWARD_NAMES, "Case", "case"]] == list(
+        range(len(AWKWARD_NAMES) + 2)
+    )
     files = [path for path in user_presets.parent.rglob("*") if path.is_file()]
     assert ({path.parent for path in files}, len({path.name.lower() for path in files})) == ({user_presets}, 26)
 
 
 def test_replacing_needs_consent_and_built_in_presets_are_read_only():
-    save_preset("Mine", MINE)
+    save_preset("Mine", MY_RECIPE)
     with pytest.raises(NameTakenError):
         save_preset(" Mine ", Recipe())
-    assert load_recipe("Mine") == MINE
+    assert load_recipe("Mine") == MY_RECIPE
     save_preset("Mine", Recipe(), replace=True)
     assert load_recipe("Mine") == Recipe()
     for change in (
-        lambda: save_preset("life-2d", MINE, replace=True),
+        lambda: save_preset("life-2d", MY_RECIPE, replace=True),
         lambda: delete_preset("life-2d"),
         lambda: rename_preset("life-2d", "Other"),
         lambda: rename_preset("Mine", "life-2d", replace=True),
@@ -73,30 +88,30 @@ def test_replacing_needs_consent_and_built_in_presets_are_read_only():
         with pytest.raises(StratalifeError, match="read-only"):
             change()
     with pytest.raises(StratalifeError, match="needs a name"):
-        save_preset("  ", MINE)
+        save_preset("  ", MY_RECIPE)
 
 
 def test_renaming_and_deleting_take_the_thumbnail_along(user_presets):
-    save_preset("Old", MINE, b"picture")
+    save_preset("Old", MY_RECIPE, b"picture")
     assert rename_preset("Old", "New").thumbnail.read_bytes() == b"picture"
-    assert ("Old" in read_catalog().presets, load_recipe("New")) == (False, MINE)
+    assert ("Old" in read_catalog().presets, load_recipe("New")) == (False, MY_RECIPE)
     delete_preset("New")
     assert not list(user_presets.iterdir())
 
 
 def test_a_failed_write_leaves_the_old_preset(monkeypatch, user_presets):
-    def full(_):
+    def fail_with_full_disk(_):
         raise OSError(28, "No space left on device")
 
-    save_preset("Mine", MINE)
-    monkeypatch.setattr(os, "fsync", full)
+    save_preset("Mine", MY_RECIPE)
+    monkeypatch.setattr(os, "fsync", fail_with_full_disk)
     with pytest.raises(StratalifeError, match="no space left"):
         save_preset("Mine", Recipe(), replace=True)
-    assert (load_recipe("Mine"), len(list(user_presets.iterdir()))) == (MINE, 1)
+    assert (load_recipe("Mine"), len(list(user_presets.iterdir()))) == (MY_RECIPE, 1)
 
 
 def test_broken_and_newer_files_are_reported_and_hide_nothing(user_presets, capsys):
-    save_preset("Mine", MINE)
+    save_preset("Mine", MY_RECIPE)
     (user_presets / "broken.toml").write_text("[run\n")
     (user_presets / "newer.toml").write_text("format = 99\n[future]\nx = 1")
     (user_presets / "by hand.TOML").write_text("[run]\nseed = 9", encoding="utf-16")
@@ -111,15 +126,16 @@ def test_broken_and_newer_files_are_reported_and_hide_nothing(user_presets, caps
 def test_the_command_line_finds_the_extensions_folder_without_blender(monkeypatch, tmp_path):
     folder = tmp_path / "extensions" / ".user" / "user_default" / "stratalife" / "presets"
     monkeypatch.setenv("STRATALIFE_PRESETS", str(folder))
-    save_preset("Mine", MINE)
+    save_preset("Mine", MY_RECIPE)
     monkeypatch.delenv("STRATALIFE_PRESETS")
     monkeypatch.setenv("BLENDER_USER_RESOURCES", str(tmp_path))
-    assert (folders.get_user_folders()[0], load_recipe("Mine")) == (folder, MINE)
+    assert (folders.get_user_folders()[0], load_recipe("Mine")) == (folder, MY_RECIPE)
 
 
 def test_a_preset_of_format_1_opens_whole(pytestconfig):
     path = pytestconfig.rootpath / "tests" / "stored" / "format-1.toml"
-    recipe, stored = read_preset(path).recipe, tomllib.loads(path.read_text())
+    recipe = read_preset(path).recipe
+    stored = tomllib.loads(path.read_text())
     assert (recipe.view.gradient, recipe.look.color_4, recipe.look.finish) == (1.5, "#20c080", "glow")
     assert recipe.run.changes[0]["drawn"] == tuple(stored["run"]["changes"][0]["drawn"])
     assert simulate(make_run(recipe), 12).census(12) == (12, 384, 70, 623, 465)
@@ -128,8 +144,9 @@ def test_a_preset_of_format_1_opens_whole(pytestconfig):
 def test_found_seeds_are_the_best_of_those_tried():
     recipe = load_recipe().updated({"world.size": 8, "run.generations": 20, "run.seed": 10})
     counts = {seed: simulate(make_run(recipe.updated({"run.seed": seed})), 20).census(20) for seed in range(10, 30)}
-    found = run_task(find_seeds(recipe, 20, 3))
-    assert [each.seed for each in found] == sorted(counts, key=lambda at: -counts[at].alive * counts[at].on_line)[:3]
-    assert abs(found[0].thumbnail - found[1].thumbnail).max() > 0.5
+    offers = run_task(find_seeds(recipe, 20, 3))
+    best_seeds = sorted(counts, key=lambda seed: -counts[seed].alive * counts[seed].on_line)[:3]
+    assert [offer.seed for offer in offers] == best_seeds
+    assert abs(offers[0].thumbnail - offers[1].thumbnail).max() > 0.5
     with pytest.raises(StratalifeError, match="every seed gives the same"):
         run_task(find_seeds(load_recipe("pulsar"), 5, 3))

@@ -13,10 +13,10 @@ from stratalife.recipe.schema.toml import read_recipe, read_value, write_recipe
 TEXT = 'description = "Caf\u00e9"\n\n[run]\nseed = 5\n'
 
 
-@pytest.mark.parametrize("declared", SETTINGS.values(), ids=SETTINGS)
-def test_each_setting_has_a_valid_default_and_a_tooltip(declared):
-    assert declared.read(declared.default) == declared.default
-    assert len(declared.tooltip) > len(declared.label)
+@pytest.mark.parametrize("setting", SETTINGS.values(), ids=SETTINGS)
+def test_each_setting_has_a_valid_default_and_a_tooltip(setting):
+    assert setting.read(setting.default) == setting.default
+    assert len(setting.tooltip) > len(setting.label)
 
 
 @pytest.mark.parametrize("name", list_built_in_files())
@@ -40,7 +40,10 @@ def test_any_text_gives_a_value_or_a_plain_error(key, text):
         outcome = Recipe().updated({key: read_value(key, text)})
     except StratalifeError as error:
         outcome = str(error)
-    assert key in outcome if isinstance(outcome, str) else read_recipe(write_recipe(outcome)) == outcome
+    if isinstance(outcome, str):
+        assert key in outcome
+    else:
+        assert read_recipe(write_recipe(outcome)) == outcome
 
 
 @pytest.mark.parametrize(
