@@ -5,12 +5,12 @@ from contextlib import contextmanager
 
 
 class StratalifeError(Exception):
-    """Something that the user can put right. The message names the cause and stands alone."""
+    """A problem that the user can fix. The message names the cause and makes sense on its own."""
 
 
 @contextmanager
 def prefix_errors(source: object) -> Iterator[None]:
-    """Errors in the block say which file or setting they are about."""
+    """Start the message of any StratalifeError raised in the block with `source`, such as a file or a setting."""
     try:
         yield
     except StratalifeError as error:

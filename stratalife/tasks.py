@@ -1,4 +1,4 @@
-"""Long work as generators, so that whoever drives it can show progress and stop it."""
+"""Long computations are written as generators, so that the caller can show progress and cancel them."""
 
 from collections.abc import Callable, Generator
 from typing import NamedTuple, TypeVar
@@ -13,23 +13,24 @@ class Progress(NamedTuple):
 
 
 Task = Generator[Progress, None, T]
+"""A generator that yields its progress and returns its result."""
 
 
-def run_task(work: Task[T], report: Callable[[Progress], None] = lambda progress: None) -> T:
-    """Drive the work to its end and return its result."""
+def run_task(task: Task[T], report: Callable[[Progress], None] = lambda progress: None) -> T:
+    """Run the task to its end and return its result."""
     while True:
         try:
-            report(next(work))
+            report(next(task))
         except StopIteration as stop:
             result: T = stop.value
             return result
 
 
-def as_subtask(work: Task[T], progress: Progress) -> Task[T]:
-    """The same work, reported as one part of something larger."""
+def as_subtask(task: Task[T], progress: Progress) -> Task[T]:
+    """Run the task as one part of a larger one, yielding `progress` in place of the task's own."""
     while True:
         try:
-            next(work)
+            next(task)
         except StopIteration as stop:
             result: T = stop.value
             return result

@@ -1,1 +1,1 @@
-"""Life and its lineage, in numpy alone."""
+"""The simulation and its lineage. It needs only numpy, not Blender."""

@@ -1,4 +1,4 @@
-"""The kinds of array that the engine passes around. A set of cells is a sorted array."""
+"""Array types and helpers for the engine. A set of cells is a sorted array of cell numbers without repeats."""
 
 from collections.abc import Callable
 from itertools import accumulate, pairwise
@@ -14,36 +14,40 @@ Flags = NDArray[np.bool_]
 T = TypeVar("T", bound=np.generic)
 
 NOWHERE = -1
-_OLD_NUMPY = np.lib.NumpyVersion(np.__version__) < "1.25.0"
-"""As in Blender 4.2. There `take` is five times slower than in later versions, and `np.maximum.at` thirty times."""
+"""Stands in for a cell or an index where there is none."""
+
+_IS_OLD_NUMPY = np.lib.NumpyVersion(np.__version__) < "1.25.0"
+"""True in Blender 4.2, where `take` is five times slower than in later versions, and `np.maximum.at` thirty times."""
 
 
 def gather(values: NDArray[T], indices: Ints) -> NDArray[T]:
     """Return `values[indices]` for indices that are known to be valid. Not checking them saves a third of the time."""
-    return values[indices] if _OLD_NUMPY else values.take(indices, mode="wrap")
+    return values[indices] if _IS_OLD_NUMPY else values.take(indices, mode="wrap")
 
 
-def maximum_at(values: Ints, indices: Ints, least: Ints) -> None:
-    """Make the values at these indices at least so high. An index may come several times."""
-    if not _OLD_NUMPY:
-        np.maximum.at(values, indices, least)
+def maximum_at(values: Ints, indices: Ints, candidates: Ints) -> None:
+    """Raise each of `values[indices]` to its candidate, in place, as `np.maximum.at` does. Indices may repeat."""
+    if not _IS_OLD_NUMPY:
+        np.maximum.at(values, indices, candidates)
         return
-    # Of two values for one index either may land, so the losers go round again.
-    while len(higher := np.flatnonzero(least > gather(values, indices))):
-        indices, least = gather(indices, higher), gather(least, higher)
-        values[indices] = least
+
+    # Where an index repeats, any one of its candidates may be stored, so repeat with those that are still higher.
+    while len(higher := np.flatnonzero(candidates > gather(values, indices))):
+        indices = gather(indices, higher)
+        candidates = gather(candidates, higher)
+        values[indices] = candidates
 
 
 def find_indices(cells: Ints, among: Ints) -> Ints:
-    """Each cell's index in the set `among`, or NOWHERE."""
+    """Return each cell's index in the set `among`, or NOWHERE if it is not in it."""
     if not len(among):
         return np.full(cells.shape, NOWHERE)
-    index = among.searchsorted(cells)
-    return np.where(among.take(index, mode="clip") == cells, index, NOWHERE)
+    indices = among.searchsorted(cells)
+    return np.where(among.take(indices, mode="clip") == cells, indices, NOWHERE)
 
 
 def set_difference(cells: Ints, *others: Ints) -> Ints:
-    """The cells that are in none of the other sets."""
+    """Return the cells that are in none of the other sets."""
     for other in others:
         if len(other) and len(cells):
             cells = cells[find_indices(cells, other) == NOWHERE]
@@ -51,48 +55,58 @@ def set_difference(cells: Ints, *others: Ints) -> Ints:
 
 
 def disjoint_union(*sets: Ints) -> Ints:
-    """Of sets that share no cell. A stable sort merges sorted runs in linear time."""
+    """Return the union of sets that have no cell in common."""
+    # A stable sort merges sorted runs in linear time.
     return np.sort(np.concatenate(sets), kind="stable")
 
 
 def merge_sets(*sets: Ints) -> tuple[Ints, list[Ints]]:
-    """`disjoint_union`, with the index in it of each cell of each set."""
+    """Return the union of sets that have no cell in common, and for each set the indices of its cells in the union."""
     cells = np.concatenate(sets)
-    order, indices = cells.argsort(kind="stable"), np.empty(len(cells), np.intp)
+    order = cells.argsort(kind="stable")
+    indices = np.empty(len(cells), np.intp)
     indices[order] = np.arange(len(cells))
-    ends = list(accumulate(map(len, sets), initial=0))
-    return cells.take(order), [indices[first:end] for first, end in pairwise(ends)]
+    boundaries = list(accumulate(map(len, sets), initial=0))
+    return cells.take(order), [indices[start:end] for start, end in pairwise(boundaries)]
 
 
-def bisect_ranges(low: Ints, high: Ints, holds: Callable[[Ints, Ints], Flags]) -> Ints:
-    """In each of several ranges, the first index at which something no longer holds. It is asked by range and index."""
-    low, high = low.copy(), high.copy()
-    while len(which := np.flatnonzero(low < high)):
-        middle = (low[which] + high[which]) // 2
-        still = holds(which, middle)
-        low[which[still]], high[which[~still]] = middle[still] + 1, middle[~still]
+def bisect_ranges(low: Ints, high: Ints, predicate: Callable[[Ints, Ints], Flags]) -> Ints:
+    """Return the first index in each range at which the predicate is false, by a binary search of all at once.
+
+    The predicate is called with the numbers of some of the ranges, and an index in each of them.
+    """
+    low = low.copy()
+    high = high.copy()
+    while len(ranges := np.flatnonzero(low < high)):
+        middle = (low[ranges] + high[ranges]) // 2
+        is_true = predicate(ranges, middle)
+        low[ranges[is_true]] = middle[is_true] + 1
+        high[ranges[~is_true]] = middle[~is_true]
     return low
 
 
 class GrowingArray:
-    """An array that rows are added to. It grows in place, where joining its parts would take twice the memory."""
+    """An array that rows are appended to. It grows in place, because concatenating would take twice the memory."""
 
-    def __init__(self, rows: Ints, expected: int) -> None:
-        """Room for `expected` more costs nothing until it is filled, and fills faster than room that is added later."""
-        self._rows, self.count = np.empty((len(rows) + expected, *rows.shape[1:]), rows.dtype), 0
+    def __init__(self, rows: Ints, spare_rows: int) -> None:
+        # Spare room costs no memory until it is filled, and fills faster than room that is added later.
+        self._rows = np.empty((len(rows) + spare_rows, *rows.shape[1:]), rows.dtype)
+        self.count = 0
         self.append(rows)
 
     def append(self, rows: Ints) -> None:
-        self.more(len(rows))[:] = rows
+        self.add_empty_rows(len(rows))[:] = rows
 
-    def more(self, count: int) -> Ints:
-        """So many new rows, to be filled in before any more are added."""
-        first, self.count = self.count, self.count + count
+    def add_empty_rows(self, count: int) -> Ints:
+        """Return a view of `count` new rows. Fill it before adding more, because growing may move the array."""
+        start = self.count
+        self.count += count
         if self.count > len(self._rows):
             self._resize(self.count + self.count // 8)
-        return self._rows[first : self.count]
+        return self._rows[start : self.count]
 
-    def finished(self) -> Ints:
+    def finish(self) -> Ints:
+        """Free the spare room and return the rows."""
         self._resize(self.count)
         return self._rows
 

@@ -1,4 +1,4 @@
-"""Decaying cells. They follow from the living ones, so a history does not store them."""
+"""Decaying cells. They can be worked out from the living ones, so a history does not store them."""
 
 from typing import NamedTuple
 
@@ -11,58 +11,69 @@ from .run import Run
 
 
 class DecayingCells(NamedTuple):
+    """The cells that are decaying in one generation."""
+
     cells: Ints
     states: Ints
-    """From 2 up."""
+    """From 2 up, since 0 is empty and 1 is alive."""
 
-    def after(self, run: Run, generation: int, before: Ints, now: Ints) -> "DecayingCells":
-        """Those of a generation, from those of the one before and the living cells of both."""
-        states = run.get_step_settings(generation - 1).rule.states
-        if states == 2:
-            return self._only(slice(0)) if len(self.cells) else self
-        died = set_difference(before, now)
-        both = DecayingCells(
+    def advance_to(self, run: Run, generation: int, alive_before: Ints, alive_now: Ints) -> "DecayingCells":
+        """Return the decaying cells of `generation`, given that these are those of the generation before."""
+        state_count = run.get_step_settings(generation - 1).rule.states
+        if state_count == 2:
+            return self._select(slice(0)) if len(self.cells) else self
+
+        died = set_difference(alive_before, alive_now)
+        decaying = DecayingCells(
             np.concatenate([self.cells, died]), np.concatenate([self.states + 1, np.full(len(died), 2)])
         )
-        both = both._only(np.argsort(both.cells, kind="stable"))
-        return both._only(both.states < states).untouched(run, generation)
+        decaying = decaying._select(np.argsort(decaying.cells, kind="stable"))
+        return decaying._select(decaying.states < state_count).drop_edited_cells(run, generation)
 
-    def untouched(self, run: Run, generation: int) -> "DecayingCells":
-        return self._only(find_indices(self.cells, run.get_edited_cells(generation)) == NOWHERE)
+    def drop_edited_cells(self, run: Run, generation: int) -> "DecayingCells":
+        """Return these cells without those that the user drew or erased in a generation."""
+        return self._select(find_indices(self.cells, run.get_edited_cells(generation)) == NOWHERE)
 
-    def _only(self, which: slice | Ints | Flags) -> "DecayingCells":
-        return DecayingCells(self.cells[which], self.states[which])
+    def _select(self, selection: slice | Ints | Flags) -> "DecayingCells":
+        return DecayingCells(self.cells[selection], self.states[selection])
 
 
 def find_decaying_cells(run: Run, history: History, generation: int) -> DecayingCells:
-    """Replays as many generations as a decay can last."""
-    first = max(generation - (run.max_states - 2), 0)
-    found = DecayingCells(np.empty(0, run.world.dtype), np.empty(0, int))
-    if first == 0 and run.max_states > 2:
+    """Return the decaying cells of a generation, by replaying as many generations as a decay can last."""
+    first_generation = max(generation - (run.max_states - 2), 0)
+    decaying = DecayingCells(np.empty(0, run.world.dtype), np.empty(0, int))
+    if first_generation == 0 and run.max_states > 2:
         cells, states = run.start.fill(run.world, RandomDraws(run.seed, 0))
-        found = DecayingCells(cells[states > 1], states[states > 1]).untouched(run, 0)
-    for at in range(first + 1, generation + 1):
-        found = found.after(run, at, history.alive(at - 1), history.alive(at))
-    return found
+        decaying = DecayingCells(cells[states > 1], states[states > 1]).drop_edited_cells(run, 0)
+
+    for replayed in range(first_generation + 1, generation + 1):
+        decaying = decaying.advance_to(run, replayed, history.alive(replayed - 1), history.alive(replayed))
+    return decaying
 
 
 def find_occupied_cells(run: Run, history: History, generation: int) -> tuple[Ints, Ints]:
-    """The living and the decaying cells of a generation, sorted, and their states."""
-    alive, decay = history.alive(generation), find_decaying_cells(run, history, generation)
-    cells, states = np.concatenate([alive, decay.cells]), np.concatenate([np.ones(len(alive), int), decay.states])
+    """Return the living and the decaying cells of a generation as one sorted array, and their states."""
+    alive = history.alive(generation)
+    decaying = find_decaying_cells(run, history, generation)
+    cells = np.concatenate([alive, decaying.cells])
+    states = np.concatenate([np.ones(len(alive), int), decaying.states])
     order = np.argsort(cells)
     return cells[order], states[order]
 
 
 def compute_decay_lengths(run: Run, cells: Ints, last_alive: Ints) -> Ints:
-    """For how many generations each of these cells decays, having lived last in those generations."""
+    """Return for how many generations each cell decays, given the last generation in which each was alive."""
     lengths = np.full(len(cells), run.max_states - 2)
-    begins = [0, *sorted(run.step_changes)]
-    for begin, end in zip(begins, [*begins[1:], np.inf], strict=True):
-        # Under these laws a decay stops at their last state, or at once if it is past that already.
-        stop = np.maximum(run.get_step_settings(begin).rule.states - 2, begin - last_alive)
-        lengths = np.where(last_alive + stop < end, np.minimum(lengths, stop), lengths)
+
+    # Each change of settings starts a span of generations, whose rule may have fewer states.
+    span_starts = [0, *sorted(run.step_changes)]
+    for start, end in zip(span_starts, [*span_starts[1:], np.inf], strict=True):
+        # A decay stops at this rule's last state, or at the start of the span if it is already past that state.
+        max_lengths = np.maximum(run.get_step_settings(start).rule.states - 2, start - last_alive)
+        lengths = np.where(last_alive + max_lengths < end, np.minimum(lengths, max_lengths), lengths)
+
+    # Drawing or erasing a cell stops its decay.
     for generation in run.drawings:
-        cleared = (last_alive < generation) & (find_indices(cells, run.get_edited_cells(generation)) != NOWHERE)
-        lengths = np.where(cleared, np.minimum(lengths, generation - last_alive - 1), lengths)
+        is_edited = (last_alive < generation) & (find_indices(cells, run.get_edited_cells(generation)) != NOWHERE)
+        lengths = np.where(is_edited, np.minimum(lengths, generation - last_alive - 1), lengths)
     return lengths

@@ -1,4 +1,4 @@
-"""What becomes of a run, as far as its history proves."""
+"""Finding whether a run dies, stands still, oscillates or moves, as far as its history proves it."""
 
 from bisect import bisect_left
 from dataclasses import dataclass
@@ -15,6 +15,8 @@ from .worlds.world import Shift
 
 @dataclass(frozen=True)
 class Fate:
+    """How a run ends up, and from which generation. `shift` is how far it moves in each period."""
+
     kind: Literal["dies", "still", "oscillates", "moves", "unsettled", "random"]
     generation: int = 0
     period: int = 0
@@ -32,33 +34,52 @@ class Fate:
 
 
 def find_fate(run: Run, history: History) -> Fate:
-    """A state that has come back, in place or moved, must go on doing so. Only the last state need be looked for."""
-    last, settled = history.last, max([0, *run.step_changes, *run.drawings])
-    settings, populations = run.get_step_settings(max(last, settled)), np.diff(history.starts)
+    """Return the run's fate, by looking for an earlier generation that equals the last one, in place or shifted.
+
+    A state that has repeated once repeats for ever, so no state but the last needs to be looked for.
+    """
+    last = history.last
+    last_change = max([0, *run.step_changes, *run.drawings])
+    settings = run.get_step_settings(max(last, last_change))
+    populations = np.diff(history.starts)
     if settings.random:
         return Fate("random")
-    if settled > last:
+    if last_change > last:
         return Fate("unsettled", last)
     if not populations[last] and settings.rule.min_parents > 0:
         return Fate("dies", int(np.flatnonzero(populations).max(initial=-1)) + 1)
-    for earlier in np.flatnonzero(populations[settled:last] == populations[last])[::-1] + settled:
-        period = last - int(earlier)
-        if (shift := _recurrence(run, history, last - period, period)) is not None:
-            first = settled + bisect_left(
-                range(settled, last - period), True, key=lambda at: _recurrence(run, history, at, period) is not None
-            )
-            return Fate("moves" if any(shift) else "still" if period == 1 else "oscillates", first, period, shift)
+
+    candidates = np.flatnonzero(populations[last_change:last] == populations[last]) + last_change
+    for generation in reversed(candidates.tolist()):
+        period = last - generation
+        shift = _find_shift_after_period(run, history, generation, period)
+        if shift is None:
+            continue
+        cycle_start = _find_cycle_start(run, history, last_change, period)
+        if any(shift):
+            return Fate("moves", cycle_start, period, shift)
+        return Fate("still" if period == 1 else "oscillates", cycle_start, period, shift)
     return Fate("unsettled", last)
 
 
-def _recurrence(run: Run, history: History, generation: int, period: int) -> Shift | None:
-    """How far a generation has moved a period later, or None if it is not the same then."""
-    before, after = history.alive(generation), history.alive(generation + period)
-    # Most states differ in their living cells, which spares working out the decaying ones.
-    shift = _shift(run, (before, np.ones(len(before), int)), (after, np.ones(len(after), int)), period)
+def _find_cycle_start(run: Run, history: History, earliest: int, period: int) -> int:
+    """Return the first generation, from `earliest` on, that repeats after this period."""
+
+    def repeats(generation: int) -> bool:
+        return _find_shift_after_period(run, history, generation, period) is not None
+
+    return earliest + bisect_left(range(earliest, history.last - period), True, key=repeats)
+
+
+def _find_shift_after_period(run: Run, history: History, generation: int, period: int) -> Shift | None:
+    """Return how far a generation has moved one period later, or None if it has changed in any other way."""
+    before = history.alive(generation)
+    after = history.alive(generation + period)
+    # Most generations differ in their living cells, so compare those before working out the decaying ones.
+    shift = _find_shift(run, (before, np.ones(len(before), int)), (after, np.ones(len(after), int)), period)
     if shift is None or run.max_states == 2:
         return shift
-    return _shift(
+    return _find_shift(
         run,
         find_occupied_cells(run, history, generation),
         find_occupied_cells(run, history, generation + period),
@@ -66,14 +87,18 @@ def _recurrence(run: Run, history: History, generation: int, period: int) -> Shi
     )
 
 
-def _shift(run: Run, before: tuple[Ints, Ints], after: tuple[Ints, Ints], period: int) -> Shift | None:
-    if len(before[0]) != len(after[0]):
+def _find_shift(run: Run, before: tuple[Ints, Ints], after: tuple[Ints, Ints], period: int) -> Shift | None:
+    """Return the shift that turns one pair of cells and states into the other, or None if there is none."""
+    cells_before, states_before = before
+    cells_after, states_after = after
+    if len(cells_before) != len(cells_after):
         return None
-    if not len(before[0]):
+    if not len(cells_before):
         return (0,) * run.world.dimensions
+
     # Nothing travels more than a cell a generation, so a longer shift could only be a symmetry of the pattern.
-    for shift, moved in run.world.list_shifts(before[0], after[0], farthest=period):
-        order = np.argsort(moved, kind="stable")
-        if np.array_equal(moved[order], after[0]) and np.array_equal(before[1][order], after[1]):
+    for shift, moved_cells in run.world.list_shifts(cells_before, cells_after, max_distance=period):
+        order = np.argsort(moved_cells, kind="stable")
+        if np.array_equal(moved_cells[order], cells_after) and np.array_equal(states_before[order], states_after):
             return shift
     return None

@@ -1,4 +1,9 @@
-"""All records and links of a run, and what follows from them."""
+"""The history of a run: its records, its links, and the arrays that are derived from them.
+
+A record is one living cell in one generation. A link joins a parent record to a child record in the next generation:
+a survival link if both are the same cell, and otherwise a birth link. A life is a chain of survival links. A founder is
+a record with no parents.
+"""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -11,8 +16,12 @@ from ..errors import StratalifeError
 from .arrays import Flags, Ints, bisect_ranges, gather, maximum_at
 from .worlds.world import World
 
-_LINKS_AT_ONCE = 2**18
+_LINKS_PER_BATCH = 2**18
 """Keeps temporary arrays small."""
+
+# The columns of `History.links`.
+_PARENT = 0
+_CHILD = 1
 
 
 class Census(NamedTuple):
@@ -20,9 +29,12 @@ class Census(NamedTuple):
 
     generation: int
     cells: int | None
+    """The cells in the world, or None on an open plane."""
     alive: int
     lives: int
+    """The lives that have begun so far."""
     on_line: int
+    """The lives that are in the ancestry of the living cells."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,154 +43,174 @@ class History:
 
     world: World
     starts: Ints
-    """(last + 2,) generation g holds the records from starts[g] up to starts[g + 1]."""
+    """(last + 2,) Generation g has the records from starts[g] up to starts[g + 1]."""
     cell: Ints
-    """(records,)"""
+    """(records,) The cell of each record."""
     links: Ints
-    """(links, 2) rows of parent record and child record."""
+    """(links, 2) Rows of parent record and child record. In each generation, the survival links come first."""
 
     @property
     def last(self) -> int:
         """The last generation computed."""
         return len(self.starts) - 2
 
+    @cached_property
+    def generation(self) -> Ints:
+        """(records,) The generation of each record."""
+        return np.repeat(np.arange(self.last + 1, dtype=np.int32), np.diff(self.starts))
+
+    @cached_property
+    def link_starts(self) -> Ints:
+        """(last + 2,) The links into generation g are those from link_starts[g] up to link_starts[g + 1]."""
+
+        def is_before(generations: Ints, indices: Ints) -> Flags:
+            result: Flags = self.links[indices, _CHILD] < self.starts[generations]
+            return result
+
+        # np.searchsorted would first copy the whole column.
+        ends = np.full(len(self.starts), len(self.links))
+        return bisect_ranges(np.zeros_like(ends), ends, is_before)
+
+    @cached_property
+    def survivor_counts(self) -> Ints:
+        """(last + 1,) The number of survival links into each generation."""
+
+        def is_survival(_generations: Ints, indices: Ints) -> Flags:
+            parent_cells, child_cells = self.cell[self.links[indices]].T
+            result: Flags = parent_cells == child_cells
+            return result
+
+        starts = self.link_starts[:-1]
+        return bisect_ranges(starts, self.link_starts[1:], is_survival) - starts
+
+    @property
+    def survival(self) -> Flags:
+        """(links,) True for survival links, false for birth links."""
+        birth_link_counts = np.diff(self.link_starts) - self.survivor_counts
+        run_lengths = np.column_stack([self.survivor_counts, birth_link_counts])
+        return np.repeat(np.tile([True, False], self.last + 1), run_lengths.ravel())
+
+    @cached_property
+    def reach(self) -> Ints:
+        """(records,) The last generation in which each record has a descendant, or its own generation if none."""
+        reach = np.empty(len(self.cell), np.int32)
+        for generation, generation_reach in self._iterate_reach():
+            reach[self.starts[generation] : self.starts[generation + 1]] = generation_reach
+        return reach
+
+    @cached_property
+    def founder(self) -> Flags:
+        """(records,) True for the records that have no parents."""
+        is_founder = np.ones(len(self.cell), bool)
+        is_founder[self.links[:, _CHILD]] = False
+        return is_founder
+
+    @cached_property
+    def newborn(self) -> Flags:
+        """(records,) True for the records that begin a life: births and founders."""
+        return ~self._flag_survival_records(_CHILD)
+
+    @cached_property
+    def survives(self) -> Flags:
+        """(records,) True for the records whose life goes on into the next generation."""
+        return self._flag_survival_records(_PARENT)
+
+    @cached_property
+    def counts(self) -> Ints:
+        """(last + 1, 3) The census's `alive`, `lives` and `on_line` for every generation."""
+        alive = np.diff(self.starts)
+        lives = (alive - self.survivor_counts).cumsum()
+
+        # For each generation, the number of lives that have their last descendant in it.
+        lines_ended = np.zeros(self.last + 1, int)
+        for generation, reach in self._iterate_reach():
+            # A life's later records descend from its first, so count only the first: its reach is the whole life's.
+            is_counted = reach < self.last
+            survivors = self.survival_links_into(generation)[:, _CHILD].astype(np.intp) - self.starts[generation]
+            is_counted[survivors] = False
+            counts_by_duration = np.bincount(gather(reach, *is_counted.nonzero()) - generation)
+            lines_ended[generation:][: len(counts_by_duration)] += counts_by_duration
+
+        on_line = lives - lines_ended.cumsum() + lines_ended
+        return np.column_stack([alive, lives, on_line])
+
     def alive(self, generation: int) -> Ints:
-        """The cells that live in a generation."""
-        self._check(generation)
+        """Return the cells that live in a generation."""
+        self._check_generation(generation)
         return self.cell[self.starts[generation] : self.starts[generation + 1]]
 
+    def census(self, generation: int) -> Census:
+        self._check_generation(generation)
+        return Census(generation, self.world.cell_count, *self.counts[generation].tolist())
+
     def record(self, cell: int, generation: int) -> int:
-        alive, name = self.alive(generation), self.world.get_cell_name
+        """Return the record of a cell in a generation. It is an error if the cell is not alive then."""
+        alive = self.alive(generation)
         index = int(np.searchsorted(alive, cell))
         if index < len(alive) and alive[index] == cell:
             return int(self.starts[generation]) + index
-        others = ", ".join(str(name(other)) for other in alive[max(index - 2, 0) : index + 2])
-        hint = f"Living cells include {others}" if others else "No cell is"
-        raise StratalifeError(f"Cell {name(cell)} is not alive in generation {generation}. {hint}.")
+
+        examples = ", ".join(map(str, self.world.get_cell_names(alive[max(index - 2, 0) : index + 2])))
+        hint = f"Living cells include {examples}" if examples else "No cell is"
+        raise StratalifeError(f"Cell {self.world.get_cell_name(cell)} is not alive in generation {generation}. {hint}.")
 
     def generation_of(self, record: int) -> int:
         return int(np.searchsorted(self.starts, record, side="right")) - 1
 
+    def first_of_life(self, record: int) -> int:
+        """Return the first record of the life that this record is part of."""
+        while not self.newborn[record]:
+            record = self.record(int(self.cell[record]), self.generation_of(record) - 1)
+        return record
+
     def until(self, generation: int) -> "History":
-        """The history as it stood at an earlier generation."""
+        """Return the history up to and including a generation."""
         end = generation + 1
         links = self.links[: self.link_starts[end]]
         return History(self.world, self.starts[: end + 1], self.cell[: self.starts[end]], links)
 
     def links_into(self, generation: int) -> Ints:
-        """The links whose children are of this generation."""
+        """Return the links whose children are in this generation."""
         return self.links[self.link_starts[generation] : self.link_starts[generation + 1]]
 
     def survival_links_into(self, generation: int) -> Ints:
-        return self.links_into(generation)[: self.survivors[generation]]
+        return self.links_into(generation)[: self.survivor_counts[generation]]
 
     def ancestry(self, records: int | Iterable[int]) -> Flags:
-        """(records,) these records and all that they can be traced back to."""
-        lit = np.zeros(len(self.cell), bool)
-        chosen = list(records) if isinstance(records, Iterable) else [records]
-        lit[chosen] = True
-        for generation in range(self.generation_of(max(chosen, default=-1)), 0, -1):
-            parent, child = self.links_into(generation).T
-            lit[parent[lit[child]]] = True
-        return lit
+        """Return (records,) flags for these records and all their ancestors."""
+        roots = list(records) if isinstance(records, Iterable) else [records]
+        is_ancestor = np.zeros(len(self.cell), bool)
+        is_ancestor[roots] = True
+        for generation in range(self.generation_of(max(roots, default=-1)), 0, -1):
+            parents, children = self.links_into(generation).T
+            is_ancestor[parents[is_ancestor[children]]] = True
+        return is_ancestor
 
-    def census(self, at: int) -> Census:
-        self._check(at)
-        return Census(at, self.world.cell_count, *self.counts[at].tolist())
-
-    @cached_property
-    def generation(self) -> Ints:
-        """(records,)"""
-        return np.repeat(np.arange(self.last + 1, dtype=np.int32), np.diff(self.starts))
-
-    @cached_property
-    def link_starts(self) -> Ints:
-        """Like `starts`, for links by their child's generation."""
-        # np.searchsorted would first copy the whole column.
-        ends = np.full(len(self.starts), len(self.links))
-        return bisect_ranges(0 * ends, ends, lambda which, at: self.links[at, 1] < self.starts[which])
-
-    @cached_property
-    def survivors(self) -> Ints:
-        """(last + 1,) how many of the links into each generation are survival links. They come first."""
-        firsts = self.link_starts[:-1]
-        return (
-            bisect_ranges(firsts, self.link_starts[1:], lambda _, at: np.equal(*self.cell[self.links[at]].T)) - firsts
-        )
-
-    @property
-    def survival(self) -> Flags:
-        """(links,) true for survival links, false for birth links."""
-        runs = np.column_stack([self.survivors, np.diff(self.link_starts) - self.survivors])
-        return np.repeat(np.tile([True, False], self.last + 1), runs.ravel())
-
-    @cached_property
-    def reach(self) -> Ints:
-        """(records,) the last generation in which each has a descendant, or else its own."""
-        reach = np.empty(len(self.cell), np.int32)
-        for generation, own in self._reaches():
-            reach[self.starts[generation] : self.starts[generation + 1]] = own
-        return reach
-
-    @cached_property
-    def founder(self) -> Flags:
-        """(records,) those that have no parents."""
-        founder = np.ones(len(self.cell), bool)
-        founder[self.links[:, 1]] = False
-        return founder
-
-    @cached_property
-    def newborn(self) -> Flags:
-        """(records,) those that begin a life: births and founders."""
-        return ~self._ends(1)
-
-    @cached_property
-    def survives(self) -> Flags:
-        """(records,) those whose life goes on into the next generation."""
-        return self._ends(0)
-
-    def first_of_life(self, record: int) -> int:
-        """The record with which this one's life began."""
-        while not self.newborn[record]:
-            record = self.record(int(self.cell[record]), self.generation_of(record) - 1)
-        return record
-
-    @cached_property
-    def counts(self) -> Ints:
-        """(last + 1, 3) alive, lives and on_line for every generation."""
-        alive = np.diff(self.starts)
-        lives, ended = (alive - self.survivors).cumsum(), np.zeros(self.last + 1, int)
-        for generation, reach in self._reaches():
-            # A life's later records descend from its first, so that one's reach is the whole life's.
-            ends = reach < self.last
-            ends[self.survival_links_into(generation)[:, 1].astype(np.intp) - self.starts[generation]] = False
-            lasted = np.bincount(gather(reach, *ends.nonzero()) - generation)
-            ended[generation:][: len(lasted)] += lasted
-        return np.column_stack([alive, lives, lives - ended.cumsum() + ended])
-
-    def _reaches(self) -> Iterator[tuple[int, Ints]]:
-        """Each generation from the last down, with its part of `reach`. Only two are in memory at a time."""
+    def _iterate_reach(self) -> Iterator[tuple[int, Ints]]:
+        """Yield each generation, from the last to 0, with its part of `reach`. Only two parts are in memory at once."""
         starts = self.starts.tolist()
         reach = np.full(starts[-1] - starts[-2], self.last, np.int32)
         for generation in range(self.last, 0, -1):
             yield generation, reach
-            before, first = starts[generation - 1 : generation + 1]
-            later, reach = reach, np.full(first - before, generation - 1, np.int32)
+
+            parent_start, child_start = starts[generation - 1 : generation + 1]
+            child_reach = reach
+            reach = np.full(child_start - parent_start, generation - 1, np.int32)
             links = self.links_into(generation)
-            for at in range(0, len(links), _LINKS_AT_ONCE):
-                parent, child = links[at : at + _LINKS_AT_ONCE].T.astype(np.intp, order="C")
-                parent -= before
-                child -= first
-                maximum_at(reach, parent, gather(later, child))
+            for start in range(0, len(links), _LINKS_PER_BATCH):
+                parents, children = links[start : start + _LINKS_PER_BATCH].T.astype(np.intp, order="C")
+                parents -= parent_start
+                children -= child_start
+                maximum_at(reach, parents, gather(child_reach, children))
         yield 0, reach
 
-    def _ends(self, end: int) -> Flags:
-        """(records,) the parents (0) or the children (1) of the survival links."""
-        found = np.zeros(len(self.cell), bool)
+    def _flag_survival_records(self, column: int) -> Flags:
+        """Return (records,) flags for the records that are in one column of the survival links."""
+        flags = np.zeros(len(self.cell), bool)
         for generation in range(1, self.last + 1):
-            found[self.survival_links_into(generation)[:, end]] = True
-        return found
+            flags[self.survival_links_into(generation)[:, column]] = True
+        return flags
 
-    def _check(self, generation: int) -> None:
+    def _check_generation(self, generation: int) -> None:
         if not 0 <= generation <= self.last:
             raise StratalifeError(f"There is no generation {generation}: the run goes from 0 to {self.last}.")

@@ -1,6 +1,7 @@
-"""Handing values down from founders. A survivor keeps its own, and a newborn takes its parents'."""
+"""Passing values down from founders. A survivor keeps its value, and a newborn gets one from its parents."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -9,80 +10,95 @@ from ..tasks import Progress, Task
 from .arrays import NOWHERE, Floats, Ints
 from .history import History
 
-_LINKS_AT_ONCE = 200_000
+_LINKS_PER_BATCH = 200_000
 
 
-class _Births(NamedTuple):
-    survivors: Ints
-    """(n, 2) survival links."""
+class _GenerationLinks(NamedTuple):
+    """The links into one generation, with its birth links arranged as a table."""
+
+    survival_links: Ints
+    """(n, 2) Rows of parent record and child record."""
     children: Ints
+    """The records that were born."""
     parents: Ints
-    """(most, children) A child that has fewer than the most has NOWHERE in the rest."""
+    """(max parents, children) Each column lists a child's parents, and is padded with NOWHERE."""
 
 
-def inherit_by_blending(history: History, of_founders: Floats) -> Task[Floats]:
-    """(records, k) from (founders, k). A newborn has the mean of its parents' values."""
-    # One more row, of zeros, is what a missing parent reads.
-    values = np.zeros((len(history.cell) + 1, of_founders.shape[1]), np.float32)
+def inherit_by_blending(history: History, founder_values: Floats) -> Task[Floats]:
+    """Return (records, k) values from the (founders, k) values. A newborn has the mean of its parents' values."""
+    # NOWHERE is -1, so a missing parent reads the extra row of zeros at the end.
+    values = np.zeros((len(history.cell) + 1, founder_values.shape[1]), np.float32)
+    values[np.flatnonzero(history.founder)] = founder_values
+    # The same memory with each row as one item, so that rows are copied whole.
     rows = values.view(np.dtype((np.void, values.strides[0]))).ravel()
-    values[np.flatnonzero(history.founder)] = of_founders
-    for step in _steps(history):
-        if isinstance(step, Progress):
-            yield step
+
+    for links in _iterate_generations(history):
+        if isinstance(links, Progress):
+            yield links
             continue
-        rows[step.survivors[:, 1]] = rows.take(step.survivors[:, 0])
-        means = values.take(step.parents, axis=0).sum(axis=0)
-        means /= (step.parents != NOWHERE).sum(axis=0, dtype=np.float32)[:, None]
-        rows[step.children] = means.view(rows.dtype).ravel()
+        rows[links.survival_links[:, 1]] = rows.take(links.survival_links[:, 0])
+        means = values.take(links.parents, axis=0).sum(axis=0)
+        means /= (links.parents != NOWHERE).sum(axis=0, dtype=np.float32)[:, None]
+        rows[links.children] = means.view(rows.dtype).ravel()
     return values[:-1]
 
 
-def inherit_by_majority(history: History, of_founders: Ints) -> Task[Ints]:
-    """(records,) from (founders,) labels from 0 up. A newborn has the label that most of its parents have.
+def inherit_by_majority(history: History, founder_labels: Ints) -> Task[Ints]:
+    """Return a label for each record from the founders' labels, which are 0 or more.
 
-    A tie goes by a number scrambled from the child and the label, which favours no side and no family.
+    A newborn has the label that most of its parents have. A hash of the child and the label breaks a tie, so that no
+    direction and no family is favoured.
     """
+    # NOWHERE is -1, so a missing parent reads the extra label of -1 at the end.
     labels = np.full(len(history.cell) + 1, -1, np.int32)
-    labels[np.flatnonzero(history.founder)] = of_founders
-    for step in _steps(history):
-        if isinstance(step, Progress):
-            yield step
+    labels[np.flatnonzero(history.founder)] = founder_labels
+
+    for links in _iterate_generations(history):
+        if isinstance(links, Progress):
+            yield links
             continue
-        labels[step.survivors[:, 1]] = labels.take(step.survivors[:, 0])
-        offered = labels.take(step.parents)
-        votes = (offered[:, None] == offered).sum(axis=0, dtype=np.uint8) * (offered >= 0)
-        luck = hash_integers(offered.view(np.uint32) + hash_integers(step.children.astype(np.uint32)))
-        ranks = (votes.astype(np.int64) << 56) | (luck >> 8).astype(np.int64) << 32 | offered.view(np.uint32)
-        labels[step.children] = ranks.max(axis=0) & 0xFFFFFFFF
+        labels[links.survival_links[:, 1]] = labels.take(links.survival_links[:, 0])
+        parent_labels = labels.take(links.parents)
+        votes = (parent_labels[:, None] == parent_labels).sum(axis=0, dtype=np.uint8) * (parent_labels >= 0)
+        hashes = hash_integers(parent_labels.view(np.uint32) + hash_integers(links.children.astype(np.uint32)))
+        # From its high bits to its low, a rank holds the votes, the hash and the label. The highest rank wins.
+        ranks = (votes.astype(np.int64) << 56) | ((hashes >> 8).astype(np.int64) << 32) | parent_labels.view(np.uint32)
+        labels[links.children] = ranks.max(axis=0) & 0xFFFFFFFF
     return labels[:-1]
 
 
 def hash_integers(numbers: Ints) -> Ints:
-    """For unsigned 32-bit numbers: the same on every machine, and unlike for numbers that are close."""
+    """Return a hash of each uint32. It is the same on every machine, and very different for numbers that are close."""
     mixed = numbers * np.uint32(0x9E3779B1)
     mixed ^= mixed >> np.uint32(15)
     mixed *= np.uint32(0x85EBCA77)
     return mixed
 
 
-def _steps(history: History) -> Iterator[_Births | Progress]:
-    """Each generation's links. They are tabled many generations at a time, since small arrays cost as much as large."""
-    first, link_starts, survival = 1, history.link_starts, history.survival
-    while first <= history.last:
-        end = int(np.searchsorted(link_starts, link_starts[first] + _LINKS_AT_ONCE))
-        end = min(max(end, first + 1), history.last + 1)
-        span = slice(link_starts[first], link_starts[end])
-        children, parents = _table(history.links[span].compress(~survival[span], axis=0))
-        cuts = np.searchsorted(children, history.starts[first : end + 1]).tolist()
-        for generation, low, high in zip(range(first, end), cuts, cuts[1:], strict=False):
-            yield _Births(history.survival_links_into(generation), children[low:high], parents[:, low:high])
-        first = end
+def _iterate_generations(history: History) -> Iterator[_GenerationLinks | Progress]:
+    """Yield the links into each generation in turn, and the progress after each batch of generations."""
+    link_starts = history.link_starts
+    is_survival = history.survival
+    # One table is made for a batch of generations, because a numpy call on a small array costs as much as on a large.
+    start = 1
+    while start <= history.last:
+        end = int(np.searchsorted(link_starts, link_starts[start] + _LINKS_PER_BATCH))
+        end = min(max(end, start + 1), history.last + 1)
+        batch = slice(link_starts[start], link_starts[end])
+        children, parents = _make_parent_table(history.links[batch].compress(~is_survival[batch], axis=0))
+
+        boundaries = np.searchsorted(children, history.starts[start : end + 1]).tolist()
+        for generation, (low, high) in enumerate(pairwise(boundaries), start):
+            yield _GenerationLinks(history.survival_links_into(generation), children[low:high], parents[:, low:high])
         yield Progress("Inheriting", end, history.last + 1)
+        start = end
 
 
-def _table(links: Ints) -> tuple[Ints, Ints]:
-    parent, child = links.take(np.argsort(links[:, 1], kind="stable"), axis=0).T
-    firsts = np.flatnonzero(np.diff(child, prepend=-1))
-    counts = np.diff(firsts, append=len(child))
-    slots = np.arange(counts.max(initial=1))[:, None]
-    return child[firsts], np.where(slots < counts, parent.take(firsts + slots, mode="clip"), NOWHERE)
+def _make_parent_table(birth_links: Ints) -> tuple[Ints, Ints]:
+    """Return the sorted children, and a table with a column of parents for each, padded with NOWHERE."""
+    parents, children = birth_links.take(np.argsort(birth_links[:, 1], kind="stable"), axis=0).T
+    first_links = np.flatnonzero(np.diff(children, prepend=-1))
+    parent_counts = np.diff(first_links, append=len(children))
+    slots = np.arange(parent_counts.max(initial=1))[:, None]
+    table = np.where(slots < parent_counts, parents.take(first_links + slots, mode="clip"), NOWHERE)
+    return children[first_links], table

@@ -1,4 +1,4 @@
-"""Questions about who came from whom."""
+"""Queries on a history: the ancestors, descendants and ages of its records."""
 
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
@@ -12,46 +12,8 @@ from .worlds.world import CellName
 TraceMode = Literal["ancestors", "descendants", "shared"]
 
 
-def trace_lineage(history: History, records: Sequence[int], mode: str) -> Flags:
-    """(records,) A record counts among its own ancestors and its own descendants."""
-    if mode == "ancestors" or not len(records):
-        return history.ancestry(records)
-    return find_descendants(history, records) if mode == "descendants" else find_shared_ancestry(history, records)
-
-
-def find_descendants(history: History, records: Sequence[int]) -> Flags:
-    lit = np.zeros(len(history.cell), bool)
-    lit[list(records)] = True
-    for generation in range(history.generation_of(min(records)) + 1, history.last + 1):
-        parent, child = history.links_into(generation).T
-        lit[child[lit[parent]]] = True
-    return lit
-
-
-def find_shared_ancestry(history: History, records: Sequence[int]) -> Flags:
-    """What is in the ancestry of every one. Each has a bit, and one pass carries 64 of them."""
-    shared = np.ones(len(history.cell), bool)
-    for at in range(0, len(records), 64):
-        some = list(records[at : at + 64])
-        marks, bits = np.zeros(len(shared), np.uint64), np.uint64(1) << np.arange(len(some), dtype=np.uint64)
-        np.bitwise_or.at(marks, some, bits)
-        for generation in range(history.generation_of(max(some)), 0, -1):
-            links = history.links_into(generation)
-            parent, child = links.compress(marks.take(links[:, 1]) != 0, axis=0).T
-            np.bitwise_or.at(marks, parent, marks.take(child))
-        shared &= marks == bits.sum()
-        if not shared.any():
-            break
-    return shared
-
-
-def find_latest_generation(history: History, records: Flags) -> int | None:
-    """The last generation that has one of these records."""
-    return history.generation_of(len(records) - 1 - int(records[::-1].argmax())) if records.any() else None
-
-
 class Portrait(NamedTuple):
-    """What is known of one record."""
+    """The facts about one living cell in one generation."""
 
     cell: CellName
     generation: int
@@ -61,33 +23,93 @@ class Portrait(NamedTuple):
     parents: list[CellName]
     """The cells that it was born of. A founder has none."""
     ancestors: int
-    """The records that it can be traced back to, among them its own earlier ones."""
+    """The number of records that it can be traced back to, including the earlier ones of its own life."""
     founders: int
-    """The founders in its ancestry."""
+    """The number of founders in its ancestry."""
+
+
+def trace_lineage(history: History, records: Sequence[int], mode: str) -> Flags:
+    """Return (records,) flags for these records' ancestors, descendants or shared ancestors, as the `TraceMode` says.
+
+    A record counts among its own ancestors and its own descendants.
+    """
+    if mode == "ancestors" or not len(records):
+        return history.ancestry(records)
+    if mode == "descendants":
+        return find_descendants(history, records)
+    return find_shared_ancestry(history, records)
+
+
+def find_descendants(history: History, records: Sequence[int]) -> Flags:
+    """Return (records,) flags for these records and all their descendants."""
+    is_descendant = np.zeros(len(history.cell), bool)
+    is_descendant[list(records)] = True
+    for generation in range(history.generation_of(min(records)) + 1, history.last + 1):
+        parents, children = history.links_into(generation).T
+        is_descendant[children[is_descendant[parents]]] = True
+    return is_descendant
+
+
+def find_shared_ancestry(history: History, records: Sequence[int]) -> Flags:
+    """Return (records,) flags for the records that are in the ancestry of every one of these."""
+    is_shared = np.ones(len(history.cell), bool)
+    # Each record gets one bit of a mask that is passed up to its ancestors, so one pass traces 64 records.
+    for start in range(0, len(records), 64):
+        batch = list(records[start : start + 64])
+        bits = np.uint64(1) << np.arange(len(batch), dtype=np.uint64)
+        masks = np.zeros(len(is_shared), np.uint64)
+        np.bitwise_or.at(masks, batch, bits)
+
+        for generation in range(history.generation_of(max(batch)), 0, -1):
+            links = history.links_into(generation)
+            parents, children = links.compress(masks.take(links[:, 1]) != 0, axis=0).T
+            np.bitwise_or.at(masks, parents, masks.take(children))
+
+        is_shared &= masks == bits.sum()
+        if not is_shared.any():
+            break
+    return is_shared
+
+
+def find_latest_generation(history: History, flags: Flags) -> int | None:
+    """Return the last generation that has a flagged record, or None if no record is flagged."""
+    if not flags.any():
+        return None
+    last_record = len(flags) - 1 - int(flags[::-1].argmax())
+    return history.generation_of(last_record)
 
 
 def describe_record(history: History, record: int) -> Portrait:
-    first, ancestry, name = history.first_of_life(record), history.ancestry(record), history.world.get_cell_name
-    generation, born = history.generation_of(record), history.generation_of(first)
-    links = history.links_into(born)
-    parents = [name(cell) for cell in np.sort(history.cell[links[links[:, 1] == first, 0]])]
-    counts = int(ancestry.sum()) - 1, int((ancestry & history.founder).sum())
-    return Portrait(name(history.cell[record]), generation, born, generation - born, parents, *counts)
+    generation = history.generation_of(record)
+    birth_record = history.first_of_life(record)
+    birth_generation = history.generation_of(birth_record)
+    links = history.links_into(birth_generation)
+    parent_records = links[links[:, 1] == birth_record, 0]
+    ancestry = history.ancestry(record)
+    return Portrait(
+        cell=history.world.get_cell_name(history.cell[record]),
+        generation=generation,
+        born=birth_generation,
+        age=generation - birth_generation,
+        parents=history.world.get_cell_names(np.sort(history.cell[parent_records])),
+        ancestors=int(ancestry.sum()) - 1,
+        founders=int((ancestry & history.founder).sum()),
+    )
 
 
 def find_oldest_generations(history: History) -> Ints:
-    """(records,) the earliest generation that each can be traced back to."""
+    """Return for each record the earliest generation that it can be traced back to."""
     oldest = history.generation.copy()
     for generation in range(1, history.last + 1):
-        parent, child = history.links_into(generation).T
-        np.minimum.at(oldest, child, oldest[parent])
+        parents, children = history.links_into(generation).T
+        np.minimum.at(oldest, children, oldest[parents])
     return oldest
 
 
 def compute_ages(history: History) -> Ints:
-    """(records,) for how many generations each had lived already."""
-    age = np.zeros(len(history.cell), np.int32)
+    """Return for each record the number of generations since its life began."""
+    ages = np.zeros(len(history.cell), np.int32)
     for generation in range(1, history.last + 1):
-        parent, child = history.survival_links_into(generation).T
-        age[child] = age.take(parent) + 1
-    return age
+        parents, children = history.survival_links_into(generation).T
+        ages[children] = ages.take(parents) + 1
+    return ages

@@ -10,7 +10,7 @@ from .arrays import Flags, Ints
 
 
 class Purpose(IntEnum):
-    """Stored runs depend on these numbers: add to them, never change them."""
+    """What a draw is for; each purpose has its own stream. Stored runs depend on these numbers, so never change one."""
 
     START = 0
     SPONTANEOUS = 1
@@ -30,19 +30,22 @@ class RandomDraws:
     generation: int
 
     def draw_bits(self, purpose: Purpose, count: int) -> NDArray[np.uint64]:
+        """Return `count` random 64-bit numbers. Asking again for the same purpose returns the same numbers."""
         # numpy promises stable streams from its bit generators, but not from Generator's methods.
         return np.random.PCG64([self.seed, self.generation, int(purpose)]).random_raw(count)
 
     def toss_coins(self, purpose: Purpose, count: int, probability: float) -> Flags:
+        """Return `count` flags, each true with this probability."""
         return self.draw_bits(purpose, count) >> np.uint64(11) < np.uint64(probability * 2**53)
 
     def choose_cells(self, purpose: Purpose, cells: Ints, count: int) -> Ints:
-        """At most so many of the cells, each as likely as any other."""
+        """Return a sorted random sample of `count` cells, or all of them if there are no more than that."""
         if count >= len(cells):
             return cells
-        return np.sort(cells[np.argsort(self.draw_bits(purpose, len(cells)), kind="stable")[: max(count, 0)]])
+        order = np.argsort(self.draw_bits(purpose, len(cells)), kind="stable")
+        return np.sort(cells[order[: max(count, 0)]])
 
 
 def next_seed(seed: int) -> int:
-    """Another seed, short enough to note down."""
+    """Return a different seed. It is less than 1,000 higher, so that it stays short enough to write down."""
     return (seed + 1 + int(RandomDraws(seed, 0).draw_bits(Purpose.NEXT_SEED, 1)[0]) % 999) % 2**31

@@ -1,4 +1,4 @@
-"""All that decides which cells live."""
+"""The inputs of a simulation: everything that decides which cells live."""
 
 from bisect import bisect_right
 from dataclasses import dataclass, field
@@ -16,7 +16,7 @@ from .worlds.world import World
 
 @dataclass(frozen=True)
 class StepSettings:
-    """How one generation leads to the next. For the limits and autospawn, 0 is off."""
+    """The settings that compute one generation from the one before. For each of the numbers, 0 means off."""
 
     rule: Rule
     spontaneous: float = 0.0
@@ -26,11 +26,13 @@ class StepSettings:
 
     @property
     def random(self) -> bool:
+        """Whether cells may be added or withheld at random."""
         return bool(self.spontaneous or self.lower_limit or self.upper_limit or self.autospawn)
 
     def check(self, world: World) -> None:
+        """Raise an error if the settings contradict each other or do not suit the world."""
         world.check_rule(self.rule)
-        if self.lower_limit > self.upper_limit > 0:
+        if 0 < self.upper_limit < self.lower_limit:
             raise StratalifeError(f"The lower limit, {self.lower_limit}, is above the upper limit, {self.upper_limit}.")
         if self.lower_limit and self.lower_limit > len(world.spawn_cells):
             raise StratalifeError(
@@ -39,7 +41,7 @@ class StepSettings:
 
 
 class Drawing(NamedTuple):
-    """Sets of cells that a hand makes alive and empty in one generation."""
+    """The sets of cells that the user made alive and made empty in one generation."""
 
     drawn: Ints
     erased: Ints
@@ -47,29 +49,33 @@ class Drawing(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Run:
+    """A world, its start and its settings. The same run always gives the same history."""
+
     world: World
     step_settings: StepSettings
     start: Start
     seed: int = 0
     step_changes: dict[int, StepSettings] = field(default_factory=dict)
-    """By the generation that they first act on. That generation itself is as it was."""
+    """New settings, keyed by generation. Those at generation g leave g as it is, and first compute g + 1."""
     drawings: dict[int, Drawing] = field(default_factory=dict)
+    """Keyed by the generation that they edit."""
 
     def __post_init__(self) -> None:
         for settings in (self.step_settings, *self.step_changes.values()):
             settings.check(self.world)
 
     def get_step_settings(self, generation: int) -> StepSettings:
-        """The laws that lead from this generation to the next."""
+        """Return the settings that compute the next generation from this one."""
         index = bisect_right(self._change_generations, generation)
         return self.step_changes[self._change_generations[index - 1]] if index else self.step_settings
 
     def get_edited_cells(self, generation: int) -> Ints:
-        """The cells that are drawn or erased in a generation."""
+        """Return the cells that are drawn or erased in a generation."""
         return np.union1d(*self.drawings[generation]) if generation in self.drawings else np.empty(0, self.world.dtype)
 
     @cached_property
     def max_states(self) -> int:
+        """The highest number of states among the rules that the run uses."""
         return max(settings.rule.states for settings in (self.step_settings, *self.step_changes.values()))
 
     @cached_property

@@ -12,12 +12,12 @@ from .worlds.world import World
 
 class Start(Protocol):
     def fill(self, world: World, draws: RandomDraws) -> tuple[Ints, Ints]:
-        """The sorted cells that are not empty in generation 0, and their states: 1 is alive, more is decaying."""
+        """Return the sorted cells that are not empty in generation 0, and their states: 1 is alive, higher is decay."""
 
 
 @dataclass(frozen=True)
 class RandomStart:
-    """Each cell lives with the same chance, in the whole world or in a block in its middle."""
+    """Makes each cell alive with probability `density`, in the whole world or in a block in its middle."""
 
     density: float
     region: tuple[int, ...] | None = None
@@ -30,24 +30,24 @@ class RandomStart:
 
 @dataclass(frozen=True, eq=False)
 class FixedStart:
-    """Exactly these cells."""
+    """Fills exactly these cells, with one state for all or one for each."""
 
     cells: Ints
     states: Ints | int = 1
 
     def fill(self, world: World, draws: RandomDraws) -> tuple[Ints, Ints]:
-        cells, first = np.unique(np.asarray(self.cells, world.dtype), return_index=True)
-        return cells, np.broadcast_to(self.states, len(self.cells))[first]
+        cells, first_indices = np.unique(np.asarray(self.cells, world.dtype), return_index=True)
+        return cells, np.broadcast_to(self.states, len(self.cells))[first_indices]
 
 
 @dataclass(frozen=True)
 class ThinnedStart:
-    """Each cell of another start stays with the same chance."""
+    """Keeps each cell of another start with probability `share`."""
 
     start: Start
     share: float
 
     def fill(self, world: World, draws: RandomDraws) -> tuple[Ints, Ints]:
         cells, states = self.start.fill(world, draws)
-        kept = draws.toss_coins(Purpose.START, len(cells), self.share)
-        return cells[kept], states[kept]
+        is_kept = draws.toss_coins(Purpose.START, len(cells), self.share)
+        return cells[is_kept], states[is_kept]

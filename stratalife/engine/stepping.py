@@ -1,4 +1,4 @@
-"""Stepping a world through its generations, keeping who came from whom."""
+"""Computing a run's history, one generation at a time."""
 
 from typing import NamedTuple
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from ..errors import StratalifeError
 from ..tasks import Progress, Task, run_task
-from .additions import add_and_withhold
+from .additions import add_and_withhold_cells
 from .arrays import NOWHERE, GrowingArray, Ints, find_indices, gather, merge_sets, set_difference
 from .decay import find_decaying_cells
 from .history import History
@@ -19,111 +19,147 @@ MAX_RECORDS = 2**27
 
 
 class HistoryLimitError(StratalifeError):
-    def __init__(self, most: int, history: History) -> None:
+    """The next generation would take the history past its limit of records or links."""
+
+    def __init__(self, max_records: int, history: History) -> None:
         super().__init__(
-            f"The run stops at generation {history.last}: the next would pass the limit of {most:,} records or links. "
+            f"The run stops at generation {history.last}: "
+            f"the next would pass the limit of {max_records:,} records or links. "
             "Lower the number of generations or the world's size."
         )
         self.history = history
-        """As far as it got."""
+        """The generations that fit within the limit."""
+
+
+class _NextGeneration(NamedTuple):
+    """A generation's living cells, and how each came to live. Any that are not survivors or births are founders."""
+
+    population: Population
+    survivors_before: Ints
+    """The survivors, as indices among the cells of the generation before."""
+    survivors_now: Ints
+    """The same survivors, as indices in `population`."""
+    births: Ints
+    """The cells that were born by the rule, as indices in `population`."""
 
 
 def simulate(run: Run, generations: int, past: History | None = None) -> History:
-    """The run's history up to a generation, continuing an earlier part of it if given."""
+    """Return the run's history up to a generation. If `past` is an earlier part of it, continue from there."""
     return run_task(compute_history(run, generations, past))
 
 
 def compute_history(run: Run, generations: int, past: History | None = None, most: int = MAX_RECORDS) -> Task[History]:
-    """`simulate`, a generation at a time. It raises `HistoryLimitError` before it passes `most` records or links."""
-    past = past.until(min(past.last, generations)) if past else _beginning(run)
-    expected = min(len(past.alive(past.last)) * (generations - past.last), most // 4)
-    starts, cells, links = (
-        past.starts.tolist(),
-        GrowingArray(past.cell, expected),
-        GrowingArray(past.links, 2 * expected),
-    )
-    alive, decay = run.world.make_population(past.alive(past.last)), find_decaying_cells(run, past, past.last)
-    populations = np.diff(past.starts)
-    steady = past.last - int(np.flatnonzero(np.diff(populations, prepend=-1))[-1])
+    """Do what `simulate` does, as a task. Raise `HistoryLimitError` rather than pass `most` records or links."""
+    past = past.until(min(past.last, generations)) if past else _make_initial_history(run)
+    expected_records = min(len(past.alive(past.last)) * (generations - past.last), most // 4)
+    starts = past.starts.tolist()
+    cells = GrowingArray(past.cell, expected_records)
+    links = GrowingArray(past.links, 2 * expected_records)
+
+    population = run.world.make_population(past.alive(past.last))
+    decaying = find_decaying_cells(run, past, past.last)
+    steady_generations = _count_steady_generations(past)
+
     for generation in range(past.last + 1, generations + 1):
-        before, rule = alive, run.get_step_settings(generation - 1).rule
-        descent = _descent(run, generation, before, decay.cells, steady)
-        alive = descent.now
-        if cells.count + len(alive) > most or not _link(links, before, descent, rule, starts[-2], most):
-            raise HistoryLimitError(most, History(run.world, np.array(starts), cells.finished(), links.finished()))
-        decay = decay.after(run, generation, before.cells, alive.cells)
-        steady = steady + 1 if len(alive) == len(before) else 0
-        cells.append(alive.cells)
-        starts.append(starts[-1] + len(alive))
+        previous = population
+        rule = run.get_step_settings(generation - 1).rule
+        step = _compute_next_generation(run, generation, previous, decaying.cells, steady_generations)
+        population = step.population
+        if cells.count + len(population) > most or not _try_append_links(links, previous, step, rule, starts[-2], most):
+            raise HistoryLimitError(most, History(run.world, np.array(starts), cells.finish(), links.finish()))
+
+        decaying = decaying.advance_to(run, generation, previous.cells, population.cells)
+        steady_generations = steady_generations + 1 if len(population) == len(previous) else 0
+        cells.append(population.cells)
+        starts.append(starts[-1] + len(population))
         yield Progress("Running", generation - past.last, generations - past.last)
-    return History(run.world, np.array(starts), cells.finished(), links.finished())
+    return History(run.world, np.array(starts), cells.finish(), links.finish())
 
 
 def compute_history_to_limit(
     run: Run, generations: int, past: History | None = None, most: int = MAX_RECORDS
 ) -> Task[tuple[History, str | None]]:
-    """A run that outgrows the limit keeps the generations it has, with a warning that says where it stopped."""
+    """Return the history and None, or else the generations that fit the limit and a warning that says where it stopped.
+
+    `HistoryLimitError` is raised only if not one new generation fits.
+    """
     try:
-        return (yield from compute_history(run, generations, past, most)), None
-    except HistoryLimitError as stop:
-        if stop.history.last == (past.last if past else 0):
+        history = yield from compute_history(run, generations, past, most)
+    except HistoryLimitError as error:
+        if error.history.last == (past.last if past else 0):
             raise
-        return stop.history, str(stop)
+        return error.history, str(error)
+    return history, None
 
 
-def _beginning(run: Run) -> History:
+def _make_initial_history(run: Run) -> History:
+    """Return a history of generation 0 alone."""
     cells, states = run.start.fill(run.world, RandomDraws(run.seed, 0))
     founders = cells[states == 1]
     if 0 in run.drawings:
-        founders = np.union1d(set_difference(founders, run.drawings[0].erased), run.drawings[0].drawn)
-    return History(
-        run.world, np.array([0, len(founders)]), founders.astype(run.world.dtype), np.empty((0, 2), np.int32)
-    )
+        drawn, erased = run.drawings[0]
+        founders = np.union1d(set_difference(founders, erased), drawn)
+    starts = np.array([0, len(founders)])
+    return History(run.world, starts, founders.astype(run.world.dtype), np.empty((0, 2), np.int32))
 
 
-class _Descent(NamedTuple):
-    """A generation, and how its cells came to live. Those that are neither kept nor born are founders."""
-
-    now: Population
-    survivors: Ints
-    """Indices among the cells of the generation before."""
-    kept: Ints
-    """The same cells, as indices in `now`."""
-    born: Ints
-    """Indices in `now`."""
+def _count_steady_generations(history: History) -> int:
+    """Return how many generations have passed since the number of living cells last changed."""
+    populations = np.diff(history.starts)
+    last_change = int(np.flatnonzero(np.diff(populations, prepend=-1))[-1])
+    return history.last - last_change
 
 
-def _descent(run: Run, generation: int, before: Population, blocked: Ints, steady: int) -> _Descent:
-    world, settings = run.world, run.get_step_settings(generation - 1)
-    now, stays, stayed = before.step(settings.rule)
-    (survivors,) = stays.nonzero()
-    if not (len(blocked) or settings.random or generation in run.drawings):
-        return _Descent(now, survivors, *stayed.nonzero(), *(~stayed).nonzero())
+def _compute_next_generation(
+    run: Run, generation: int, previous: Population, decaying_cells: Ints, steady_generations: int
+) -> _NextGeneration:
+    """Apply the rule to `previous`, and then decay, random additions and the user's drawing, in that order."""
+    settings = run.get_step_settings(generation - 1)
+    population, survives, is_survivor = previous.step(settings.rule)
+    (survivors,) = survives.nonzero()
+    if not (len(decaying_cells) or settings.random or generation in run.drawings):
+        return _NextGeneration(population, survivors, is_survivor.nonzero()[0], (~is_survivor).nonzero()[0])
 
-    born, founders = set_difference(now.cells.compress(~stayed), blocked), blocked[:0]
+    born_cells = set_difference(population.cells.compress(~is_survivor), decaying_cells)
+    founders = decaying_cells[:0]
     if settings.random:
-        draws, taken = RandomDraws(run.seed, generation), [before.cells, blocked]
-        born, founders = add_and_withhold(world, settings, draws, len(survivors), born, taken, steady)
+        draws = RandomDraws(run.seed, generation)
+        occupied_sets = [previous.cells, decaying_cells]
+        born_cells, founders = add_and_withhold_cells(
+            run.world, settings, draws, len(survivors), born_cells, occupied_sets, steady_generations
+        )
+
     if generation in run.drawings:
         drawn, erased = run.drawings[generation]
-        survivors = survivors[find_indices(before.cells[survivors], erased) == NOWHERE]
-        born = set_difference(born, erased)
-        founders = np.union1d(set_difference(founders, erased), set_difference(drawn, before.cells[survivors], born))
-    cells, places = merge_sets(before.cells.take(survivors), born, founders)
-    return _Descent(world.make_population(cells), survivors, *places[:2])
+        survivors = survivors[find_indices(previous.cells[survivors], erased) == NOWHERE]
+        born_cells = set_difference(born_cells, erased)
+        newly_drawn = set_difference(drawn, previous.cells[survivors], born_cells)
+        founders = np.union1d(set_difference(founders, erased), newly_drawn)
+
+    cells, (survivors_now, births, _) = merge_sets(previous.cells.take(survivors), born_cells, founders)
+    return _NextGeneration(run.world.make_population(cells), survivors, survivors_now, births)
 
 
-def _link(links: GrowingArray, before: Population, descent: _Descent, rule: Rule, first: int, most: int) -> bool:
-    """Add a generation's links, unless there would be more than `most`. `first` is the first record of `before`."""
-    now, survivors, kept, born = descent
-    # Finding the parents is what takes the memory, so a step that is surely too large stops before it.
-    if links.count + len(kept) + len(born) * rule.min_parents > most:
+def _try_append_links(
+    links: GrowingArray, previous: Population, step: _NextGeneration, rule: Rule, parent_start: int, max_links: int
+) -> bool:
+    """Append the links into a generation and return True, or append none and return False if they would not fit.
+
+    `parent_start` is the first record of `previous`.
+    """
+    population, survivors_before, survivors_now, births = step
+    # Finding the parents is what takes the memory, so first refuse a step that is certain to be too large.
+    if links.count + len(survivors_now) + len(births) * rule.min_parents > max_links:
         return False
-    children, parents = before.find_living_neighbours(gather(now.places, born), rule.neighbourhood)
-    if links.count + len(kept) + len(parents) > most:
+    children, parents = previous.find_living_neighbours(gather(population.places, births), rule.neighbourhood)
+    if links.count + len(survivors_now) + len(parents) > max_links:
         return False
-    second = first + len(before)
-    for parent, child in [(survivors + first, kept + second), (parents + first, gather(born + second, children))]:
-        rows = links.more(len(parent))
-        rows[:, 0], rows[:, 1] = parent, child
+
+    child_start = parent_start + len(previous)
+    survival_links = (survivors_before + parent_start, survivors_now + child_start)
+    birth_links = (parents + parent_start, gather(births + child_start, children))
+    for parent_records, child_records in (survival_links, birth_links):
+        rows = links.add_empty_rows(len(parent_records))
+        rows[:, 0] = parent_records
+        rows[:, 1] = child_records
     return True

@@ -6,10 +6,10 @@ import numpy as np
 
 
 def step(neighbours, rule, alive):
-    """Maps each cell that the rule leaves alive to its parents. A survivor's parent is itself."""
+    """Return the parents of each cell that lives in the next generation. A survivor's parent is itself."""
     after = {}
-    for cell, around in neighbours.items():
-        living = [other for other in around if other in alive]
+    for cell, adjacent in neighbours.items():
+        living = [other for other in adjacent if other in alive]
         if cell in alive and len(living) in rule.survival:
             after[cell] = {cell}
         elif cell not in alive and len(living) in rule.birth:
@@ -18,20 +18,23 @@ def step(neighbours, rule, alive):
 
 
 def records(history):
+    """Return each record as a (generation, cell) pair."""
     return list(zip(history.generation.tolist(), history.cell.tolist(), strict=True))
 
 
 def parents(history):
-    """Maps each (generation, cell) to the set of its parents, likewise named."""
+    """Return the set of each record's parents, with records as (generation, cell) pairs."""
     names = records(history)
-    found = {name: set() for name in names}
+    parents_by_record = {name: set() for name in names}
     for parent, child in history.links.tolist():
-        found[names[child]].add(names[parent])
-    return found
+        parents_by_record[names[child]].add(names[parent])
+    return parents_by_record
 
 
 def search(graph, roots):
-    seen, waiting = set(roots), list(roots)
+    """Return the roots and every node that can be reached from them."""
+    seen = set(roots)
+    waiting = list(roots)
     while waiting:
         for other in graph[waiting.pop()] - seen:
             seen.add(other)
@@ -48,26 +51,30 @@ def cube_rotations():
 
 
 def step_lattice(states, rule, size=None, wrapped=False):
-    """The next states by coordinates, and each newborn's parents. Without a size, the plane is open."""
+    """Return the next states and each living cell's parents, by coordinates. Without a size, the plane is open."""
     dimensions = len(size) if size else 2
     offsets = [offset[:dimensions] for offset in rule.neighbourhood]
 
-    def moved(cell, offset):
+    def move_cell(cell, offset):
         place = [a + b for a, b in zip(cell, offset, strict=True)]
         return tuple((a + n // 2) % n - n // 2 for a, n in zip(place, size, strict=True)) if wrapped else tuple(place)
 
     if size:
         cells = itertools.product(*(range(-(n // 2), n - n // 2) for n in size))
     else:
-        cells = {moved(cell, offset) for cell in states for offset in itertools.product((-1, 0, 1), repeat=2)}
-    after, parents = {}, {}
+        cells = {move_cell(cell, offset) for cell in states for offset in itertools.product((-1, 0, 1), repeat=2)}
+
+    after = {}
+    parents = {}
     for cell in cells:
-        living = [moved(cell, offset) for offset in offsets if states.get(moved(cell, offset)) == 1]
+        living = [move_cell(cell, offset) for offset in offsets if states.get(move_cell(cell, offset)) == 1]
         state = states.get(cell, 0)
         if state == 0 and len(living) in rule.birth:
-            after[cell], parents[cell] = 1, set(living)
+            after[cell] = 1
+            parents[cell] = set(living)
         elif state == 1 and len(living) in rule.survival:
-            after[cell], parents[cell] = 1, {cell}
+            after[cell] = 1
+            parents[cell] = {cell}
         elif 0 < state < rule.states - 1:
             after[cell] = state + 1
     return after, parents

@@ -29,7 +29,7 @@ EVERYTHING = {
 }
 
 
-def founders(history):
+def flag_founders(history):
     return history.newborn & (np.bincount(history.links[:, 1], minlength=len(history.cell)) == 0)
 
 
@@ -42,10 +42,10 @@ def test_the_population_keeps_between_the_limits(world):
 @pytest.mark.parametrize("world", WORLDS)
 def test_spawned_clumps_can_live(world):
     off = [{"generation": 1, "lower_limit": 0}]
-    lived = [
+    histories = [
         ran(9, **world, start_kind="empty", run_lower_limit=1, run_changes=off, run_seed=seed)[1] for seed in range(20)
     ]
-    assert sum(history.census(9).alive > 0 for history in lived) >= 14
+    assert sum(history.census(9).alive > 0 for history in histories) >= 14
 
 
 def test_the_lower_limit_can_fill_the_world():
@@ -64,14 +64,14 @@ def test_the_upper_limit_kills_nothing_and_favours_no_side():
 
 def test_autospawn_waits_until_the_count_has_stood_still():
     _, history = ran(8, start_pattern="blinker", run_autospawn=5, world_size=60)
-    assert set(history.generation[founders(history)]) == {0, 6}
+    assert set(history.generation[flag_founders(history)]) == {0, 6}
 
 
 def test_on_an_open_plane_random_founders_stay_in_the_start_region():
     run, history = ran(
         80, world_edges="open", start_region=8, run_spontaneous=0.05, run_lower_limit=30, run_autospawn=1
     )
-    places = run.world.coordinates(history.cell[founders(history)])
+    places = run.world.coordinates(history.cell[flag_founders(history)])
     assert (places.min(), places.max()) == (-4, 3)
 
 
@@ -113,9 +113,10 @@ def test_a_run_with_everything_gives_the_cells_that_it_always_has():
 def test_the_stored_lengths_of_decay_give_the_decaying_cells():
     run, history = ran(40, **EVERYTHING)
     lengths = compute_decay_lengths(run, history.cell, history.generation)
-    for at in range(41):
-        fading = ~history.survives & (history.generation < at) & (at <= history.generation + lengths)
-        assert sorted(history.cell[fading]) == find_decaying_cells(run, history, at).cells.tolist()
+    for generation in range(41):
+        elapsed = generation - history.generation
+        is_decaying = ~history.survives & (elapsed > 0) & (elapsed <= lengths)
+        assert sorted(history.cell[is_decaying]) == find_decaying_cells(run, history, generation).cells.tolist()
 
 
 def test_a_new_rule_keeps_the_past_and_acts_from_the_next_generation():
@@ -136,10 +137,11 @@ def test_a_commit_in_the_past_holds_over_later_ones():
 def test_drawn_cells_are_founders_and_later_strokes_win():
     start = recipe(start_pattern="block")
     world = make_run(start).world
-    row, corner = world.cells_at(np.array([[4, 4], [5, 4], [6, 4]])), world.cells_at(np.array([[0, 0]]))
+    row = world.cells_at(np.array([[4, 4], [5, 4], [6, 4]]))
+    corner = world.cells_at(np.array([[0, 0]]))
     drawn = add_drawing(add_drawing(start, 2, np.concatenate([row, corner])), 2, np.append(corner, row[0]), erase=True)
     run = make_run(drawn)
     history = simulate(run, 3)
     assert len(drawn.run.changes) == 1
     assert set(states_at(run, history, 2)) == {(-1, -1), (0, -1), (-1, 0), (5, 4), (6, 4)}
-    assert history.cell[founders(history) & (history.generation == 2)].tolist() == row[1:].tolist()
+    assert history.cell[flag_founders(history) & (history.generation == 2)].tolist() == row[1:].tolist()

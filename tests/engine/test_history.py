@@ -34,7 +34,8 @@ def test_cells_and_links_are_those_of_the_reference(run):
     parents = reference.parents(history)
     assert len(history.links) == sum(map(len, parents.values()))
     for generation in range(1, 11):
-        before, now = set(history.alive(generation - 1).tolist()), set(history.alive(generation).tolist())
+        before = set(history.alive(generation - 1).tolist())
+        now = set(history.alive(generation).tolist())
         expected = reference.step(neighbours, run.step_settings.rule, before)
         spontaneous = now - set(expected)
         assert set(expected) <= now
@@ -56,30 +57,32 @@ def test_ancestry_is_a_plain_graph_search(run, data):
     history = simulate(run, 10)
     names = reference.records(history)
     chosen = data.draw(st.lists(st.integers(0, len(names) - 1), max_size=3)) if names else []
-    lit = {names[record] for record in np.flatnonzero(history.ancestry(chosen))}
-    assert lit == reference.search(reference.parents(history), [names[record] for record in chosen])
+    ancestry = {names[record] for record in np.flatnonzero(history.ancestry(chosen))}
+    assert ancestry == reference.search(reference.parents(history), [names[record] for record in chosen])
 
 
 @given(runs)
 def test_reach_and_the_five_counts_follow_their_definitions(run):
     history = simulate(run, 8)
     parents = reference.parents(history)
-    life, reach = {}, {}
+    life = {}
+    reach = {}
     for name in parents:
         life[name] = life.get((name[0] - 1, name[1]), name)
-    for at in range(9):
-        present = [name for name in parents if name[0] == at]
+    for generation in range(9):
+        present = [name for name in parents if name[0] == generation]
         on_line = reference.search(parents, present)
-        reach |= dict.fromkeys(on_line, at)
-        lives = {life[name] for name in parents if name[0] <= at}
-        expected = (at, run.world.cell_count, len(present), len(lives), len({life[name] for name in on_line}))
-        assert history.census(at) == expected
+        reach |= dict.fromkeys(on_line, generation)
+        lives = {life[name] for name in parents if name[0] <= generation}
+        expected = (generation, run.world.cell_count, len(present), len(lives), len({life[name] for name in on_line}))
+        assert history.census(generation) == expected
     assert history.reach.tolist() == [reach[name] for name in parents]
 
 
 @pytest.mark.parametrize("first", [0, 100, 200, 230])
 def test_a_continued_run_equals_one_made_in_one_go(first):
-    whole, continued = simulate(DEFAULT, 200), simulate(DEFAULT, 200, past=simulate(DEFAULT, first))
+    whole = simulate(DEFAULT, 200)
+    continued = simulate(DEFAULT, 200, past=simulate(DEFAULT, first))
     for name in ("starts", "cell", "links", "reach", "counts"):
         np.testing.assert_array_equal(getattr(continued, name), getattr(whole, name))
 

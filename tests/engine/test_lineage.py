@@ -29,16 +29,17 @@ def case(request):
 
 
 def test_each_mode_agrees_with_networkx(case):
-    history, graph, random = case
+    history, graph, rng = case
     late = np.arange(len(history.cell) // 2, len(history.cell))
     for count in (1, 2, 2, 3, 70):
-        picked = random.choice(late, count).tolist()
-        up, down = ([{each, *walk(graph, each)} for each in picked] for walk in (nx.ancestors, nx.descendants))
+        picked = rng.choice(late, count).tolist()
+        up = [{record, *nx.ancestors(graph, record)} for record in picked]
+        down = [{record, *nx.descendants(graph, record)} for record in picked]
         expected = {"ancestors": set.union(*up), "descendants": set.union(*down), "shared": set.intersection(*up)}
         for mode, records in expected.items():
-            lit = trace_lineage(history, picked, mode)
-            assert set(np.flatnonzero(lit)) == records
-            assert find_latest_generation(history, lit) == max(history.generation[list(records)], default=None)
+            traced = trace_lineage(history, picked, mode)
+            assert set(np.flatnonzero(traced)) == records
+            assert find_latest_generation(history, traced) == max(history.generation[list(records)], default=None)
 
 
 def test_more_than_64_descendants_of_a_record_share_it():
@@ -49,31 +50,33 @@ def test_more_than_64_descendants_of_a_record_share_it():
 
 
 def test_a_portrait_agrees_with_networkx(case):
-    history, graph, random = case
-    for record in random.choice(len(history.cell), 12).tolist():
+    history, graph, rng = case
+    for record in rng.choice(len(history.cell), 12).tolist():
         life = [record]
-        while same := [each for each in graph.predecessors(life[-1]) if history.cell[each] == history.cell[record]]:
-            life += same
-        found, line = describe_record(history, record), nx.ancestors(graph, record)
-        assert (found.born, found.age, compute_ages(history)[record]) == (
-            history.generation[life[-1]],
-            *[len(life) - 1] * 2,
-        )
-        assert set(found.parents) == {
-            history.world.get_cell_name(history.cell[each]) for each in graph.predecessors(life[-1])
+        cell = history.cell[record]
+        while earlier := [parent for parent in graph.predecessors(life[-1]) if history.cell[parent] == cell]:
+            life += earlier
+        portrait = describe_record(history, record)
+        ancestors = nx.ancestors(graph, record)
+        assert portrait.born == history.generation[life[-1]]
+        assert portrait.age == compute_ages(history)[record] == len(life) - 1
+        assert set(portrait.parents) == {
+            history.world.get_cell_name(history.cell[parent]) for parent in graph.predecessors(life[-1])
         }
-        assert (found.ancestors, found.founders) == (
-            len(line),
-            sum(not graph.in_degree(each) for each in {record, *line}),
+        assert (portrait.ancestors, portrait.founders) == (
+            len(ancestors),
+            sum(not graph.in_degree(other) for other in {record, *ancestors}),
         )
 
 
 def test_a_newborn_has_the_mean_or_the_majority_of_its_parents(case, monkeypatch):
-    history, graph, random = case
-    monkeypatch.setattr(inheritance, "_LINKS_AT_ONCE", 500)
-    founders = [each for each in range(len(history.cell)) if not graph.in_degree(each)]
-    colors, labels = random.random((len(founders), 3)), random.integers(0, 4, len(founders))
-    blended, voted = run_task(inherit_by_blending(history, colors)), run_task(inherit_by_majority(history, labels))
+    history, graph, rng = case
+    monkeypatch.setattr(inheritance, "_LINKS_PER_BATCH", 500)
+    founders = [record for record in range(len(history.cell)) if not graph.in_degree(record)]
+    colors = rng.random((len(founders), 3))
+    labels = rng.integers(0, 4, len(founders))
+    blended = run_task(inherit_by_blending(history, colors))
+    voted = run_task(inherit_by_majority(history, labels))
     np.testing.assert_allclose(blended[founders], colors, atol=1e-6)
     assert voted[founders].tolist() == labels.tolist()
     for child in set(graph) - set(founders):
@@ -103,7 +106,7 @@ def test_families_stay_the_same_when_a_run_goes_on(source):
 def test_only_births_by_chance_begin_a_spontaneous_line():
     drawn = {"start_kind": "empty", "run_changes": [{"generation": 2, "drawn": [[0, 0], [1, 0], [2, 0]]}]}
     by_hand, by_chance = (
-        run_task(compute_traits(recipe(**each), *ran(8, **each))).spontaneous
-        for each in (drawn, {"start_kind": "empty", "run_spontaneous": 0.2})
+        run_task(compute_traits(recipe(**settings), *ran(8, **settings))).spontaneous
+        for settings in (drawn, {"start_kind": "empty", "run_spontaneous": 0.2})
     )
     assert (set(by_hand), set(by_chance.round(5))) == ({0}, {1})

@@ -1,61 +1,86 @@
-"""Making up rules for a search to try."""
+"""Generating random rules for a search to try."""
 
 import random
-from collections.abc import Sized
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import TypeVar
 
 from ..randomness import Purpose, RandomDraws
-from ..rules.neighbourhoods import OFFSETS_BY_DIMENSIONS, Neighbourhood
+from ..rules.neighbourhoods import OFFSETS_BY_DIMENSIONS, Neighbourhood, Offset
 from ..rules.totalistic import TotalisticRule, require_totalistic
 from ..run import Run
 
+T = TypeVar("T")
+
 
 class RuleGenerator:
-    """Makes up rules. Of Python's `random` it uses only `random()`, the one method whose stream is promised."""
+    """Generates rules from a run's seed. With `masks`, it varies their neighbourhoods too, if the world allows that."""
 
     def __init__(self, run: Run, masks: bool) -> None:
-        self._draw = random.Random(int(RandomDraws(run.seed, 0).draw_bits(Purpose.RULE_SEARCH, 1)[0])).random
-        self._base, self._masks = require_totalistic(run.step_settings.rule), masks and not run.world.fixed_neighbours
-        block = [offset for offset in OFFSETS_BY_DIMENSIONS[run.world.dimensions] if any(offset)]
-        # Masks that are the same in a mirror, so that nothing drifts to one side.
-        kinds = sorted({(abs(x) + abs(y), abs(z)) for x, y, z in block})
-        self._orbits = [
-            frozenset(at for at in block if (abs(at[0]) + abs(at[1]), abs(at[2])) == kind) for kind in kinds
-        ]
+        seed = int(RandomDraws(run.seed, 0).draw_bits(Purpose.RULE_SEARCH, 1)[0])
+        # Only `random()` is used, because it is the one method whose results Python promises not to change.
+        self._random = random.Random(seed).random
+        self._base_rule = require_totalistic(run.step_settings.rule)
+        self._varies_neighbourhood = masks and not run.world.fixed_neighbours
+        self._offset_groups = _group_symmetric_offsets(run.world.dimensions)
 
     def fresh(self) -> TotalisticRule:
-        """Few births and none on low counts, since each of those fills the world. Survival is in a range or two."""
-        mask = self._mask() if self._masks else self._base.neighbourhood
-        most = max(len(mask), 2)
-        lowest = self._between(max(round(most * 0.15), 2), max(round(most * 0.35), 3))
-        birth = {lowest, *(self._between(lowest, most) for _ in range(self._between(0, 3)))}
-        survival: set[int] = set()
-        for _ in range(self._between(1, 2)):
-            start = self._between(0, round(most * 0.55))
-            survival |= set(range(start, start + self._between(1, max(most // 3, 3))))
-        return TotalisticRule(frozenset(birth), frozenset(survival), mask, self._base.states).drop_impossible_counts()
+        """Return a random rule, with a few birth counts and one or two ranges of survival counts."""
+        neighbourhood = self._make_neighbourhood() if self._varies_neighbourhood else self._base_rule.neighbourhood
+        max_count = max(len(neighbourhood), 2)
 
-    def varied(self, rule: TotalisticRule) -> TotalisticRule:
-        for _ in range(self._between(1, 3)):
-            if self._masks and self._draw() < 0.15:
-                rule = replace(rule, neighbourhood=rule.neighbourhood ^ self._orbits[self._index(self._orbits)])
-            # High counts are seldom met, so changing them changes little.
-            count = round(self._draw() ** 1.5 * len(rule.neighbourhood))
-            if count and self._draw() < 0.4:
+        # Many birth counts, or a low one, would fill the world.
+        min_birth = self._draw_integer(max(round(max_count * 0.15), 2), max(round(max_count * 0.35), 3))
+        birth = {min_birth}
+        for _ in range(self._draw_integer(0, 3)):
+            birth.add(self._draw_integer(min_birth, max_count))
+
+        survival: set[int] = set()
+        for _ in range(self._draw_integer(1, 2)):
+            start = self._draw_integer(0, round(max_count * 0.55))
+            length = self._draw_integer(1, max(max_count // 3, 3))
+            survival.update(range(start, start + length))
+
+        rule = TotalisticRule(frozenset(birth), frozenset(survival), neighbourhood, self._base_rule.states)
+        return rule.drop_impossible_counts()
+
+    def mutate_rule(self, rule: TotalisticRule) -> TotalisticRule:
+        """Return the rule with one to three of its counts toggled, and sometimes a group of its neighbours."""
+        for _ in range(self._draw_integer(1, 3)):
+            if self._varies_neighbourhood and self._random() < 0.15:
+                rule = replace(rule, neighbourhood=rule.neighbourhood ^ self.choose_item(self._offset_groups))
+            # Low counts are favoured: high ones seldom occur, so toggling them changes little.
+            count = round(self._random() ** 1.5 * len(rule.neighbourhood))
+            if count and self._random() < 0.4:
                 rule = replace(rule, birth=rule.birth ^ {count})
             else:
                 rule = replace(rule, survival=rule.survival ^ {count})
         return replace(rule, birth=rule.birth - {0}).drop_impossible_counts()
 
-    def one_of(self, rules: list[TotalisticRule]) -> TotalisticRule:
-        return rules[self._index(rules)]
+    def choose_item(self, items: Sequence[T]) -> T:
+        return items[self._draw_integer(0, len(items) - 1)]
 
-    def _mask(self) -> Neighbourhood:
-        mask = frozenset().union(*(orbit for orbit in self._orbits if self._draw() < 0.65))
-        return mask if len(mask) >= 4 and any(x for x, _, _ in mask) else self._mask()
+    def _make_neighbourhood(self) -> Neighbourhood:
+        """Return a random symmetric neighbourhood of at least four cells, not all in one vertical line."""
+        while True:
+            groups = [group for group in self._offset_groups if self._random() < 0.65]
+            neighbourhood = frozenset().union(*groups)
+            if len(neighbourhood) >= 4 and any(x for x, _, _ in neighbourhood):
+                return neighbourhood
 
-    def _between(self, low: int, high: int) -> int:
-        return low + int(self._draw() * (high - low + 1))
+    def _draw_integer(self, low: int, high: int) -> int:
+        """Return a random integer from `low` to `high`, including both."""
+        return low + int(self._random() * (high - low + 1))
 
-    def _index(self, items: Sized) -> int:
-        return self._between(0, len(items) - 1)
+
+def _group_symmetric_offsets(dimensions: int) -> list[Neighbourhood]:
+    """Return a cell's neighbours in groups that are each their own mirror image.
+
+    Under a neighbourhood that is made of whole groups, nothing drifts to one side.
+    """
+    groups: defaultdict[tuple[int, int], set[Offset]] = defaultdict(set)
+    for x, y, z in OFFSETS_BY_DIMENSIONS[dimensions]:
+        if x or y or z:
+            groups[abs(x) + abs(y), abs(z)].add((x, y, z))
+    return [frozenset(groups[distances]) for distances in sorted(groups)]

@@ -15,9 +15,13 @@ from .trials import Behaviour, try_rule
 
 FULL_GENERATIONS = 200
 
-_SCREENING = 30
-_SMALL_SIDE = 26
-_FRESH_STARTS = 2
+_SHORT_GENERATIONS = 30
+_FULL_TRIAL_COST = 60
+"""A full trial takes about as long as this many short ones."""
+_SMALL_PLANE_SIDE = 64
+_SMALL_VOLUME_SIDE = 26
+_EXTRA_SEEDS = 2
+_MIN_MERIT = 0.02
 
 
 class FoundRule(NamedTuple):
@@ -26,83 +30,114 @@ class FoundRule(NamedTuple):
 
 
 def search_rules(run: Run, tries: int, count: int, near: bool = False, masks: bool = False) -> Task[list[FoundRule]]:
-    """The best few of so many rules, for a run's world and start. Its seed is the search's.
+    """Try `tries` rules on the run's world and start, and return up to `count` of them, best first.
 
-    Every rule gets a short trial in a small world. The best go on to the full size, and those to fresh starts.
+    Every rule gets a short trial in a small world. The best get a full trial, and the best of those are tried again
+    with other seeds. With `near`, the rules are variations of the run's own. With `masks`, neighbourhoods vary too.
+    The run's seed also seeds the search.
     """
-    inventor, small = RuleGenerator(run, masks), _small(run)
-    shortlist, finalists = max(tries // 30, 2 * count), 2 * count
-    # A full trial costs about as much as 60 short ones.
-    total, done = tries + 60 * (shortlist + finalists * _FRESH_STARTS), 0
+    generator = RuleGenerator(run, masks)
+    small_run = _make_small_run(run)
+    finalist_count = 2 * count
+    shortlist_count = max(tries // 30, finalist_count)
+    total_cost = tries + _FULL_TRIAL_COST * (shortlist_count + finalist_count * _EXTRA_SEEDS)
+    cost_so_far = 0
 
-    def tried(base: Run, rule: TotalisticRule, generations: int, seed: int = 0) -> Task[Behaviour | None]:
-        nonlocal done
-        done += 1 if generations == _SCREENING else 60
-        trial = Run(base.world, StepSettings(rule), base.start, (run.seed + seed) % 2**31)
-        progress = Progress("Finding rules", min(done, total), total)
+    def run_trial(base: Run, rule: TotalisticRule, generations: int, seed_offset: int = 0) -> Task[Behaviour | None]:
+        nonlocal cost_so_far
+        cost_so_far += 1 if generations == _SHORT_GENERATIONS else _FULL_TRIAL_COST
+        trial = Run(base.world, StepSettings(rule), base.start, (run.seed + seed_offset) % 2**31)
+        progress = Progress("Finding rules", min(cost_so_far, total_cost), total_cost)
         yield progress
         return (yield from as_subtask(try_rule(trial, generations), progress))
 
-    promising: dict[TotalisticRule, float] = {}
-    own_rule = require_totalistic(run.step_settings.rule)
-    seen = {own_rule}
-    for number in range(tries):
-        # The second half of the search varies the best of the first.
-        best = _best(promising, shortlist) if number > tries // 2 and not near else []
-        rule = inventor.varied(own_rule if near else inventor.one_of(best)) if near or best else inventor.fresh()
-        if rule not in seen and (behaviour := (yield from tried(small, rule, _SCREENING))):
-            promising[rule] = _promise(behaviour)
-        seen.add(rule)
+    # Short trials. The second half of them mutate the best rules so far.
+    short_scores: dict[TotalisticRule, float] = {}
+    base_rule = require_totalistic(run.step_settings.rule)
+    tried_rules = {base_rule}
+    for attempt in range(tries):
+        if near:
+            rule = generator.mutate_rule(base_rule)
+        elif attempt > tries // 2 and (best_rules := _rank_rules(short_scores)[:shortlist_count]):
+            rule = generator.mutate_rule(generator.choose_item(best_rules))
+        else:
+            rule = generator.fresh()
+        if rule in tried_rules:
+            continue
+        tried_rules.add(rule)
+        if behaviour := (yield from run_trial(small_run, rule, _SHORT_GENERATIONS)):
+            short_scores[rule] = _score_short_trial(behaviour)
 
-    confirmed: dict[TotalisticRule, Behaviour] = {}
-    for rule in _unlike(_best(promising, len(promising)), shortlist, 0 if near else 2):
-        if behaviour := (yield from tried(run, rule, FULL_GENERATIONS)):
-            confirmed[rule] = behaviour
-    merits = {rule: behaviour.merit for rule, behaviour in confirmed.items()}
-    for rule in (chosen := _best(merits, finalists)):
-        for seed in range(1, _FRESH_STARTS + 1):
-            again = (yield from tried(run, rule, FULL_GENERATIONS, seed)) if merits[rule] else None
-            merits[rule] = min(merits[rule], again.merit) if again else 0
-    ranked = _best({rule: merits[rule] for rule in chosen if merits[rule] > 0.02}, count)
-    return [FoundRule(rule, confirmed[rule]) for rule in ranked]
+    # Full trials of the shortlist.
+    behaviours: dict[TotalisticRule, Behaviour] = {}
+    for rule in _pick_distinct_rules(_rank_rules(short_scores), shortlist_count, tolerance=0 if near else 2):
+        if behaviour := (yield from run_trial(run, rule, FULL_GENERATIONS)):
+            behaviours[rule] = behaviour
+
+    # Each finalist is tried with more seeds, and keeps its worst merit.
+    merits = {rule: behaviour.merit for rule, behaviour in behaviours.items()}
+    finalists = _rank_rules(merits)[:finalist_count]
+    for rule in finalists:
+        for seed_offset in range(1, _EXTRA_SEEDS + 1):
+            if not merits[rule]:
+                break
+            behaviour = yield from run_trial(run, rule, FULL_GENERATIONS, seed_offset)
+            merits[rule] = min(merits[rule], behaviour.merit) if behaviour else 0
+
+    winners = _rank_rules({rule: merits[rule] for rule in finalists if merits[rule] > _MIN_MERIT})[:count]
+    return [FoundRule(rule, behaviours[rule]) for rule in winners]
 
 
-def _small(run: Run) -> Run:
-    """A world that shows in a few generations whether a rule dies or explodes."""
-    side = _SMALL_SIDE if run.world.dimensions == 3 else 64
+def _make_small_run(run: Run) -> Run:
+    """Return the run in a world small enough to show in a few generations whether a rule dies or explodes."""
+    side = _SMALL_VOLUME_SIDE if run.world.dimensions == 3 else _SMALL_PLANE_SIDE
     world = run.world.make_smaller(side)
     if world is None or not isinstance(run.start, RandomStart):
         return run
-    region = run.start.region and tuple(min(each, side * 12 // _SMALL_SIDE) for each in run.start.region)
+
+    region = run.start.region
+    if region:
+        max_region_side = side * 12 // _SMALL_VOLUME_SIDE
+        region = tuple(min(region_side, max_region_side) for region_side in region)
     return Run(world, run.step_settings, RandomStart(run.start.density, region), run.seed)
 
 
-def _promise(behaviour: Behaviour) -> float:
-    """In a short trial, a good rule has grown a little, or has thinned out a world that was full."""
-    wanted = 2.5 if behaviour.pace < 1 else 0.5
-    return behaviour._replace(pace=1, fill=1).merit * math.exp(-0.7 * abs(math.log(behaviour.growth / wanted)))
+def _score_short_trial(behaviour: Behaviour) -> float:
+    """Return a score that is highest for a rule that has grown a little, or has thinned out a world that was full."""
+    ideal_growth = 2.5 if behaviour.pace < 1 else 0.5
+    growth_score = math.exp(-0.7 * abs(math.log(behaviour.growth / ideal_growth)))
+    return behaviour._replace(pace=1, fill=1).merit * growth_score
 
 
-def _best(merits: dict[TotalisticRule, float], count: int) -> list[TotalisticRule]:
-    """The lowest count for a birth shapes a rule most, so each further rule with the same one counts for less."""
-    kin: Counter[tuple[int, Neighbourhood]] = Counter()
-    varied = {}
-    for rule in sorted(merits, key=lambda rule: -merits[rule]):
-        kind = min(rule.birth, default=0), rule.neighbourhood
-        varied[rule] = merits[rule] / (1 + 0.3 * kin[kind])
-        kin[kind] += 1
-    return sorted(varied, key=lambda rule: -varied[rule])[:count]
+def _rank_rules(scores: dict[TotalisticRule, float]) -> list[TotalisticRule]:
+    """Return the rules, best first, with a penalty for resembling a better one.
+
+    The lowest birth count shapes a rule most, so rules resemble each other if they share it and their neighbourhood.
+    """
+    group_sizes: Counter[tuple[int, Neighbourhood]] = Counter()
+    penalised_scores = {}
+    for rule in sorted(scores, key=lambda rule: -scores[rule]):
+        group = (min(rule.birth, default=0), rule.neighbourhood)
+        penalised_scores[rule] = scores[rule] / (1 + 0.3 * group_sizes[group])
+        group_sizes[group] += 1
+    return sorted(penalised_scores, key=lambda rule: -penalised_scores[rule])
 
 
-def _unlike(rules: Iterable[TotalisticRule], count: int, closest: int) -> list[TotalisticRule]:
-    """The first so many that each differ from the earlier ones in more than `closest` switches that matter."""
-
-    def gap(a: TotalisticRule, b: TotalisticRule) -> int:
-        changed = [*(a.birth ^ b.birth), *(a.survival ^ b.survival)]
-        return sum(each <= 0.55 * len(a.neighbourhood) for each in changed) + len(a.neighbourhood ^ b.neighbourhood)
-
-    kept: list[TotalisticRule] = []
+def _pick_distinct_rules(rules: Iterable[TotalisticRule], count: int, tolerance: int) -> list[TotalisticRule]:
+    """Return the first `count` rules, skipping any that has at most `tolerance` differences from one already picked."""
+    picked: list[TotalisticRule] = []
     for rule in rules:
-        if len(kept) < count and all(gap(rule, other) > min(closest, len(rule.neighbourhood) // 10) for other in kept):
-            kept.append(rule)
-    return kept
+        if len(picked) >= count:
+            break
+        # In a small neighbourhood each difference matters more.
+        rule_tolerance = min(tolerance, len(rule.neighbourhood) // 10)
+        if all(_count_differences(rule, other) > rule_tolerance for other in picked):
+            picked.append(rule)
+    return picked
+
+
+def _count_differences(rule: TotalisticRule, other: TotalisticRule) -> int:
+    """Return in how many neighbours and counts two rules differ, ignoring high counts, which seldom occur."""
+    counts = [*(rule.birth ^ other.birth), *(rule.survival ^ other.survival)]
+    low_counts = [count for count in counts if count <= 0.55 * len(rule.neighbourhood)]
+    return len(low_counts) + len(rule.neighbourhood ^ other.neighbourhood)

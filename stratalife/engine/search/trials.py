@@ -11,64 +11,79 @@ from ..decay import DecayingCells
 from ..randomness import RandomDraws
 from ..run import Run
 
-_MOST_FILL = {2: 0.45, 3: 0.28}
-"""Of the world, by its dimensions. A volume's leaves a margin below a third, for starts that were not tried."""
+_MAX_FILL_BY_DIMENSIONS = {2: 0.45, 3: 0.28}
+"""The share of the world that may be alive. A volume's is below a third, as a margin for starts that were not tried."""
 
-_LOOK_BACK = 12
-"""What repeats with a period of 1, 2, 3, 4, 6 or 12 is the same this many generations later."""
+# A start that fills the world gets a few generations to thin out, under a looser limit.
+_EARLY_GENERATIONS = 8
+_MAX_EARLY_FILL = 0.6
+
+_NOVELTY_GENERATIONS = 12
+"""Anything with a period of 1, 2, 3, 4, 6 or 12 is the same after this many generations."""
 
 
 class Behaviour(NamedTuple):
+    """What was measured in one trial of a rule."""
+
     growth: float
     """The last population, as a multiple of the first."""
     activity: float
-    """The share of the living that are newborn, at the end."""
+    """The share of the living cells that are newborn, at the end."""
     fill: float
     """The share of the world that is alive, at the end."""
     novelty: float
-    """The share of the living that were not alive twelve generations before."""
+    """The share of the living cells, at the end, that were not alive twelve generations before."""
     pace: float
-    """What share of the trial it took to get halfway to its largest population."""
+    """The share of the trial that it took to reach half of its largest population."""
 
     @property
     def merit(self) -> float:
-        """From 0 to 1. Where nearly every cell is newborn the picture boils, and no form lasts."""
-        calm = math.exp(-(((self.activity - 0.3) / 0.3) ** 2))
-        return (
-            min(self.novelty / 0.35, 1)
-            * calm
-            * math.sqrt(min(self.fill / 0.04, 1))
-            * (0.15 + 0.85 * min(self.pace / 0.45, 1))
-        )
+        """How well worth watching the rule is, from 0 to 1."""
+        novelty_score = min(self.novelty / 0.35, 1)
+        # If nearly every cell is newborn, the picture is noise in which no shape lasts.
+        activity_score = math.exp(-(((self.activity - 0.3) / 0.3) ** 2))
+        fill_score = math.sqrt(min(self.fill / 0.04, 1))
+        pace_score = 0.15 + 0.85 * min(self.pace / 0.45, 1)
+        return novelty_score * activity_score * fill_score * pace_score
 
 
-def try_rule(run: Run, generations: int, most_fill: float | None = None) -> Task[Behaviour | None]:
-    """None, as soon as the rule dies out, freezes or fills the world."""
-    world, rule = run.world, run.step_settings.rule
-    most_fill = most_fill or _MOST_FILL[world.dimensions]
+def try_rule(run: Run, generations: int, max_fill: float | None = None) -> Task[Behaviour | None]:
+    """Return how the run's rule behaves, or None as soon as it dies out, freezes or fills too much of the world."""
+    world = run.world
+    rule = run.step_settings.rule
+    max_fill = max_fill or _MAX_FILL_BY_DIMENSIONS[world.dimensions]
+    capacity = world.cell_count or len(world.spawn_cells)
+
     cells, states = run.start.fill(world, RandomDraws(run.seed, 0))
-    alive = earlier = world.make_population(cells[states == 1])
-    decay, populations, room = (
-        DecayingCells(cells[:0], states[:0]),
-        [len(alive)],
-        world.cell_count or len(world.spawn_cells),
-    )
+    population = world.make_population(cells[states == 1])
+    novelty_baseline = population
+    decaying = DecayingCells(cells[:0], states[:0])
+    alive_counts = [len(population)]
+
     for generation in range(1, generations + 1):
-        before, (alive, stays, _) = alive, alive.step(rule)
+        previous = population
+        population, survives, _ = previous.step(rule)
         if rule.states > 2:
-            alive = world.make_population(set_difference(alive.cells, decay.cells))
-            decay = decay.after(run, generation, before.cells, alive.cells)
-        born = len(alive) - int(np.count_nonzero(stays))
-        populations.append(len(alive))
-        # A start that fills the world has a few generations to thin out.
-        if not born or len(alive) > room * (most_fill if generation > 8 else 0.6):
+            population = world.make_population(set_difference(population.cells, decaying.cells))
+            decaying = decaying.advance_to(run, generation, previous.cells, population.cells)
+        birth_count = len(population) - int(np.count_nonzero(survives))
+        alive_counts.append(len(population))
+
+        allowed_fill = max_fill if generation > _EARLY_GENERATIONS else _MAX_EARLY_FILL
+        if not birth_count or len(population) > capacity * allowed_fill:
             return None
-        if generation == generations - _LOOK_BACK:
-            earlier = alive
+        if generation == generations - _NOVELTY_GENERATIONS:
+            novelty_baseline = population
         if generation % 16 == 0:
             yield Progress("Trying a rule", generation, generations)
-    halfway = int(np.argmax(np.array(populations) >= max(populations) / 2))
-    novelty = float((find_indices(alive.cells, earlier.cells) == NOWHERE).mean())
-    shares = len(alive) / max(populations[0], 1), born / len(alive), len(alive) / room
-    # A start that is as full as it will get has no growth to pace.
-    return Behaviour(*shares, novelty, halfway / generations if populations[0] < room / 20 else 1)
+
+    halfway_generation = int(np.argmax(np.array(alive_counts) >= max(alive_counts) / 2))
+    # A start that already fills much of the world has no growth to time, so it gets the best pace.
+    has_room_to_grow = alive_counts[0] < capacity / 20
+    return Behaviour(
+        growth=len(population) / max(alive_counts[0], 1),
+        activity=birth_count / len(population),
+        fill=len(population) / capacity,
+        novelty=float((find_indices(population.cells, novelty_baseline.cells) == NOWHERE).mean()),
+        pace=halfway_generation / generations if has_room_to_grow else 1,
+    )

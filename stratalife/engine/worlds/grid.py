@@ -41,7 +41,7 @@ class Grid(Lattice, FiniteWorld):
         return Grid(tuple(min(side, max_side) for side in self.size), self.edges)
 
     def make_population(self, cells: Ints) -> PaddedPopulation:
-        return PaddedPopulation.of(self._layout, cells)
+        return PaddedPopulation.from_cells(self._layout, cells)
 
     def cells_at_offsets(self, anchors: Ints, offsets: Ints) -> Ints:
         return self.cells_at(self._move_inside(self.coordinates(anchors) + offsets))
@@ -49,37 +49,45 @@ class Grid(Lattice, FiniteWorld):
     def compute_link_wraps(self, centres: Floats, links: Ints) -> Floats | None:
         if not self._layout.has_joined_edges or not len(links):
             return None
+
         # Only a child that lies on an edge can have a parent across it, and few do.
-        on_edge = np.zeros(len(centres), bool)
-        for along in np.ascontiguousarray(centres.T[: self.dimensions]):
-            on_edge |= (along == along.min()) | (along == along.max())
-        near = np.flatnonzero(gather(on_edge, links[:, 1]))
-        parents = centres.take(links[near, 0], axis=0)
-        children = centres.take(links[near, 1], axis=0)
-        is_far = (np.abs(children - parents) > 1).any(axis=1)
-        if not is_far.any():
+        is_on_edge = np.zeros(len(centres), bool)
+        for values in np.ascontiguousarray(centres.T[: self.dimensions]):
+            is_on_edge |= (values == values.min()) | (values == values.max())
+        edge_links = np.flatnonzero(gather(is_on_edge, links[:, 1]))
+
+        parents = centres.take(links[edge_links, 0], axis=0)
+        children = centres.take(links[edge_links, 1], axis=0)
+        crosses = (np.abs(children - parents) > 1).any(axis=1)
+        if not crosses.any():
             return None
+
         wraps = np.zeros((len(links), 3), np.float32)
-        wraps[near[is_far]] = self._find_beside(parents[is_far], children[is_far]) - parents[is_far]
+        wraps[edge_links[crosses]] = (
+            self._find_unwrapped_positions(parents[crosses], children[crosses]) - parents[crosses]
+        )
         return wraps
 
-    def list_shifts(self, before: Ints, after: Ints, farthest: int) -> Iterator[tuple[Shift, Ints]]:
+    def list_shifts(self, before: Ints, after: Ints, max_distance: int) -> Iterator[tuple[Shift, Ints]]:
         if not self.edges.is_periodic:
-            yield from super().list_shifts(before, after, farthest)
+            yield from super().list_shifts(before, after, max_distance)
             return
-        start = self.coordinates(before)
-        rotations = map(_rotations, start.T, self.coordinates(after).T, self.size)
-        along = [[step for step in steps if abs(step) <= farthest] for steps in rotations]
-        for shift in sorted(product(*along), key=lambda shift: sum(map(abs, shift))):
-            yield shift, self.cells_at(self._move_inside(start + shift))
 
-    def _find_beside(self, parents: Floats, children: Floats) -> Floats:
+        coordinates = self.coordinates(before)
+        steps_by_axis = [
+            [step for step in steps if abs(step) <= max_distance]
+            for steps in map(_list_axis_shifts, coordinates.T, self.coordinates(after).T, self.size)
+        ]
+        for shift in sorted(product(*steps_by_axis), key=lambda shift: sum(map(abs, shift))):
+            yield shift, self.cells_at(self._move_inside(coordinates + shift))
+
+    def _find_unwrapped_positions(self, parents: Floats, children: Floats) -> Floats:
         """Return the position just outside the grid from which each child saw its parent. All are (n, 3) centres."""
         offsets = list_block_offsets((3,) * self.dimensions)
-        distinct, which = np.unique(self.cell_at(children), return_inverse=True)
-        around = self.cells_at_offsets(distinct.repeat(len(offsets)), np.tile(offsets, (len(distinct), 1)))
-        is_parent = around.reshape(len(distinct), -1)[which] == self.cell_at(parents)[:, None]
-        steps = np.pad(offsets * self._handedness, ((0, 0), (0, 3 - self.dimensions)))
+        cells, inverse = np.unique(self.cell_at(children), return_inverse=True)
+        blocks = self.cells_at_offsets(cells.repeat(len(offsets)), np.tile(offsets, (len(cells), 1)))
+        is_parent = blocks.reshape(len(cells), -1)[inverse] == self.cell_at(parents)[:, None]
+        steps = np.pad(offsets * self._axis_signs, ((0, 0), (0, 3 - self.dimensions)))
         positions: Floats = children + steps[is_parent.argmax(axis=1)]
         return positions
 
@@ -93,8 +101,13 @@ class Grid(Lattice, FiniteWorld):
         return PaddedLayout(self.size, self.edges)
 
 
-def _rotations(before: Ints, after: Ints, side: int) -> list[int]:
-    """The shifts along one wrapped axis that carry the cells' spread along it onto the other's."""
-    a, b = (np.bincount(values % side, minlength=side) for values in (before, after))
-    candidates = (np.flatnonzero(b == a.max()) - a.argmax()) % side
-    return [int(s - side if s > side // 2 else s) for s in candidates if np.array_equal(np.roll(a, s), b)]
+def _list_axis_shifts(before: Ints, after: Ints, side: int) -> list[int]:
+    """Return the shifts along one wrapped axis that turn the histogram of `before` into that of `after`."""
+    counts_before = np.bincount(before % side, minlength=side)
+    counts_after = np.bincount(after % side, minlength=side)
+    candidates = (np.flatnonzero(counts_after == counts_before.max()) - counts_before.argmax()) % side
+    return [
+        int(shift - side if shift > side // 2 else shift)
+        for shift in candidates
+        if np.array_equal(np.roll(counts_before, shift), counts_after)
+    ]

@@ -1,4 +1,4 @@
-"""Planes and volumes: worlds whose cells have whole coordinates, with 0 in the middle."""
+"""Planes and volumes: worlds whose cells have integer coordinates, with 0 in the middle."""
 
 from abc import abstractmethod
 from typing import Any
@@ -35,7 +35,7 @@ class Lattice(World):
             raise StratalifeError("The rule counts neighbours above and below, which a plane does not have.")
 
     def coordinates(self, cells: Ints) -> Ints:
-        return np.column_stack(self._along_axes(cells)).astype(np.int64)
+        return np.column_stack(self._split_into_axes(cells)).astype(np.int64)
 
     def get_cell_names(self, cells: Ints) -> list[CellName]:
         return list(map(tuple, self.coordinates(cells).tolist()))
@@ -44,9 +44,10 @@ class Lattice(World):
         return {"coordinates": self.coordinates(cells)}
 
     def cells_at(self, coordinates: Ints) -> Ints:
-        counted = coordinates + np.array(self.sides) // 2
-        inside = ((counted >= 0) & (counted < self.sides)).all(axis=1)
-        return np.where(inside, counted @ np.cumprod([1, *self.sides[:-1]], dtype=np.int64), NOWHERE).astype(self.dtype)
+        from_corner = coordinates + np.array(self.sides) // 2
+        is_inside = ((from_corner >= 0) & (from_corner < self.sides)).all(axis=1)
+        strides = np.cumprod([1, *self.sides[:-1]], dtype=np.int64)
+        return np.where(is_inside, from_corner @ strides, NOWHERE).astype(self.dtype)
 
     def cells_at_offsets(self, anchors: Ints, offsets: Ints) -> Ints:
         return self.cells_at(self.coordinates(anchors) + offsets)
@@ -55,24 +56,27 @@ class Lattice(World):
         return self.cells_at(list_block_offsets(tuple(map(min, sides, self.sides))))
 
     def centres(self, cells: Ints) -> Floats:
-        """In cell widths. A plane's y goes down, so it is turned over to read the right way from above."""
+        """Return the (n, 3) positions of these cells, in cell widths."""
         centres = np.zeros((len(cells), 3), np.float32)
-        for axis, (along, sign) in enumerate(zip(self._along_axes(cells), self._handedness.tolist(), strict=True)):
-            centres[:, axis] = along * sign
+        for axis, (values, sign) in enumerate(
+            zip(self._split_into_axes(cells), self._axis_signs.tolist(), strict=True)
+        ):
+            centres[:, axis] = values * sign
         return centres
 
     def cell_at(self, points: Floats) -> Ints:
-        return self.cells_at(np.rint(points[:, : self.dimensions]).astype(np.int64) * self._handedness)
+        return self.cells_at(np.rint(points[:, : self.dimensions]).astype(np.int64) * self._axis_signs)
 
-    def _along_axes(self, cells: Ints) -> list[Ints]:
-        """Several times quicker than np.unravel_index."""
-        along = []
+    def _split_into_axes(self, cells: Ints) -> list[Ints]:
+        """Return the cells' coordinates as one array for each axis. Several times faster than np.unravel_index."""
+        axes = []
         for side in self.sides:
             rows = cells // side
-            along.append(cells - rows * side - side // 2)
+            axes.append(cells - rows * side - side // 2)
             cells = rows
-        return along
+        return axes
 
     @property
-    def _handedness(self) -> Ints:
+    def _axis_signs(self) -> Ints:
+        """From coordinates to positions. A plane's y goes down, so it is flipped to read correctly from above."""
         return np.array([1, -1] if self.dimensions == 2 else [1, 1, 1])

@@ -19,10 +19,10 @@ _SIDE = 2**24
 
 @dataclass(frozen=True)
 class OpenPlane(Lattice):
-    """A plane whose edges no run can reach. It looks only at the living, so its cost follows the population."""
+    """A plane so large that no run can reach its edges. A step takes time in proportion to the living cells."""
 
     region: tuple[int, ...]
-    """Where random founders appear."""
+    """The sides of the block in which random founders appear."""
 
     dtype = np.int64
 
@@ -49,14 +49,14 @@ class OpenPlane(Lattice):
     def make_population(self, cells: Ints) -> Population:
         return _SparsePopulation(cells)
 
-    def list_shifts(self, before: Ints, after: Ints, farthest: int) -> Iterator[tuple[Shift, Ints]]:
+    def list_shifts(self, before: Ints, after: Ints, max_distance: int) -> Iterator[tuple[Shift, Ints]]:
         start, end = self.coordinates(np.array([before[0], after[0]]))
-        if np.abs(end - start).max() <= farthest:
+        if np.abs(end - start).max() <= max_distance:
             yield tuple((end - start).tolist()), before + (after[0] - before[0])
 
 
 class _SparsePopulation(Population):
-    """Nothing but the cells' numbers."""
+    """Stores only the numbers of the living cells."""
 
     def __init__(self, cells: Ints) -> None:
         self._cells = cells
@@ -66,35 +66,41 @@ class _SparsePopulation(Population):
         return self._cells
 
     def step(self, rule: Rule) -> StepResult:
-        # A living cell leaves an even mark on each that counts it and an odd one on itself, so one sort finds both.
-        marks = (self._cells * 2 - _mark_steps(rule.neighbourhood)).ravel()
+        # Each living cell makes the mark 2 * c for every cell c that has it as a neighbour, and the mark 2 * c + 1 for
+        # itself. After one sort each cell's marks are together, and the last of them is odd if the cell is alive.
+        marks = (self._cells * 2 - _list_mark_steps(rule.neighbourhood)).ravel()
         marks.sort(kind="stable")
-        marked, is_edge = marks >> 1, np.ones(len(marks) + 1, bool)
-        np.not_equal(marked[1:], marked[:-1], out=is_edge[1:-1])
-        (edges,) = is_edge.nonzero()
-        lasts = marks.take(edges[1:] - 1)
-        lived = (lasts & 1).astype(bool)
-        counts = edges[1:] - edges[:-1] - lived
-        (before,) = lived.nonzero()
+        marked_cells = marks >> 1
+        is_boundary = np.ones(len(marks) + 1, bool)
+        np.not_equal(marked_cells[1:], marked_cells[:-1], out=is_boundary[1:-1])
+        (boundaries,) = is_boundary.nonzero()
+
+        last_marks = marks.take(boundaries[1:] - 1)
+        was_alive = (last_marks & 1).astype(bool)
+        counts = boundaries[1:] - boundaries[:-1] - was_alive
+        (old_indices,) = was_alive.nonzero()
 
         def list_neighbours() -> list[Ints]:
-            candidates = lasts >> 1
-            steps = [x + y * _SIDE for x, y, _ in sort_offsets(rule.neighbourhood)]
+            candidates = last_marks >> 1
+            steps = _list_neighbour_steps(rule.neighbourhood)
             return [(find_indices(candidates + step, self._cells) != NOWHERE).view(np.uint8) for step in steps]
 
-        living = rule.find_next_living(Surroundings(before, counts, list_neighbours))
-        (now,) = living.nonzero()
-        return StepResult(_SparsePopulation(lasts.take(now) >> 1), living.take(before), lived.take(now))
+        is_alive = rule.find_next_living(Surroundings(old_indices, counts, list_neighbours))
+        (new_indices,) = is_alive.nonzero()
+        population = _SparsePopulation(last_marks.take(new_indices) >> 1)
+        return StepResult(population, is_alive.take(old_indices), was_alive.take(new_indices))
 
     def find_living_neighbours(self, places: Ints, neighbourhood: Neighbourhood) -> tuple[Ints, Ints]:
-        return list_living_pairs(find_indices(places[:, None] + _steps(neighbourhood), self._cells))
+        return list_living_pairs(find_indices(places[:, None] + _list_neighbour_steps(neighbourhood), self._cells))
 
 
 @lru_cache(maxsize=8)
-def _steps(neighbourhood: Neighbourhood) -> Ints:
-    return np.array(sorted(x + y * _SIDE for x, y, _ in neighbourhood), np.int64)
+def _list_neighbour_steps(neighbourhood: Neighbourhood) -> Ints:
+    """Return what to add to a cell's number to get each of its neighbours', in reading order."""
+    return np.array([x + y * _SIDE for x, y, _ in sort_offsets(neighbourhood)], np.int64)
 
 
 @lru_cache(maxsize=8)
-def _mark_steps(neighbourhood: Neighbourhood) -> Ints:
-    return np.append(2 * _steps(neighbourhood), -1)[:, None]
+def _list_mark_steps(neighbourhood: Neighbourhood) -> Ints:
+    """Return a column of what to subtract from twice a living cell's number to get each of its marks."""
+    return np.append(2 * _list_neighbour_steps(neighbourhood), -1)[:, None]

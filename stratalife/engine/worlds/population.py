@@ -11,16 +11,16 @@ from ..rules.rule import Rule
 
 
 class Population(ABC):
-    """Each world lays its living out in its own way. One generation hands that layout to the next, ready made."""
+    """The living cells in the layout that their world steps fastest. `step` returns the next in the same layout."""
 
     @property
     @abstractmethod
     def cells(self) -> Ints:
-        """Sorted."""
+        """The living cells, sorted."""
 
     @property
     def places(self) -> Ints:
-        """Where each of `cells` is in the layout."""
+        """The index of each of `cells` in the layout."""
         return self.cells
 
     def __len__(self) -> int:
@@ -28,28 +28,28 @@ class Population(ABC):
 
     @abstractmethod
     def step(self, rule: Rule) -> "StepResult":
-        """The next generation, by the rule alone."""
+        """Return the next generation by the rule alone, without decay, random additions or drawing."""
 
     @abstractmethod
     def find_living_neighbours(self, places: Ints, neighbourhood: Neighbourhood) -> tuple[Ints, Ints]:
-        """Each pair of a place and a living neighbour of it, once: as indices in `places`, and indices in `cells`."""
+        """Return each pair of a place and a living neighbour once, as indices in `places` and indices in `cells`."""
 
 
 class StepResult(NamedTuple):
-    now: Population
-    stays: Flags
+    population: Population
+    survives: Flags
     """For each cell that lived before, whether it survives."""
-    stayed: Flags
+    is_survivor: Flags
     """For each cell that lives now, whether it is a survivor."""
 
 
-def list_living_pairs(found: Ints) -> tuple[Ints, Ints]:
-    """`beside` from an (n, k) table of indices in which NOWHERE marks the neighbours that are not alive."""
-    (filled,) = (found.ravel() != NOWHERE).nonzero()
-    return filled // max(found.shape[1], 1), found.take(filled)
+def list_living_pairs(neighbour_indices: Ints) -> tuple[Ints, Ints]:
+    """Return the row and the value of each entry of a (places, neighbours) table, skipping NOWHERE: not alive."""
+    (entries,) = (neighbour_indices.ravel() != NOWHERE).nonzero()
+    return entries // max(neighbour_indices.shape[1], 1), neighbour_indices.take(entries)
 
 
 def drop_repeated_pairs(places: Ints, neighbours: Ints) -> tuple[Ints, Ints]:
-    """A cell that is a neighbour twice over counts twice, but is one parent."""
+    """Return each pair once. A cell that is a neighbour on two sides counts twice for the rule, but is one parent."""
     pairs = np.unique(np.column_stack([places, neighbours]), axis=0)
     return pairs[:, 0], pairs[:, 1]

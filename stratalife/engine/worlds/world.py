@@ -71,7 +71,7 @@ class World(ABC):
 
     @abstractmethod
     def cell_at(self, points: Floats) -> Ints:
-        """The reverse of `centres`, for any point in a cell."""
+        """Return the cell that each of these (n, 3) points lies in."""
 
     @abstractmethod
     def cells_at_offsets(self, anchors: Ints, offsets: Ints) -> Ints:
@@ -86,7 +86,7 @@ class World(ABC):
         raise StratalifeError(f"The cells of the {self.describe()} have no coordinates.")
 
     def cells_at(self, coordinates: Ints) -> Ints:
-        """The reverse of `coordinates`, with NOWHERE where there is no cell."""
+        """Return the cells at these (n, dimensions) coordinates, with NOWHERE where there is none."""
         return np.full(len(coordinates), NOWHERE, self.dtype)
 
     def get_cell_names(self, cells: Ints) -> list[CellName]:
@@ -99,11 +99,13 @@ class World(ABC):
         """Return the cells with these numbers or coordinates. A name that is no cell's is an error."""
         cells = np.full(len(names), NOWHERE, np.int64)
         count = self.cell_count or 2**48
-        numbered = [at for at, name in enumerate(names) if isinstance(name, Integral) and 0 <= int(name) < count]
-        cells[numbered] = [names[at] for at in numbered]
-        placed = [at for at, name in enumerate(names) if isinstance(name, Sized) and len(name) == self.dimensions]
-        if placed:
-            cells[placed] = self.cells_at(np.array([names[at] for at in placed]))
+        by_number = [i for i, name in enumerate(names) if isinstance(name, Integral) and 0 <= int(name) < count]
+        cells[by_number] = [names[i] for i in by_number]
+
+        by_coordinates = [i for i, name in enumerate(names) if isinstance(name, Sized) and len(name) == self.dimensions]
+        if by_coordinates:
+            cells[by_coordinates] = self.cells_at(np.array([names[i] for i in by_coordinates]))
+
         if NOWHERE in cells:
             raise StratalifeError(f"There is no cell {names[int(cells.argmin())]} on the {self.describe()}.")
         return cells.astype(self.dtype)
@@ -120,8 +122,8 @@ class World(ABC):
         """Return the (links, 3) moves that bring each parent beside its child, or None if no link crosses an edge."""
         return None
 
-    def list_shifts(self, before: Ints, after: Ints, farthest: int) -> Iterator[tuple[Shift, Ints]]:
-        """Yield the moves of up to `farthest` cells that might carry one set onto the other, with `before` so moved."""
+    def list_shifts(self, before: Ints, after: Ints, max_distance: int) -> Iterator[tuple[Shift, Ints]]:
+        """Yield each shift, up to `max_distance`, that might move one set onto the other, with `before` so shifted."""
         yield (0,) * self.dimensions, before
 
 

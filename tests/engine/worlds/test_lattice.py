@@ -22,7 +22,8 @@ from stratalife.recipe.starts.patterns import generation_to_pattern
 
 def assert_agrees_with_reference(run, size=None, wrapped=False):
     history = simulate(run, 7)
-    parents, name = reference.parents(history), run.world.get_cell_name
+    parents = reference.parents(history)
+    name = run.world.get_cell_name
     assert len(history.links) == sum(map(len, parents.values()))
     states = states_at(run, history, 0)
     for generation in range(1, 8):
@@ -60,12 +61,12 @@ def test_an_offset_counts_the_cell_on_that_side():
 @pytest.mark.parametrize("edges", ["open", "dead", "wrapped"])
 @pytest.mark.parametrize("seed", range(24))
 def test_soups_agree_cell_for_cell_with_golly(tmp_path, edges, seed):
-    draw = random.Random(f"{edges} {seed}")
-    suffix, most = draw.choice([("", 8), ("", 8), ("V", 4), ("H", 6)])
-    birth, survival = ("".join(str(n) for n in range(low, most + 1) if draw.random() < 0.4) for low in (1, 0))
-    states = draw.choice([2, 2, 3, 9])
+    rng = random.Random(f"{edges} {seed}")
+    suffix, max_count = rng.choice([("", 8), ("", 8), ("V", 4), ("H", 6)])
+    birth, survival = ("".join(str(n) for n in range(low, max_count + 1) if rng.random() < 0.4) for low in (1, 0))
+    states = rng.choice([2, 2, 3, 9])
     rule = "B3/S23" if seed < 4 else f"{survival}/{birth}/{states}{suffix}"
-    size = (draw.randint(3, 40), draw.randint(3, 40)) if seed % 3 else 24
+    size = (rng.randint(3, 40), rng.randint(3, 40)) if seed % 3 else 24
     run, history = ran(40, world_edges=edges, world_size=size, run_rule=rule, run_seed=seed)
     save_pattern(generation_to_pattern(run, history, 0), tmp_path / "start.rle")
     algorithm = "QuickLife" if run.step_settings.rule.states == 2 else "Generations"
@@ -73,7 +74,8 @@ def test_soups_agree_cell_for_cell_with_golly(tmp_path, edges, seed):
         command = ["bgolly", "-a", algorithm, "-m", str(generation), "-i", "1", "-o", "end.rle", "start.rle"]
         subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
         # bgolly does not write where the pattern lies.
-        ours, theirs = generation_to_pattern(run, history, generation), load_pattern(tmp_path / "end.rle")
+        ours = generation_to_pattern(run, history, generation)
+        theirs = load_pattern(tmp_path / "end.rle")
         assert states_of(ours.centred()) == states_of(theirs.centred())
 
 
@@ -91,12 +93,13 @@ def test_soups_agree_cell_for_cell_with_golly(tmp_path, edges, seed):
 )
 def test_known_populations_on_the_open_plane(name, populations):
     _, history = ran(max(populations), world_edges="open", start_pattern=name)
-    assert {at: history.census(at).alive for at in populations} == populations
+    assert {generation: history.census(generation).alive for generation in populations} == populations
 
 
 def test_a_glider_flies_for_ten_thousand_generations():
     run, history = ran(10_000, world_edges="open", start_pattern="glider")
-    start, end = (run.world.coordinates(history.alive(at)) for at in (0, 10_000))
+    start = run.world.coordinates(history.alive(0))
+    end = run.world.coordinates(history.alive(10_000))
     assert (end - start == 2500).all()
     assert history.census(10_000).cells is None
 

@@ -11,14 +11,14 @@ from stratalife.engine.worlds.sphere import Sphere
 SIZES = [*range(2, 20), 32]
 
 
-def everything(sphere):
+def get_tables(sphere):
     cells = np.arange(sphere.cell_count)
     return cells, sphere.centres(cells), sphere.neighbours(cells)
 
 
 @pytest.mark.parametrize("n", SIZES)
 def test_neighbours_are_the_eight_nearest_cells(n):
-    _, centres, neighbours = everything(Sphere(n))
+    _, centres, neighbours = get_tables(Sphere(n))
     closeness = centres @ centres.T
     np.fill_diagonal(closeness, -2)
     ours = np.sort(np.take_along_axis(closeness, neighbours, axis=1))
@@ -28,21 +28,21 @@ def test_neighbours_are_the_eight_nearest_cells(n):
 
 @pytest.mark.parametrize("n", [6, 10, 18, 64])
 def test_only_the_24_corner_cells_have_a_neighbour_that_does_not_count_them_back(n):
-    cells, _, neighbours = everything(Sphere(n))
+    cells, _, neighbours = get_tables(Sphere(n))
     mutual = (neighbours[neighbours] == cells[:, None, None]).any(axis=2)
     assert np.bincount(mutual.sum(axis=1)).tolist() == [0] * 7 + [24, len(cells) - 24]
 
 
 @pytest.mark.parametrize("n", SIZES)
 def test_a_cell_is_found_from_its_centre(n):
-    cells, centres, _ = everything(Sphere(n))
+    cells, centres, _ = get_tables(Sphere(n))
     np.testing.assert_array_equal(Sphere(n).cell_at(centres * 3), cells)
 
 
 @pytest.mark.parametrize("n", [2, 3, 4, 5, 6, 11, 18])
 def test_life_commutes_with_the_24_rotations_of_the_cube(n):
     sphere = Sphere(n)
-    _, centres, _ = everything(sphere)
+    _, centres, _ = get_tables(sphere)
     history = simulate(Run(sphere, StepSettings(CONWAY), RandomStart(0.35), seed=n), 20)
     rotations = list(cube_rotations())
     assert len(rotations) == 24
@@ -57,12 +57,12 @@ def test_a_glider_crosses_a_cube_edge():
     n = 18
     glider = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]
 
-    def cells(shift):
-        """The glider on the +X face, whose columns go on into the +Y face."""
+    def place_glider(shift):
+        """Return the cells of the glider on the +X face, whose columns go on into the +Y face."""
         placed = [(11 + x + shift, 2 + y + shift) for x, y in glider]
         return sorted((2 * (column // n) * n + row) * n + column % n for column, row in placed)
 
-    history = simulate(Run(Sphere(n), StepSettings(CONWAY), FixedStart(tuple(cells(0)))), 36)
+    history = simulate(Run(Sphere(n), StepSettings(CONWAY), FixedStart(tuple(place_glider(0)))), 36)
     for shift in range(10):
-        assert history.alive(4 * shift).tolist() == cells(shift)
+        assert history.alive(4 * shift).tolist() == place_glider(shift)
     assert set(history.alive(36) // n**2) == {2}
