@@ -4,45 +4,47 @@ import sys
 from typing import Any
 
 import bpy
+from bpy.types import ID, Material, NodesModifier, NodeSocket, NodeTree, Scene
 
 from .nodes.builder.sockets import Socket, connect, node
+from .untyped import get_animation_data
 
 _VERSION = bpy.app.version
 
-EEVEE = "BLENDER_EEVEE" if _VERSION >= (5, 0) else "BLENDER_EEVEE_NEXT"
+EEVEE: Any = "BLENDER_EEVEE" if _VERSION >= (5, 0) else "BLENDER_EEVEE_NEXT"
 Z_UP = {"Mode": "Z Up"} if _VERSION >= (5, 0) else {"mode": "Z_UP"}
 COMPOSITOR_MATH = "ShaderNodeMath" if _VERSION >= (5, 0) else "CompositorNodeMath"
 REPLACE_ALPHA = {"Type": "Replace Alpha"} if _VERSION >= (5, 0) else {"mode": "REPLACE_ALPHA"}
 
 
-def get_input_slot(modifier: Any, identifier: str) -> tuple[Any, str]:
-    """The owner and the property name of a modifier input, for drawing and keyframing it."""
+def get_input_slot(modifier: NodesModifier, identifier: str) -> tuple[Any, str]:
+    """Return the owner and the property name of a modifier input, for drawing and keyframing it."""
     if hasattr(modifier, "properties"):
         return getattr(modifier.properties.inputs, identifier), "value"
     return modifier, f'["{identifier}"]'
 
 
-def get_input_path(modifier: Any, identifier: str) -> str:
-    """The data path of a modifier input, from its object."""
-    tail = f".properties.inputs.{identifier}.value" if hasattr(modifier, "properties") else f'["{identifier}"]'
-    return f"{modifier.path_from_id()}{tail}"
+def get_input_path(modifier: NodesModifier, identifier: str) -> str:
+    """Return the data path of a modifier input, relative to the modifier's object."""
+    suffix = f".properties.inputs.{identifier}.value" if hasattr(modifier, "properties") else f'["{identifier}"]'
+    return f"{modifier.path_from_id()}{suffix}"
 
 
-def get_input(modifier: Any, identifier: str) -> Any:
-    """A menu gives the index of its choice."""
+def get_input(modifier: NodesModifier, identifier: str) -> Any:
+    """Return the value of a modifier input. For a menu, return the index of the chosen item."""
     if not hasattr(modifier, "properties"):
         return modifier[identifier]
     owner, _ = get_input_slot(modifier, identifier)
-    declared = owner.bl_rna.properties["value"]
-    return declared.enum_items.find(owner.value) if declared.type == "ENUM" else owner.value
+    definition = owner.bl_rna.properties["value"]
+    return definition.enum_items.find(owner.value) if definition.type == "ENUM" else owner.value
 
 
-def set_input(modifier: Any, identifier: str, value: Any) -> None:
-    """A menu takes the index of its choice."""
+def set_input(modifier: NodesModifier, identifier: str, value: Any) -> None:
+    """Set the value of a modifier input. For a menu, pass the index of the item."""
     if hasattr(modifier, "properties"):
         owner, _ = get_input_slot(modifier, identifier)
-        declared = owner.bl_rna.properties["value"]
-        owner.value = declared.enum_items[value].identifier if declared.type == "ENUM" else value
+        definition = owner.bl_rna.properties["value"]
+        owner.value = definition.enum_items[value].identifier if definition.type == "ENUM" else value
     elif isinstance(value, tuple):
         # Assigning a new array would drop the input's range, subtype and tooltip.
         modifier[identifier][:] = value
@@ -51,51 +53,56 @@ def set_input(modifier: Any, identifier: str, value: Any) -> None:
     modifier.id_data.update_tag()
 
 
-def get_fcurves(owner: Any) -> Any:
-    """The animation curves of a data-block."""
-    animation = owner.animation_data
+def get_fcurves(owner: ID) -> Any:
+    """Return the F-curves of a data-block's action, as a collection from which they can be removed."""
+    animation = get_animation_data(owner)
     if animation is None or animation.action is None:
         return []
     if not hasattr(animation, "action_slot"):
         return animation.action.fcurves
-    strips = [strip for layer in animation.action.layers for strip in layer.strips]
-    bag = strips[0].channelbag(animation.action_slot) if strips and animation.action_slot else None
-    return bag.fcurves if bag else []
+    strips: list[Any] = [strip for layer in animation.action.layers for strip in layer.strips]
+    channelbag = strips[0].channelbag(animation.action_slot) if strips and animation.action_slot else None
+    return channelbag.fcurves if channelbag else []
 
 
 def curve_to_mesh(curves: Socket, profile: Socket) -> Socket:
-    """Curve to Mesh, scaled by the curves' radius."""
+    """Add a Curve to Mesh node that scales the profile by the curves' radius."""
     mesh = node("GeometryNodeCurveToMesh", curves, profile)
     if "Scale" in mesh.output.node.inputs:
         connect(mesh.output.node.inputs["Scale"], node("GeometryNodeInputRadius"))
     return mesh
 
 
-def ensure_node_tree(owner: Any) -> Any:
-    """The node tree of a material or a world."""
+def ensure_node_tree(owner: Material | bpy.types.World) -> NodeTree:
+    """Return the node tree of a material or a world, turning its nodes on if necessary."""
     if _VERSION < (5, 0):
         owner.use_nodes = True
     return owner.node_tree
 
 
-def ensure_compositor(scene: Any) -> tuple[Any, Any]:
-    """The scene's compositor tree and the input that takes its final picture, made if need be."""
+def ensure_compositor(scene: Scene) -> tuple[NodeTree, NodeSocket]:
+    """Return the scene's compositor tree and the socket for its final picture, creating them if necessary."""
     if _VERSION < (5, 0):
         scene.use_nodes = True
-        tree, kind = scene.node_tree, "CompositorNodeComposite"
+        tree = scene.node_tree
+        output_type = "CompositorNodeComposite"
     else:
-        if scene.compositing_node_group is None:
-            scene.compositing_node_group = bpy.data.node_groups.new("Stratalife Glow", "CompositorNodeTree")
+        # The stubs are for Blender 4.5, whose scenes lack this property.
+        new_scene: Any = scene
+        if new_scene.compositing_node_group is None:
+            new_scene.compositing_node_group = bpy.data.node_groups.new("Stratalife Glow", "CompositorNodeTree")
             scene.render.compositor_device = "CPU"
-        tree, kind = scene.compositing_node_group, "NodeGroupOutput"
+        tree = new_scene.compositing_node_group
+        output_type = "NodeGroupOutput"
         if not any(getattr(item, "in_out", "") == "OUTPUT" for item in tree.interface.items_tree):
             tree.interface.new_socket("Image", in_out="OUTPUT", socket_type="NodeSocketColor")
-    output = next((each for each in tree.nodes if each.bl_idname == kind), None) or tree.nodes.new(kind)
+    outputs = [candidate for candidate in tree.nodes if candidate.bl_idname == output_type]
+    output = outputs[0] if outputs else tree.nodes.new(output_type)
     return tree, output.inputs[0]
 
 
 def add_bloom(image: Socket) -> Socket:
-    """A glow around what is brighter than white, of about the same strength in every version."""
+    """Add a glow around whatever is brighter than white, of about the same strength in every version."""
     if _VERSION < (4, 4):
         return node("CompositorNodeGlare", image, glare_type="BLOOM", quality="HIGH", threshold=0.9, size=8, mix=-0.88)
     mode = {"glare_type": "BLOOM", "quality": "HIGH"} if _VERSION < (5, 0) else {"Type": "Bloom", "Quality": "High"}
@@ -103,5 +110,5 @@ def add_bloom(image: Socket) -> Socket:
 
 
 def can_denoise() -> bool:
-    """Some Linux distributions build Blender without the denoiser."""
+    """Return whether Cycles has its denoiser. Some Linux distributions build Blender without it."""
     return bool(getattr(sys.modules.get("_cycles"), "with_openimagedenoise", False))

@@ -1,20 +1,21 @@
-"""Animation curves, by the path of what they animate."""
+"""Finding, adding, moving and removing F-curves by their data path."""
 
 from collections.abc import Iterable
-from typing import Any
+
+from bpy.types import ID, FCurve
 
 from . import compat
+from .untyped import get_animation_data
 
 
-def find_fcurve(owner: Any, path: str, index: int = 0) -> Any:
-    return next(
-        (each for each in compat.get_fcurves(owner) if (each.data_path, each.array_index) == (path, index)), None
-    )
+def find_fcurve(owner: ID, path: str, index: int = 0) -> FCurve | None:
+    curves: Iterable[FCurve] = compat.get_fcurves(owner)
+    return next((curve for curve in curves if curve.data_path == path and curve.array_index == index), None)
 
 
-def add_keys(owner: Any, path: str, keys: Iterable[tuple[float, float]], linear: bool, index: int = -1) -> None:
-    """Keys are pairs of frame and value. Unless linear, they ease in and out and never overshoot."""
-    _own_action(owner)
+def add_keys(owner: ID, path: str, keys: Iterable[tuple[float, float]], linear: bool, index: int = -1) -> None:
+    """Insert keyframes, given as (frame, value). Unless `linear`, they ease in and out and never overshoot."""
+    _make_action_single_user(owner)
     for frame, value in keys:
         if find_fcurve(owner, path, max(index, 0)) is None:
             owner.keyframe_insert(path, index=index, frame=frame)
@@ -26,31 +27,36 @@ def add_keys(owner: Any, path: str, keys: Iterable[tuple[float, float]], linear:
     owner.update_tag(refresh={"DATA", "TIME"} if owner.id_type == "OBJECT" else set())
 
 
-def remove_keys(owner: Any, path: str) -> None:
-    _own_action(owner)
-    for curve in [each for each in compat.get_fcurves(owner) if each.data_path == path]:
+def remove_keys(owner: ID, path: str) -> None:
+    _make_action_single_user(owner)
+    for curve in [curve for curve in compat.get_fcurves(owner) if curve.data_path == path]:
         compat.get_fcurves(owner).remove(curve)
 
 
-def move_fcurves(owner: Any, paths: dict[str, str | None]) -> None:
-    """Move curves and drivers to other paths, or remove those that have none."""
-    _own_action(owner)
-    for curves in (compat.get_fcurves(owner), owner.animation_data.drivers) if owner.animation_data else ():
-        for curve in [each for each in curves if each.data_path in paths]:
-            if path := paths[curve.data_path]:
-                curve.data_path = path
+def move_fcurves(owner: ID, new_paths: dict[str, str | None]) -> None:
+    """Move F-curves and drivers from their old data paths to new ones. Remove those whose new path is None."""
+    _make_action_single_user(owner)
+    animation = get_animation_data(owner)
+    if animation is None:
+        return
+    for curves in (compat.get_fcurves(owner), animation.drivers):
+        for curve in list(curves):
+            if curve.data_path not in new_paths:
+                continue
+            if new_path := new_paths[curve.data_path]:
+                curve.data_path = new_path
             else:
                 curves.remove(curve)
 
 
-def summarize_fcurve(curve: Any) -> str:
-    """Enough of a curve to tell whether the user has edited it."""
+def summarize_fcurve(curve: FCurve) -> str:
+    """Return a text that describes a curve well enough to tell later whether the user has edited it."""
     keys = [f"{key.co.x:.2f} {key.co.y:.2f} {key.interpolation}" for key in curve.keyframe_points]
-    return ", ".join([*keys, curve.extrapolation, *(each.type for each in curve.modifiers)])
+    return ", ".join([*keys, curve.extrapolation, *(modifier.type for modifier in curve.modifiers)])
 
 
-def _own_action(owner: Any) -> None:
-    """A duplicate may share its original's action, which must not change with it."""
-    animation = owner.animation_data
+def _make_action_single_user(owner: ID) -> None:
+    """Copy an action that is shared, so that editing a duplicate's keys does not change the original's."""
+    animation = get_animation_data(owner)
     if animation and animation.action and animation.action.users - animation.action.use_fake_user > 1:
         animation.action = animation.action.copy()

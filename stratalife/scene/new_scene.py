@@ -1,8 +1,9 @@
-"""A whole scene from a recipe, as the command line makes it."""
+"""Building a whole scene from a recipe, as the command line does."""
 
-from typing import Any
+from typing import cast
 
 import bpy
+from bpy.types import Scene, SpaceView3D
 
 from .figure.data import FigureData
 from .figure.figure import Figure
@@ -12,40 +13,49 @@ from .stage.render_settings import apply_render_settings
 from .stage.setup import set_up_stage
 
 
-def load_empty_scene() -> Any:
+def load_empty_scene() -> Scene:
     # read_factory_settings would unregister the extension in the middle of its own command.
     bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
     return bpy.context.scene
 
 
-def build_scene(data: FigureData, name: str = "", filmed: bool = True) -> Any:
-    """Fill the current scene with one staged figure: as its still shows it, or with its shots keyed if it has any."""
-    scene: Any = bpy.context.scene
+def build_scene(data: FigureData, name: str = "", filmed: bool = True) -> Scene:
+    """Fill the current scene with one staged figure, and return the scene.
+
+    If `filmed` and the recipe has shots, they are keyed. Otherwise the scene shows the recipe's still.
+    """
+    scene = bpy.context.scene
     scene.frame_end = scene.frame_start
     recipe = data.recipe
     apply_render_settings(scene, recipe.render.resolution, fps=recipe.render.fps)
+
     figure = Figure.create(data)
     figure.object.select_set(True)
     scene.view_layers[0].objects.active = figure.object
     set_up_stage(scene, [figure], recipe.camera)
     apply_render_settings(scene, **vars(recipe.render))
+
     scene.frame_set(scene.frame_end)
     if recipe.playback.still >= 0:
         figure.show(recipe.playback.still)
     if filmed and recipe.film.shots:
         Film(figure, scene).write_keys()
     remember_preset(figure, name or "Untitled", read_scene_recipe(figure, scene))
+
     for screen in bpy.data.screens:
         for area in screen.areas:
             if area.type == "VIEW_3D" and screen.name == "Layout":
-                space: Any = area.spaces.active
+                space = cast(SpaceView3D, area.spaces.active)
                 preview_materials(space)
                 space.region_3d.view_perspective = "CAMERA"
     return scene
 
 
-def preview_materials(space: Any) -> None:
-    """Material Preview with the scene's own world and glow, and no grid across the core. Solid hides the look."""
+def preview_materials(space: SpaceView3D) -> None:
+    """Switch a 3D view to Material Preview, because Solid shading does not show the look.
+
+    The view gets the scene's own world and glow. The grid is hidden, since it would cut across the figure's core.
+    """
     space.shading.type = "MATERIAL"
     space.shading.use_scene_world = True
     space.shading.use_compositor = "ALWAYS"

@@ -1,7 +1,9 @@
-"""Between presets and scenes: a figure with its camera and its render settings as one recipe, and back."""
+"""Reading a figure, its camera and its render settings as one recipe, and applying a recipe to them."""
 
 from functools import lru_cache
 from typing import Any
+
+from bpy.types import Scene
 
 from ..recipe.presets.catalog import load_recipe
 from ..recipe.presets.user_presets import format_preset
@@ -19,15 +21,16 @@ from .stage.backdrop import is_staged
 from .stage.camera import aim_camera, is_camera_unmoved
 from .stage.render_settings import apply_render_settings, read_render_settings
 from .stage.setup import match_stage_to_look
+from .untyped import has_custom_property
 
-_PRESET = "stratalife_preset"
+_PRESET_PROPERTY = "stratalife_preset"
 
-_read_named = lru_cache(maxsize=8)(read_named_recipe)
-_plain = lru_cache(maxsize=3)(load_recipe)
+_read_named_recipe_cached = lru_cache(maxsize=8)(read_named_recipe)
+_load_recipe_cached = lru_cache(maxsize=3)(load_recipe)
 
 
-def read_scene_recipe(figure: Figure, scene: Any) -> Recipe:
-    """All that reproduces the picture. What a film has keyed is given as it is at rest."""
+def read_scene_recipe(figure: Figure, scene: Scene) -> Recipe:
+    """Return the recipe that reproduces the picture. Settings that a film animates have their rest values."""
     film = Film(figure, scene)
     values = {f"camera.{name}": value for name, value in vars(film.view).items()}
     if is_staged(scene):
@@ -37,23 +40,25 @@ def read_scene_recipe(figure: Figure, scene: Any) -> Recipe:
     return figure.recipe.updated(values | film.rest)
 
 
-def apply_recipe(figure: Figure, scene: Any, data: FigureData) -> None:
+def apply_recipe(figure: Figure, scene: Scene, data: FigureData) -> None:
+    """Replace a figure's whole recipe, and set up the scene to match."""
     Film(figure, scene).clear()
-    if len(find_figures(scene.objects)) == 1 and scene.frame_end == compute_last_frame(
-        scene, figure.last, get_speed(figure.object)
-    ):
-        # The range was the old run's, and would leave a shorter one standing still.
+    is_only_figure = len(find_figures(scene.objects)) == 1
+    if is_only_figure and scene.frame_end == compute_last_frame(scene, figure.last, get_speed(figure.object)):
+        # The frame range fits the old run. A shorter run would stand still for the rest of it.
         scene.frame_end = scene.frame_start
     figure.replace_recipe(data)
     apply_scene_settings(figure, scene, data.recipe)
 
 
-def apply_scene_settings(figure: Figure, scene: Any, recipe: Recipe) -> None:
-    """Give a figure's scene the rest of its recipe. A camera that the user has placed stays where it is."""
+def apply_scene_settings(figure: Figure, scene: Scene, recipe: Recipe) -> None:
+    """Apply a recipe's render, playback, camera and film settings. A camera that the user has placed stays."""
     if is_staged(scene):
         # What a preset does not mention stays as the user has it.
-        mentioned = [each for each in list_settings(figure.kind, "render") if recipe[each.key] != each.default]
-        apply_render_settings(scene, **{each.name: recipe[each.key] for each in mentioned})
+        mentioned = [
+            setting for setting in list_settings(figure.kind, "render") if recipe[setting.key] != setting.default
+        ]
+        apply_render_settings(scene, **{setting.name: recipe[setting.key] for setting in mentioned})
     figure.set_speed(recipe.playback.speed)
     figure.show_still(recipe)
     if is_camera_unmoved(scene):
@@ -63,22 +68,33 @@ def apply_scene_settings(figure: Figure, scene: Any, recipe: Recipe) -> None:
 
 
 def get_look_values(recipe: Recipe, world: str) -> dict[str, Any]:
-    """By key, what a recipe's look gives a figure. Between worlds, that is only the finish and the colours."""
-    whole = [each.key for each in list_settings(world, "look")]
-    return {key: recipe[key] for key in (whole if recipe.world.kind == world else ["look.name", *LOOKS["glow"].values])}
+    """Return, by key, the look settings that a recipe gives to a figure in `world`.
+
+    A recipe for another kind of world gives only the finish and the colours.
+    """
+    if recipe.world.kind == world:
+        keys = [setting.key for setting in list_settings(world, "look")]
+    else:
+        keys = ["look.name", *LOOKS["glow"].values]
+    return {key: recipe[key] for key in keys}
 
 
-def adjust_settings(figure: Figure, scene: Any, values: dict[str, Any]) -> None:
-    """Change any settings that need no new run, and keep the scene and a film's untouched keys in step."""
-    film, before, frame = Film(figure, scene), read_scene_recipe(figure, scene), scene.frame_current
+def adjust_settings(figure: Figure, scene: Scene, values: dict[str, Any]) -> None:
+    """Change settings that need no new run. Update the scene, and a film's keys unless the user has edited them."""
+    film = Film(figure, scene)
+    before = read_scene_recipe(figure, scene)
+    frame = scene.frame_current
     after = before.updated(values)
     check_data_names(after)
-    changed = {each.key: after[each.key] for each in after.differences(before)}
+    changed = {setting.key: after[setting.key] for setting in after.differences(before)}
     sections = {key.partition(".")[0] for key in changed}
-    filmed = bool(sections & {"film", "camera"} or changed.keys() & {*VIEW_CHANNELS, "render.fps", "playback.speed"})
-    rekey = film.keyed and filmed and not film.edited
-    if rekey:
+    affects_film = bool(
+        sections & {"film", "camera"} or changed.keys() & {*VIEW_CHANNELS, "render.fps", "playback.speed"}
+    )
+    needs_new_keys = film.keyed and affects_film and not film.edited
+    if needs_new_keys:
         film.clear()
+
     figure.adjust({key: after[key] for key in [*values, *changed]})
     if "family" in sections:
         figure.recolor({key: value for key, value in changed.items() if key.startswith("family.")})
@@ -93,27 +109,32 @@ def adjust_settings(figure: Figure, scene: Any, values: dict[str, Any]) -> None:
     if "camera" in sections:
         aim_camera(scene, [figure], after.camera)
     match_stage_to_look(scene, figure)
-    if rekey:
+
+    if needs_new_keys:
         film.write_keys()
         scene.frame_set(min(frame, scene.frame_end))
 
 
-def find_preset_differences(figure: Figure, scene: Any, pending: dict[str, Any]) -> dict[Setting, Any]:
-    """The settings that are not as the figure's preset has them, counting edits that wait for a new run."""
-    now, preset = read_scene_recipe(figure, scene).updated(pending), get_figure_preset(figure)[1]
-    same_size = now.world.kind == preset.world.kind and get_sides(now) == get_sides(preset)
-    ignored = {"playback.still", *["world.size"] * same_size}
-    return {each: now[each.key] for each in now.differences(preset) if each.key not in ignored}
+def find_preset_differences(figure: Figure, scene: Scene, pending: dict[str, Any]) -> dict[Setting, Any]:
+    """Return the settings that differ from the figure's preset. `pending` has edits that wait for a new run."""
+    current = read_scene_recipe(figure, scene).updated(pending)
+    preset = get_figure_preset(figure)[1]
+    same_size = current.world.kind == preset.world.kind and get_sides(current) == get_sides(preset)
+    ignored = {"playback.still", "world.size"} if same_size else {"playback.still"}
+    return {setting: current[setting.key] for setting in current.differences(preset) if setting.key not in ignored}
 
 
 def remember_preset(figure: Figure, name: str, recipe: Recipe) -> None:
-    """From now on, differences are from this recipe."""
-    figure.object[_PRESET] = format_preset(name, recipe)
+    """Store a recipe on the figure as its preset, which `find_preset_differences` compares against."""
+    figure.object[_PRESET_PROPERTY] = format_preset(name, recipe)
 
 
 def get_figure_preset(figure: Figure) -> tuple[str, Recipe]:
-    """The figure's preset, as it was when applied or saved. The figure keeps a copy, so the file may go."""
-    if _PRESET in figure.object:
-        return _read_named(figure.object[_PRESET])
+    """Return the name and the recipe of the figure's preset, as it was when applied or saved.
+
+    The figure keeps its own copy, so the preset's file need not exist any more.
+    """
+    if has_custom_property(figure.object, _PRESET_PROPERTY):
+        return _read_named_recipe_cached(figure.object[_PRESET_PROPERTY])
     name = figure.world_type.default_preset
-    return name, _plain(name)
+    return name, _load_recipe_cached(name)

@@ -1,4 +1,4 @@
-"""Fixing the side that is cut away, in a world that can be cut."""
+"""Choosing which side of a figure is cut away, in a world that can be cut."""
 
 from mathutils import Vector
 
@@ -10,4 +10,4 @@ def cut_from(figure: Figure, viewpoint: Vector) -> None:
     side = (figure.object.matrix_world.inverted_safe() @ viewpoint).normalized()
     inputs = figure.inputs
     inputs["view.cut"] = inputs["view.cut_fixed"] = True
-    inputs["view.cut_direction"] = tuple(min(max(part, -1.0), 1.0) for part in side)
+    inputs["view.cut_direction"] = tuple(min(max(component, -1.0), 1.0) for component in side[:])

@@ -1,4 +1,4 @@
-"""All the slow work behind a figure, done before anything in Blender changes."""
+"""Computing all that a figure stores. This is the slow work, and it changes nothing in Blender."""
 
 from typing import NamedTuple
 
@@ -26,29 +26,38 @@ class FigureData(NamedTuple):
     eased: EasedLinks | None
     traits: Traits
     world_attributes: dict[str, Floats]
-    """Those that only this world has, with a vector for each generation."""
+    """Mesh attributes that only this world has, by name, with a vector for each generation."""
     fate: Fate
     warning: str | None
-    """Why the history is shorter than was asked for."""
+    """Why the history is shorter than the recipe asked for, if it is."""
 
 
 def compute_figure_data(
-    recipe: Recipe, past: History | None = None, known: EasedLinks | None = None, keep_picks: bool = True
+    recipe: Recipe, past: History | None = None, past_eased: EasedLinks | None = None, keep_picks: bool = True
 ) -> Task[FigureData]:
-    """Run a recipe, continuing an earlier part of the same run if there is one.
+    """Run a recipe and derive all that the mesh stores.
 
-    A highlighted cell that turns out not to live is an error if `keep_picks`, and is otherwise dropped.
+    `past` and `past_eased` are the results for the first generations of the same run, which are then not computed
+    again. A highlighted cell that turns out not to be alive is an error if `keep_picks`, and is otherwise dropped.
     """
     check_data_names(recipe)
     recipe = resolve_rule_and_bounds(recipe)
     run = make_run(recipe)
     history, warning = yield from compute_history_to_limit(run, recipe.run.generations, past, MAX_ELEMENTS)
-    picks, keep_picks = get_picks(recipe, run.world), keep_picks and not warning
-    picks = [(cell, at) for cell, at in picks if keep_picks or (at <= history.last and cell in history.alive(at))]
+
+    picks = get_picks(recipe, run.world)
+    if warning or not keep_picks:
+        picks = [
+            (cell, generation)
+            for cell, generation in picks
+            if generation <= history.last and cell in history.alive(generation)
+        ]
     recipe = replace_picks(recipe, run.world, picks).updated({"run.generations": history.last})
+    # This raises an error if a picked cell is not alive.
     find_picked_records(recipe, history)
+
     # Where generations are not stacked, links have no time axis to flow along, so they stay straight.
-    eased = (yield from ease_links(history, known)) if get_world_type(recipe).has(Feature.STACKED) else None
+    eased = (yield from ease_links(history, past_eased)) if get_world_type(recipe).has(Feature.STACKED) else None
     traits = yield from compute_traits(recipe, run, history)
     world_attributes = get_display(recipe.world.kind).compute_attributes(history)
     return FigureData(recipe, run, history, eased, traits, world_attributes, find_fate(run, history), warning)

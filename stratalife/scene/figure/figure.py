@@ -4,16 +4,17 @@ import json
 import math
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
-from typing import Any
+from typing import Any, cast
 
 import bpy
+from bpy.types import Mesh, Object
 
 from ...engine.history import Census, History
 from ...engine.lineage import trace_lineage
 from ...engine.worlds.world import CellName, World
 from ...errors import StratalifeError
 from ...recipe.run import find_picked_records, get_picks, make_run, replace_picks
-from ...recipe.schema.recipe import Recipe, get_setting, list_settings
+from ...recipe.schema.recipe import Recipe, Setting, get_setting, list_settings
 from ...recipe.schema.run_settings import RUN_SECTIONS
 from ...recipe.schema.toml import read_recipe, write_recipe
 from ...recipe.traits import compute_family_colors
@@ -22,31 +23,45 @@ from ...recipe.worlds.world_type import WorldType
 from ...tasks import Task, run_task
 from ..lineage.readout import describe_highlight
 from ..nodes.builder.groups import is_outdated
+from ..untyped import has_custom_property
 from ..worlds.lookup import get_display
-from . import inputs as facts
 from . import storage
 from .data import FigureData, compute_figure_data
-from .inputs import CAPTION_KEYS, PRESENT, ModifierInputs, check_data_names, list_input_settings
+from .inputs import (
+    CAPTION_KEYS,
+    FIRST_PICKED,
+    FORWARD,
+    LAST_GENERATION,
+    LAST_PICKED,
+    LONGEST_DECAY,
+    PRESENT,
+    SIDES,
+    ModifierInputs,
+    check_data_names,
+    list_input_settings,
+)
 from .modifier import add_camera_drivers, find_modifier, set_up_modifier
 from .playback import Playback, check_fits_timeline, get_speed
 
-_NOTES = "stratalife_notes"
-_NOTED = ["look.name", "film.shots", "playback.chart"]
-_read_stored = lru_cache(maxsize=16)(read_recipe)
+_OBJECT_SETTINGS_PROPERTY = "stratalife_notes"
+_OBJECT_SETTING_KEYS = ["look.name", "film.shots", "playback.chart"]
+"""The settings that are stored on the object, because neither the mesh nor the modifier holds them."""
+
+_read_recipe_cached = lru_cache(maxsize=16)(read_recipe)
 
 
-def is_figure(candidate: Any) -> bool:
-    return candidate is not None and candidate.type == "MESH" and storage.RECIPE in candidate.data
+def is_figure(candidate: Object | None) -> bool:
+    return candidate is not None and candidate.type == "MESH" and has_custom_property(candidate.data, storage.RECIPE)
 
 
-def find_figures(objects: Iterable[Any]) -> list["Figure"]:
+def find_figures(objects: Iterable[Object]) -> list["Figure"]:
     return [Figure(candidate) for candidate in objects if is_figure(candidate)]
 
 
 class Figure:
-    """A view of a figure's object. It holds no state of its own, so make one whenever it is needed."""
+    """A wrapper around a figure's object. It holds no state of its own, so make one whenever it is needed."""
 
-    def __init__(self, owner: Any) -> None:
+    def __init__(self, owner: Object) -> None:
         if not is_figure(owner):
             raise StratalifeError(f"{owner.name} is not a Stratalife figure." if owner else "No figure is active.")
         self.object = owner
@@ -57,12 +72,16 @@ class Figure:
         data = recipe if isinstance(recipe, FigureData) else run_task(compute_figure_data(recipe))
         check_fits_timeline(bpy.context.scene, data.history.last, data.recipe.playback.speed)
         mesh = bpy.data.meshes.new(WORLD_TYPES[data.recipe.world.kind].name)
-        _store(mesh, data.recipe)
+        _store_recipe(mesh, data.recipe)
         figure = cls(bpy.data.objects.new(mesh.name, mesh))
-        collection: Any = bpy.context.collection
-        collection.objects.link(figure.object)
+        bpy.context.collection.objects.link(figure.object)
         figure.replace_recipe(data)
         return figure
+
+    @property
+    def mesh(self) -> Mesh:
+        """The mesh that stores the history."""
+        return cast(Mesh, self.object.data)
 
     @property
     def inputs(self) -> ModifierInputs:
@@ -73,7 +92,7 @@ class Figure:
 
     @property
     def is_outdated(self) -> bool:
-        """Whether its tree is an earlier version's. That plays and renders as it did, but lacks newer settings."""
+        """Whether an earlier version made the tree. Such a tree still plays and renders, but lacks newer settings."""
         return is_outdated(self.inputs.modifier.node_group)
 
     @property
@@ -83,29 +102,36 @@ class Figure:
     @property
     def stored_recipe(self) -> Recipe:
         """The part of the recipe that decides the history and its highlight."""
-        return _read_stored(self.object.data[storage.RECIPE])
+        return _read_recipe_cached(self.mesh[storage.RECIPE])
 
     @property
     def recipe(self) -> Recipe:
-        """All settings that reproduce the figure as it now is."""
+        """All the settings that reproduce the figure as it is."""
         inputs = self.inputs
-        shown = {declared.key: inputs[declared] for declared in list_input_settings(self.kind)}
-        return self.stored_recipe.updated({**self.object_settings, **shown, "playback.speed": self.playback.speed})
+        input_values = {setting.key: inputs[setting] for setting in list_input_settings(self.kind)}
+        return self.stored_recipe.updated(
+            {**self.object_settings, **input_values, "playback.speed": self.playback.speed}
+        )
 
     @property
     def object_settings(self) -> dict[str, Any]:
-        """The settings that are neither the run's nor the modifier's."""
-        noted = _read_stored(self.object[_NOTES]) if _NOTES in self.object else Recipe()
-        return {key: noted[key] for key in _NOTED}
+        """The settings that are stored on the object, and not in the mesh or the modifier, by key."""
+        stored = (
+            _read_recipe_cached(self.object[_OBJECT_SETTINGS_PROPERTY])
+            if has_custom_property(self.object, _OBJECT_SETTINGS_PROPERTY)
+            else Recipe()
+        )
+        return {key: stored[key] for key in _OBJECT_SETTING_KEYS}
 
     def get_setting(self, key: str) -> Any:
-        """One value of `recipe`, at far less cost."""
+        """Return one value of `recipe`, much faster than reading the whole recipe."""
         if get_setting(key).section in RUN_SECTIONS:
             return self.stored_recipe[key]
-        return self.object_settings[key] if key in _NOTED else self.inputs[key]
+        return self.object_settings[key] if key in _OBJECT_SETTING_KEYS else self.inputs[key]
 
     @property
     def kind(self) -> str:
+        """The key of the figure's world, such as "sphere"."""
         return self.stored_recipe.world.kind
 
     @property
@@ -119,40 +145,45 @@ class Figure:
     @property
     def last(self) -> int:
         """The last generation computed."""
-        return storage.read_last_generation(self.object.data)
+        return storage.read_last_generation(self.mesh)
 
     @property
     def present(self) -> float:
+        """The generation on display. It is fractional between two generations."""
         return min(float(self.inputs[PRESENT]), self.last)
 
     @property
     def generation(self) -> int:
-        """The present, rounded down. Keyframes can land a hair short of a whole number."""
+        """`present`, rounded down. The tolerance is for keyframes that land just short of a whole number."""
         return min(math.floor(self.present * (1 + 3e-7) + 1e-3), self.last)
 
     @property
     def fate(self) -> str:
-        return str(self.object.data[storage.FATE])
+        """How the run ends, in words."""
+        return str(self.mesh[storage.FATE])
 
     @property
     def readout(self) -> list[list[str]]:
-        """Labels and values that tell of the highlight."""
-        rows: list[list[str]] = json.loads(self.object.data.get(storage.READOUT, "[]"))
+        """The (label, value) rows that describe the highlight in the sidebar."""
+        rows: list[list[str]] = json.loads(self.mesh.get(storage.READOUT, "[]"))
         return rows
 
     def census(self) -> Census:
+        """Return the counts of cells in the generation on display."""
         generation = self.generation
-        return Census(generation, self.world.cell_count, *storage.read_counts(self.object.data, generation))
+        return Census(generation, self.world.cell_count, *storage.read_counts(self.mesh, generation))
 
     def history(self) -> History:
-        self._check_mode()
-        return storage.read_history(self.object.data, self.world)
+        """Read the whole history from the mesh."""
+        self._check_not_edit_mode()
+        return storage.read_history(self.mesh, self.world)
 
     def show(self, generation: float) -> None:
         """Move the scene to the frame that shows a generation."""
         self.playback.show(bpy.context.scene, generation)
 
     def show_still(self, recipe: Recipe) -> None:
+        """Show the generation that a recipe asks for in its still, which by default is the last."""
         self.show(self.last if recipe.playback.still < 0 else recipe.playback.still)
 
     def adjust(self, values: Mapping[str, Any]) -> None:
@@ -162,36 +193,46 @@ class Figure:
         check_data_names(recipe)
         if self.is_outdated:
             set_up_modifier(self.object, recipe)
-            # Its mesh lacks the attributes that the newer tree reads.
+            # An outdated figure's mesh lacks the attributes that the newer tree reads.
             self.extend(self.last)
+
         inputs = self.inputs
-        for declared in list_input_settings(self.kind):
-            if inputs[declared] != recipe[declared.key]:
-                inputs[declared] = recipe[declared.key]
-        self.object[_NOTES] = write_recipe(recipe, map(get_setting, _NOTED))
-        # A figure of light or ink casts no shadow, and its halo would cost shadow rays for nothing.
+        for setting in list_input_settings(self.kind):
+            if inputs[setting] != recipe[setting.key]:
+                inputs[setting] = recipe[setting.key]
+        self.object[_OBJECT_SETTINGS_PROPERTY] = write_recipe(recipe, map(get_setting, _OBJECT_SETTING_KEYS))
+        # A glow or ink figure casts no shadow, and its halo would cost shadow rays for nothing.
         self.object.visible_shadow = recipe.look.finish == "lit"
         if any(recipe[key] for key in CAPTION_KEYS):
             add_camera_drivers(self.object, inputs)
 
     def replace_recipe(self, data: FigureData) -> None:
-        """Take on a whole recipe, of any world. The transform and the user's additions stay."""
+        """Apply a whole recipe, of any world. The transform and the user's additions stay."""
         self.check_editable()
-        recipe, scene = data.recipe, bpy.context.scene
+        recipe = data.recipe
+        scene = bpy.context.scene
         check_fits_timeline(scene, data.history.last, recipe.playback.speed)
-        if recipe.world.kind != self.kind and self.object.data.users > 1:
-            self.object.data = self.object.data.copy()
-        for named in (self.object, self.object.data) if recipe.world.kind != self.kind else ():
-            # A name that the user has given stays.
-            if named.name.partition(".")[0] == self.world_type.name:
-                named.name = WORLD_TYPES[recipe.world.kind].name
+
+        if recipe.world.kind != self.kind:
+            if self.mesh.users > 1:
+                self.object.data = self.mesh.copy()
+            for block in (self.object, self.mesh):
+                # A name that the user has given stays.
+                if block.name.partition(".")[0] == self.world_type.name:
+                    block.name = WORLD_TYPES[recipe.world.kind].name
+
         set_up_modifier(self.object, recipe)
         self.playback.write_keys(scene, data.history.last, recipe.playback.speed)
         self.replace_history(data)
-        self.adjust({key: recipe[key] for key in [*_NOTED, *(each.key for each in list_input_settings(self.kind))]})
+        self.adjust(
+            {
+                key: recipe[key]
+                for key in [*_OBJECT_SETTING_KEYS, *(setting.key for setting in list_input_settings(self.kind))]
+            }
+        )
 
     def rebuild(self, data: FigureData) -> None:
-        """Mend the mesh and the modifier, or bring the tree up to date. `computed` is the figure's own run."""
+        """Repair the mesh and the modifier, and bring the tree up to date. `data` is for the figure's own recipe."""
         self.check_editable()
         had_modifier = find_modifier(self.object) is not None
         get_display(self.kind).tree.retire_if_damaged()
@@ -202,55 +243,59 @@ class Figure:
         self.adjust({})
 
     def set_speed(self, speed: float) -> None:
-        """Replace the keys on Generation with ones that play so many generations a second. The present stays."""
+        """Rewrite the keys on Generation to play `speed` generations a second. The same generation stays on display."""
         self.check_editable()
         present = self.present
         self.playback.write_keys(bpy.context.scene, self.last, get_setting("playback.speed").read(speed))
         self.show(present)
 
     def extend(self, generations: int) -> None:
-        """Compute on to a later generation."""
+        """Continue the run up to a later generation."""
         self.replace_history(run_task(self.compute_extension(max(generations, self.last))))
 
     def compute_extension(self, generations: int) -> Task[FigureData]:
-        """The work of `extend`. `replace_history` takes the result."""
+        """Return a task that continues the run. Pass its result to `replace_history`."""
         return self.compute_change(self.stored_recipe.updated({"run.generations": generations}), self.last + 1)
 
     def compute_change(self, recipe: Recipe, first: int) -> Task[FigureData]:
-        """Run a recipe that agrees with the figure's own before generation `first`, keeping that past."""
+        """Return a task that runs a changed recipe from generation `first` on.
+
+        The recipe must agree with the figure's own before that generation, because those generations are reused.
+        """
         self.check_editable()
         if first == 0:
             return compute_figure_data(recipe, keep_picks=False)
         past = self.history().until(first - 1)
-        return compute_figure_data(recipe, past, storage.read_eased(self.object.data, len(past.cell)), keep_picks=False)
+        return compute_figure_data(recipe, past, storage.read_eased(self.mesh, len(past.cell)), keep_picks=False)
 
     def replace_history(self, data: FigureData) -> None:
-        """Take another history of the same kind of world. The look, the transform and the user's additions stay."""
+        """Store another history of the same kind of world. The look, the transform and the user's additions stay."""
         self.check_editable()
-        mesh, playback = self.object.data, self.playback
+        mesh = self.mesh
+        playback = self.playback
         check_fits_timeline(bpy.context.scene, data.history.last, playback.speed)
         storage.write_history(mesh, data.run, data.history, data.eased, data.traits, data.world_attributes)
         mesh[storage.FATE] = str(data.fate)
         self._write_highlight(data.recipe, data.history)
-        sides = dict(zip(facts.SIDES, get_sides(data.recipe), strict=False))
-        self._tell({facts.LAST_GENERATION: data.history.last, facts.LONGEST_DECAY: data.run.max_states - 2, **sides})
+        sides = dict(zip(SIDES, get_sides(data.recipe), strict=False))
+        self._set_history_inputs({LAST_GENERATION: data.history.last, LONGEST_DECAY: data.run.max_states - 2, **sides})
         if not playback.edited:
             playback.extend_keys(bpy.context.scene, data.history.last)
 
     def highlight(
         self, cells: Iterable[CellName], generation: int | None = None, add: bool = False, mode: str = ""
     ) -> None:
-        """Trace cells that live in a generation, by default the present."""
-        world, at = self.world, self.generation if generation is None else generation
-        picks = (get_picks(self.stored_recipe, world) if add else []) + [
-            (cell, at) for cell in world.find_cells(list(cells))
-        ]
-        self.replace_highlight(
-            replace_picks(self.stored_recipe, world, picks).updated({"highlight.mode": mode} if mode else {})
-        )
+        """Highlight the lineage of cells that are alive in a generation, by default the one on display."""
+        world = self.world
+        if generation is None:
+            generation = self.generation
+        picks = get_picks(self.stored_recipe, world) if add else []
+        picks += [(cell, generation) for cell in world.find_cells(list(cells))]
+        recipe = replace_picks(self.stored_recipe, world, picks)
+        self.replace_highlight(recipe.updated({"highlight.mode": mode} if mode else {}))
 
     def replace_highlight(self, recipe: Recipe) -> None:
-        """Take the highlight of a recipe that is otherwise the figure's own."""
+        """Apply a recipe's highlight. The rest of the recipe must equal `stored_recipe`."""
         self.check_editable()
         if recipe.highlight.mode != "ancestors" and self.is_outdated:
             self.adjust({})
@@ -260,9 +305,10 @@ class Figure:
         """Change the family settings, by key."""
         self.check_editable()
         recipe = self.stored_recipe.updated(values)
+        # This raises an error if the settings do not fit together.
         make_run(recipe)
-        storage.write_family(self.object.data, run_task(compute_family_colors(recipe, self.history())))
-        _store(self.object.data, recipe)
+        storage.write_family(self.mesh, run_task(compute_family_colors(recipe, self.history())))
+        _store_recipe(self.mesh, recipe)
 
     def clear_highlight(self) -> None:
         self.highlight([])
@@ -270,38 +316,42 @@ class Figure:
     def check(self) -> None:
         """Raise an error that says what is wrong, if the figure needs to be rebuilt."""
         inputs = self.inputs
-        for declared in [PRESENT, *([] if self.is_outdated else list_input_settings(self.kind))]:
-            inputs.path(declared)
-        if not self.object.data.is_editmode:
-            storage.check_intact(self.object.data)
+        settings = [] if self.is_outdated else list_input_settings(self.kind)
+        for setting in [PRESENT, *settings]:
+            # This raises an error if the input is missing.
+            inputs.path(setting)
+        if not self.mesh.is_editmode:
+            storage.check_intact(self.mesh)
 
     def check_editable(self) -> None:
-        self._check_mode()
-        if self.object.library or self.object.data.library:
+        """Raise an error if the figure is in Edit Mode or is linked from another file."""
+        self._check_not_edit_mode()
+        if self.object.library or self.mesh.library:
             raise StratalifeError(f"{self.object.name} is linked from another file. Make it local to change it.")
 
-    def _check_mode(self) -> None:
-        if self.object.data.is_editmode:
+    def _check_not_edit_mode(self) -> None:
+        if self.mesh.is_editmode:
             raise StratalifeError(f"{self.object.name} is in Edit Mode. Go to Object Mode first.")
 
     def _write_highlight(self, recipe: Recipe, history: History) -> None:
-        records, mode = find_picked_records(recipe, history), recipe.highlight.mode
+        records = find_picked_records(recipe, history)
+        mode = recipe.highlight.mode
         lit = trace_lineage(history, records, mode)
-        storage.write_highlight(self.object.data, lit, records)
-        self.object.data[storage.READOUT] = json.dumps(describe_highlight(history, records, mode, lit))
-        _store(self.object.data, recipe)
+        storage.write_highlight(self.mesh, lit, records)
+        self.mesh[storage.READOUT] = json.dumps(describe_highlight(history, records, mode, lit))
+        _store_recipe(self.mesh, recipe)
         generations = [generation for _, generation in get_picks(recipe, history.world)] or [0]
-        self._tell({facts.FIRST_PICKED: min(generations), facts.LAST_PICKED: max(generations)})
-        self._tell({facts.FORWARD: int(mode == "descendants")})
+        self._set_history_inputs({FIRST_PICKED: min(generations), LAST_PICKED: max(generations)})
+        self._set_history_inputs({FORWARD: int(mode == "descendants")})
 
-    def _tell(self, values: dict[Any, int]) -> None:
-        """Give facts about the mesh to the modifier of every object that shares it."""
-        users = [user for user in bpy.data.objects if user.data == self.object.data]
+    def _set_history_inputs(self, values: dict[Setting, int]) -> None:
+        """Set inputs that describe the history, on the modifier of every object that shares the mesh."""
+        users = [user for user in bpy.data.objects if user.data == self.mesh]
         for inputs in map(ModifierInputs, filter(None, map(find_modifier, users))):
-            for fact, value in values.items():
-                if fact in inputs:
-                    inputs[fact] = value
+            for setting, value in values.items():
+                if setting in inputs:
+                    inputs[setting] = value
 
 
-def _store(mesh: Any, recipe: Recipe) -> None:
+def _store_recipe(mesh: Mesh, recipe: Recipe) -> None:
     mesh[storage.RECIPE] = write_recipe(recipe, list_settings(recipe.world.kind, *RUN_SECTIONS))

@@ -4,24 +4,7 @@ from typing import Any
 
 import bpy
 
-_IDENTIFIERS = "stratalife_inputs"
-
-
-def write_input_identifiers(tree: bpy.types.NodeTree, identifiers: dict[str, str]) -> None:
-    tree[_IDENTIFIERS] = identifiers
-
-
-def read_input_identifiers(tree: bpy.types.NodeTree) -> dict[str, str]:
-    """Return the identifier of each input that the tree still has, by its setting's key."""
-    assert tree.interface is not None
-    items: Any = tree.interface.items_tree
-    labels = {item.identifier: item.name for item in items if getattr(item, "in_out", "") == "INPUT"}
-    if stored := tree.get(_IDENTIFIERS):
-        return {key: identifier for key, identifier in stored.items() if identifier in labels}
-    return {
-        _KEYS_BY_OLD_LABEL[label]: identifier for identifier, label in labels.items() if label in _KEYS_BY_OLD_LABEL
-    }
-
+_IDENTIFIERS_PROPERTY = "stratalife_inputs"
 
 # Trees from release 0.1.0 and before know their inputs only by these labels. This table never changes.
 _KEYS_BY_OLD_LABEL = {
@@ -110,3 +93,18 @@ _KEYS_BY_OLD_LABEL = {
     "Cell Material": "look.cell_material",
     "Link Material": "look.link_material",
 }
+
+
+def write_input_identifiers(tree: bpy.types.NodeTree, identifiers: dict[str, str]) -> None:
+    tree[_IDENTIFIERS_PROPERTY] = identifiers
+
+
+def read_input_identifiers(tree: bpy.types.NodeTree) -> dict[str, str]:
+    """Return the identifier of each input that the tree still has, by its setting's key."""
+    items: Any = tree.interface.items_tree
+    labels = {item.identifier: item.name for item in items if getattr(item, "in_out", "") == "INPUT"}
+    if stored := tree.get(_IDENTIFIERS_PROPERTY):
+        return {key: identifier for key, identifier in stored.items() if identifier in labels}
+    return {
+        _KEYS_BY_OLD_LABEL[label]: identifier for identifier, label in labels.items() if label in _KEYS_BY_OLD_LABEL
+    }

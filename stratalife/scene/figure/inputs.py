@@ -5,6 +5,7 @@ from typing import Any
 
 import bpy
 import numpy as np
+from bpy.types import ID, NodesModifier
 
 from ...errors import StratalifeError
 from ...formats.colors import hex_to_linear, linear_to_hex
@@ -18,7 +19,7 @@ from .input_keys import read_input_identifiers
 PRESENT = Setting(
     "figure", "present", 0.0, value_types.Number(0, MAX_GENERATIONS), "Generation", "The generation on display"
 )
-# Facts about the history that the tree needs, and could not find quickly or in an empty mesh.
+# These inputs tell the tree facts about the history that it could not find quickly, or at all in an empty mesh.
 HISTORY_INPUTS = [
     Setting("figure", name, 1, value_types.Integer(0, 2**24), label, "")
     for name, label in {
@@ -52,17 +53,18 @@ CAMERA_INPUTS = {
         ("render.resolution_y", "Picture Height", 3.0),
     ]
 }
-"""What captions need to know, and Blender 4.2's nodes cannot ask, by its path from the scene."""
+"""The inputs that captions need, by their data path from the scene. Blender 4.2's nodes cannot read these values."""
 
 
 def list_input_settings(world: str) -> list[Setting]:
-    return [declared for declared in list_settings(world, "view", "look") if declared.key != "look.name"]
+    """Return the settings that are inputs of this world's modifier."""
+    return [setting for setting in list_settings(world, "view", "look") if setting.key != "look.name"]
 
 
 class ModifierInputs:
-    """A modifier's inputs, in a recipe's units."""
+    """Reads and writes a modifier's inputs by setting or by key, in a recipe's units."""
 
-    def __init__(self, modifier: Any) -> None:
+    def __init__(self, modifier: NodesModifier) -> None:
         self.modifier = modifier
         self.identifiers = read_input_identifiers(modifier.node_group)
 
@@ -70,82 +72,89 @@ class ModifierInputs:
         return as_setting(key).key in self.identifiers
 
     def __getitem__(self, key: str | Setting) -> Any:
-        """An earlier version's tree lacks some inputs, and looks as their defaults do."""
-        declared = as_setting(key)
-        if declared not in self and is_outdated(self.modifier.node_group):
-            return declared.default
-        value, kind = compat.get_input(self.modifier, self._identifier(declared)), declared.value_type
-        match kind:
+        """Return an input's value. An input that an outdated tree lacks has its default, which is how it looks."""
+        setting = as_setting(key)
+        if setting not in self and is_outdated(self.modifier.node_group):
+            return setting.default
+        value = compat.get_input(self.modifier, self._get_identifier(setting))
+        value_type = setting.value_type
+        match value_type:
             case value_types.Number():
-                return min(max(_shortest(math.degrees(value) if kind.degrees else value), kind.low), kind.high)
+                return min(
+                    max(_round_to_single(math.degrees(value) if value_type.degrees else value), value_type.low),
+                    value_type.high,
+                )
             case value_types.Choice():
-                return kind.options[value]
+                return value_type.options[value]
             case value_types.Color():
                 return linear_to_hex(list(value))
             case value_types.Direction():
-                return tuple(map(_shortest, value))
+                return tuple(map(_round_to_single, value))
             case value_types.DataName():
                 return value.name if value else ""
         return value
 
     def __setitem__(self, key: str | Setting, value: Any) -> None:
-        declared = as_setting(key)
-        compat.set_input(self.modifier, self._identifier(declared), to_socket_value(declared, declared.read(value)))
+        setting = as_setting(key)
+        compat.set_input(self.modifier, self._get_identifier(setting), to_socket_value(setting, setting.read(value)))
 
     @staticmethod
-    def keyed_value(key: str | Setting, value: float) -> float:
-        """A value as a keyframe holds it."""
+    def to_keyframe_value(key: str | Setting, value: float) -> float:
+        """Convert a recipe's value to the number that a keyframe holds."""
         return float(to_socket_value(as_setting(key), value))
 
     def slot(self, key: str | Setting) -> tuple[Any, str]:
-        """The owner and property name, as `layout.prop` and `keyframe_insert` take them."""
-        return compat.get_input_slot(self.modifier, self._identifier(as_setting(key)))
+        """Return the input's owner and property name, as `layout.prop` and `keyframe_insert` take them."""
+        return compat.get_input_slot(self.modifier, self._get_identifier(as_setting(key)))
 
     def path(self, key: str | Setting) -> str:
-        return compat.get_input_path(self.modifier, self._identifier(as_setting(key)))
+        """Return the input's data path from the object."""
+        return compat.get_input_path(self.modifier, self._get_identifier(as_setting(key)))
 
-    def _identifier(self, declared: Setting) -> str:
-        if declared.key not in self.identifiers:
-            raise StratalifeError(f"The figure's node group has no {declared.label} input. Press Rebuild.")
-        return self.identifiers[declared.key]
+    def _get_identifier(self, setting: Setting) -> str:
+        if setting.key not in self.identifiers:
+            raise StratalifeError(f"The figure's node group has no {setting.label} input. Press Rebuild.")
+        return self.identifiers[setting.key]
 
 
 def check_data_names(recipe: Recipe) -> None:
-    """Refuse a recipe that names an object or a material that this file lacks."""
-    for declared in list_input_settings(recipe.world.kind):
-        to_socket_value(declared, recipe[declared.key])
+    """Raise an error if a recipe names an object or a material that this file lacks."""
+    for setting in list_input_settings(recipe.world.kind):
+        to_socket_value(setting, recipe[setting.key])
 
 
-def get_data_collection_name(kind: value_types.DataName) -> str:
-    """The collection in `bpy.data`."""
-    return f"{kind.of}s"
+def get_data_collection_name(value_type: value_types.DataName) -> str:
+    """Return the name of the collection in `bpy.data` that holds such data-blocks."""
+    return f"{value_type.of}s"
 
 
-def _find_data(declared: Setting, name: str) -> Any:
-    assert isinstance(declared.value_type, value_types.DataName)
-    found = getattr(bpy.data, get_data_collection_name(declared.value_type)).get(name)
-    if name and found is None:
-        raise StratalifeError(f"{declared.key} names {name!r}, but this file has no such {declared.value_type.of}.")
-    return found
+def _find_data_block(setting: Setting, name: str) -> ID | None:
+    assert isinstance(setting.value_type, value_types.DataName)
+    block: ID | None = getattr(bpy.data, get_data_collection_name(setting.value_type)).get(name)
+    if name and block is None:
+        raise StratalifeError(f"{setting.key} names {name!r}, but this file has no such {setting.value_type.of}.")
+    return block
 
 
 def as_setting(key: str | Setting) -> Setting:
+    """Return the setting that has this key. A setting is returned as it is."""
     return get_setting(key) if isinstance(key, str) else key
 
 
-def to_socket_value(declared: Setting, value: Any) -> Any:
-    match kind := declared.value_type:
+def to_socket_value(setting: Setting, value: Any) -> Any:
+    """Convert a recipe's value to the value that a node socket holds."""
+    match value_type := setting.value_type:
         case value_types.Number():
-            return math.radians(value) if kind.degrees else float(value)
+            return math.radians(value) if value_type.degrees else float(value)
         case value_types.Choice():
-            return kind.options.index(value)
+            return value_type.options.index(value)
         case value_types.Color():
             return (*hex_to_linear(value), 1.0)
         case value_types.DataName():
-            return _find_data(declared, value)
+            return _find_data_block(setting, value)
     return value
 
 
-def _shortest(value: float) -> float:
-    """0.35, and not the 0.3499999940395355 that single precision makes of it."""
+def _round_to_single(value: float) -> float:
+    """Round to single precision's digits, to give 0.35 and not 0.3499999940395355."""
     return float(np.format_float_positional(np.float32(value), precision=7, fractional=False))

@@ -1,6 +1,8 @@
-"""Giving a figure's object its modifier, or a newer tree in the one that it has."""
+"""Adding a figure's Geometry Nodes modifier, and updating its tree."""
 
-from typing import Any
+from typing import cast
+
+from bpy.types import FCurve, Modifier, NodesModifier, Object
 
 from ...recipe.schema.recipe import Recipe
 from .. import compat
@@ -9,52 +11,71 @@ from ..nodes.builder.groups import is_ours
 from ..worlds.lookup import get_display
 from .inputs import CAMERA_INPUTS, HISTORY_INPUTS, PRESENT, ModifierInputs, list_input_settings
 
-_NAME = "Stratalife"
+_MODIFIER_NAME = "Stratalife"
 
 
-def find_modifier(owner: Any) -> Any:
-    return next((each for each in owner.modifiers if each.type == "NODES" and is_ours(each.node_group)), None)
+def find_modifier(owner: Object) -> NodesModifier | None:
+    """Return the object's Stratalife modifier, whatever it is named."""
+    for modifier in owner.modifiers:
+        if isinstance(modifier, NodesModifier) and is_ours(modifier.node_group):
+            return modifier
+    return None
 
 
-def set_up_modifier(owner: Any, recipe: Recipe) -> None:
-    """Put today's tree on the object. Inputs that it had keep their values and keys; the rest get the recipe's."""
+def set_up_modifier(owner: Object, recipe: Recipe) -> None:
+    """Give the object a modifier with this version's tree.
+
+    Inputs that it already had keep their values and keys. The others get the recipe's values.
+    """
     settings = list_input_settings(recipe.world.kind)
-    values, paths = {declared: recipe[declared.key] for declared in settings}, {}
+    values = {setting: recipe[setting.key] for setting in settings}
+    keys_by_old_path = {}
     if modifier := find_modifier(owner):
-        old = ModifierInputs(modifier)
-        values |= {declared: old[declared] for declared in [PRESENT, *HISTORY_INPUTS, *settings] if declared in old}
-        paths = {compat.get_input_path(modifier, identifier): key for key, identifier in old.identifiers.items()}
+        old_inputs = ModifierInputs(modifier)
+        values |= {
+            setting: old_inputs[setting] for setting in [PRESENT, *HISTORY_INPUTS, *settings] if setting in old_inputs
+        }
+        keys_by_old_path = {
+            compat.get_input_path(modifier, identifier): key for key, identifier in old_inputs.identifiers.items()
+        }
     else:
-        modifier = _new_modifier(owner)
+        modifier = _add_modifier(owner)
+
     # Blender would carry values over by the inputs' numbers, which mean other things in another tree.
     modifier.node_group = None
     modifier.node_group = get_display(recipe.world.kind).tree.ensure()
-    # In Edit Mode the records can then be selected.
+    # With the modifier off in Edit Mode, the user can select records there.
     modifier.show_in_editmode = False
-    new = ModifierInputs(modifier)
-    for declared, value in values.items():
-        new[declared] = value
-    moved = {key: compat.get_input_path(modifier, identifier) for key, identifier in new.identifiers.items()}
-    move_fcurves(owner, {path: moved.get(key) for path, key in paths.items()})
+
+    new_inputs = ModifierInputs(modifier)
+    for setting, value in values.items():
+        new_inputs[setting] = value
+    new_paths = {key: compat.get_input_path(modifier, identifier) for key, identifier in new_inputs.identifiers.items()}
+    move_fcurves(owner, {path: new_paths.get(key) for path, key in keys_by_old_path.items()})
 
 
-def _new_modifier(owner: Any) -> Any:
-    """First in the stack, since it reads the history. One that has lost its tree is used again."""
-    emptied = owner.modifiers.get(_NAME)
-    if emptied and emptied.type == "NODES" and emptied.node_group is None:
-        return emptied
-    modifier = owner.modifiers.new(_NAME, "NODES")
+def _add_modifier(owner: Object) -> NodesModifier:
+    """Add a modifier at the top of the stack, since it reads the history. Reuse one that has lost its tree."""
+    existing: Modifier | None = owner.modifiers.get(_MODIFIER_NAME)
+    if isinstance(existing, NodesModifier) and existing.node_group is None:
+        return existing
+    modifier = cast(NodesModifier, owner.modifiers.new(_MODIFIER_NAME, "NODES"))
     owner.modifiers.move(len(owner.modifiers) - 1, 0)
     return modifier
 
 
-def add_camera_drivers(owner: Any, inputs: ModifierInputs) -> None:
-    """Keep captions in the picture's corners. These drivers only copy a number, so they work with scripts off."""
-    for path, fact in CAMERA_INPUTS.items():
-        driver = owner.driver_add(inputs.path(fact)).driver
+def add_camera_drivers(owner: Object, inputs: ModifierInputs) -> None:
+    """Drive the inputs that keep captions in the picture's corners.
+
+    The drivers only copy a number, so they work when Python scripts are turned off.
+    """
+    for path, setting in CAMERA_INPUTS.items():
+        driver = cast(FCurve, owner.driver_add(inputs.path(setting))).driver
         driver.type = "SUM"
         variable = driver.variables[0] if driver.variables else driver.variables.new()
         variable.type = "CONTEXT_PROP"
         target = variable.targets[0]
-        target.context_property, target.data_path = "ACTIVE_SCENE", path
-        target.use_fallback_value, target.fallback_value = True, fact.default
+        target.context_property = "ACTIVE_SCENE"
+        target.data_path = path
+        target.use_fallback_value = True
+        target.fallback_value = setting.default

@@ -1,13 +1,15 @@
 """A history as a mesh: vertices are records, edges are links, and attributes carry the rest.
 
-A start pattern can have decaying cells, which are not records. They come first, as if they had
-lived in generations before 0.
+A start pattern can have decaying cells, which are not records. Their vertices come before the records', as if they
+had lived in generations before 0.
 """
 
+from collections.abc import Sized
 from enum import IntEnum
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
+from bpy.types import Attribute, IntAttribute, Mesh
 from numpy.typing import NDArray
 
 from ...engine.arrays import Flags, Floats, gather
@@ -17,17 +19,23 @@ from ...engine.run import Run
 from ...engine.worlds.world import World
 from ...errors import StratalifeError
 from ...recipe.traits import Traits
+from ..untyped import get_attribute_data
 from .eased_links import EasedLinks
+
+Domain = Literal["POINT", "EDGE"]
+DataType = Literal["INT", "BOOLEAN", "FLOAT", "FLOAT_COLOR", "FLOAT_VECTOR", "INT32_2D"]
 
 MAX_ELEMENTS = 2**24
 """Nodes count in single-precision floats, which are exact up to here."""
 
+# The names of the mesh's custom properties.
 RECIPE = "stratalife_recipe"
 READOUT = "stratalife_readout"
 FATE = "stratalife_fate"
 _COUNTS = "stratalife_counts"
-_LINKS = "stratalife_links"
-_LEAD = "stratalife_first_record"
+_LINK_COUNT = "stratalife_links"
+_FIRST_RECORD = "stratalife_first_record"
+
 _LAYOUTS: dict[str, tuple[str, Any, int]] = {
     "INT": ("value", np.int32, 1),
     "BOOLEAN": ("value", np.bool_, 1),
@@ -36,10 +44,11 @@ _LAYOUTS: dict[str, tuple[str, Any, int]] = {
     "FLOAT_VECTOR": ("vector", np.float32, 3),
     "INT32_2D": ("value", np.int32, 2),
 }
+"""For each attribute type: the field that `foreach_get` takes, the numpy type, and the numbers in one value."""
 
 
 class Highlight(IntEnum):
-    """Values of the `highlight` attribute. Any one vertex tells whether there is a highlight."""
+    """Values of the `highlight` attribute. Without a highlight every vertex is NONE, and with one no vertex is."""
 
     NONE = 0
     DIMMED = 1
@@ -48,19 +57,31 @@ class Highlight(IntEnum):
 
 
 def write_history(
-    mesh: Any, run: Run, history: History, eased: EasedLinks | None, traits: Traits, by_generation: dict[str, Floats]
+    mesh: Mesh,
+    run: Run,
+    history: History,
+    eased: EasedLinks | None,
+    traits: Traits,
+    world_attributes: dict[str, Floats],
 ) -> None:
-    world, early = history.world, find_decaying_cells(run, history, 0)
-    order = np.argsort(-early.states, kind="stable")
-    lead = len(order)
-    cell = np.concatenate([early.cells[order], history.cell])
-    generation = np.concatenate([1 - early.states[order], history.generation], dtype=np.int32)
-    centres, links = world.centres(cell), history.links + lead
+    """Replace the mesh's geometry with a history. `world_attributes` have a vector for each generation."""
+    world = history.world
+    decaying = find_decaying_cells(run, history, 0)
+    order = np.argsort(-decaying.states, kind="stable")
+    first_record = len(order)
+    cell = np.concatenate([decaying.cells[order], history.cell])
+    generation = np.concatenate([1 - decaying.states[order], history.generation], dtype=np.int32)
+    centres = world.centres(cell)
+    links = history.links + first_record
+
     mesh.clear_geometry()
     mesh.vertices.add(len(cell))
     mesh.edges.add(len(links))
-    mesh[_LEAD], mesh[_LINKS], mesh[_COUNTS] = lead, len(links), history.counts.ravel().tolist()
-    columns: list[tuple[str, str, str, NDArray[Any] | None]] = [
+    mesh[_FIRST_RECORD] = first_record
+    mesh[_LINK_COUNT] = len(links)
+    mesh[_COUNTS] = history.counts.ravel().tolist()
+
+    columns: list[tuple[Domain, DataType, str, NDArray[Any] | None]] = [
         ("POINT", "FLOAT_VECTOR", "position", centres),
         ("POINT", "INT", "cell", cell if world.cell_count else None),
         ("POINT", "INT", "generation", generation),
@@ -72,7 +93,7 @@ def write_history(
         ("POINT", "INT", "decay", compute_decay_lengths(run, cell, generation) if run.max_states > 2 else None),
         ("POINT", "FLOAT_VECTOR", "eased", eased.place if eased else None),
         ("POINT", "FLOAT_VECTOR", "eased_tangent", eased.tangent if eased else None),
-        *(("POINT", "FLOAT_VECTOR", name, values[generation.clip(0)]) for name, values in by_generation.items()),
+        *(("POINT", "FLOAT_VECTOR", name, values[generation.clip(0)]) for name, values in world_attributes.items()),
         ("EDGE", "INT32_2D", ".edge_verts", links),
         ("EDGE", "INT", "parent", links[:, 0]),
         ("EDGE", "INT", "child", links[:, 1]),
@@ -86,128 +107,147 @@ def write_history(
     mesh.update()
 
 
-def write_family(mesh: Any, colors: Floats) -> None:
+def write_family(mesh: Mesh, colors: Floats) -> None:
     opaque = np.column_stack([*colors.T, np.ones(len(colors), np.float32)])
     write_attribute(mesh, "POINT", "FLOAT_COLOR", "family", opaque)
     mesh.update_tag()
 
 
-def write_highlight(mesh: Any, lit: Flags, records: list[int]) -> None:
-    states = np.full(mesh[_LEAD] + len(lit), Highlight.DIMMED if records else Highlight.NONE, np.int32)
-    of_records = states[mesh[_LEAD] :]
-    of_records[lit] = Highlight.LIT
-    of_records[records] = Highlight.PICKED
+def write_highlight(mesh: Mesh, lit: Flags, records: list[int]) -> None:
+    states = np.full(mesh[_FIRST_RECORD] + len(lit), Highlight.DIMMED if records else Highlight.NONE, np.int32)
+    record_states = states[mesh[_FIRST_RECORD] :]
+    record_states[lit] = Highlight.LIT
+    record_states[records] = Highlight.PICKED
     write_attribute(mesh, "POINT", "INT", "highlight", states)
     mesh.update_tag()
 
 
-def check_intact(mesh: Any) -> None:
-    """Quick enough for every redraw of the sidebar."""
-    by_vertex, by_edge = bool(len(mesh.vertices)), bool(len(mesh.edges))
-    ordered = ["generation"] * by_vertex + ["link_generation"] * by_edge
-    needed = ordered + ["reach"] * by_vertex + ["parent", "child"] * by_edge
-    counted = mesh[_LEAD] + _starts(mesh)[-1], mesh.get(_LINKS, len(mesh.edges))
-    if counted != (len(mesh.vertices), len(mesh.edges)) or not all(name in mesh.attributes for name in needed):
-        raise _edited()
-    if not all(_seems_sorted(mesh.attributes[name]) for name in ordered):
-        raise _edited()
+def check_intact(mesh: Mesh) -> None:
+    """Raise an error if the user has edited the mesh. This is quick enough for every redraw of the sidebar."""
+    vertex_count = mesh[_FIRST_RECORD] + _read_starts(mesh)[-1]
+    edge_count = mesh.get(_LINK_COUNT, len(mesh.edges))
+    if vertex_count != len(mesh.vertices) or edge_count != len(mesh.edges):
+        raise _make_edited_error()
+
+    required_names = []
+    sorted_names = []
+    if vertex_count:
+        required_names += ["generation", "reach"]
+        sorted_names.append("generation")
+    if edge_count:
+        required_names += ["link_generation", "parent", "child"]
+        sorted_names.append("link_generation")
+    if not all(name in mesh.attributes for name in required_names):
+        raise _make_edited_error()
+    if not all(_seems_sorted(mesh.attributes[name]) for name in sorted_names):
+        raise _make_edited_error()
 
 
-def _seems_sorted(attribute: Any) -> bool:
-    """Sort Elements changes no count, but shows in a few samples."""
-    if attribute.data_type != "INT":
+def _seems_sorted(attribute: Attribute) -> bool:
+    """Return whether a few samples are in order. This detects Sort Elements, which changes no count."""
+    if not isinstance(attribute, IntAttribute):
         return False
     values = attribute.data
-    samples = [values[at].value for at in range(0, len(values), len(values) // 16 + 1)]
+    samples = [values[index].value for index in range(0, len(values), len(values) // 16 + 1)]
     return samples == sorted(samples)
 
 
-def read_history(mesh: Any, world: World) -> History:
+def read_history(mesh: Mesh, world: World) -> History:
     check_intact(mesh)
-    lead, starts = mesh[_LEAD], _starts(mesh)
-    links = np.column_stack([_read(mesh, "parent", mesh.edges), _read(mesh, "child", mesh.edges)]) - lead
+    first_record = mesh[_FIRST_RECORD]
+    starts = _read_starts(mesh)
+    links = (
+        np.column_stack([_read_values(mesh, "parent", mesh.edges), _read_values(mesh, "child", mesh.edges)])
+        - first_record
+    )
     # An open plane's cell numbers are too large for an attribute.
     if world.cell_count is None:
-        cell = world.cell_at(_read(mesh, "position", mesh.vertices).reshape(-1, 3))
+        cell = world.cell_at(_read_values(mesh, "position", mesh.vertices).reshape(-1, 3))
     else:
-        cell = _read(mesh, "cell", mesh.vertices)
-    return History(world, starts, cell[lead:], links)
+        cell = _read_values(mesh, "cell", mesh.vertices)
+    return History(world, starts, cell[first_record:], links)
 
 
-def read_attribute(mesh: Any, name: str) -> NDArray[Any]:
-    """A row for each record."""
-    return _read(mesh, name, mesh.vertices).reshape(len(mesh.vertices), -1 if len(mesh.vertices) else 1)[
-        mesh.get(_LEAD, 0) :
-    ]
+def read_attribute(mesh: Mesh, name: str) -> NDArray[Any]:
+    """Return a vertex attribute as a 2D array with a row for each record."""
+    count = len(mesh.vertices)
+    rows = _read_values(mesh, name, mesh.vertices).reshape(count, -1 if count else 1)
+    return rows[mesh.get(_FIRST_RECORD, 0) :]
 
 
-def read_selection(mesh: Any) -> Flags:
+def read_selection(mesh: Mesh) -> Flags:
+    """Return whether each record is selected."""
     selected = np.zeros(len(mesh.vertices), bool)
     mesh.vertices.foreach_get("select", selected)
-    return selected[mesh.get(_LEAD, 0) :]
+    return selected[mesh.get(_FIRST_RECORD, 0) :]
 
 
-def write_selection(mesh: Any, selected: Flags) -> None:
-    """With the edges between the selected vertices, or Edit Mode would select what the old ones join."""
+def write_selection(mesh: Mesh, selected: Flags) -> None:
+    """Select records and the edges between them. Otherwise Edit Mode would select the ends of the old edges."""
     selected = np.pad(selected, (len(mesh.vertices) - len(selected), 0))
     mesh.vertices.foreach_set("select", selected)
-    mesh.edges.foreach_set("select", selected[_read(mesh, ".edge_verts", mesh.edges).reshape(-1, 2)].all(axis=1))
+    mesh.edges.foreach_set("select", selected[_read_values(mesh, ".edge_verts", mesh.edges).reshape(-1, 2)].all(axis=1))
 
 
-def read_eased(mesh: Any, records: int) -> EasedLinks | None:
-    """For the first so many records."""
+def read_eased(mesh: Mesh, record_count: int) -> EasedLinks | None:
+    """Return the eased links of the first `record_count` records, or None if the mesh has none."""
     if "eased" not in mesh.attributes:
         return None
-    whole = (_read(mesh, name, mesh.vertices).reshape(-1, 3) for name in ("eased", "eased_tangent"))
-    return EasedLinks(*(values[mesh[_LEAD] :][:records] for values in whole))
+    columns = (_read_values(mesh, name, mesh.vertices).reshape(-1, 3) for name in ("eased", "eased_tangent"))
+    return EasedLinks(*(values[mesh[_FIRST_RECORD] :][:record_count] for values in columns))
 
 
-def read_generation_vector(mesh: Any, name: str, generation: int) -> Floats | None:
-    """As the tree finds it: on the first vertex of that generation or a later one."""
+def read_generation_vector(mesh: Mesh, name: str, generation: int) -> Floats | None:
+    """Return a per-generation attribute as the tree reads it: from the first vertex of that generation or later."""
     if name not in mesh.attributes or not len(mesh.vertices):
         return None
-    vertex = min(mesh[_LEAD] + _starts(mesh)[generation], len(mesh.vertices) - 1)
-    return np.array(mesh.attributes[name].data[vertex].vector)
+    vertex = min(mesh[_FIRST_RECORD] + _read_starts(mesh)[generation], len(mesh.vertices) - 1)
+    return np.array(get_attribute_data(mesh.attributes[name])[vertex].vector)
 
 
-def read_last_generation(mesh: Any) -> int:
+def read_last_generation(mesh: Mesh) -> int:
     return len(mesh[_COUNTS]) // 3 - 1
 
 
-def read_counts(mesh: Any, generation: int) -> list[int]:
-    """A row of `History.counts`, without reading the history."""
+def read_counts(mesh: Mesh, generation: int) -> list[int]:
+    """Return a row of `History.counts`, without reading the history."""
     return list(mesh[_COUNTS][3 * generation : 3 * generation + 3])
 
 
-def read_all_counts(mesh: Any) -> NDArray[Any]:
-    """All of `History.counts`."""
+def read_all_counts(mesh: Mesh) -> NDArray[Any]:
+    """Return all of `History.counts`, without reading the history."""
     return np.array(mesh[_COUNTS]).reshape(-1, 3)
 
 
-def _starts(mesh: Any) -> NDArray[Any]:
+def _read_starts(mesh: Mesh) -> NDArray[Any]:
+    """Return `History.starts`: the index of each generation's first record, and then the number of records."""
     return np.concatenate([[0], np.cumsum(read_all_counts(mesh)[:, 0])])
 
 
-def write_attribute(mesh: Any, domain: str, data_type: str, name: str, values: NDArray[Any]) -> None:
-    """Values that only records have are put on the last vertices."""
+def write_attribute(mesh: Mesh, domain: Domain, data_type: DataType, name: str, values: NDArray[Any]) -> None:
+    """Write an attribute, creating it if necessary.
+
+    Values that only records have are padded with zeros at the front, for the decaying cells of the start pattern.
+    """
     if count := len(mesh.vertices if domain == "POINT" else mesh.edges):
         field, dtype, _ = _LAYOUTS[data_type]
         if len(values) < count:
             values = np.concatenate([np.zeros((count - len(values), *values.shape[1:]), dtype), values])
         target = mesh.attributes.get(name) or mesh.attributes.new(name, data_type, domain)
-        target.data.foreach_set(field, np.ascontiguousarray(values, dtype).ravel())
+        get_attribute_data(target).foreach_set(field, np.ascontiguousarray(values, dtype).ravel())
 
 
-def _read(mesh: Any, name: str, elements: Any) -> NDArray[Any]:
+def _read_values(mesh: Mesh, name: str, elements: Sized) -> NDArray[Any]:
+    """Return all of an attribute's numbers as a flat array. `elements` is the mesh's vertices or its edges."""
     if not len(elements):
         return np.empty(0, np.int32)
     if name not in mesh.attributes:
-        raise _edited()
+        raise _make_edited_error()
     field, dtype, width = _LAYOUTS[mesh.attributes[name].data_type]
     values = np.empty(len(elements) * width, dtype)
-    mesh.attributes[name].data.foreach_get(field, values)
+    get_attribute_data(mesh.attributes[name]).foreach_get(field, values)
     return values
 
 
-def _edited() -> StratalifeError:
+def _make_edited_error() -> StratalifeError:
     return StratalifeError("The figure's mesh has been edited, so it no longer holds its history. Press Rebuild.")

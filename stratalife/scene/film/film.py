@@ -1,13 +1,14 @@
-"""A film as ordinary keyframes: on the figure's modifier, and on a camera that hangs from a pivot."""
+"""Writing a film as ordinary keyframes, on the figure's modifier and on a camera that is parented to a pivot."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 import bpy
+from bpy.types import ID, FCurve, Object, Scene
 
 from ...errors import StratalifeError
-from ...recipe.schema.recipe import get_setting
+from ...recipe.schema.recipe import Setting, get_setting
 from ...recipe.schema.scene_settings import MAX_FRAME, CameraSettings
 from .. import compat
 from ..figure.figure import Figure, find_figures
@@ -26,162 +27,192 @@ from ..stage.camera import (
     set_lens,
 )
 from ..stage.setup import match_stage_to_look, set_up_stage
+from ..untyped import get_animation_data, has_custom_property
 from ..worlds.lookup import get_placement
 from .poses import CAMERA_CHANNELS, VIEW_CHANNELS, Pose
 from .shots import SHOTS_WITH_PICKED_CELL, ShotPlanner, get_shot_length
 
-_STATE = "stratalife_film"
-_FIGURE = "stratalife_figure"
-_PIVOT = "stratalife_pivot"
+_STATE_PROPERTY = "stratalife_film"
+"""On the figure's object: what `Film.clear` restores, and a summary of the keys as they were written."""
+_FIGURE_PROPERTY = "stratalife_figure"
+"""On the pivot: the object of the figure that is filmed."""
+_PIVOT_PROPERTY = "stratalife_pivot"
 """On the pivot: the name of the camera that the scene had before."""
 
 
 class Film:
-    """The keys that play a figure's shots. The figure remembers the values that they stand in for."""
+    """The keys that play a figure's shots. The figure stores the values that the keys override."""
 
-    def __init__(self, figure: Figure, scene: Any) -> None:
-        self._figure, self._scene = figure, scene
+    def __init__(self, figure: Figure, scene: Scene) -> None:
+        self._figure = figure
+        self._scene = scene
 
     @property
     def keyed(self) -> bool:
-        return _STATE in self._figure.object
+        """Whether the figure's shots are written as keys."""
+        return has_custom_property(self._figure.object, _STATE_PROPERTY)
 
     @property
     def edited(self) -> bool:
-        """Whether keying the shots would replace keys of the user's."""
+        """Whether writing the shots would replace keys that the user has made or changed."""
         figure = self._figure
         if self.keyed:
-            return bool(self._signature() != figure.object[_STATE]["keys"])
-        return figure.playback.edited or any(self._input_curves(VIEW_CHANNELS))
+            return bool(self._summarize_keys() != figure.object[_STATE_PROPERTY]["keys"])
+        return figure.playback.edited or any(self._find_input_curves(VIEW_CHANNELS))
 
     @property
     def rest(self) -> dict[str, Any]:
-        """The settings as they are when the film is not playing them."""
+        """The values that the settings which the film overrides have without it, by key."""
         if not self.keyed:
             return {}
-        state = self._figure.object[_STATE]
-        suggested = state["suggested"] == str(self._figure.stored_recipe.highlight.cells)
+        state = self._figure.object[_STATE_PROPERTY]
         rest = {
             key: bool(value) if key in ("view.turn", "view.spin") else value for key, value in state["rest"].items()
         }
-        return rest | ({"highlight.cells": []} if suggested else {})
+        # A highlight that the film chose for itself is not one of the user's settings.
+        if state["suggested"] == str(self._figure.stored_recipe.highlight.cells):
+            rest["highlight.cells"] = []
+        return rest
 
     @property
     def view(self) -> CameraSettings:
-        """From where the still camera sees the figure at rest."""
+        """The angles and the zoom at which the still camera sees the figure without the film."""
         if self.keyed:
-            return CameraSettings(*self._figure.object[_STATE]["view"])
+            return CameraSettings(*self._figure.object[_STATE_PROPERTY]["view"])
         camera = self._still_camera
-        usable = is_staged(self._scene) and camera is not None and camera.type == "CAMERA"
-        return measure_view(camera, self._figure, self._scene) if usable else DEFAULT_VIEW
+        is_usable = is_staged(self._scene) and camera is not None and camera.type == "CAMERA"
+        return measure_view(camera, self._figure, self._scene) if is_usable else DEFAULT_VIEW
 
     @property
-    def _still_camera(self) -> Any:
+    def _still_camera(self) -> Object | None:
         """The scene's camera, or the one that it had before the film's."""
-        scene, pivot = self._scene, self._pivot
+        scene = self._scene
+        pivot = self._pivot
         if pivot is None or scene.camera is None or scene.camera.parent != pivot:
             return scene.camera
-        return scene.objects.get(pivot[_PIVOT]) or find_staged_object(scene, "CAMERA")
+        return scene.objects.get(pivot[_PIVOT_PROPERTY]) or find_staged_object(scene, "CAMERA")
 
     def write_keys(self, shots: Sequence[Any] | None = None) -> None:
-        """Replace the keys with those of the figure's shots, or of these, and make the frame range the film's."""
-        figure, scene = self._figure, self._scene
+        """Replace the keys with those of `shots`, by default the figure's own, and set the frame range to match."""
+        figure = self._figure
+        scene = self._scene
         figure.check_editable()
         shots = figure.object_settings["film.shots"] if shots is None else get_setting("film.shots").read(shots)
-        kinds = [entry["shot"] for entry in shots]
+        shot_names = [entry["shot"] for entry in shots]
+        needs_pick = bool(SHOTS_WITH_PICKED_CELL.intersection(shot_names))
         if scene.frame_start + sum(map(get_shot_length, shots)) * get_frame_rate(scene) > MAX_FRAME:
             raise StratalifeError("The film would end past Blender's last frame. Shorten it.")
-        if SHOTS_WITH_PICKED_CELL & set(kinds) and not len(figure.history().cell):
+        if needs_pick and not len(figure.history().cell):
             raise StratalifeError("No cell ever lives in this run, so there is no birth or ancestry to show.")
-        if "birth" in kinds and figure.stored_recipe.highlight.mode != "ancestors":
+        if "birth" in shot_names and figure.stored_recipe.highlight.mode != "ancestors":
             raise StratalifeError("A birth shot lights a cell's parents. Set Trace to Ancestors.")
+
         self.clear()
         figure.adjust({"film.shots": shots})
         if not shots:
             return
-        # A scene has one film.
-        for other in find_figures(each for each in scene.objects if _STATE in each and not each.library):
+
+        # A scene has only one film, so other figures lose theirs.
+        for other in find_figures(
+            candidate
+            for candidate in scene.objects
+            if has_custom_property(candidate, _STATE_PROPERTY) and not candidate.library
+        ):
             Film(other, scene).clear()
         self._remove_rig()
         if scene.camera is None:
             set_up_stage(scene, [figure])
         figure.show(figure.last)
         bpy.context.evaluated_depsgraph_get()
-        view, frame_end = self.view, scene.frame_end
+        view = self.view
+        frame_end = scene.frame_end
         suggested = (
-            self._suggest(view)
-            if SHOTS_WITH_PICKED_CELL & set(kinds) and not figure.stored_recipe.highlight.cells
-            else ""
+            self._highlight_suggested_cell(view) if needs_pick and not figure.stored_recipe.highlight.cells else ""
         )
-        director = ShotPlanner(figure, view, kinds)
-        poses = director.timeline(shots)
-        loops = kinds == ["turntable"] and not shots[0].get("hold")
-        keyed = self._write(poses, director.rest, loops)
-        rest = {key: director.rest[key] for key in keyed}
-        remembered = {"rest": rest, "view": list(vars(view).values()), "frame_end": frame_end, "suggested": suggested}
-        figure.object[_STATE] = {**remembered, "keys": self._signature()}
+
+        planner = ShotPlanner(figure, view, shot_names)
+        poses = planner.plan_poses(shots)
+        loops = shot_names == ["turntable"] and not shots[0].get("hold")
+        animated = self._write_poses(poses, planner.rest, loops)
+
+        rest = {key: planner.rest[key] for key in animated}
+        state = {"rest": rest, "view": list(vars(view).values()), "frame_end": frame_end, "suggested": suggested}
+        figure.object[_STATE_PROPERTY] = {**state, "keys": self._summarize_keys()}
         match_stage_to_look(scene, figure)
         scene.frame_set(scene.frame_start)
 
     def clear(self) -> None:
-        """Go back to playing the generations, before the camera that the scene had."""
+        """Remove the film: play the generations at a steady speed again, and restore the scene's earlier camera."""
         if self.keyed:
             self._figure.check_editable()
             # A duplicate has its original's keys, but the camera and the frame range are not its own.
-            if self._pivot is None or self._pivot.get(_FIGURE) in (None, self._figure.object):
+            if self._pivot is None or self._pivot.get(_FIGURE_PROPERTY) in (None, self._figure.object):
                 self._remove_rig()
-                self._scene.frame_end = self._figure.object[_STATE]["frame_end"]
-            self._restore()
+                self._scene.frame_end = self._figure.object[_STATE_PROPERTY]["frame_end"]
+            self._restore_figure()
             match_stage_to_look(self._scene, self._figure)
 
     def _remove_rig(self) -> None:
         if pivot := self._pivot:
             self._scene.camera = self._still_camera
-            for camera in [each for each in pivot.children if each.type == "CAMERA"]:
-                _remove(camera, camera.data)
-            _remove(pivot)
+            for camera in _list_cameras(pivot):
+                _remove_with_actions(camera, camera.data)
+            _remove_with_actions(pivot)
             fit_sensor(self._scene)
 
-    def _restore(self) -> None:
-        figure, rest = self._figure, self.rest
+    def _restore_figure(self) -> None:
+        """Remove the film's keys from the figure, and put back the values that they overrode."""
+        figure = self._figure
+        rest = self.rest
         if rest.pop("highlight.cells", None) is not None:
             figure.clear_highlight()
         for key, value in rest.items():
             remove_keys(figure.object, figure.inputs.path(key))
             figure.inputs[key] = value
-        del figure.object[_STATE]
+        del figure.object[_STATE_PROPERTY]
         figure.playback.write_keys(self._scene, figure.last, figure.playback.speed)
         figure.show(figure.last)
 
-    def _suggest(self, view: CameraSettings) -> str:
+    def _highlight_suggested_cell(self, view: CameraSettings) -> str:
+        """Highlight a cell that films well, and return the highlighted cells as text."""
         figure = self._figure
         around, up = get_placement(figure).best_view
-        turn = angles_to_rotation(around + view.around + 30, up + view.up).to_matrix()
+        rotation = angles_to_rotation(around + view.around + 30, up + view.up).to_matrix()
         # A run that has died out still had a last generation with cells.
         generation = int(figure.history().generation.max(initial=0))
-        figure.highlight([suggest_cell(figure, turn, generation)], generation)
+        figure.highlight([suggest_cell(figure, rotation, generation)], generation)
         return str(figure.stored_recipe.highlight.cells)
 
-    def _write(self, poses: list[tuple[float, Pose]], rest: Pose, loops: bool) -> list[str]:
-        """Returns the view settings that got keys."""
-        figure, scene, inputs = self._figure, self._scene, self._figure.inputs
+    def _write_poses(self, poses: list[tuple[float, Pose]], rest: Pose, loops: bool) -> list[str]:
+        """Key the figure and a new camera rig. Return the keys of the view settings that are animated."""
+        figure = self._figure
+        scene = self._scene
+        inputs = figure.inputs
         seconds = poses[-1][0]
-        frames = max(round(seconds * get_frame_rate(scene)), 2)
-        scene.frame_end = scene.frame_start + frames - 1
-        # A loop ends one frame past the last, where it is the same as the first.
-        pace = (frames if loops else frames - 1) / seconds
+        frame_count = max(round(seconds * get_frame_rate(scene)), 2)
+        scene.frame_end = scene.frame_start + frame_count - 1
+        # A loop's last pose is the same as its first, so it lies one frame past the end.
+        frames_per_second = (frame_count if loops else frame_count - 1) / seconds
 
-        def track(channel: str) -> list[tuple[float, float]]:
-            keys = [(scene.frame_start + round(time * pace), pose[channel]) for time, pose in poses if channel in pose]
-            return keys if len({value for _, value in keys}) > 1 else keys[:1]
+        def list_keyframes(channel: str) -> list[tuple[int, float]]:
+            """Return a channel's (frame, value) pairs, or just the first if the value never changes."""
+            keyframes = [
+                (scene.frame_start + round(time * frames_per_second), pose[channel])
+                for time, pose in poses
+                if channel in pose
+            ]
+            return keyframes if len({value for _, value in keyframes}) > 1 else keyframes[:1]
 
-        keyed = [key for key in rest if any(value != rest[key] for _, value in track(key))]
-        for channel, key in {"present": PRESENT, **{key: get_setting(key) for key in keyed}}.items():
-            remove_keys(figure.object, inputs.path(key))
-            values = [(frame, inputs.keyed_value(key, value)) for frame, value in track(channel)]
-            add_keys(figure.object, inputs.path(key), values, linear=False)
-        pivot, camera = self._new_rig()
-        targets = [
+        animated = [key for key in rest if any(value != rest[key] for _, value in list_keyframes(key))]
+        settings = {"present": PRESENT} | {key: get_setting(key) for key in animated}
+        for channel, setting in settings.items():
+            remove_keys(figure.object, inputs.path(setting))
+            keyframes = [(frame, inputs.to_keyframe_value(setting, value)) for frame, value in list_keyframes(channel)]
+            add_keys(figure.object, inputs.path(setting), keyframes, linear=False)
+
+        pivot, camera = self._add_rig()
+        # For each camera channel: the data-block, the data path, the array index, and how to convert the value.
+        targets: list[tuple[ID, str, int, Callable[[float], float]]] = [
             *((pivot, "location", axis, float) for axis in range(3)),
             (pivot, "rotation_euler", 2, math.radians),
             (pivot, "rotation_euler", 0, lambda up: angles_to_rotation(0, up).x),
@@ -189,13 +220,18 @@ class Film:
             (camera.data, "lens", -1, float),
         ]
         for channel, (owner, path, index, convert) in zip(CAMERA_CHANNELS, targets, strict=True):
-            add_keys(owner, path, [(frame, convert(value)) for frame, value in track(channel)], loops, index)
-        return keyed
+            keyframes = [(frame, convert(value)) for frame, value in list_keyframes(channel)]
+            add_keys(owner, path, keyframes, linear=loops, index=index)
+        return animated
 
-    def _new_rig(self) -> tuple[Any, Any]:
-        scene, size = self._scene, 2 * get_placement(self._figure).scale
+    def _add_rig(self) -> tuple[Object, Object]:
+        """Add the film's camera and its pivot, and return (pivot, camera)."""
+        scene = self._scene
+        size = 2 * get_placement(self._figure).scale
         pivot = bpy.data.objects.new("Stratalife Pivot", None)
-        pivot[_PIVOT], pivot[_FIGURE], pivot.empty_display_size = scene.camera.name, self._figure.object, size / 20
+        pivot[_PIVOT_PROPERTY] = scene.camera.name
+        pivot[_FIGURE_PROPERTY] = self._figure.object
+        pivot.empty_display_size = size / 20
         scene.collection.objects.link(pivot)
         scene.camera = camera = add_camera(scene, "Stratalife Film Camera")
         camera.parent = pivot
@@ -204,26 +240,32 @@ class Film:
         return pivot, camera
 
     @property
-    def _pivot(self) -> Any:
-        return next((each for each in self._scene.objects if _PIVOT in each), None)
+    def _pivot(self) -> Object | None:
+        return next(
+            (candidate for candidate in self._scene.objects if has_custom_property(candidate, _PIVOT_PROPERTY)), None
+        )
 
-    def _input_curves(self, keys: Any) -> Iterator[Any]:
+    def _find_input_curves(self, keys: Iterable[str | Setting]) -> Iterator[FCurve | None]:
         inputs = self._figure.inputs
         return (find_fcurve(self._figure.object, inputs.path(key)) for key in keys if key in inputs)
 
-    def _signature(self) -> str:
-        pivot = self._pivot
-        cameras = [each for each in pivot.children if each.type == "CAMERA"] if pivot else []
-        rig = [pivot, *cameras, *(camera.data for camera in cameras)] if pivot else []
-        curves = [
-            *self._input_curves([PRESENT, *VIEW_CHANNELS]),
-            *(each for owner in rig for each in compat.get_fcurves(owner)),
-        ]
+    def _summarize_keys(self) -> str:
+        """Return a text that changes whenever the user edits one of the film's keys."""
+        curves = list(self._find_input_curves([PRESENT, *VIEW_CHANNELS]))
+        if pivot := self._pivot:
+            cameras = _list_cameras(pivot)
+            for owner in [pivot, *cameras, *(camera.data for camera in cameras)]:
+                curves.extend(compat.get_fcurves(owner))
         return "; ".join(summarize_fcurve(curve) for curve in curves if curve)
 
 
-def _remove(*owners: Any) -> None:
-    """With their actions."""
-    actions = {each.animation_data.action for each in owners if each.animation_data and each.animation_data.action}
-    bpy.data.batch_remove(owners)
+def _list_cameras(pivot: Object) -> list[Object]:
+    return [child for child in pivot.children if child.type == "CAMERA"]
+
+
+def _remove_with_actions(*blocks: ID) -> None:
+    """Delete data-blocks, and those of their actions that nothing else uses."""
+    animations = [get_animation_data(block) for block in blocks]
+    actions = {animation.action for animation in animations if animation and animation.action}
+    bpy.data.batch_remove(blocks)
     bpy.data.batch_remove([action for action in actions if not action.users])

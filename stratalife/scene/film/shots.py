@@ -13,140 +13,162 @@ from .subject import PickedCell, Subject
 SHOTS_WITH_PICKED_CELL = {"birth", "ancestry"}
 
 _LEAD_IN = 0.2
-_DRIFT = 3.5
-"""Degrees a second that the camera moves round when it has nothing else to do."""
+"""The share of a shot's time that is spent moving from the previous shot to its opening pose."""
+_DRIFT_SPEED = 3.5
+"""Degrees per second that the camera orbits when a shot does not otherwise move it."""
 
 
 class Shot(NamedTuple):
     opening: Pose
-    """What must hold before the action. After another shot, the first fifth is spent in getting there."""
+    """The values that must be reached before the action starts."""
     keys: dict[float, Pose]
-    """By share of the shot's time. What the last leaves out goes home."""
+    """Poses by share of the shot's time, from 0 to 1. Channels that the last pose omits return to the home pose."""
     approach: Pose = {}
-    """Where it starts if it is the film's first."""
+    """The pose in which the shot starts if it is the film's first."""
 
 
 class ShotPlanner:
-    """Each shot is the method of its name."""
+    """Turns a list of shots into poses. The shot named X is planned by the method `_plan_X`.
 
-    def __init__(self, figure: Figure, view: CameraSettings, kinds: Sequence[str]) -> None:
-        self._figure, self._subject, self._last = figure, Subject(figure), figure.last
+    `rest` has the figure's view settings as they are without a film. `home` is the pose of the still picture.
+    """
+
+    def __init__(self, figure: Figure, view: CameraSettings, shot_names: Sequence[str]) -> None:
+        self._figure = figure
+        self._subject = Subject(figure)
+        self._last = figure.last
         self._placement = placement = self._subject.placement
         inputs = placement.inputs
-        around, up = placement.best_view[0] + view.around, placement.best_view[1] + view.up
+        around = placement.best_view[0] + view.around
+        up = placement.best_view[1] + view.up
         self.rest: Pose = {key: float(inputs[key]) for key in VIEW_CHANNELS if key in inputs}
         self.home: Pose = {
             **self.rest,
-            **aim_at(self._subject.centre, self._subject.whole_distance(up) / view.zoom),
+            **aim_at(self._subject.centre, self._subject.compute_framing_distance(up) / view.zoom),
             **{"around": around, "up": up, "lens": LENS, "present": self._last, "view.turn": 0, "view.spin": 0},
         }
-        if SHOTS_WITH_PICKED_CELL & set(kinds):
+        if SHOTS_WITH_PICKED_CELL & set(shot_names):
             self.home |= {"view.highlight": 0}
         self._moves = get_display(figure.kind).camera_moves(self._subject, self.rest, self.home)
-        if "dive" in kinds:
+        if "dive" in shot_names:
             self.home |= self._moves.get_dive_start()
 
-    def timeline(self, shots: Sequence[dict[str, Any]]) -> list[tuple[float, Pose]]:
-        """Poses with their times in seconds. One shot flows into the next, and the first and last poses are whole."""
+    def plan_poses(self, shots: Sequence[dict[str, Any]]) -> list[tuple[float, Pose]]:
+        """Return (seconds, pose) pairs. One shot flows into the next. The first and last poses have every channel."""
         poses: list[tuple[float, Pose]] = []
-        now, standing = 0.0, self.home
-        for entry, following in zip(shots, [*(each["shot"] for each in shots[1:]), None], strict=True):
+        time = 0.0
+        current = self.home
+        next_names = [*(entry["shot"] for entry in shots[1:]), None]
+        for entry, next_name in zip(shots, next_names, strict=True):
             seconds = get_shot_seconds(entry)
-            direct: Callable[[Pose, float, str | None], Shot] = getattr(self, f"_{entry['shot']}")
-            shot, lead = direct(standing, seconds, following), 0.0
+            plan_shot: Callable[[Pose, float, str | None], Shot] = getattr(self, f"_plan_{entry['shot']}")
+            shot = plan_shot(current, seconds, next_name)
+
+            lead_in = 0.0
             if not poses:
                 poses.append((0, self.home | shot.opening | shot.approach))
-            elif unmet := {channel for channel, value in shot.opening.items() if standing[channel] != value}:
-                # How far a highlight has spread cannot be seen while it is off.
-                unseen = unmet == {"view.traced"} and not standing["view.highlight"]
-                lead = 0 if unseen else _LEAD_IN * seconds
-                poses.append((now + lead, shot.opening))
-            standing = self.home | {"around": standing["around"], "view.traced": standing["view.traced"]} | shot.keys[1]
-            poses += [
-                (now + lead + share * (seconds - lead), pose) for share, pose in (shot.keys | {1: standing}).items()
-            ]
-            now += get_shot_length(entry)
+            elif changing := {channel for channel, value in shot.opening.items() if current[channel] != value}:
+                # How far a highlight has spread cannot be seen while it is off, so that change needs no time.
+                is_invisible = changing == {"view.traced"} and not current["view.highlight"]
+                lead_in = 0 if is_invisible else _LEAD_IN * seconds
+                poses.append((time + lead_in, shot.opening))
+
+            current = self.home | {"around": current["around"], "view.traced": current["view.traced"]} | shot.keys[1]
+            for share, pose in (shot.keys | {1: current}).items():
+                poses.append((time + lead_in + share * (seconds - lead_in), pose))
+            time += get_shot_length(entry)
             if entry.get("hold"):
-                poses.append((now, standing))
+                poses.append((time, current))
         return poses
 
-    def _turntable(self, start: Pose, seconds: float, following: str | None) -> Shot:
-        settled = {channel: value for channel, value in self.home.items() if channel not in ("around", "view.traced")}
-        return Shot({}, {0.35: settled, 1: {"around": start["around"] + 360}})
+    def _plan_turntable(self, start: Pose, seconds: float, next_name: str | None) -> Shot:
+        home_values = {
+            channel: value for channel, value in self.home.items() if channel not in ("around", "view.traced")
+        }
+        return Shot({}, {0.35: home_values, 1: {"around": start["around"] + 360}})
 
-    def _growth(self, start: Pose, seconds: float, following: str | None) -> Shot:
-        end = self._picked.born - 1 if following == "birth" else self._last
+    def _plan_growth(self, start: Pose, seconds: float, next_name: str | None) -> Shot:
+        end = self._picked.born - 1 if next_name == "birth" else self._last
         opening: Pose = {} if 0 < start["present"] < self._last / 2 else {"present": 0}
         return Shot(
             opening,
-            {1: {"present": max(end, 0), "around": start["around"] + _DRIFT * seconds}},
+            {1: {"present": max(end, 0), "around": start["around"] + _DRIFT_SPEED * seconds}},
             self._moves.get_seed_view(),
         )
 
-    def _window(self, start: Pose, seconds: float, following: str | None) -> Shot:
-        """Before a growth it starts the run, so that the two make one movement."""
-        shut, opened = self._moves.get_shut(), self._moves.get_opened_fully()
-        young = following == "growth"
-        end = {**opened, "around": start["around"] + _DRIFT * seconds, "present": self._last * (0.3 if young else 1)}
-        if not young:
-            return Shot(shut, {0.25: shut, 1: end})
-        nearer = {channel: value * 1.3 for channel, value in self._moves.get_seed_view().items()}
-        return Shot({**shut, "present": 0}, {0.25: shut, 1: end | nearer}, self._moves.get_seed_view())
-
-    def _birth(self, start: Pose, seconds: float, following: str | None) -> Shot:
-        born, place = self._picked.born, self._picked.place
-        reach = 4.2 * self._subject.cell_width / FRAME_SLOPE
-        before = {"present": max(born - 1, 0), "view.traced": self._picked.traced_to(born - 1)}
-        close = {
-            **self._moves.get_side_view(start),
-            **aim_at(place, reach),
-            "view.highlight": 1,
-            **self._moves.get_opened(),
+    def _plan_window(self, start: Pose, seconds: float, next_name: str | None) -> Shot:
+        """Open the window. Before a growth shot this also starts the run, so that the two make one movement."""
+        closed = self._moves.get_shut()
+        opened = self._moves.get_fully_open_pose()
+        is_before_growth = next_name == "growth"
+        end = {
+            **opened,
+            "around": start["around"] + _DRIFT_SPEED * seconds,
+            "present": self._last * (0.3 if is_before_growth else 1),
         }
-        close["up"] = max(close["up"], self._moves.min_birth_elevation)
-        after = {**close, **before, "present": born, "distance": reach * 0.85, "around": close["around"] + 6}
-        first = {**close, **before, "distance": reach * 1.8, "view.highlight": 0}
-        return Shot({"view.traced": before["view.traced"]}, {0.5: close | before, 1: after}, first)
+        if not is_before_growth:
+            return Shot(closed, {0.25: closed, 1: end})
+        nearer = {channel: value * 1.3 for channel, value in self._moves.get_seed_view().items()}
+        return Shot({**closed, "present": 0}, {0.25: closed, 1: end | nearer}, self._moves.get_seed_view())
 
-    def _ancestry(self, start: Pose, seconds: float, following: str | None) -> Shot:
+    def _plan_birth(self, start: Pose, seconds: float, next_name: str | None) -> Shot:
+        born = self._picked.born
+        position = self._picked.position
+        distance = 4.2 * self._subject.cell_width / FRAME_SLOPE
+        before = {"present": max(born - 1, 0), "view.traced": self._picked.compute_traced(born - 1)}
+        close_up = {
+            **self._moves.get_side_view(start),
+            **aim_at(position, distance),
+            "view.highlight": 1,
+            **self._moves.get_open_pose(),
+        }
+        close_up["up"] = max(close_up["up"], self._moves.min_birth_elevation)
+        after = {**close_up, **before, "present": born, "distance": distance * 0.85, "around": close_up["around"] + 6}
+        approach = {**close_up, **before, "distance": distance * 1.8, "view.highlight": 0}
+        return Shot({"view.traced": before["view.traced"]}, {0.5: close_up | before, 1: after}, approach)
+
+    def _plan_ancestry(self, start: Pose, seconds: float, next_name: str | None) -> Shot:
         picked = self._picked.generation
         if self._figure.stored_recipe.highlight.mode == "descendants":
             lit: Pose = {"view.highlight": 1, "view.traced": 0}
-            end = {**self._moves.get_side_view(start), **self._moves.get_opened(), **lit, "view.traced": 1}
-            return Shot({"view.traced": 0}, {0.15: lit, 1: end}, {"around": end["around"] - _DRIFT * seconds})
+            end = {**self._moves.get_side_view(start), **self._moves.get_open_pose(), **lit, "view.traced": 1}
+            return Shot({"view.traced": 0}, {0.15: lit, 1: end}, {"around": end["around"] - _DRIFT_SPEED * seconds})
+
         oldest = picked - self._placement.horizon * self._moves.ancestry_horizons
         end = {
             **self._moves.get_side_view(start),
             "present": picked,
             "view.highlight": 1,
-            "view.traced": self._picked.traced_to(oldest - 1),
+            "view.traced": self._picked.compute_traced(oldest - 1),
         }
         end |= self._moves.get_ancestry_view()
-        under_way = start["view.highlight"] == 1 and start["view.traced"] < end["view.traced"]
-        opening = {} if under_way else {"present": picked, "view.traced": self._picked.traced_to(picked)}
-        first = end | opening | {"view.highlight": 0, "around": end["around"] - _DRIFT * seconds}
-        lit = {"view.highlight": 1, "present": picked, **({} if under_way else opening)}
+        is_under_way = start["view.highlight"] == 1 and start["view.traced"] < end["view.traced"]
+        opening = {} if is_under_way else {"present": picked, "view.traced": self._picked.compute_traced(picked)}
+        approach = end | opening | {"view.highlight": 0, "around": end["around"] - _DRIFT_SPEED * seconds}
+        lit = {"view.highlight": 1, "present": picked, **({} if is_under_way else opening)}
         return Shot(
             opening,
             {
                 0.15: lit,
-                0.65: {"view.traced": 0.35 * end["view.traced"] + 0.65 * self._picked.traced_to(picked - 1)},
-                1: end | self._moves.get_opened(),
+                0.65: {"view.traced": 0.35 * end["view.traced"] + 0.65 * self._picked.compute_traced(picked - 1)},
+                1: end | self._moves.get_open_pose(),
             },
-            first,
+            approach,
         )
 
-    def _dive(self, start: Pose, seconds: float, following: str | None) -> Shot:
-        end = self._moves.get_dive_end(start["around"] + _DRIFT * seconds)
+    def _plan_dive(self, start: Pose, seconds: float, next_name: str | None) -> Shot:
+        end = self._moves.get_dive_end(start["around"] + _DRIFT_SPEED * seconds)
         # The picture should swell at an even pace, which takes equal ratios of distance in equal times.
         far = start if start["distance"] > 2 * end["distance"] else self.home
-        way = {
-            share: {channel: far[channel] * (end[channel] / far[channel]) ** done for channel in ("distance", "lens")}
-            for share, done in [(0.25, 0.2), (0.5, 0.55), (0.75, 0.87)]
+        keys = {
+            share: {
+                channel: far[channel] * (end[channel] / far[channel]) ** progress for channel in ("distance", "lens")
+            }
+            for share, progress in [(0.25, 0.2), (0.5, 0.55), (0.75, 0.87)]
         }
-        way[0.25] |= {"view.highlight": self.home["view.highlight"]}
-        way[0.5] |= {channel: end[channel] for channel in ("around", "up") if self._moves.aims_dive_early}
-        return Shot({}, {**way, 1: end})
+        keys[0.25] |= {"view.highlight": self.home["view.highlight"]}
+        keys[0.5] |= {channel: end[channel] for channel in ("around", "up") if self._moves.aims_dive_early}
+        return Shot({}, {**keys, 1: end})
 
     @property
     def _picked(self) -> PickedCell:
@@ -154,9 +176,10 @@ class ShotPlanner:
 
 
 def get_shot_seconds(entry: dict[str, Any]) -> float:
+    """Return how many seconds a shot moves for, without the hold at its end."""
     return float(entry.get("seconds", SHOTS[entry["shot"]][0]))
 
 
 def get_shot_length(entry: dict[str, Any]) -> float:
-    """With its hold."""
+    """Return a shot's length in seconds, including the hold at its end."""
     return get_shot_seconds(entry) + float(entry.get("hold", 0))

@@ -1,4 +1,4 @@
-"""What a film needs to know of its figure, in the world's space."""
+"""The measurements of a figure that a film needs, in world space."""
 
 from functools import cached_property
 from typing import NamedTuple
@@ -13,24 +13,26 @@ from ..worlds.lookup import get_placement
 
 
 class PickedCell(NamedTuple):
-    """The newest picked record."""
+    """The picked record of the latest generation."""
 
-    place: Floats
+    position: Floats
     generation: int
     born: int
     """The generation in which its life began."""
 
-    def traced_to(self, generation: float) -> float:
-        """The value of Traced at which its ancestry is lit back to a generation."""
+    def compute_traced(self, generation: float) -> float:
+        """Return the value of the Traced input that lights the ancestry back to a generation."""
         return min((self.generation - generation) / (self.generation + 1), 1)
 
 
 class Subject:
-    """A figure at rest, at its last generation."""
+    """The figure that is filmed, as it is without the film and at its last generation."""
 
     def __init__(self, figure: Figure) -> None:
-        self.figure, self.placement = figure, get_placement(figure)
-        self.scale, self.centre = self.placement.scale, np.array(self.placement.matrix.translation)
+        self.figure = figure
+        self.placement = get_placement(figure)
+        self.scale = self.placement.scale
+        self.centre = np.array(self.placement.matrix.translation)
         self.cell_width = self.placement.cell_width * self.scale
 
     @cached_property
@@ -40,10 +42,12 @@ class Subject:
         picked, born = history.generation[[record, history.first_of_life(record)]].tolist()
         return PickedCell(self.placement.world_positions(history.cell[[record]])[0], picked, born)
 
-    def whole_distance(self, up: float) -> float:
-        """From which a square picture holds the figure from every side, so that every other shape of picture does."""
-        right, above, back = (
-            (self.placement.compute_outline(turning=True) - self.centre)
-            @ np.array(angles_to_rotation(0, up).to_matrix())
-        ).T
+    def compute_framing_distance(self, up: float) -> float:
+        """Return the distance from which the figure fits a square picture from every side, at `up` degrees.
+
+        It then fits a picture of any other shape too.
+        """
+        offsets = self.placement.compute_outline(turning=True) - self.centre
+        camera_axes = np.array(angles_to_rotation(0, up).to_matrix())
+        right, above, back = (offsets @ camera_axes).T
         return float((np.maximum(np.abs(right), np.abs(above)) / FRAME_SLOPE + back).max())

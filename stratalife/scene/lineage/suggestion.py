@@ -1,7 +1,5 @@
 """Choosing a cell whose ancestry makes a good picture."""
 
-from typing import Any
-
 import numpy as np
 from mathutils import Matrix
 
@@ -12,26 +10,34 @@ from ..figure.figure import Figure
 from ..worlds.lookup import get_placement
 from ..worlds.placement import Placement
 
-_SHORTLIST = 24
+_SHORTLIST_LENGTH = 24
 
 
-def suggest_cell(figure: Figure, turn: Any, generation: int) -> int:
-    """Of the cells that show well to a camera with this rotation, the one with most ancestors. Newborns come first."""
+def suggest_cell(figure: Figure, camera_rotation: Matrix, generation: int) -> int:
+    """Return the cell with the most ancestors among those that a camera with this rotation sees well.
+
+    Newborn cells are preferred.
+    """
     history = figure.history().until(generation)
-    alive, first = history.alive(generation), history.starts[generation]
+    alive = history.alive(generation)
+    first = history.starts[generation]
     if not len(alive):
         raise StratalifeError(f"No cell is alive in generation {generation}, so there is no ancestry to show.")
     age = (generation - find_oldest_generations(history)[first:] + 1) / (generation + 1)
-    merit = _prominence(get_placement(figure), alive, Matrix(turn)) * age * np.where(history.newborn[first:], 1, 0.5)
-    best = np.argsort(-merit, kind="stable")[:_SHORTLIST]
-    sizes = [history.ancestry(first + at).sum() for at in best]
-    return int(alive[best[np.argmax(merit[best] * np.array(sizes) ** 1.5)]])
+    scores = (
+        _score_positions(get_placement(figure), alive, camera_rotation)
+        * age
+        * np.where(history.newborn[first:], 1, 0.5)
+    )
+    shortlist = np.argsort(-scores, kind="stable")[:_SHORTLIST_LENGTH]
+    ancestor_counts = [history.ancestry(first + index).sum() for index in shortlist]
+    return int(alive[shortlist[np.argmax(scores[shortlist] * np.array(ancestor_counts) ** 1.5)]])
 
 
-def _prominence(placement: Placement, cells: Ints, turn: Matrix) -> Floats:
-    """From 0 to 1."""
+def _score_positions(placement: Placement, cells: Ints, camera_rotation: Matrix) -> Floats:
+    """Return a score from 0 to 1 for how near each cell is to the best position in the camera's view."""
     offsets = placement.world_positions(cells) - np.array(placement.matrix.translation)
-    seen = offsets @ np.array(turn) / placement.scale
-    ideal = placement.find_best_pick_position(cells, np.array(turn))
-    near: Floats = 1 / (1 + (np.linalg.norm(seen - ideal, axis=1) / 0.3) ** 2)
-    return near
+    in_view = offsets @ np.array(camera_rotation) / placement.scale
+    ideal = placement.find_best_pick_position(cells, np.array(camera_rotation))
+    scores: Floats = 1 / (1 + (np.linalg.norm(in_view - ideal, axis=1) / 0.3) ** 2)
+    return scores

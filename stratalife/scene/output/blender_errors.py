@@ -1,4 +1,4 @@
-"""The failures of Blender's operators, as plain messages."""
+"""Turning the failures of Blender's operators into plain messages."""
 
 import re
 from collections.abc import Iterator
@@ -8,15 +8,18 @@ from ...errors import StratalifeError
 
 
 @contextmanager
-def translate_blender_errors(failure: str) -> Iterator[None]:
+def translate_blender_errors(prefix: str) -> Iterator[None]:
+    """Turn an operator's RuntimeError into a StratalifeError whose message starts with `prefix`."""
     try:
         yield
     except RuntimeError as error:
-        raise StratalifeError(f"{failure}: {extract_error_message(error)}") from None
+        raise StratalifeError(f"{prefix}: {extract_error_message(error)}") from None
 
 
 def extract_error_message(error: Exception) -> str:
-    """What a failed operator said. Of a traceback, the line that names the cause."""
-    said = str(error).removeprefix("Error: ").strip()
-    causes = re.findall(r"(?m)^\w+: (.*)$", said.partition("\nLocation: ")[0]) if "Traceback" in said else []
-    return str(causes[-1]) if causes else said
+    """Return a failed operator's message. If that is a traceback, return only the line that names the cause."""
+    message = str(error).removeprefix("Error: ").strip()
+    if "Traceback" not in message:
+        return message
+    causes: list[str] = re.findall(r"(?m)^\w+: (.*)$", message.partition("\nLocation: ")[0])
+    return causes[-1] if causes else message

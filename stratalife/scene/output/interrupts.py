@@ -1,4 +1,7 @@
-"""Ctrl-C during a render. Python hears it only inside Blender's callbacks, where it is printed and then forgotten."""
+"""Handling Ctrl-C during a render.
+
+Python gets the signal only inside Blender's callbacks, where the KeyboardInterrupt is printed and then ignored.
+"""
 
 import signal
 import threading
@@ -9,35 +12,39 @@ from typing import Any
 
 @contextmanager
 def defer_interrupt() -> Iterator[None]:
-    """Raise KeyboardInterrupt once the block is over."""
-    heard: list[object] = []
+    """Hold back a Ctrl-C during the block, and raise KeyboardInterrupt once the block is over."""
+    received: list[object] = []
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
-        with _handled_by(lambda number, _: heard.append(number)):
+        with _use_interrupt_handler(lambda number, _: received.append(number)):
             yield
     else:
         yield
-    if heard:
+    if received:
         raise KeyboardInterrupt
 
 
 @contextmanager
 def exit_on_interrupt() -> Iterator[None]:
-    """End the process at once, since a frame can take minutes. For a command, not for a script's own Python."""
+    """Make Ctrl-C end the process at once, since a frame can take minutes.
+
+    This is for the command line only: it would also end the Python of a user's script.
+    """
     if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
         yield
     else:
-        with _handled_by(signal.SIG_DFL):
+        with _use_interrupt_handler(signal.SIG_DFL):
             yield
 
 
 @contextmanager
-def _handled_by(handler: Any) -> Iterator[None]:
+def _use_interrupt_handler(handler: Any) -> Iterator[None]:
+    """Set the SIGINT handler for the block. Only the main thread may, so in other threads this does nothing."""
     if threading.current_thread() is not threading.main_thread():
         yield
         return
-    before = signal.signal(signal.SIGINT, handler)
+    previous = signal.signal(signal.SIGINT, handler)
     try:
         yield
     finally:
         # None stands for Blender's own handler, which Python cannot put back.
-        signal.signal(signal.SIGINT, signal.SIG_DFL if before is None else before)
+        signal.signal(signal.SIGINT, signal.SIG_DFL if previous is None else previous)

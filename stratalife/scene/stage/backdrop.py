@@ -1,9 +1,10 @@
-"""What stands around a staged figure: the world, and for the lit finish a lamp and a ground."""
+"""The surroundings of a staged figure: the world, and for the lit finish a lamp and a ground."""
 
 import math
-from typing import Any
+from typing import cast
 
 import bpy
+from bpy.types import Mesh, NodeSocketColor, NodeSocketFloat, NodeTree, Object, Scene, SunLight
 from mathutils import Vector
 
 from ...formats.colors import hex_to_linear
@@ -14,20 +15,24 @@ from ..nodes.builder.maths import dot, mix, normalize, smoothstep
 from ..nodes.builder.shader import is_camera_ray
 from ..nodes.builder.sockets import Socket, build_in, node
 from ..nodes.materials.ground import ground
+from ..untyped import has_custom_property
 from ..worlds.lookup import get_placement
 from .camera import STAGE_MARK
 
-_COLOR, _STUDIO = "Background Color", "Studio Light"
-_STARTUP_LAMP = Vector((4.076, 1.005, 5.904))
+_COLOR_NODE = "Background Color"
+_STUDIO_NODE = "Studio Light"
+_STARTUP_LAMP_LOCATION = Vector((4.076, 1.005, 5.904))
 _GROUND_RADIUS = 2.4
-"""In figure widths."""
+"""The radius of the ground, in figure widths."""
 
 
-def is_staged(scene: Any) -> bool:
-    return scene.world is not None and STAGE_MARK in scene.world
+def is_staged(scene: Scene) -> bool:
+    """Return whether Stratalife has set up this scene's stage."""
+    return scene.world is not None and has_custom_property(scene.world, STAGE_MARK)
 
 
-def add_world(scene: Any) -> None:
+def add_world(scene: Scene) -> None:
+    """Give the scene a new world, and keep its old one in the file."""
     if scene.world is not None:
         # Blender does not save what nothing uses.
         scene.world.use_fake_user = True
@@ -35,52 +40,57 @@ def add_world(scene: Any) -> None:
     scene.world[STAGE_MARK] = True
 
 
-def update_backdrop(scene: Any, figure: Figure) -> None:
-    color, lit = hex_to_linear(figure.inputs["look.background"]), figure.inputs["look.finish"] == "lit"
+def update_backdrop(scene: Scene, figure: Figure) -> None:
+    """Set the world's colour, and show or hide the lamp and the ground, to suit a figure's look."""
+    color = hex_to_linear(figure.inputs["look.background"])
+    is_lit = figure.inputs["look.finish"] == "lit"
     tree = compat.ensure_node_tree(scene.world)
-    if _COLOR not in tree.nodes:
-        _fill_world(tree)
-    scene.world.color, tree.nodes[_COLOR].outputs[0].default_value = color, (*color, 1)
-    tree.nodes[_STUDIO].outputs[0].default_value = float(lit)
-    lamp, floor = _props(scene)
-    if lit:
-        lamp, floor = lamp or _new_lamp(scene), floor or _new_ground(scene)
-        lamp.parent, floor.color = scene.camera, (*color, 1)
-        _lay_under(floor, figure)
-    _show(lamp, lit)
+    if _COLOR_NODE not in tree.nodes:
+        _build_world_tree(tree)
+    scene.world.color = color
+    cast(NodeSocketColor, tree.nodes[_COLOR_NODE].outputs[0]).default_value = (*color, 1)
+    cast(NodeSocketFloat, tree.nodes[_STUDIO_NODE].outputs[0]).default_value = float(is_lit)
+
+    lamp, floor = _find_lamp_and_ground(scene)
+    if is_lit:
+        lamp = lamp or _add_lamp(scene)
+        floor = floor or _add_ground(scene)
+        lamp.parent = scene.camera
+        floor.color = (*color, 1)
+        _place_ground(floor, figure)
+    _set_visible(lamp, is_lit)
     update_ground_visibility(scene)
-    for other in scene.objects if lamp else ():
-        # Blender's startup lamp would burn out the glaze.
-        if other.type == "LIGHT" and (other.location - _STARTUP_LAMP).length < 0.01:
-            _show(other, not lit)
+    if lamp:
+        # Blender's startup lamp would overexpose the glaze.
+        for other in scene.objects:
+            if other.type == "LIGHT" and (other.location - _STARTUP_LAMP_LOCATION).length < 0.01:
+                _set_visible(other, not is_lit)
 
 
-def update_ground_visibility(scene: Any) -> None:
-    """With the lamp, unless the background is to be transparent."""
-    lamp, floor = _props(scene)
-    _show(floor, lamp is not None and not lamp.hide_render and not scene.render.film_transparent)
+def update_ground_visibility(scene: Scene) -> None:
+    """Show the ground whenever the lamp is on, unless the background is transparent."""
+    lamp, floor = _find_lamp_and_ground(scene)
+    _set_visible(floor, lamp is not None and not lamp.hide_render and not scene.render.film_transparent)
 
 
-def _props(scene: Any) -> tuple[Any, Any]:
-    """The lamp and the ground, or None."""
-    by_type = {each.type: each for each in scene.objects if STAGE_MARK in each}
+def _find_lamp_and_ground(scene: Scene) -> tuple[Object | None, Object | None]:
+    """Return the stage's lamp and its ground. Either is None if the scene lacks it."""
+    by_type = {candidate.type: candidate for candidate in scene.objects if has_custom_property(candidate, STAGE_MARK)}
     return by_type.get("LIGHT"), by_type.get("MESH")
 
 
-def _fill_world(tree: Any) -> None:
+def _build_world_tree(tree: NodeTree) -> None:
     tree.nodes.clear()
     with build_in(tree):
-        color, studio = (
-            node(kind, name=name, label=name)
-            for kind, name in [("ShaderNodeRGB", _COLOR), ("ShaderNodeValue", _STUDIO)]
-        )
-        shown = mix(color, _studio() * (1, 1, 1), studio * (1 - is_camera_ray()))
-        node("ShaderNodeOutputWorld", node("ShaderNodeBackground", shown))
+        color = node("ShaderNodeRGB", name=_COLOR_NODE, label=_COLOR_NODE)
+        studio = node("ShaderNodeValue", name=_STUDIO_NODE, label=_STUDIO_NODE)
+        background = mix(color, _build_studio_light() * (1, 1, 1), studio * (1 - is_camera_ray()))
+        node("ShaderNodeOutputWorld", node("ShaderNodeBackground", background))
     arrange_nodes(tree)
 
 
-def _studio() -> Socket:
-    """A grey room with three soft lights, for metal and glaze to mirror."""
+def _build_studio_light() -> Socket:
+    """Return the brightness of a grey room with three soft lights, for metal and glaze to reflect."""
     direction = normalize(node("ShaderNodeTexCoord")["Generated"])
     light = smoothstep(-0.6, 0.8, direction.xyz()[2], 0.3, 0.36)
     for toward in [(-0.3, -0.75, 0.59), (0.85, 0.1, 0.52), (-0.5, 0.7, 0.51)]:
@@ -88,38 +98,41 @@ def _studio() -> Socket:
     return light
 
 
-def _new_lamp(scene: Any) -> Any:
-    """It hangs from the camera, to shine from over the viewer's left shoulder."""
-    sun: Any = bpy.data.lights.new("Stratalife Lamp", "SUN")
-    sun.energy, sun.angle = 1.7, math.radians(7)
-    lamp = _new_prop(scene, sun)
+def _add_lamp(scene: Scene) -> Object:
+    """Add a sun that shines from over the viewer's left shoulder once it is parented to the camera."""
+    sun = cast(SunLight, bpy.data.lights.new("Stratalife Lamp", "SUN"))
+    sun.energy = 1.7
+    sun.angle = math.radians(7)
+    lamp = _add_stage_object(scene, sun)
     lamp.rotation_euler = Vector((-0.55, 0.55, 0.63)).to_track_quat("Z", "Y").to_euler()
     return lamp
 
 
-def _new_ground(scene: Any) -> Any:
+def _add_ground(scene: Scene) -> Object:
     mesh = bpy.data.meshes.new("Stratalife Ground")
     mesh.from_pydata([(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0)], [], [range(4)])
     mesh.materials.append(ground())
-    floor = _new_prop(scene, mesh)
+    floor = _add_stage_object(scene, mesh)
     floor.hide_select = True
     return floor
 
 
-def _new_prop(scene: Any, data: Any) -> Any:
-    prop = bpy.data.objects.new(data.name, data)
-    prop[STAGE_MARK] = True
-    scene.collection.objects.link(prop)
-    return prop
+def _add_stage_object(scene: Scene, data: Mesh | SunLight) -> Object:
+    stage_object = bpy.data.objects.new(data.name, data)
+    stage_object[STAGE_MARK] = True
+    scene.collection.objects.link(stage_object)
+    return stage_object
 
 
-def _lay_under(floor: Any, figure: Figure) -> None:
+def _place_ground(floor: Object, figure: Figure) -> None:
     outline = get_placement(figure).compute_outline()
-    low, high = outline.min(axis=0), outline.max(axis=0)
+    low = outline.min(axis=0)
+    high = outline.max(axis=0)
     size = float((high - low).max())
-    floor.location, floor.scale = (*(low + high)[:2] / 2, low[2] - 0.004 * size), (size * _GROUND_RADIUS,) * 3
+    floor.location = (*(low + high)[:2] / 2, low[2] - 0.004 * size)
+    floor.scale = (size * _GROUND_RADIUS,) * 3
 
 
-def _show(prop: Any, shown: bool) -> None:
-    if prop is not None:
-        prop.hide_render = prop.hide_viewport = not shown
+def _set_visible(stage_object: Object | None, is_visible: bool) -> None:
+    if stage_object is not None:
+        stage_object.hide_render = stage_object.hide_viewport = not is_visible

@@ -18,9 +18,9 @@ class CameraMoves(ABC):
     """Degrees right of the line of sight, and up, at which the picked cell's ancestry shows best."""
     min_birth_elevation: ClassVar[float] = -90
     ancestry_horizons: ClassVar[float] = 1
-    """How far back an ancestry shot spreads."""
+    """How far back an ancestry shot spreads, in multiples of the horizon."""
     aims_dive_early: ClassVar[bool] = False
-    """Whether the camera must face its way in by halfway through a dive."""
+    """Whether the camera must reach its final angles by halfway through a dive."""
 
     def __init__(self, subject: Subject, rest: Pose, home: Pose) -> None:
         """`rest` has the figure's view settings as they are without a film."""
@@ -32,13 +32,13 @@ class CameraMoves(ABC):
     def get_shut(self) -> Pose:
         """Return the pose that hides the inside, where a window shot begins."""
 
-    def get_opened(self) -> Pose:
-        """Return what must hold for links to be seen."""
+    def get_open_pose(self) -> Pose:
+        """Return the pose in which the links can be seen."""
         return {}
 
-    def get_opened_fully(self) -> Pose:
+    def get_fully_open_pose(self) -> Pose:
         """Return the pose in which a window shot ends."""
-        return self.get_opened()
+        return self.get_open_pose()
 
     def get_seed_view(self) -> Pose:
         """Return the view of generation 0."""
@@ -50,7 +50,7 @@ class CameraMoves(ABC):
 
     def get_side_view(self, start: Pose) -> Pose:
         """Return the angles from which the picked cell's ancestry shows best, by the shorter way round."""
-        x, y, z = self.subject.picked.place - self.subject.centre
+        x, y, z = self.subject.picked.position - self.subject.centre
         right, up = self.best_side
         around = math.degrees(math.atan2(x, -y)) - right
         return {
@@ -59,12 +59,12 @@ class CameraMoves(ABC):
         }
 
     def get_dive_start(self) -> Pose:
-        """Return what a dive needs of the home pose."""
+        """Return the channels that the home pose must have in a film with a dive."""
         return {}
 
     @abstractmethod
     def get_dive_end(self, around: float) -> Pose:
-        """Return the pose at generation 0, for a camera that would have drifted so many degrees round."""
+        """Return the pose at the end of a dive. `around` is the angle to which the camera would have drifted."""
 
 
 class StackedCameraMoves(CameraMoves):
@@ -73,7 +73,7 @@ class StackedCameraMoves(CameraMoves):
         return {"view.horizon": self.subject.placement.horizon}
 
     def get_dive_end(self, around: float) -> Pose:
-        """The whole history comes into view. Subclasses add where the camera stops."""
+        """Bring the whole history into view. Subclasses add where the camera stops."""
         generations = self.subject.figure.last + 1
         return {
             "view.horizon": max(self.subject.placement.horizon, generations),

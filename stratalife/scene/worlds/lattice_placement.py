@@ -10,16 +10,19 @@ from .placement import Placement
 class LatticePlacement(Placement):
     def __init__(self, figure: Figure) -> None:
         super().__init__(figure)
-        self._world, self._middle, self.cell_width = figure.world, compute_middle(self.sides), 2 / max(self.sides)
+        self._world = figure.world
+        self._middle = compute_middle(self.sides)
+        self.cell_width = 2 / max(self.sides)
         self._shift = np.zeros(3)
 
     def cell_positions(self, cells: Ints) -> Floats:
-        places: Floats = (self._world.centres(cells) - self._middle) * self.cell_width + self._shift
-        return places
+        positions: Floats = (self._world.centres(cells) - self._middle) * self.cell_width + self._shift
+        return positions
 
-    def _on_layer(self, start: Floats, step: Floats, axis: int, level: float) -> tuple[float, int] | None:
-        distance = float((level - start[axis]) / step[axis]) if abs(step[axis]) > 1e-9 else -1
-        point = start + distance * step
+    def _intersect_layer(self, origin: Floats, direction: Floats, axis: int, level: float) -> tuple[float, int] | None:
+        """Return the distance and the cell at which a ray hits the plane where coordinate `axis` equals `level`."""
+        distance = float((level - origin[axis]) / direction[axis]) if abs(direction[axis]) > 1e-9 else -1
+        point = origin + distance * direction
         if distance <= 0 or (np.abs(point) > self.half_size + 1e-6).any():
             return None
         cell = int(self._world.cell_at(((point - self._shift) / self.cell_width + self._middle)[None])[0])
@@ -27,6 +30,9 @@ class LatticePlacement(Placement):
 
 
 def compute_middle(sides: tuple[int, ...]) -> Floats:
-    """(3,) the middle of a plane or a volume, among its cells' centres. An even side has no middle cell."""
+    """Return the middle of a plane or a volume, in the coordinates of its cell centres.
+
+    Along an even side, the middle lies between two cells.
+    """
     x, y, z = (0.5 * (side % 2 - 1) for side in (*sides, 1)[:3])
     return np.array([x, -y if len(sides) == 2 else y, z])

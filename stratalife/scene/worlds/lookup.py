@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 class WorldDisplay(NamedTuple):
-    """Each world's folder has one, named DISPLAY."""
+    """The classes that draw and film one world. Each world's folder defines one, named DISPLAY."""
 
     tree: type[FigureTree]
     placement: type[Placement]

@@ -1,6 +1,7 @@
-"""Where a figure's tree draws things, worked out again in numpy for clicks and for framing.
+"""Where a figure's tree draws things, computed again in numpy for picking and for framing.
 
-Casting a ray at the evaluated tubes can take seconds. The worlds' contract test holds the two to the same positions.
+Casting a ray at the evaluated tubes instead can take seconds. The worlds' contract test checks that the tree and the
+placement give the same positions.
 """
 
 import math
@@ -22,7 +23,7 @@ from ..figure.figure import Figure
 from ..figure.playback import get_frame_rate
 
 _CORNERS = np.array(list(product((-1, 1), repeat=3)))
-BEST_SIDE = 37.0, -27.0
+BEST_SIDE = (37.0, -27.0)
 """Degrees right of the line of sight, and up, at which a sphere's cell is in the window and seen side on."""
 
 
@@ -31,53 +32,61 @@ class DisplayedRecords(NamedTuple):
     positions: Floats
     """(records, 3) in the figure's own space."""
     depths: Floats
+    """See `Placement.depths`."""
 
 
 class Placement(ABC):
-    """Rays and places are in the figure's own space, which `matrix` takes to the world's."""
+    """Positions and rays are in the figure's own space, which `matrix` transforms to world space.
+
+    Distances along a ray are in multiples of its direction, which need not be a unit vector.
+    """
 
     cell_width: float
 
     def __init__(self, figure: Figure) -> None:
-        self.figure, self.inputs, self.sides = figure, figure.inputs, get_sides(figure.stored_recipe)
+        self.figure = figure
+        self.inputs = figure.inputs
+        self.sides = get_sides(figure.stored_recipe)
         self.best_view = figure.world_type.default_view
 
     @cached_property
     def matrix(self) -> Matrix:
-        inputs, scene = self.inputs, bpy.context.scene
-        assert scene is not None
+        """The object's world matrix, combined with the turn and the spin at the current frame."""
+        inputs = self.inputs
+        scene = bpy.context.scene
         speeds = [inputs["view.spin"] * inputs[f"view.spin_{axis}"] for axis in "xy"]
         speeds.append(inputs["view.turn"] * inputs["view.turn_speed"])
-        turn = Euler([math.radians(speed) * scene.frame_float / get_frame_rate(scene) for speed in speeds])
-        matrix: Matrix = self.figure.object.matrix_world @ turn.to_matrix().to_4x4()
+        rotation = Euler([math.radians(speed) * scene.frame_float / get_frame_rate(scene) for speed in speeds])
+        matrix: Matrix = self.figure.object.matrix_world @ rotation.to_matrix().to_4x4()
         return matrix
 
     @abstractmethod
     def cell_positions(self, cells: Ints) -> Floats:
-        """(n, 3) where these cells are drawn in the present."""
+        """Return the (n, 3) positions at which these cells are drawn in the present generation."""
 
     @abstractmethod
-    def intersect_surface(self, start: Floats, step: Floats) -> tuple[float, int] | None:
-        """How many steps along a ray it meets the surface that can be drawn on, and the cell there."""
+    def intersect_surface(self, origin: Floats, direction: Floats) -> tuple[float, int] | None:
+        """Return the distance and the cell at which a ray hits the surface that the user can draw on."""
 
     @property
     @abstractmethod
-    def half_size(self) -> Floats: ...
+    def half_size(self) -> Floats:
+        """Half the size of the figure's bounding box, along each axis."""
 
     @abstractmethod
     def depths(self, generations: Ints) -> Floats:
-        """From 1 at the present to 0 in the deepest past, and below 0 for generations that are not on display."""
+        """Return each generation's depth: 1 at the present, 0 in the deepest past, negative if not on display."""
 
     @abstractmethod
     def record_positions(self, centres: Floats, depths: Floats) -> Floats:
-        """(n, 3) where records are drawn, from their cells' centres or their eased places."""
+        """Return the (n, 3) positions at which records are drawn, from their cell centres or eased positions."""
 
-    def can_be_seen(self, places: Floats, start: Floats, step: Floats, up: Floats) -> Flags:
-        """Whether past records on a line of sight are neither cut away nor under whole tiles."""
-        return np.ones(len(places), bool)
+    def are_visible(self, positions: Floats, origin: Floats, direction: Floats, up: Floats) -> Flags:
+        """Return whether each past record near a ray is visible: neither cut away nor hidden under whole tiles."""
+        return np.ones(len(positions), bool)
 
     def get_record_scales(self, depths: Floats) -> Floats:
-        """Return how large records are drawn at these depths, against those of the present."""
+        """Return how large records are drawn at these depths, relative to those of the present."""
         return np.ones(len(depths))
 
     def find_best_pick_position(self, cells: Ints, camera_axes: Floats) -> Floats:
@@ -88,13 +97,14 @@ class Placement(ABC):
     def list_displayed(self, history: History) -> DisplayedRecords:
         """Return the records on display, without the fur if that is hidden."""
         figure = self.figure
-        mesh = figure.object.data
-        records = self._list_displayed_generations(history)
+        mesh = figure.mesh
+        records = self._list_displayed_records(history)
         is_highlighted = bool(figure.stored_recipe.highlight.cells and self.inputs["view.highlight"])
         if len(records) and (is_highlighted or not self.inputs["view.fur"]):
             on_line = storage.read_attribute(mesh, "reach")[records, 0] > figure.present - 1
             is_lit = storage.read_attribute(mesh, "highlight")[records, 0] > storage.Highlight.DIMMED
             records = records[on_line | is_lit]
+
         centres = history.world.centres(history.cell[records])
         if len(records) and self.inputs["look.links"] == "eased":
             share = np.clip((figure.present - history.generation[records]) / 3, 0, 1)[:, None]
@@ -108,22 +118,27 @@ class Placement(ABC):
         kept = lit[records]
         return DisplayedRecords(records[kept], positions[kept], depths[kept])
 
-    def _list_displayed_generations(self, history: History) -> Ints:
+    def _list_displayed_records(self, history: History) -> Ints:
         """Return all records of the generations that are on display."""
         generations = np.flatnonzero(self.depths(np.arange(history.last + 1)) >= 0)
-        return np.arange(*history.starts[[generations[0], generations[-1] + 1]] if len(generations) else [0])
+        if not len(generations):
+            return np.arange(0)
+        return np.arange(history.starts[generations[0]], history.starts[generations[-1] + 1])
 
     def _on_display(self, generations: Ints, depths: Floats) -> Floats:
-        ages, most = self.figure.present - generations, self.inputs["view.generations"] or math.inf
-        return np.where((ages > -1e-3) & (ages < most), depths, -1)
+        """Return the depths, with -1 for generations that are in the future or older than those shown."""
+        ages = self.figure.present - generations
+        max_age = self.inputs["view.generations"] or math.inf
+        return np.where((ages > -1e-3) & (ages < max_age), depths, -1)
 
-    def intersect_living(self, start: Floats, step: Floats, alive: Ints) -> tuple[float, int] | None:
-        """Like `surface`, for the first of these cells that the ray meets."""
-        met = self.intersect_surface(start, step)
-        return met if met and met[1] in alive else None
+    def intersect_living(self, origin: Floats, direction: Floats, alive: Ints) -> tuple[float, int] | None:
+        """Return the distance and the cell at which a ray first hits one of the `alive` cells."""
+        hit = self.intersect_surface(origin, direction)
+        return hit if hit and hit[1] in alive else None
 
     @property
     def scale(self) -> float:
+        """The largest of the object's scales along its axes."""
         return float(max(np.abs(self.matrix.to_scale()[:])))
 
     @property
@@ -132,10 +147,14 @@ class Placement(ABC):
         return float(self.inputs["view.horizon"] or self.figure.world_type.get_default_horizon(self.sides))
 
     def world_positions(self, cells: Ints) -> Floats:
-        return _moved(self.cell_positions(cells), self.matrix)
+        """Return `cell_positions` in world space."""
+        return _transform_points(self.cell_positions(cells), self.matrix)
 
     def compute_outline(self, turning: bool = False) -> Floats:
-        """Points in world space that a picture of the whole figure must hold."""
+        """Return points in world space that a picture of the whole figure must contain.
+
+        With `turning`, they cover the figure as seen from every side.
+        """
         corners = _CORNERS * self.half_size
         if self.inputs["view.spin"]:
             corners = sample_unit_sphere() * np.linalg.norm(self.half_size)
@@ -143,17 +162,18 @@ class Placement(ABC):
             corners = np.concatenate(
                 [corners @ Matrix.Rotation(angle, 3, "Z") for angle in np.linspace(0, math.pi, 24)]
             )
-        return self._in_world(corners)
+        return self._to_world_space(corners)
 
-    def _in_world(self, points: Floats) -> Floats:
-        return _moved(points, self.figure.object.matrix_world)
+    def _to_world_space(self, points: Floats) -> Floats:
+        return _transform_points(points, self.figure.object.matrix_world)
 
 
-def _moved(points: Floats, by: Matrix) -> Floats:
-    matrix = np.array(by)
-    placed: Floats = points @ matrix[:3, :3].T + matrix[:3, 3]
-    return placed
+def _transform_points(points: Floats, transform: Matrix) -> Floats:
+    matrix = np.array(transform)
+    transformed: Floats = points @ matrix[:3, :3].T + matrix[:3, 3]
+    return transformed
 
 
 def sample_unit_sphere() -> Floats:
+    """Return points that are spread evenly over the unit sphere."""
     return Sphere(24).centres(Sphere(24).spawn_cells)

@@ -15,17 +15,17 @@ def test_each_record_is_drawn_toward_its_parents_and_its_children(world):
     place = centres = history.world.centres(history.cell).astype(float)
     side = 7 if world.get("world_edges") == "wrapped" else 1e9
 
-    def means(links):
-        """The short way round, where edges are wrapped."""
-        found = place.copy()
+    def compute_means(links):
+        """Return the mean position of the records that link to each, the short way round wrapped edges."""
+        result = place.copy()
         for record in set(links[:, 1].tolist()):
             others = links[links[:, 1] == record, 0]
-            found[record] = (place[others] + side * np.round((centres[record] - centres[others]) / side)).mean(axis=0)
-        return found
+            result[record] = (place[others] + side * np.round((centres[record] - centres[others]) / side)).mean(axis=0)
+        return result
 
     for _ in range(4):
-        place = place / 2 + (means(history.links) + means(history.links[:, ::-1])) / 4
-    tangent = (means(history.links[:, ::-1]) - means(history.links)) / 2
+        place = place / 2 + (compute_means(history.links) + compute_means(history.links[:, ::-1])) / 4
+    tangent = (compute_means(history.links[:, ::-1]) - compute_means(history.links)) / 2
     assert np.abs(place - centres).max() > 0.1
     np.testing.assert_allclose(run_task(eased_links.ease_links(history)), [place, tangent], atol=1e-5)
 

@@ -25,7 +25,7 @@ def test_the_mesh_holds_the_history(make):
     expected = simulate(make_run(figure.recipe), 12)
     for name in ("starts", "cell", "links"):
         np.testing.assert_array_equal(getattr(figure.history(), name), getattr(expected, name))
-    assert [list(edge.vertices) for edge in figure.object.data.edges] == expected.links.tolist()
+    assert [list(edge.vertices) for edge in figure.mesh.edges] == expected.links.tolist()
 
 
 def test_a_figure_gives_back_its_recipe(scene):
@@ -35,18 +35,20 @@ def test_a_figure_gives_back_its_recipe(scene):
 
 
 def test_an_extended_figure_equals_one_made_in_one_go(make):
-    extended, whole = make(), make(run_generations=40)
+    extended = make()
+    whole = make(run_generations=40)
     picked = extended.history().alive(12)[:2]
     extended.highlight(picked)
     whole.highlight(picked, 12)
     extended.extend(40)
     assert extended.recipe == whole.recipe
-    assert extended.object.data.unit_test_compare(mesh=whole.object.data, threshold=1e-6) == "Same"
+    assert extended.mesh.unit_test_compare(mesh=whole.mesh, threshold=1e-6) == "Same"
 
 
 @pytest.mark.parametrize("fps", [24, 25, 60])
 def test_speed_is_in_generations_a_second_whatever_the_frame_rate(make, scene, fps):
-    scene.render.fps, scene.frame_end = fps, 10
+    scene.render.fps = fps
+    scene.frame_end = 10
     figure = make()
     scene.frame_set(1 + fps)
     assert (figure.present, scene.frame_end) == (pytest.approx(6), 1 + 2 * fps)
@@ -77,7 +79,8 @@ def test_edited_keys_are_noticed_and_kept(make, scene):
 def test_a_renamed_copy_is_a_figure_of_its_own(make, scene):
     original = make()
     owner = original.object.copy()
-    owner.data, owner.name = owner.data.copy(), "Kopie"
+    owner.data = owner.data.copy()
+    owner.name = "Kopie"
     scene.collection.objects.link(owner)
     before = original.recipe
     copy = Figure(owner)
@@ -112,10 +115,10 @@ def test_a_recipe_that_fails_adds_nothing(make, settings, message):
 
 def test_an_edited_mesh_gets_a_message(make):
     figure = make()
-    figure.object.data.vertices.add(1)
+    figure.mesh.vertices.add(1)
     with pytest.raises(StratalifeError, match="mesh has been edited"):
         figure.extend(20)
-    assert storage.read_last_generation(figure.object.data) == 12
+    assert storage.read_last_generation(figure.mesh) == 12
 
 
 def test_a_saved_scene_plays_and_renders_without_the_extension(make, scene, tmp_path):
@@ -123,7 +126,8 @@ def test_a_saved_scene_plays_and_renders_without_the_extension(make, scene, tmp_
     figure.highlight(figure.history().alive(12)[:3])
     set_up_stage(scene, [figure])
     scene.frame_set(31)
-    expected, tiles = picture(scene, tmp_path / "here.png", size=64), len(origins(figure, "Tiles"))
+    expected = picture(scene, tmp_path / "here.png", size=64)
+    tiles = len(origins(figure, "Tiles"))
     scene.frame_set(1)
     assert len(origins(figure, "Tiles")) != tiles
     save_scene(tmp_path / "scene.blend")

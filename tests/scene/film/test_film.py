@@ -22,26 +22,26 @@ from stratalife.scene.worlds.lookup import get_placement
 STORY = load_recipe("story").film.shots
 
 
-def filmed(make, scene, shots, **settings):
+def make_filmed_figure(make, scene, shots, **settings):
     figure = staged(make, scene, **settings)
     Film(figure, scene).write_keys(shots)
     return figure
 
 
-def on_screen(scene, points):
+def project_to_screen(scene, points):
     return np.array([world_to_camera_view(scene, scene.camera, Vector(point)) for point in points])
 
 
-def camera_at(scene, frame):
+def read_camera_matrix(scene, frame):
     scene.frame_set(frame)
     return np.array(scene.camera.matrix_world)
 
 
 def test_a_turntable_is_a_seamless_loop_at_an_even_pace(make, scene):
-    filmed(make, scene, [{"shot": "turntable", "seconds": 2}], view_turn=True)
+    make_filmed_figure(make, scene, [{"shot": "turntable", "seconds": 2}], view_turn=True)
     assert (scene.frame_start, scene.frame_end) == (1, 48)
-    places = np.array([camera_at(scene, frame)[:3, 3] for frame in [*range(1, 49), 1]])
-    steps = np.linalg.norm(np.diff(places, axis=0), axis=1)
+    positions = np.array([read_camera_matrix(scene, frame)[:3, 3] for frame in [*range(1, 49), 1]])
+    steps = np.linalg.norm(np.diff(positions, axis=0), axis=1)
     np.testing.assert_allclose(steps, steps[0], rtol=1e-3)
     assert steps[0] > 0.3
 
@@ -51,13 +51,15 @@ def test_a_turntable_is_a_seamless_loop_at_an_even_pace(make, scene):
 @pytest.mark.parametrize("size", [(160, 90), (100, 100), (90, 160)])
 def test_framing_holds_in_every_format_for_a_figure_of_any_size(make, scene, world, size):
     figure = staged(make, scene, **SMALL[world])
-    figure.object.location, figure.object.scale = (3, -2, 1), (7, 7, 7)
+    figure.object.location = (3, -2, 1)
+    figure.object.scale = (7, 7, 7)
     set_up_stage(scene, [figure])
     apply_render_settings(scene, size)
     bpy.context.view_layer.update()
     reach = [
         np.abs(
-            on_screen(scene, get_placement(figure).compute_outline()[:: 7 if world == "sphere" else 1])[:, :2] - 0.5
+            project_to_screen(scene, get_placement(figure).compute_outline()[:: 7 if world == "sphere" else 1])[:, :2]
+            - 0.5
         ).max()
     ]
     Film(figure, scene).write_keys(["turntable"])
@@ -65,7 +67,10 @@ def test_framing_holds_in_every_format_for_a_figure_of_any_size(make, scene, wor
         scene.frame_set(frame)
         reach.append(
             np.abs(
-                on_screen(scene, get_placement(figure).compute_outline()[:: 7 if world == "sphere" else 1])[:, :2] - 0.5
+                project_to_screen(scene, get_placement(figure).compute_outline()[:: 7 if world == "sphere" else 1])[
+                    :, :2
+                ]
+                - 0.5
             ).max()
         )
     assert 0.4 < reach[0] < 0.5
@@ -76,12 +81,12 @@ def test_framing_holds_in_every_format_for_a_figure_of_any_size(make, scene, wor
 @pytest.mark.parametrize("world", SMALL)
 @pytest.mark.parametrize("shots", [STORY, list(SHOTS)[::-1], ["dive", "dive", "birth", "birth", "growth"]])
 def test_a_film_has_its_length_and_no_jumps(make, scene, world, shots):
-    figure = filmed(make, scene, shots, **SMALL[world])
+    figure = make_filmed_figure(make, scene, shots, **SMALL[world])
     if shots is STORY:
         assert scene.frame_end == 30 * 24
     camera = scene.camera
     for curve in [
-        each for owner in (figure.object, camera, camera.parent, camera.data) for each in compat.get_fcurves(owner)
+        curve for owner in (figure.object, camera, camera.parent, camera.data) for curve in compat.get_fcurves(owner)
     ]:
         values = np.array([curve.evaluate(frame) for frame in range(1, scene.frame_end + 1)])
         assert np.abs(np.diff(values)).max() <= 0.13 * np.ptp(values) + 1e-6, curve.data_path
@@ -89,7 +94,7 @@ def test_a_film_has_its_length_and_no_jumps(make, scene, world, shots):
 
 @pytest.mark.parametrize("world", SMALL)
 def test_a_birth_is_centred_and_lights_only_its_parents(make, scene, world):
-    figure = filmed(make, scene, ["birth"], **SMALL[world])
+    figure = make_filmed_figure(make, scene, ["birth"], **SMALL[world])
     history = figure.history()
     (record,) = find_picked_records(figure.stored_recipe, history)
     born = history.first_of_life(record)
@@ -97,7 +102,7 @@ def test_a_birth_is_centred_and_lights_only_its_parents(make, scene, world):
     scene.frame_set(scene.frame_end)
     assert figure.generation == history.generation[born]
     place = get_placement(figure).world_positions(history.cell[[record]])
-    np.testing.assert_allclose(on_screen(scene, place)[0, :2], 0.5, atol=0.01)
+    np.testing.assert_allclose(project_to_screen(scene, place)[0, :2], 0.5, atol=0.01)
     beads = [part.vertices for part in parts(figure)["Lit Links Points"]]
     parents = (history.links[:, 1] == born).sum()
     assert parents == (5 if world == "volume" else 3)
@@ -105,7 +110,7 @@ def test_a_birth_is_centred_and_lights_only_its_parents(make, scene, world):
 
 
 def test_an_ancestry_lights_up_backward(make, scene):
-    figure = filmed(make, scene, ["ancestry"], run_generations=30)
+    figure = make_filmed_figure(make, scene, ["ancestry"], run_generations=30)
     deepest = []
     for frame in (30, 65, 100, 144):
         scene.frame_set(frame)
@@ -116,8 +121,8 @@ def test_an_ancestry_lights_up_backward(make, scene):
 
 @pytest.mark.thorough
 def test_the_dive_keeps_its_glow_and_shells_inside_the_globe(make, scene, tmp_path):
-    figure = filmed(make, scene, ["dive"], start_density=0, run_spontaneous=0, run_generations=28)
-    frame = next(at for at in range(1, 200) if np.linalg.norm(camera_at(scene, at)[:3, 3]) < 0.95)
+    figure = make_filmed_figure(make, scene, ["dive"], start_density=0, run_spontaneous=0, run_generations=28)
+    frame = next(frame for frame in range(1, 200) if np.linalg.norm(read_camera_matrix(scene, frame)[:3, 3]) < 0.95)
     assert frame < scene.frame_end
     inside = picture(scene, tmp_path / "inside.png", 64, 2)
     assert inside[30:34, 30:34, 0].mean() > 0.7
@@ -128,8 +133,11 @@ def test_the_dive_keeps_its_glow_and_shells_inside_the_globe(make, scene, tmp_pa
 @pytest.mark.parametrize("world", SMALL)
 def test_clearing_a_film_gives_back_the_figure_and_the_camera(make, scene, world):
     figure = staged(make, scene, view_spin=True, **SMALL[world])
-    before, objects, camera = read_scene_recipe(figure, scene), set(bpy.data.objects), scene.camera
-    film, scene.frame_end = Film(figure, scene), 999
+    before = read_scene_recipe(figure, scene)
+    objects = set(bpy.data.objects)
+    camera = scene.camera
+    film = Film(figure, scene)
+    scene.frame_end = 999
     for _ in range(2):
         film.write_keys(STORY)
         scene.frame_set(650)
@@ -140,7 +148,7 @@ def test_clearing_a_film_gives_back_the_figure_and_the_camera(make, scene, world
 
 
 def test_keys_that_the_user_has_edited_are_noticed_and_kept(make, scene):
-    figure = filmed(make, scene, ["growth"])
+    figure = make_filmed_figure(make, scene, ["growth"])
     adjust_settings(figure, scene, {"film.shots": [{"shot": "growth", "seconds": 2, "hold": 1}]})
     assert (scene.frame_end, Film(figure, scene).edited) == (72, False)
     scene.camera.keyframe_insert("location", index=2, frame=30)
@@ -150,10 +158,12 @@ def test_keys_that_the_user_has_edited_are_noticed_and_kept(make, scene):
 
 @pytest.mark.thorough
 @pytest.mark.parametrize("world", SMALL)
-@pytest.mark.parametrize("odd", [{"run_generations": 0}, {"run_rule": "", "start_density": 0.02, "run_spontaneous": 0}])
-def test_every_shot_copes_with_a_run_that_is_short_or_dies(make, scene, world, odd):
-    filmed(make, scene, list(SHOTS), **{**SMALL[world], **odd})
-    assert np.isfinite(camera_at(scene, 500)).all()
+@pytest.mark.parametrize(
+    "settings", [{"run_generations": 0}, {"run_rule": "", "start_density": 0.02, "run_spontaneous": 0}]
+)
+def test_every_shot_copes_with_a_run_that_is_short_or_dies(make, scene, world, settings):
+    make_filmed_figure(make, scene, list(SHOTS), **{**SMALL[world], **settings})
+    assert np.isfinite(read_camera_matrix(scene, 500)).all()
 
 
 def test_a_run_with_no_cells_has_no_birth_to_show(make, scene):
@@ -165,17 +175,18 @@ def test_a_run_with_no_cells_has_no_birth_to_show(make, scene):
 
 def test_the_suggested_cell_faces_the_camera_and_has_a_deep_ancestry(make, scene):
     figure = staged(make, scene, world_size=18, run_generations=62)
-    history, turn = figure.history(), scene.camera.matrix_basis.to_3x3()
-    cell = suggest_cell(figure, turn, 62)
+    history = figure.history()
+    rotation = scene.camera.matrix_basis.to_3x3()
+    cell = suggest_cell(figure, rotation, 62)
     lit = history.ancestry(history.record(cell, 62))
     assert history.generation[lit].min() == 0
-    assert 0.3 < (history.world.centres(np.array([cell])) @ np.array(turn))[0, 2] < 0.95
+    assert 0.3 < (history.world.centres(np.array([cell])) @ np.array(rotation))[0, 2] < 0.95
 
 
 @pytest.mark.thorough
 @pytest.mark.parametrize("world", SMALL)
 def test_nothing_pops_as_a_birth_ends_on_a_whole_generation(make, scene, tmp_path, world):
-    figure = filmed(make, scene, ["birth"], **SMALL[world])
+    figure = make_filmed_figure(make, scene, ["birth"], **SMALL[world])
     scene.frame_set(scene.frame_end)
     after = picture(scene, tmp_path / "after.png", 64, 4)
     figure.object.animation_data_clear()

@@ -9,7 +9,9 @@ from stratalife.scene.lineage.picker import pick_record
 
 def test_the_ray_to_a_tile_picks_its_cell_on_a_moved_scaled_and_turning_figure(make, scene):
     figure = make(view_turn=True, view_turn_speed=40)
-    figure.object.location, figure.object.rotation_euler, figure.object.scale = (3, -2, 1), (0.4, 1, 2), (2, 3, 1.5)
+    figure.object.location = (3, -2, 1)
+    figure.object.rotation_euler = (0.4, 1, 2)
+    figure.object.scale = (2, 3, 1.5)
     # Tiles come in the order of their cells.
     for cell, tile in zip(figure.history().alive(12), origins(figure, "Tiles"), strict=True):
         outward = Vector(tile) - figure.object.location
@@ -41,7 +43,8 @@ def test_between_generations_both_fading_and_swelling_cells_can_be_picked(make, 
 
 
 def test_the_nearer_figure_wins_and_a_cut_opens_the_far_side(make, scene):
-    far, near = make(), make()
+    far = make()
+    near = make()
     cell = near.history().alive(12)[0]
     toward = Vector(near.history().world.centres(cell))
     far.object.location = toward * 5

@@ -32,21 +32,23 @@ PICTURES = {
     [*((name, "cycles") for name in PICTURES), pytest.param("young", "eevee", marks=pytest.mark.slow)],
 )
 def test_a_render_matches_its_golden_picture(make, scene, tmp_path, name, engine):
-    scene.render.resolution_x, scene.render.resolution_y = 128, 128
+    scene.render.resolution_x = 128
+    scene.render.resolution_y = 128
     set_up_stage(scene, [make(**PICTURES[name])])
-    found = picture(scene, tmp_path / "found.png", size=128, samples=12, engine=engine)
+    rendered = picture(scene, tmp_path / "found.png", size=128, samples=12, engine=engine)
     if os.environ.get("UPDATE_GOLDEN") and engine == "cycles":
         shutil.copy(tmp_path / "found.png", GOLDEN / f"{name}.png")
     golden = read_picture(GOLDEN / f"{name}.png")
     assert difference(golden, np.zeros_like(golden)) > 0.5
-    assert difference(found, golden) < 0.12
+    assert difference(rendered, golden) < 0.12
 
 
 def test_the_window_follows_the_viewer_round_a_moved_and_scaled_figure(make, scene, tmp_path):
     figure = make(start_density=0, run_spontaneous=0)
     set_up_stage(scene, [figure])
     front = picture(scene, tmp_path / "front.png")
-    figure.object.location, figure.object.scale = (4, 5, 6), (3, 3, 3)
+    figure.object.location = (4, 5, 6)
+    figure.object.scale = (3, 3, 3)
     set_up_stage(scene, [figure])
     offset = scene.camera.location - figure.object.location
     scene.camera.location.xy -= 2 * offset.xy
@@ -61,8 +63,8 @@ def test_staging_keeps_what_the_user_had_and_can_be_repeated(make, scene):
     camera = scene.camera = bpy.context.object
     world = scene.world = bpy.data.worlds.new("Mine")
     tree, final = compat.ensure_compositor(scene)
-    theirs = tree.nodes.new("CompositorNodeInvert")
-    tree.links.new(theirs.outputs[0], final)
+    user_node = tree.nodes.new("CompositorNodeInvert")
+    tree.links.new(user_node.outputs[0], final)
     figure = make()
     set_up_stage(scene, [figure])
     once = len(bpy.data.objects), len(bpy.data.worlds), len(tree.nodes)
@@ -70,7 +72,7 @@ def test_staging_keeps_what_the_user_had_and_can_be_repeated(make, scene):
     assert (len(bpy.data.objects), len(bpy.data.worlds), len(tree.nodes)) == once
     assert (tuple(camera.location), world.use_fake_user) == ((1, 2, 3), True)
     glow = final.links[0].from_node.inputs[0].links[0].from_node
-    assert glow.inputs[0].links[0].from_node == theirs
+    assert glow.inputs[0].links[0].from_node == user_node
 
 
 def test_ctrl_c_during_a_scripts_render_is_raised_and_writes_nothing(make, scene, tmp_path):

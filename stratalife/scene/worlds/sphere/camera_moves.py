@@ -16,7 +16,7 @@ class SphereCameraMoves(StackedCameraMoves):
     def get_shut(self) -> Pose:
         return {"view.window": 0}
 
-    def get_opened(self) -> Pose:
+    def get_open_pose(self) -> Pose:
         return {"view.window": self.rest["view.window"] or 60}
 
     def get_dive_end(self, around: float) -> Pose:
@@ -26,17 +26,19 @@ class SphereCameraMoves(StackedCameraMoves):
             **super().get_dive_end(around),
             "view.gradient": np.clip(math.log(0.17) / -math.log(max(generations, 2)), 0.25, 8),
             "distance": 0.42 * self.subject.scale,
-            **self._find_clearest_way(around, self.home["up"]),
-            **self.get_opened(),
+            **self._find_clearest_angles(around, self.home["up"]),
+            **self.get_open_pose(),
         }
 
-    def _find_clearest_way(self, around: float, up: float) -> Pose:
+    def _find_clearest_angles(self, around: float, up: float) -> Pose:
         """Return the angles, near these, along which the later generations keep farthest from the camera."""
         subject = self.subject
         history = subject.figure.history()
         cells, counts = np.unique(history.cell[history.starts[history.last // 3] :], return_counts=True)
         directions = (subject.placement.world_positions(cells) - subject.centre) / subject.scale
-        ways = [(around + right, up + above) for right in range(-24, 25, 4) for above in range(-16, 17, 4)]
-        crowds = [np.exp(150 * (directions @ np.array(angles_to_direction(*way)) - 1)) @ counts for way in ways]
-        around, up = ways[int(np.argmin(crowds))]
+        candidates = [(around + right, up + above) for right in range(-24, 25, 4) for above in range(-16, 17, 4)]
+        crowding = [
+            np.exp(150 * (directions @ np.array(angles_to_direction(*angles)) - 1)) @ counts for angles in candidates
+        ]
+        around, up = candidates[int(np.argmin(crowding))]
         return {"around": around, "up": up}

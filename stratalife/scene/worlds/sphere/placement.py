@@ -26,18 +26,20 @@ class SpherePlacement(Placement):
         return np.ones(3)
 
     def compute_outline(self, turning: bool = False) -> Floats:
-        return self._in_world(sample_unit_sphere())
+        return self._to_world_space(sample_unit_sphere())
 
     def cell_positions(self, cells: Ints) -> Floats:
         return self._world.centres(cells) * self._radius
 
-    def intersect_surface(self, start: Floats, step: Floats) -> tuple[float, int] | None:
-        nearest = -(start @ step) / (step @ step)
-        inside = self._radius**2 - np.sum((start + nearest * step) ** 2)
-        for side in (-1, 1) if inside >= 0 else ():
-            distance = float(nearest + side * math.sqrt(inside / (step @ step)))
-            point = start + distance * step
-            if distance > 0 and point @ self._cut_side() <= 0:
+    def intersect_surface(self, origin: Floats, direction: Floats) -> tuple[float, int] | None:
+        nearest = -(origin @ direction) / (direction @ direction)
+        half_chord_squared = self._radius**2 - np.sum((origin + nearest * direction) ** 2)
+        if half_chord_squared < 0:
+            return None
+        for side in (-1, 1):
+            distance = float(nearest + side * math.sqrt(half_chord_squared / (direction @ direction)))
+            point = origin + distance * direction
+            if distance > 0 and point @ self._get_cut_direction() <= 0:
                 return distance, int(self._world.cell_at(point[None])[0])
         return None
 
@@ -46,24 +48,27 @@ class SpherePlacement(Placement):
         return self._on_display(generations, np.where(radii < self.inputs["view.smallest_shell"], -1, radii))
 
     def record_positions(self, centres: Floats, depths: Floats) -> Floats:
-        places: Floats = centres * (depths / np.linalg.norm(centres, axis=1))[:, None]
-        return places
+        positions: Floats = centres * (depths / np.linalg.norm(centres, axis=1))[:, None]
+        return positions
 
-    def can_be_seen(self, places: Floats, start: Floats, step: Floats, up: Floats) -> Flags:
-        toward = -step / np.linalg.norm(step)
-        nearest = start - toward * (start @ toward)
+    def are_visible(self, positions: Floats, origin: Floats, direction: Floats, up: Floats) -> Flags:
+        toward = -direction / np.linalg.norm(direction)
+        nearest = origin - toward * (origin @ toward)
         entry = nearest + toward * math.sqrt(max(1 - float(nearest @ nearest), 0))
-        size, right, above = (math.radians(self.inputs[f"view.window{part}"]) for part in ("", "_right", "_up"))
-        aim = (
+        window_angle, right, above = (
+            math.radians(self.inputs[f"view.window{suffix}"]) for suffix in ("", "_right", "_up")
+        )
+        window_direction = (
             math.cos(above) * (math.sin(right) * np.cross(up, toward) + math.cos(right) * toward) + math.sin(above) * up
         )
-        cut = self._cut_side()
-        opened = entry @ aim > math.cos(size) or entry @ cut > 0 or start @ start < 1
-        seen: Flags = opened & (places @ cut <= 0)
-        return seen
+        cut = self._get_cut_direction()
+        is_open = entry @ window_direction > math.cos(window_angle) or entry @ cut > 0 or origin @ origin < 1
+        visible: Flags = is_open & (positions @ cut <= 0)
+        return visible
 
-    def _cut_side(self) -> Floats:
-        camera = getattr(bpy.context.scene, "camera", None)
+    def _get_cut_direction(self) -> Floats:
+        """Return a vector toward the half that is cut away, or a zero vector if there is no cut."""
+        camera = bpy.context.scene.camera
         if not self.inputs["view.cut"]:
             return np.zeros(3)
         if self.inputs["view.cut_fixed"] or camera is None:
@@ -73,5 +78,5 @@ class SpherePlacement(Placement):
         return np.array(self.matrix.inverted_safe() @ toward)
 
     def get_record_scales(self, depths: Floats) -> Floats:
-        """Deep records are drawn smaller, and lie closer together."""
+        # Deep records are drawn smaller, and lie closer together.
         return np.maximum(depths, 0.25)

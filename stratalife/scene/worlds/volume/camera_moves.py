@@ -12,7 +12,7 @@ class VolumeCameraMoves(CameraMoves):
     def get_shut(self) -> Pose:
         return {"view.peel": 0}
 
-    def get_opened_fully(self) -> Pose:
+    def get_fully_open_pose(self) -> Pose:
         return {"view.peel": self.rest["view.peel"] or 1}
 
     def get_seed_view(self) -> Pose:
@@ -22,7 +22,7 @@ class VolumeCameraMoves(CameraMoves):
     def get_ancestry_view(self) -> Pose:
         subject = self.subject
         distance = 0.9 * subject.placement.horizon * subject.cell_width / FRAME_SLOPE
-        return aim_at(subject.picked.place * 0.8 + subject.centre * 0.2, min(distance, self.home["distance"]))
+        return aim_at(subject.picked.position * 0.8 + subject.centre * 0.2, min(distance, self.home["distance"]))
 
     def get_dive_end(self, around: float) -> Pose:
         """A volume has no depths to dive into, so time runs back to the seed."""
@@ -30,4 +30,4 @@ class VolumeCameraMoves(CameraMoves):
 
     def _measure_seed_radius(self) -> float:
         figure = self.subject.figure
-        return VolumePlacement(figure).spread(figure.history().alive(0)) * self.subject.cell_width
+        return VolumePlacement(figure).measure_spread(figure.history().alive(0)) * self.subject.cell_width
