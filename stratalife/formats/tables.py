@@ -1,5 +1,7 @@
-"""A history as plain arrays and tables, for analysis elsewhere."""
+"""Exporting a history as arrays and tables, for analysis in other programs."""
 
+import csv
+import os
 import zipfile
 from pathlib import Path
 from typing import Any
@@ -10,12 +12,14 @@ from ..engine.history import Census, History
 
 
 def get_history_arrays(history: History) -> dict[str, Any]:
+    """Return the arrays of the history's records and links, and of its cells' geometry, by name."""
     arrays: dict[str, Any] = {name: getattr(history, name) for name in ("generation", "cell", "reach", "links")}
     return arrays | history.world.get_geometry_arrays(history.cell)
 
 
 def write_history_npz(history: History, path: Path) -> None:
-    """As np.savez_compressed does, which leaves its archive open if it fails."""
+    # In numpy 1, which Blender 4 has, np.savez_compressed leaves its archive open if writing fails.
+    # A full disk would then print a traceback after our message.
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, values in get_history_arrays(history).items():
             with archive.open(f"{name}.npy", "w", force_zip64=True) as file:
@@ -23,5 +27,7 @@ def write_history_npz(history: History, path: Path) -> None:
 
 
 def write_census_csv(history: History, path: Path) -> None:
-    rows = [Census._fields, *(history.census(at) for at in range(history.last + 1))]
-    path.write_text("".join(",".join("" if value is None else str(value) for value in row) + "\n" for row in rows))
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file, lineterminator=os.linesep)
+        writer.writerow(Census._fields)
+        writer.writerows(history.census(generation) for generation in range(history.last + 1))
