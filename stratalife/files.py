@@ -1,4 +1,4 @@
-"""Reading and writing users' files: plain errors, and never half a file."""
+"""Reading and writing users' files. Failures raise StratalifeError, and no file is left half written."""
 
 import os
 import tempfile
@@ -10,28 +10,30 @@ from .errors import StratalifeError
 
 IMAGE_FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".exr": "OPEN_EXR"}
 MESH_SUFFIXES = (".glb", ".usdc", ".ply")
-_SPARE_BYTES = 2**16
+_MIN_FREE_BYTES = 2**16
 
 
 def check_readable(path: Path) -> None:
-    _read(path, 0)
+    _read_first_bytes(path, 0)
 
 
-def read_bytes(path: Path, most: int) -> bytes:
-    data = _read(path, most + 1)
-    if len(data) > most:
-        raise StratalifeError(f"Cannot read {path}: it is larger than the limit of {most // 2**20} MB.")
+def read_bytes(path: Path, max_bytes: int) -> bytes:
+    """Return the file's contents, or raise if it is larger than `max_bytes`."""
+    data = _read_first_bytes(path, max_bytes + 1)
+    if len(data) > max_bytes:
+        raise StratalifeError(f"Cannot read {path}: it is larger than the limit of {max_bytes // 2**20} MB.")
     return data
 
 
 def check_writable(path: Path) -> None:
-    """Fail now, and not after the long work whose result goes there."""
-    with _scratch_beside(path):
+    """Raise if the file cannot be written. Call it before long work whose result goes there."""
+    with _make_temporary_folder(path):
         if path.exists() and not path.is_file():
             raise StratalifeError(f"Cannot write {path}: it is {'a folder' if path.is_dir() else 'not a plain file'}.")
 
 
 def check_output(path: Path, *suffixes: str) -> None:
+    """Raise unless the path ends in one of the suffixes and can be written."""
     if path.suffix.lower() not in suffixes:
         raise StratalifeError(f"Cannot write {path}: its name must end in {' or '.join(suffixes)}.")
     check_writable(path)
@@ -43,12 +45,12 @@ def write_text(path: Path, text: str) -> None:
 
 
 def make_folder(path: Path) -> None:
-    with _failing_as(f"Cannot make the folder {path}"):
+    with _report_os_errors(f"Cannot make the folder {path}"):
         path.mkdir(parents=True, exist_ok=True)
 
 
 def remove_file(path: Path) -> None:
-    with _failing_as(f"Cannot delete {path}"):
+    with _report_os_errors(f"Cannot delete {path}"):
         path.unlink(missing_ok=True)
 
 
@@ -59,41 +61,44 @@ def remove_if_empty(folder: Path) -> None:
 
 @contextmanager
 def replace_atomically(path: Path) -> Iterator[Path]:
-    """A file to write, which takes the place of `path` only if the block succeeds."""
-    with _scratch_beside(path) as folder:
+    """Yield a temporary path to write to. That file replaces `path` only if the block succeeds."""
+    with _make_temporary_folder(path) as folder:
         partial = folder / f"partial{path.suffix.lower()}"
         yield partial
-        _make_sure_of(partial)
+        _check_and_sync(partial)
         partial.replace(path.resolve())
 
 
-def _make_sure_of(written: Path) -> None:
-    """Several of Blender's writers report success when the disk fills. A file that cannot grow may be cut short."""
-    with written.open("rb+") as file:
+def _check_and_sync(path: Path) -> None:
+    """Raise OSError if the file may have been cut short, and flush it to the disk."""
+    with path.open("rb+") as file:
+        # Several of Blender's writers report success when the disk fills. If the file can still grow, it did not fill.
         size = file.seek(0, os.SEEK_END)
-        file.write(os.urandom(_SPARE_BYTES))
+        file.write(os.urandom(_MIN_FREE_BYTES))
         file.truncate(size)
-        # Or a power cut could leave the new name on contents that never reached the disk.
+        # Without this, a power cut could leave the new name on contents that never reached the disk.
         os.fsync(file.fileno())
 
 
 @contextmanager
-def _scratch_beside(path: Path) -> Iterator[Path]:
-    with _failing_as(f"Cannot write {path}"):
+def _make_temporary_folder(path: Path) -> Iterator[Path]:
+    """Yield a temporary folder beside `path`, so that a file in it can be renamed to `path`."""
+    with _report_os_errors(f"Cannot write {path}"):
         if not path.parent.is_dir():
             raise StratalifeError(f"Cannot write {path}: there is no folder {path.parent}.")
         with tempfile.TemporaryDirectory(prefix=".stratalife-", dir=path.resolve().parent) as folder:
             yield Path(folder)
 
 
-def _read(path: Path, count: int) -> bytes:
-    with _failing_as(f"Cannot read {path}"), path.open("rb") as file:
+def _read_first_bytes(path: Path, count: int) -> bytes:
+    with _report_os_errors(f"Cannot read {path}"), path.open("rb") as file:
         return file.read(count)
 
 
 @contextmanager
-def _failing_as(failure: str) -> Iterator[None]:
+def _report_os_errors(prefix: str) -> Iterator[None]:
+    """Turn an OSError in the block into a StratalifeError whose message begins with `prefix`."""
     try:
         yield
     except OSError as error:
-        raise StratalifeError(f"{failure}: {(error.strerror or str(error)).lower()}.") from None
+        raise StratalifeError(f"{prefix}: {(error.strerror or str(error)).lower()}.") from None

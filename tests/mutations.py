@@ -1,4 +1,4 @@
-"""Seeded damage to patterns, rules and recipes. STRATALIFE_FUZZ sets how many of each."""
+"""Repeatable, randomly damaged patterns, rules and recipes. STRATALIFE_FUZZ sets how many of each are made."""
 
 import gzip
 import os
@@ -47,33 +47,40 @@ _VALUES = """
 """
 
 
-def damaged(draw, samples):
-    data = draw.choice(samples)
-    for _ in range(draw.choice([1, 1, 2, 3, 6])):
-        at, other = draw.randrange(len(data) + 1), draw.choice(samples)
-        piece = draw.choice([b"", draw.choice(_PIECES), draw.choice(_PIECES), other[draw.randrange(len(other)) :][:30]])
-        data = data[:at] + piece + data[at + draw.choice([0, 0, 1, 1, 2, 9]) :]
+def damage_sample(rng, samples):
+    """Return one of the samples with a few pieces inserted, replaced or removed."""
+    data = rng.choice(samples)
+    for _ in range(rng.choice([1, 1, 2, 3, 6])):
+        index = rng.randrange(len(data) + 1)
+        other = rng.choice(samples)
+        piece = rng.choice([b"", rng.choice(_PIECES), rng.choice(_PIECES), other[rng.randrange(len(other)) :][:30]])
+        data = data[:index] + piece + data[index + rng.choice([0, 0, 1, 1, 2, 9]) :]
     return data
 
 
-def inputs(samples):
-    draw = random.Random(len(samples))
-    return (damaged(draw, samples) for _ in range(ROUNDS))
+def generate_damaged(samples):
+    rng = random.Random(len(samples))
+    return (damage_sample(rng, samples) for _ in range(ROUNDS))
 
 
-def recipes():
-    """Damaged presets, and recipes whose TOML is sound and whose values are odd."""
-    draw, samples = random.Random(0), [path.read_bytes() for path in list_built_in_files().values()]
+def generate_recipes():
+    """Yield damaged presets, and recipes that are valid TOML but have unusual values."""
+    rng = random.Random(0)
+    samples = [path.read_bytes() for path in list_built_in_files().values()]
+    # The settings that affect the run are chosen more often.
     keys = [*SETTINGS, *[key for key in SETTINGS if key.startswith(("world", "start", "run", "family"))] * 6]
     values = _VALUES.split()
-    fitting = {key: [each for each in values if _fits(key, each)] or values for key in SETTINGS}
+    valid_values = {key: [value for value in values if _is_valid(key, value)] or values for key in SETTINGS}
+
     for _ in range(ROUNDS):
-        yield damaged(draw, samples).decode(errors="replace")
-        chosen = dict.fromkeys(draw.sample(keys, draw.randint(1, 9)))
-        yield "".join(f"{key} = {draw.choice(fitting[key] if draw.random() < 0.95 else values)}\n" for key in chosen)
+        yield damage_sample(rng, samples).decode(errors="replace")
+        chosen_keys = dict.fromkeys(rng.sample(keys, rng.randint(1, 9)))
+        yield "".join(
+            f"{key} = {rng.choice(valid_values[key] if rng.random() < 0.95 else values)}\n" for key in chosen_keys
+        )
 
 
-def _fits(key, value):
+def _is_valid(key, value):
     try:
         return bool(read_recipe(f"{key} = {value}"))
     except StratalifeError:

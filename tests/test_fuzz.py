@@ -1,4 +1,4 @@
-"""Whatever is read gives a value that works, or a StratalifeError."""
+"""Any input must give either a value that works or a StratalifeError."""
 
 from contextlib import contextmanager, suppress
 
@@ -18,7 +18,8 @@ from stratalife.tasks import run_task
 
 
 @contextmanager
-def trying(data, accepted):
+def record_outcome(data, accepted):
+    """Add `data` to `accepted` if the block succeeds. Ignore a StratalifeError, and name the input in any other."""
     try:
         with suppress(StratalifeError):
             yield
@@ -37,8 +38,8 @@ def run_if_small(recipe):
 @pytest.mark.thorough
 def test_fuzzed_patterns():
     accepted = []
-    for data in mutations.inputs(mutations.PATTERNS):
-        with trying(data, accepted):
+    for data in mutations.generate_damaged(mutations.PATTERNS):
+        with record_outcome(data, accepted):
             pattern = parse_pattern(data)
             if len(pattern.cells) < 10_000:
                 run_if_small(start_from_pattern(recipe_from_pattern(pattern), pattern)[0])
@@ -48,9 +49,9 @@ def test_fuzzed_patterns():
 @pytest.mark.thorough
 def test_fuzzed_rules():
     accepted = []
-    for data in mutations.inputs(mutations.RULES):
+    for data in mutations.generate_damaged(mutations.RULES):
         for dimensions in (2, 3):
-            with trying(data, accepted):
+            with record_outcome(data, accepted):
                 rule = read_rule(data.decode(errors="replace"), dimensions)
                 assert read_rule(rule.to_text(dimensions), dimensions) == rule
     assert 0.02 < len(accepted) / mutations.ROUNDS < 1.9
@@ -59,8 +60,8 @@ def test_fuzzed_rules():
 @pytest.mark.thorough
 def test_fuzzed_recipes():
     accepted = []
-    for text in mutations.recipes():
-        with trying(text, accepted):
+    for text in mutations.generate_recipes():
+        with record_outcome(text, accepted):
             recipe = read_recipe(text)
             assert not recipe.differences(read_recipe(format_preset("", recipe).encode().decode()))
             run_if_small(recipe)

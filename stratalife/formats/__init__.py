@@ -1,1 +1,1 @@
-"""Files and notations, to and from engine values."""
+"""Reading and writing file formats and notations: patterns, rules, colours and tables."""

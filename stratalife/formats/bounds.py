@@ -1,4 +1,4 @@
-"""The suffix with which a rule gives a world its size and edges."""
+"""Golly's bounds: the suffix of a rule, such as `:T48,32`, that gives the world's size and edges."""
 
 import re
 
@@ -7,7 +7,7 @@ from ..errors import StratalifeError
 
 MAX_SIDE = 2**16
 _EDGES_BY_LETTER = {"P": DEAD, "T": WRAPPED}
-_OTHER_BOUNDS = {"K": "a Klein bottle", "C": "a cross-surface", "S": "Golly's folded-square sphere"}
+_UNSUPPORTED_BOUNDS = {"K": "a Klein bottle", "C": "a cross-surface", "S": "Golly's folded-square sphere"}
 
 
 def write_bounds(bounds: Bounds) -> str:
@@ -17,20 +17,22 @@ def write_bounds(bounds: Bounds) -> str:
 
 
 def split_bounds(text: str) -> tuple[str, Bounds | None]:
-    """A rule's text without its `:P` or `:T` suffix, and what the suffix says."""
+    """Return a rule's text without its `:P` or `:T` suffix, and the bounds in the suffix, or None if it has none."""
     rule, colon, suffix = text.partition(":")
     if not colon:
         return text, None
+
     suffix = "".join(suffix.upper().split())
-    found = re.fullmatch(r"([PT])(\d{1,9})(?:,(\d{1,9}))?", suffix, re.ASCII)
-    if found and max(int(found[2]), int(found[3] or 0)) > MAX_SIDE:
-        raise StratalifeError(f"The bounds :{suffix} pass the limit of {MAX_SIDE:,} cells along a side.")
-    if found and int(found[2]) and int(found[3] or found[2]):
-        return rule, Bounds((int(found[2]), int(found[3] or found[2])), _EDGES_BY_LETTER[found[1]])
-    if found:
-        what = "a grid that is unbounded along one axis"
+    if match := re.fullmatch(r"([PT])(\d{1,9})(?:,(\d{1,9}))?", suffix, re.ASCII):
+        width = int(match[2])
+        height = int(match[3] or width)
+        if max(width, height) > MAX_SIDE:
+            raise StratalifeError(f"The bounds :{suffix} pass the limit of {MAX_SIDE:,} cells along a side.")
+        if width and height:
+            return rule, Bounds((width, height), _EDGES_BY_LETTER[match[1]])
+        description = "a grid that is unbounded along one axis"
     elif re.fullmatch(r"T.*[-+].*", suffix):
-        what = "a torus with a shift"
+        description = "a torus with a shift"
     else:
-        what = _OTHER_BOUNDS.get(suffix[:1], "of no known kind")
-    raise StratalifeError(f"The bounds :{suffix} are {what}. Stratalife runs only :Pw,h and :Tw,h.")
+        description = _UNSUPPORTED_BOUNDS.get(suffix[:1], "of no known kind")
+    raise StratalifeError(f"The bounds :{suffix} are {description}. Stratalife runs only :Pw,h and :Tw,h.")

@@ -1,4 +1,4 @@
-"""sRGB as people write it, and linear colour as Blender holds it."""
+"""Converting between hex codes, sRGB values and the linear colours that Blender stores."""
 
 from collections.abc import Sequence
 
@@ -20,7 +20,7 @@ def hex_to_linear(code: str) -> tuple[float, ...]:
 
 
 def linear_to_hex(color: Sequence[float]) -> str:
-    parts = (min(max(x, 0.0), 1.0) for x in color[:3])
-    return (
-        "#" + bytes(round(255 * (12.92 * x if x <= 0.0031308 else 1.055 * x ** (1 / 2.4) - 0.055)) for x in parts).hex()
-    )
+    """Return the `#rrggbb` code of a linear colour. Channels are clamped to 0..1, and alpha is ignored."""
+    linear = (min(max(channel, 0.0), 1.0) for channel in color[:3])
+    srgb = (12.92 * channel if channel <= 0.0031308 else 1.055 * channel ** (1 / 2.4) - 0.055 for channel in linear)
+    return "#" + bytes(round(255 * channel) for channel in srgb).hex()

@@ -1,4 +1,4 @@
-"""Small pictures as PNG."""
+"""Encoding small pictures as PNG, and checking that a PNG file is complete."""
 
 import struct
 import zlib
@@ -8,24 +8,26 @@ import numpy as np
 
 from ..engine.arrays import Floats
 
-_END = b"\0\0\0\0IEND\xaeB`\x82"
+_END_CHUNK = b"\0\0\0\0IEND\xaeB`\x82"
 
 
 def write_png(picture: Floats) -> bytes:
-    """From (height, width, 3) sRGB values between 0 and 1, top row first."""
+    """Return the bytes of a PNG file. `picture` is (height, width, 3) sRGB values from 0 to 1, top row first."""
     height, width, _ = picture.shape
+    # Each row begins with its filter type, and 0 means no filter.
     rows = np.pad(np.rint(picture * 255).astype(np.uint8).reshape(height, -1), ((0, 0), (1, 0)))
-    header = _chunk(b"IHDR", struct.pack(">IIBBBBB", width, height, 8, 2, 0, 0, 0))
-    return b"\x89PNG\r\n\x1a\n" + header + _chunk(b"IDAT", zlib.compress(rows.tobytes())) + _END
+    header = _make_chunk(b"IHDR", struct.pack(">IIBBBBB", width, height, 8, 2, 0, 0, 0))
+    return b"\x89PNG\r\n\x1a\n" + header + _make_chunk(b"IDAT", zlib.compress(rows.tobytes())) + _END_CHUNK
 
 
 def is_whole_png(path: Path) -> bool:
+    """Return whether the file exists and ends as a PNG does, which one that was cut short does not."""
     if not path.is_file():
         return False
     with path.open("rb") as file:
-        file.seek(max(path.stat().st_size - len(_END), 0))
-        return file.read() == _END
+        file.seek(max(path.stat().st_size - len(_END_CHUNK), 0))
+        return file.read() == _END_CHUNK
 
 
-def _chunk(kind: bytes, data: bytes) -> bytes:
-    return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+def _make_chunk(chunk_type: bytes, data: bytes) -> bytes:
+    return struct.pack(">I", len(data)) + chunk_type + data + struct.pack(">I", zlib.crc32(chunk_type + data))

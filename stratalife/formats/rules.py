@@ -1,4 +1,4 @@
-"""Rules as text, in the notations that Life programs use, and one of our own for any neighbourhood."""
+"""Reading rules in the notations that Life programs use, and in our own `@` notation for any neighbourhood."""
 
 import re
 
@@ -18,9 +18,8 @@ from ..errors import StratalifeError
 
 MAX_RULE_LENGTH = 1000
 
-
 _ALIASES = {"LIFE": "B3/S23", "CONWAY": "B3/S23", "HIGHLIFE": "B36/S23"}
-_OTHER_FAMILIES = [
+_UNSUPPORTED_FAMILIES = [
     (r"MAP.*", "a MAP rule"),
     (r"W\d+", "a Wolfram rule"),
     (r"R\d+,C.*|\d+(,\d+){4}", "a Larger than Life or HROT rule"),
@@ -29,25 +28,31 @@ _OTHER_FAMILIES = [
     (r"[BS/_\d]*\d-?[CEAIKNJQRYTWZ][-BS/_\dCEAIKNJQRYTWZVHG]*", "a non-totalistic rule in Hensel notation"),
     (r"[A-Z][-\w+]*", "a named rule or rule table"),
 ]
-_LIST = r"(?:\d{1,9}(?:(?:\.\.|-)\d{1,2})?,?)*"
+_COUNT_LIST = r"(?:\d{1,9}(?:(?:\.\.|-)\d{1,2})?,?)*+"
+"""Matches the counts and ranges of a volume's rule, such as `4..6,9` or `0-6`."""
 
 
 def guess_rule_dimensions(text: str) -> int:
-    """3 if the notation is one that only volumes use."""
-    word = _word(text)
-    return 3 if re.fullmatch(r"3D.*|.*/.*/.*/(M|N|VN|@\w+)|\d{4}", word) and word != "2333" else 2
+    """Return 3 if the rule is in a notation that only volumes use, and 2 otherwise."""
+    notation = _normalize_rule(text)
+    # 2333 is Conway's rule in Bays' notation.
+    return 3 if re.fullmatch(r"3D.*|.*/.*/.*/(M|N|VN|@\w+)|\d{4}", notation) and notation != "2333" else 2
 
 
 def read_rule(text: str, dimensions: int = 2) -> Rule:
-    """The world's dimensions settle what `4/4/5` or `13` means."""
+    """Return the rule that the text describes. The world's dimensions decide what `4/4/5` or `13` means."""
     if len(text) > MAX_RULE_LENGTH:
         raise StratalifeError(f"The rule {text[:20]!r}... is longer than the limit of {MAX_RULE_LENGTH:,} characters.")
-    word = _word(text)
-    if dimensions == 2 and guess_rule_dimensions(word) == 3:
+    notation = _normalize_rule(text)
+    if dimensions == 2 and guess_rule_dimensions(notation) == 3:
         raise StratalifeError(f"The rule {text} is for a volume, and this world is not one.")
-    rule = _bays(word, dimensions) or (_flat(word) if dimensions == 2 else _solid(word))
+
+    rule = _read_bays_rule(notation, dimensions)
     if rule is None:
-        raise _refusal(text, word, dimensions)
+        rule = _read_2d_rule(notation) if dimensions == 2 else _read_3d_rule(notation)
+    if rule is None:
+        raise _make_unreadable_rule_error(text, notation, dimensions)
+
     highest = max(rule.birth | rule.survival, default=0)
     if highest > len(rule.neighbourhood):
         raise StratalifeError(f"The rule {text} counts {highest} neighbours, but has only {len(rule.neighbourhood)}.")
@@ -56,90 +61,116 @@ def read_rule(text: str, dimensions: int = 2) -> Rule:
     return rule
 
 
-def _word(text: str) -> str:
-    word = "".join(text.upper().split()).replace("\u2013", "-").removesuffix("HISTORY")
-    return _ALIASES.get(word, word)
+def _normalize_rule(text: str) -> str:
+    """Return the rule in capitals, without spaces or a History suffix, and with a name such as Life spelt out."""
+    notation = "".join(text.upper().split()).replace("\u2013", "-").removesuffix("HISTORY")
+    return _ALIASES.get(notation, notation)
 
 
-def _bays(word: str, dimensions: int) -> TotalisticRule | None:
-    if not re.fullmatch(r"[0-9]{4}", word) or word[0] > word[1] or word[2] > word[3]:
+def _read_bays_rule(notation: str, dimensions: int) -> TotalisticRule | None:
+    """Read Carter Bays' four digits, such as 4555: the range for survival, then the range for birth."""
+    if not re.fullmatch(r"[0-9]{4}", notation):
         return None
-    a, b, c, d = map(int, word)
-    return TotalisticRule(
-        frozenset(range(c, d + 1)), frozenset(range(a, b + 1)), MOORE_2D if dimensions == 2 else MOORE_3D
-    )
+    min_survival, max_survival, min_birth, max_birth = map(int, notation)
+    if min_survival > max_survival or min_birth > max_birth:
+        return None
+    birth = frozenset(range(min_birth, max_birth + 1))
+    survival = frozenset(range(min_survival, max_survival + 1))
+    return TotalisticRule(birth, survival, MOORE_2D if dimensions == 2 else MOORE_3D)
 
 
-def _parts(word: str, counts: str, suffix: str) -> dict[str, str] | None:
-    """The birth and survival counts, the states and the neighbourhood, in any of the orders that are in use."""
-    b, s, states = f"(?P<b>{counts})", f"(?P<s>{counts})", r"(?P<n>\d{1,9})"
-    for form in [
-        rf"(?:B{b})(?:[/_]?S{s})?(?:/[CG]?{states})?",
-        rf"(?:S{s})(?:[/_]?B{b})?(?:/[CG]?{states})?",
-        rf"G{states}/?B{b}/?S{s}",
-        rf"{s}/{b}(?:/[CG]?{states})?",
+def _read_2d_rule(notation: str) -> TotalisticRule | None:
+    """Read a rule such as `B3/S23` or `345/2/4H`, in which each digit is a count."""
+    parts = _split_rule(notation, r"\d*", r"[VH]?|@[0-9A-F]{3}")
+    if parts is None:
+        return None
+    neighbourhood = _read_neighbourhood(parts["suffix"], PLANE_SUFFIXES, 2)
+    if neighbourhood is None:
+        return None
+    birth = frozenset(map(int, parts["birth"]))
+    survival = frozenset(map(int, parts["survival"]))
+    return TotalisticRule(birth, survival, neighbourhood, int(parts["states"]))
+
+
+def _read_3d_rule(notation: str) -> TotalisticRule | None:
+    """Read a rule in Golly's notation, such as `3D4..6/5F`, or in Softology's, such as `4/4/5/M`."""
+    if notation.startswith("3D"):
+        parts = _split_rule(notation.removeprefix("3D"), _COUNT_LIST, "[FVCEH]?")
+        suffixes = GOLLY_3D_SUFFIXES
+    else:
+        parts = _split_rule(notation, _COUNT_LIST, r"(?:/(?:M|N|VN|@[0-9A-F]{7}))?")
+        suffixes = {"": MOORE_3D, **SOFTOLOGY_SUFFIXES}
+    if parts is None:
+        return None
+
+    has_letters = notation[0] in "BSG"
+    birth = _read_3d_counts(parts["birth"], has_letters)
+    survival = _read_3d_counts(parts["survival"], has_letters)
+    neighbourhood = _read_neighbourhood(parts["suffix"].lstrip("/"), suffixes, 3)
+    if neighbourhood is None:
+        return None
+    return TotalisticRule(birth, survival, neighbourhood, int(parts["states"]))
+
+
+def _split_rule(notation: str, counts_regex: str, suffix_regex: str) -> dict[str, str] | None:
+    """Return the text of a rule's `birth`, `survival`, `states` and `suffix`, or None if no known order fits."""
+    birth = f"(?P<birth>{counts_regex})"
+    survival = f"(?P<survival>{counts_regex})"
+    states = r"(?P<states>\d{1,9})"
+    for order in [
+        rf"(?:B{birth})(?:[/_]?S{survival})?(?:/[CG]?{states})?",
+        rf"(?:S{survival})(?:[/_]?B{birth})?(?:/[CG]?{states})?",
+        rf"G{states}/?B{birth}/?S{survival}",
+        rf"{survival}/{birth}(?:/[CG]?{states})?",
     ]:
-        if found := re.fullmatch(f"{form}(?P<mask>{suffix})", word, re.ASCII):
-            return {"n": "2"} | {name: part for name, part in found.groupdict().items() if part}
+        if match := re.fullmatch(f"{order}(?P<suffix>{suffix_regex})", notation, re.ASCII):
+            return match.groupdict(default="") | {"states": match["states"] or "2"}
     return None
 
 
-def _flat(word: str) -> TotalisticRule | None:
-    parts = _parts(word, r"\d*", r"[VH]?|@[0-9A-F]{3}")
-    if parts is None:
-        return None
-    birth, survival = (frozenset(map(int, parts.get(name, ""))) for name in "bs")
-    return _rule(birth, survival, _neighbourhood(parts.get("mask", ""), PLANE_SUFFIXES, 2), parts)
+def _read_3d_counts(text: str, has_letters: bool) -> frozenset[int]:
+    """Read counts and ranges such as `4..6,9`.
 
-
-def _solid(word: str) -> TotalisticRule | None:
-    golly = word.startswith("3D")
-    suffix = "[FVCEH]?" if golly else r"(?:/(?:M|N|VN|@[0-9A-F]{7}))?"
-    parts = _parts(word.removeprefix("3D"), _LIST.replace("*", "*+"), suffix)
-    if parts is None:
-        return None
-    birth, survival = (_counts(parts.get(name, ""), lettered=word[0] in "BSG") for name in "bs")
-    names = GOLLY_3D_SUFFIXES if golly else {"": MOORE_3D, **SOFTOLOGY_SUFFIXES}
-    return _rule(birth, survival, _neighbourhood(parts.get("mask", "").lstrip("/"), names, 3), parts)
-
-
-def _rule(
-    birth: frozenset[int], survival: frozenset[int], mask: Neighbourhood | None, parts: dict[str, str]
-) -> TotalisticRule | None:
-    return None if mask is None else TotalisticRule(birth, survival, mask, int(parts["n"]))
-
-
-def _counts(text: str, lettered: bool) -> frozenset[int]:
-    if lettered and text.isdigit() and len(text) > 1:
-        if text[0] != "0" and int(text) <= len(OFFSETS_3D) and text[0] < text[1]:
+    In a rule with letters, such as `B5/S45`, digits that cannot be one count are a count each, as on a plane.
+    """
+    if has_letters and text.isdigit() and len(text) > 1:
+        if text[0] == "0" or int(text) > len(OFFSETS_3D):
+            return frozenset(map(int, text))
+        if text[0] < text[1]:
             raise StratalifeError(
                 f"In a volume, {text} could be one count or two. "
                 f"Write {','.join(text)} for two, or {text}-{text} for one."
             )
-        if text[0] == "0" or int(text) > len(OFFSETS_3D):
-            return frozenset(map(int, text))
+
     counts: set[int] = set()
     for item in filter(None, text.split(",")):
-        low, high = (int(number) for number in (re.findall(r"\d+", item) * 2)[:2])
-        if low > high or len(re.findall(r"\d+", item)) > 2:
+        numbers = [int(digits) for digits in re.findall(r"\d+", item)]
+        low = numbers[0]
+        high = numbers[-1]
+        if low > high or len(numbers) > 2:
             raise StratalifeError(f"The rule's range {item} must run from a low count to a high one.")
-        # A count that is too high is refused later, by name. Its range is never spelt out.
+        # A huge range is not expanded. Its top is kept, so that `read_rule` can name it in its error.
         counts.update(range(low, min(high, len(OFFSETS_3D))), [high])
     return frozenset(counts)
 
 
-def _neighbourhood(suffix: str, names: dict[str, Neighbourhood], dimensions: int) -> Neighbourhood | None:
+def _read_neighbourhood(suffix: str, suffixes: dict[str, Neighbourhood], dimensions: int) -> Neighbourhood | None:
+    """Read one of `suffixes`, or `@` and a hex mask with a bit for each offset. Return None if it has too many bits."""
     if not suffix.startswith("@"):
-        return names[suffix]
-    bits, offsets = int(suffix[1:], 16), OFFSETS_BY_DIMENSIONS[dimensions]
-    return None if bits >> len(offsets) else frozenset(offset for bit, offset in enumerate(offsets) if bits >> bit & 1)
+        return suffixes[suffix]
+    mask = int(suffix[1:], 16)
+    offsets = OFFSETS_BY_DIMENSIONS[dimensions]
+    if mask >> len(offsets):
+        return None
+    return frozenset(offset for bit, offset in enumerate(offsets) if mask >> bit & 1)
 
 
-def _refusal(text: str, word: str, dimensions: int) -> StratalifeError:
-    if dimensions == 3 and _flat(word):
+def _make_unreadable_rule_error(text: str, notation: str, dimensions: int) -> StratalifeError:
+    """Return an error that names the rule's family if it is a known one, and otherwise gives examples."""
+    if dimensions == 3 and _read_2d_rule(notation):
         return StratalifeError(f"The rule {text} has a plane's neighbourhood, and this world is a volume.")
-    for form, family in _OTHER_FAMILIES:
-        if re.fullmatch(form, word[:200]):
+    for regex, family in _UNSUPPORTED_FAMILIES:
+        if re.fullmatch(regex, notation[:200]):
             return StratalifeError(f"The rule {text:.60} is {family}, which Stratalife does not run.")
     example = "B3/S23 or 345/2/4" if dimensions == 2 else "3D4..6/5, 4555 or 4/4/5/M"
     return StratalifeError(f"{text!r:.60} is not a rule that Stratalife reads. Write one like {example}.")

@@ -1,4 +1,4 @@
-"""Triangles as the cells that they cover or enclose."""
+"""Finding the grid cells that a mesh's triangles cover or enclose."""
 
 from collections.abc import Iterator
 
@@ -6,57 +6,69 @@ import numpy as np
 
 from ..engine.arrays import Flags, Floats, Ints
 
-_OFF_CENTRE = np.array([0.500137, 0.500291])
-"""Where a column is tested. Exactly in its middle, it would often run along the edge between two triangles."""
+_RAY_OFFSET = np.array([0.500137, 0.500291])
+"""Where a vertical ray passes through its column. In the exact middle, it would often hit a triangle's edge."""
 
-_TESTS_AT_ONCE = 2**20
+_TESTS_PER_BATCH = 2**20
 
 
 def find_covered_columns(triangles: Floats, size: tuple[int, int]) -> Flags:
-    """(x, y) the columns that any of (n, 3, 3) triangles crosses. Cell i spans from i to i + 1."""
-    found = np.zeros(size, bool)
-    for x, y, _, _ in _crossings(triangles, size):
-        found[x, y] = True
-    return found
+    """Return an (x, y) mask of the columns that the (n, 3, 3) triangles cross. Cell i spans from i to i + 1."""
+    covered = np.zeros(size, bool)
+    for x, y, _, _ in _find_crossings(triangles, size):
+        covered[x, y] = True
+    return covered
 
 
 def find_enclosed_cells(triangles: Floats, size: tuple[int, ...]) -> Flags:
-    """(x, y, z) the cells whose middles a closed surface encloses. Parts of it may overlap."""
-    entered = np.zeros((size[0], size[1], size[2] + 1), np.int32)
-    crossed = np.zeros_like(entered)
-    for x, y, z, side in _crossings(triangles, (size[0], size[1])):
-        at = x, y, np.ceil(z - 0.5).astype(int).clip(0, size[2])
-        np.add.at(entered, at, side)
-        np.add.at(crossed, at, 1)
-    depth = entered.cumsum(axis=2)
-    # Where faces disagree about which side is out, a column does not come back to 0. Counting crossings still works.
-    found: Flags = np.where(depth[..., -1:] == 0, depth != 0, crossed.cumsum(axis=2) % 2 == 1)[..., :-1]
-    return found
+    """Return an (x, y, z) mask of the cells whose centres are inside a closed surface. Its parts may overlap."""
+    signed_crossings = np.zeros((size[0], size[1], size[2] + 1), np.int32)
+    crossings = np.zeros_like(signed_crossings)
+    for x, y, z, facing in _find_crossings(triangles, (size[0], size[1])):
+        cell_above = (x, y, np.ceil(z - 0.5).astype(int).clip(0, size[2]))
+        np.add.at(signed_crossings, cell_above, facing)
+        np.add.at(crossings, cell_above, 1)
+
+    winding = signed_crossings.cumsum(axis=2)
+    # Where some normals are flipped, a column's winding number does not return to 0. The even-odd rule still works.
+    inside: Flags = np.where(winding[..., -1:] == 0, winding != 0, crossings.cumsum(axis=2) % 2 == 1)
+    return inside[..., :-1]
 
 
 def count_open_edges(triangles: Floats) -> int:
-    """How many edges border a hole. Corners at the same place count as one, as they do in imported meshes."""
-    _, corners = np.unique(triangles.reshape(-1, 3).astype(np.float32) + 0.0, axis=0, return_inverse=True)
-    a = corners.reshape(-1, 3).astype(np.int64)
-    b = np.roll(a, 1, axis=1)
-    _, uses = np.unique((np.minimum(a, b) << 32 | np.maximum(a, b))[a != b], return_counts=True)
-    return int((uses % 2).sum())
+    """Return how many edges border a hole. Corners at the same place count as one, as imported meshes need."""
+    # Adding 0.0 turns -0.0 into 0.0.
+    _, vertices = np.unique(triangles.reshape(-1, 3).astype(np.float32) + 0.0, axis=0, return_inverse=True)
+    starts = vertices.reshape(-1, 3).astype(np.int64)
+    ends = np.roll(starts, 1, axis=1)
+    edge_keys = np.minimum(starts, ends) << 32 | np.maximum(starts, ends)
+    _, face_counts = np.unique(edge_keys[starts != ends], return_counts=True)
+    return int((face_counts % 2).sum())
 
 
-def _crossings(triangles: Floats, size: tuple[int, int]) -> Iterator[tuple[Ints, Ints, Floats, Ints]]:
-    """Each column and triangle that meet: the column's x and y, the height, and +1 or -1 for the way it faces."""
-    flat = triangles[..., :2] - _OFF_CENTRE
-    low = np.ceil(flat.min(axis=1)).clip(0, size).astype(int)
-    spans = np.floor(flat.max(axis=1) + 1).clip(0, size).astype(int) - low
-    ends = spans.prod(axis=1).cumsum()
-    for first in range(0, int(ends.max(initial=0)), _TESTS_AT_ONCE):
-        tests = np.arange(first, min(first + _TESTS_AT_ONCE, ends[-1]))
-        which = np.searchsorted(ends, tests, side="right")
-        columns = low[which] + np.column_stack(np.divmod(ends[which] - 1 - tests, spans[which, 1]))
-        corners = flat[which] - columns[:, None]
-        a, b = np.roll(corners, -1, axis=1), np.roll(corners, -2, axis=1)
+def _find_crossings(triangles: Floats, size: tuple[int, int]) -> Iterator[tuple[Ints, Ints, Floats, Ints]]:
+    """Yield batches of the places where a column's ray hits a triangle.
+
+    A batch is the columns' x and y, the heights, and +1 or -1 for whether each triangle faces up or down.
+    """
+    # Each triangle is tested against every column in its bounding box. The tests are numbered consecutively.
+    projected = triangles[..., :2] - _RAY_OFFSET
+    box_corners = np.ceil(projected.min(axis=1)).clip(0, size).astype(int)
+    box_sizes = np.floor(projected.max(axis=1) + 1).clip(0, size).astype(int) - box_corners
+    test_ends = box_sizes.prod(axis=1).cumsum()
+
+    for first_test in range(0, int(test_ends.max(initial=0)), _TESTS_PER_BATCH):
+        tests = np.arange(first_test, min(first_test + _TESTS_PER_BATCH, test_ends[-1]))
+        faces = np.searchsorted(test_ends, tests, side="right")
+        columns = box_corners[faces] + np.column_stack(np.divmod(test_ends[faces] - 1 - tests, box_sizes[faces, 1]))
+
+        # A ray hits a triangle if its three barycentric weights have the same sign.
+        corners = projected[faces] - columns[:, None]
+        a = np.roll(corners, -1, axis=1)
+        b = np.roll(corners, -2, axis=1)
         weights = a[..., 0] * b[..., 1] - a[..., 1] * b[..., 0]
-        hit = (weights > 0).all(axis=1) | (weights < 0).all(axis=1)
-        area = weights[hit].sum(axis=1)
-        height = (weights[hit] * triangles[which[hit], :, 2]).sum(axis=1) / area
-        yield columns[hit, 0], columns[hit, 1], height, np.sign(area).astype(np.int32)
+        is_hit = (weights > 0).all(axis=1) | (weights < 0).all(axis=1)
+
+        areas = weights[is_hit].sum(axis=1)
+        heights = (weights[is_hit] * triangles[faces[is_hit], :, 2]).sum(axis=1) / areas
+        yield columns[is_hit, 0], columns[is_hit, 1], heights, np.sign(areas).astype(np.int32)

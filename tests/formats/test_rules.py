@@ -18,7 +18,7 @@ def test_any_rule_reads_back(dimensions, data):
 
 
 @pytest.mark.parametrize(
-    ("dimensions", "usual", "spellings"),
+    ("dimensions", "canonical", "spellings"),
     [
         (2, "B3/S23", ["b3s23", "S23/B3", "23/3", "Life", " b3 / s32 ", "LifeHistory", "B3/S23History", "2333"]),
         (2, "B23/S3", ["3/23"]),
@@ -33,8 +33,8 @@ def test_any_rule_reads_back(dimensions, data):
         (3, "3D13/3", ["13/3", "B3/S13-13"]),
     ],
 )
-def test_spellings_of_one_rule(dimensions, usual, spellings):
-    assert {read_rule(text, dimensions).to_text(dimensions) for text in [usual, *spellings]} == {usual}
+def test_spellings_of_one_rule(dimensions, canonical, spellings):
+    assert {read_rule(text, dimensions).to_text(dimensions) for text in [canonical, *spellings]} == {canonical}
 
 
 def test_named_neighbourhoods():

@@ -5,6 +5,11 @@ from typing import NamedTuple
 from .pattern import Pattern
 from .pattern_files import parse_pattern
 
+_PULSAR_BAR = "2b3o3b3o"
+_PULSAR_SIDES = "o4bobo4bo$o4bobo4bo$o4bobo4bo"
+_PULSAR = f"{_PULSAR_BAR}2${_PULSAR_SIDES}${_PULSAR_BAR}2${_PULSAR_BAR}${_PULSAR_SIDES}2${_PULSAR_BAR}"
+_GUN = "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o"
+
 
 class LibraryEntry(NamedTuple):
     title: str
@@ -18,14 +23,11 @@ class LibraryEntry(NamedTuple):
         return 3 if "/" in self.cells else 2
 
     def pattern(self) -> Pattern:
-        sides = "x=0 y=0 z=0" if self.dimensions == 3 else "x=0 y=0"
-        read = parse_pattern(f"{sides} rule={self.rule}\n{self.cells}!").centred()
-        return Pattern.of(read.cells, rule=self.rule)
+        """Return the entry as a pattern that is centred on the origin."""
+        header = "x=0 y=0 z=0" if self.dimensions == 3 else "x=0 y=0"
+        parsed = parse_pattern(f"{header} rule={self.rule}\n{self.cells}!").centred()
+        return Pattern.of(parsed.cells, rule=self.rule)
 
-
-_PULSAR_BAR, _PULSAR_SIDES = "2b3o3b3o", "$".join(["o4bobo4bo"] * 3)
-_PULSAR = f"{_PULSAR_BAR}2${_PULSAR_SIDES}${_PULSAR_BAR}2${_PULSAR_BAR}${_PULSAR_SIDES}2${_PULSAR_BAR}"
-_GUN = "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o"
 
 LIBRARY = {
     entry.title.lower().replace(" ", "-"): entry

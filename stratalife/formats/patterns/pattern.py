@@ -1,4 +1,4 @@
-"""A pattern as its file gives it, and what the readers share."""
+"""The Pattern class, and the errors and limits that all pattern readers share."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,38 +15,44 @@ MAX_EXTENT = 2**22
 
 
 class LineError(StratalifeError):
-    def __init__(self, line: int, cause: str) -> None:
-        super().__init__(f"Line {line}: {cause[0].lower()}{cause[1:]}")
+    """An error whose message begins with the number of the line at fault."""
+
+    def __init__(self, line_number: int, cause: str) -> None:
+        super().__init__(f"Line {line_number}: {cause[0].lower()}{cause[1:]}")
         self.cause = cause
 
 
 @contextmanager
-def blame_line(line: int) -> Iterator[None]:
+def blame_line(line_number: int) -> Iterator[None]:
+    """Turn a StratalifeError in the block into a LineError for this line."""
     try:
         yield
     except StratalifeError as error:
-        raise LineError(line, str(error)) from None
+        raise LineError(line_number, str(error)) from None
 
 
 @dataclass(frozen=True, eq=False)
 class Pattern:
+    """Cells as a file describes them, before they are placed in a world."""
+
     cells: Ints
     """(n, 2) or (n, 3) coordinates. In two dimensions, y goes down."""
     states: Ints
-    """(n,) 1 is alive, and more is decaying."""
+    """(n,) each cell's state: 1 is alive, and higher states are decaying."""
     lines: Ints
     """(n,) the line of the file that each cell is on."""
     rule: str | None = None
-    """Unread, since the user may ask for another. It may end in bounds."""
+    """The rule's text, which may end in bounds. It is not parsed here, since the user may choose another rule."""
     rule_line: int = 1
     bounds: Bounds | None = None
-    """Those of a volume, which has no suffix for them."""
+    """A volume's bounds. Only a plane's can be written in the rule."""
     warnings: tuple[str, ...] = ()
 
     @classmethod
     def of(
         cls, cells: Ints, states: Ints | int = 1, rule: str | None = None, bounds: Bounds | None = None
     ) -> "Pattern":
+        """Return a pattern that does not come from a file."""
         return cls(cells, np.broadcast_to(states, len(cells)), np.ones(len(cells), int), rule, bounds=bounds)
 
     @property
@@ -55,30 +61,34 @@ class Pattern:
 
     @property
     def corner(self) -> Ints:
+        """The lowest coordinate along each axis."""
         return self.cells.min(axis=0) if len(self.cells) else np.zeros(self.dimensions, int)
 
     @property
     def extent(self) -> Ints:
+        """The size of the bounding box along each axis."""
         return self.cells.max(axis=0) + 1 - self.corner if len(self.cells) else np.zeros(self.dimensions, int)
 
     def centred(self) -> "Pattern":
+        """Return a copy whose bounding box is centred on the origin."""
         return replace(self, cells=self.cells - self.corner - self.extent // 2)
 
-    def turned(self, quarters: int) -> "Pattern":
-        """Clockwise, about the middle."""
+    def turned(self, quarter_turns: int) -> "Pattern":
+        """Return a centred copy that is rotated clockwise by this many quarter turns."""
         cells = self.cells.copy()
-        for _ in range(quarters % 4):
-            cells[:, 0], cells[:, 1] = -cells[:, 1], cells[:, 0].copy()
+        for _ in range(quarter_turns % 4):
+            cells[:, :2] = np.column_stack([-cells[:, 1], cells[:, 0]])
         return replace(self, cells=cells).centred()
 
 
-def check_size(line: int, cells: int, extent: int) -> None:
-    if cells > MAX_PATTERN_CELLS:
-        raise LineError(line, f"the pattern has more than the limit of {MAX_PATTERN_CELLS:,} cells.")
+def check_size(line_number: int, cell_count: int, extent: int) -> None:
+    """Raise a LineError if a pattern has too many cells or is too wide."""
+    if cell_count > MAX_PATTERN_CELLS:
+        raise LineError(line_number, f"the pattern has more than the limit of {MAX_PATTERN_CELLS:,} cells.")
     if extent > MAX_EXTENT:
-        raise LineError(line, f"the pattern reaches past the limit of {MAX_EXTENT:,} cells across.")
+        raise LineError(line_number, f"the pattern reaches past the limit of {MAX_EXTENT:,} cells across.")
 
 
 def parse_integer(digits: str) -> int:
-    """Python refuses to read very long numbers, and all of them are past every limit."""
+    """Return the number, or 10**40 for a very long one, which `int` may refuse and which is past every limit."""
     return int(digits) if len(digits) < 40 else 10**40

@@ -1,4 +1,4 @@
-"""Pattern files of every format. The content decides the format, never the file's name."""
+"""Loading and saving pattern files. When reading, the content decides the format, never the file's name."""
 
 import gzip
 import io
@@ -18,17 +18,18 @@ from .rle import BODY, HEADER, read_rle, write_rle
 
 MAX_BYTES = 32 * 2**20
 MAX_LINES = 2**21
+_MAX_PREAMBLE_LINES = 100_000
 
-_LONGEST_PREAMBLE = 100_000
 _Reader = Callable[[list[str], int], Pattern]
 
 
-def _refuse_mcell(lines: list[str], first: int) -> Pattern:
-    raise LineError(first + 1, "this is an MCell file, which Stratalife does not read. Golly can save it as RLE.")
+def _refuse_mcell(lines: list[str], first_index: int) -> Pattern:
+    raise LineError(first_index + 1, "this is an MCell file, which Stratalife does not read. Golly can save it as RLE.")
 
 
-# A title may stand before a pattern and look like cells, so a header anywhere counts for more than a row.
-_SIGNS: list[list[tuple[re.Pattern[str], _Reader]]] = [
+# The lines that identify each format, in groups from the most certain to the least. The whole file is searched for
+# one group before the next, because a title before a header may look like a row of cells.
+_SIGNATURE_GROUPS: list[list[tuple[re.Pattern[str], _Reader]]] = [
     [
         (HEADER, read_rle),
         (re.compile(r"\[M2\].*", re.I), read_macrocell),
@@ -41,31 +42,52 @@ _SIGNS: list[list[tuple[re.Pattern[str], _Reader]]] = [
 
 
 def parse_pattern(data: bytes | str) -> Pattern:
-    text = decode_text(_unpacked(data) if isinstance(data, bytes) else data.encode(errors="replace"))
+    """Read a pattern in any supported format, from pasted text or from a file's bytes, which may be gzipped."""
+    text = decode_text(_decompress(data) if isinstance(data, bytes) else data.encode(errors="replace"))
     if text.count("\n") > MAX_LINES:
         raise StratalifeError(f"The pattern has more than the limit of {MAX_LINES:,} lines. Save it as RLE.")
+
     lines = text.split("\n")
-    for signs in _SIGNS:
-        for index, line in enumerate(map(str.strip, lines[:_LONGEST_PREAMBLE])):
-            for sign, reader in signs:
-                if sign.fullmatch(line):
-                    return _noting_titles(reader(lines, index), lines[:index])
-    index, line = next(((i, each) for i, each in enumerate(lines) if each.strip()[:1] not in ("", "#", "!")), (0, ""))
-    found = f"{line.strip()[:30]!r} begins no pattern" if line else "there are no cells"
-    raise LineError(index + 1, f"{found}. Stratalife reads RLE, RLE3, plaintext, Life 1.05 and 1.06, and macrocell.")
+    for signatures in _SIGNATURE_GROUPS:
+        for index, line in enumerate(map(str.strip, lines[:_MAX_PREAMBLE_LINES])):
+            for signature, reader in signatures:
+                if signature.fullmatch(line):
+                    return _warn_of_skipped_lines(reader(lines, index), lines[:index])
+    raise _make_no_pattern_error(lines)
 
 
-def _noting_titles(pattern: Pattern, before: list[str]) -> Pattern:
-    """What was passed over as a title might have been a damaged row of cells."""
-    for number, line in enumerate(map(str.strip, before), 1):
-        if line[:1] not in ("", "#", "!") and re.search(r"\.\.[^.\s]|\.[O*]|[O*]\.|[bo\d]\$|^x\s*=", line):
-            raise LineError(number, f"{line[:30]!r} looks like part of a pattern, but cannot be read as one.")
-    skipped = [str(n) for n, line in enumerate(before, 1) if not re.match(r"\s*([#!]|3D\b|$)", line, re.I)]
-    note = (f"Read as a title, not as cells: line {', '.join(skipped[:5])}.",) if skipped else ()
-    return replace(pattern, warnings=(*note, *pattern.warnings))
+def _make_no_pattern_error(lines: list[str]) -> LineError:
+    hint = "Stratalife reads RLE, RLE3, plaintext, Life 1.05 and 1.06, and macrocell."
+    for line_number, line in enumerate(map(str.strip, lines), 1):
+        if not _is_blank_or_comment(line):
+            return LineError(line_number, f"{line[:30]!r} begins no pattern. {hint}")
+    return LineError(1, f"there are no cells. {hint}")
 
 
-def _unpacked(data: bytes) -> bytes:
+def _warn_of_skipped_lines(pattern: Pattern, preamble: list[str]) -> Pattern:
+    """Return the pattern with a warning about any title before it. Raise if a title looks like damaged cells."""
+    title_lines = []
+    for line_number, line in enumerate(map(str.strip, preamble), 1):
+        if _is_blank_or_comment(line):
+            continue
+        if re.search(r"\.\.[^.\s]|\.[O*]|[O*]\.|[bo\d]\$|^x\s*=", line):
+            raise LineError(line_number, f"{line[:30]!r} looks like part of a pattern, but cannot be read as one.")
+        # RLE3's line of settings stands before its header, and is no title.
+        if not re.match(r"3D\b", line, re.I):
+            title_lines.append(str(line_number))
+
+    if not title_lines:
+        return pattern
+    warning = f"Read as a title, not as cells: line {', '.join(title_lines[:5])}."
+    return replace(pattern, warnings=(warning, *pattern.warnings))
+
+
+def _is_blank_or_comment(stripped_line: str) -> bool:
+    return stripped_line[:1] in ("", "#", "!")
+
+
+def _decompress(data: bytes) -> bytes:
+    """Return the contents of gzip data, and any other data unchanged. Zip archives are refused."""
     if data.startswith(b"PK\x03\x04"):
         raise StratalifeError("This is a zip archive. Unpack it and choose one pattern.")
     if not data.startswith(b"\x1f\x8b"):
@@ -86,24 +108,28 @@ def load_pattern(path: Path) -> Pattern:
 
 
 def check_suffix(path: Path, dimensions: int) -> None:
+    """Raise unless the path names a format that can hold a pattern of these dimensions."""
     suffixes = [".rle", ".cells"] if dimensions == 2 else [".rle3"]
-    if _suffix(path) not in suffixes:
+    if _get_format_suffix(path) not in suffixes:
         world = "plane" if dimensions == 2 else "volume"
         raise StratalifeError(f"Cannot write {path}: a {world}'s pattern must end in {' or '.join(suffixes)}.")
 
 
 def save_pattern(pattern: Pattern, path: Path) -> list[str]:
-    """Write the format that the name asks for, gzipped if it ends in .gz. Returns warnings."""
+    """Write the format that the name asks for, gzipped if it ends in .gz. Return any warnings."""
     check_suffix(path, pattern.dimensions)
-    pattern, warnings = reduce_to_format(pattern, _suffix(path))
-    data = (write_plaintext(pattern, path.stem) if _suffix(path) == ".cells" else write_rle(pattern)).encode()
+    suffix = _get_format_suffix(path)
+    pattern, warnings = reduce_to_format(pattern, suffix)
+
+    text = write_plaintext(pattern, path.stem) if suffix == ".cells" else write_rle(pattern)
+    data = text.encode()
     with replace_atomically(path) as partial:
         partial.write_bytes(gzip.compress(data, mtime=0) if path.suffix.lower() == ".gz" else data)
     return warnings
 
 
 def reduce_to_format(pattern: Pattern, suffix: str) -> tuple[Pattern, list[str]]:
-    """As much of a pattern as a format can hold, and warnings of what it cannot."""
+    """Return the pattern without the cells that the format cannot hold, and a warning if there are any."""
     alive = pattern.states == 1
     if suffix == ".rle" or alive.all():
         return pattern, []
@@ -111,5 +137,6 @@ def reduce_to_format(pattern: Pattern, suffix: str) -> tuple[Pattern, list[str]]
     return Pattern.of(pattern.cells[alive], 1, pattern.rule, pattern.bounds), [warning]
 
 
-def _suffix(path: Path) -> str:
+def _get_format_suffix(path: Path) -> str:
+    """Return the suffix in lower case, ignoring a final `.gz`."""
     return Path(path.name.lower().removesuffix(".gz")).suffix

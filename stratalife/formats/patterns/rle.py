@@ -16,116 +16,157 @@ HEADER = re.compile(
 )
 BODY = re.compile(r"(?=.*(?:[$!]|\d[bo]))(?=.*[bo])[\dbo$\s]+(?:!.*)?", re.I | re.A)
 _TOKEN = re.compile(r"([0-9]*)([p-y][A-X]|[^0-9]|$)")
-_MOST_RUNS = 2 * MAX_PATTERN_CELLS + 2**16
-_GOLLY_SIZES = (3, 100)
+"""Matches a count, which may be empty, and the symbol that it repeats."""
+
+_MAX_RUNS = 2 * MAX_PATTERN_CELLS + 2**16
+_MAX_LINE_LENGTH = 70
+_MIN_GOLLY_SIDE = 3
+_MAX_GOLLY_SIDE = 100
 
 
-def read_rle(lines: list[str], first: int) -> Pattern:
-    """`first` is the index of the header, or of the first line of cells if there is none."""
-    header = HEADER.fullmatch(lines[first].strip())
-    body = list(enumerate(lines[first + bool(header) :], start=first + 1 + bool(header)))
-    rule, rule_line = "", first + 1
+def read_rle(lines: list[str], first_index: int) -> Pattern:
+    """Read the pattern whose header is `lines[first_index]`. Without a header, that is its first line of cells."""
+    comments = lines[:first_index]
+    first_line = first_index + 1
+    header = HEADER.fullmatch(lines[first_index].strip())
+    body_index = first_index + 1 if header else first_index
+    body = list(enumerate(lines[body_index:], start=body_index + 1))
+
+    rule = ""
+    rule_line = first_line
     if header:
-        rule, rest = header[4] or "", header[5].strip()
-        if rest.endswith("!"):
-            body.insert(0, (first + 1, rest))
-        elif rest and not rule:
-            raise LineError(first + 1, f"the header ends in {rest[:30]!r}, where `rule = ...` could stand.")
-        elif not rest.startswith("#"):
-            rule += "".join(rest.split())
-    for number, line in enumerate(lines[:first], start=1):
-        if not rule and (found := re.fullmatch(r"#r\s+(\S*/\S*|[BS]\d+)", line.strip(), re.I)):
-            rule, rule_line = found[1], number
-    solid = bool(header and header[3])
-    if solid and not rule:
-        raise LineError(first + 1, "the header of a 3D pattern must name its rule.")
+        rule = header[4] or ""
+        remainder = header[5].strip()
+        if remainder.endswith("!"):
+            # The cells are on the header's line.
+            body.insert(0, (first_line, remainder))
+        elif remainder and not rule:
+            raise LineError(first_line, f"the header ends in {remainder[:30]!r}, where `rule = ...` could stand.")
+        elif not remainder.startswith("#"):
+            # The rule is written with spaces.
+            rule += "".join(remainder.split())
+    for line_number, line in enumerate(comments, start=1):
+        if not rule and (match := re.fullmatch(r"#r\s+(\S*/\S*|[BS]\d+)", line.strip(), re.I)):
+            rule = match[1]
+            rule_line = line_number
+
+    is_3d = bool(header and header[3])
+    if is_3d and not rule:
+        raise LineError(first_line, "the header of a 3D pattern must name its rule.")
     rule = rule.rstrip(",") or "B3/S23"
-    pattern = replace(_read_body(body, 3 if solid else 2, rule), rule=rule, rule_line=rule_line)
-    size = [parse_integer(side) for side in header.groups()[:3] if side] if header else []
-    return _in_volume(pattern, lines[:first]) if solid else _on_plane(pattern, lines[:first], size)
+
+    pattern = replace(_read_body(body, 3 if is_3d else 2, rule), rule=rule, rule_line=rule_line)
+    if is_3d:
+        return _position_in_volume(pattern, comments)
+    header_size = [parse_integer(header[1]), parse_integer(header[2])] if header else []
+    return _position_on_plane(pattern, comments, header_size)
 
 
-def _on_plane(pattern: Pattern, comments: list[str], size: list[int]) -> Pattern:
+def _position_on_plane(pattern: Pattern, comments: list[str], header_size: list[int]) -> Pattern:
+    """Return the pattern moved to the position in its `#CXRLE` comment, or centred if it has none."""
     for line in comments:
-        found = re.match(r"\s*#CXRLE.*?\bPos\s*=\s*(-?\d{1,9})\s*,\s*(-?\d{1,9})\b", line, re.I | re.A)
-        if found and max(abs(int(part)) for part in found.groups()) < MAX_EXTENT // 2:
-            return replace(pattern, cells=pattern.cells + np.array(found.groups()).astype(int))
-    # Golly centres the header's rectangle, blank margins and all, which matters beside a dead edge.
-    if size and max(size) <= MAX_EXTENT and (pattern.cells < size).all():
-        return replace(pattern, cells=pattern.cells - np.array(size) // 2)
+        match = re.match(r"\s*#CXRLE.*?\bPos\s*=\s*(-?\d{1,9})\s*,\s*(-?\d{1,9})\b", line, re.I | re.A)
+        if match and max(abs(int(coordinate)) for coordinate in match.groups()) < MAX_EXTENT // 2:
+            return replace(pattern, cells=pattern.cells + np.array(match.groups()).astype(int))
+    # Golly centres the header's rectangle, including its blank margins. That matters beside a dead edge.
+    if header_size and max(header_size) <= MAX_EXTENT and (pattern.cells < header_size).all():
+        return replace(pattern, cells=pattern.cells - np.array(header_size) // 2)
     return pattern.centred()
 
 
-def _in_volume(pattern: Pattern, comments: list[str]) -> Pattern:
-    number, line = next(
-        ((n, each) for n, each in enumerate(comments, 1) if re.match(r"\s*3D\b.*=", each, re.I)), (1, "")
-    )
-    keys = dict(re.findall(r"(\w+)\s*=\s*(\S+)", line.lower()))
-    if keys.get("version", "1") != "1":
-        raise LineError(number, f"this is RLE3 version {keys['version']:.10}, and Stratalife reads version 1.")
+def _position_in_volume(pattern: Pattern, comments: list[str]) -> Pattern:
+    """Return the pattern with the position and bounds that its `3D key=value ...` line gives."""
+    settings_line, settings = _read_3d_settings(comments)
+    if settings.get("version", "1") != "1":
+        raise LineError(
+            settings_line, f"this is RLE3 version {settings['version']:.10}, and Stratalife reads version 1."
+        )
 
-    def numbers(key: str, default: str, count: int) -> list[int]:
-        text = keys.get(key, default)
+    def read_numbers(key: str, default: str, count: int) -> list[int]:
+        text = settings.get(key, default)
         if not re.fullmatch(",".join(["[0-9]{1,6}"] * count), text):
-            raise LineError(number, f"{key}={text:.30} must look like {key}={default}.")
-        return [int(part) for part in text.split(",")]
+            raise LineError(settings_line, f"{key}={text:.30} must look like {key}={default}.")
+        return [int(digits) for digits in text.split(",")]
 
-    side = int(np.clip(numbers("size", "100", 1)[0], *_GOLLY_SIZES))
-    sides = numbers("sides", f"{side},{side},{side}", 3)
-    cells = pattern.cells + numbers("pos", "0,0,0", 3) - np.array(sides) // 2
-    return replace(pattern, cells=cells, bounds=Bounds(tuple(sides), EDGES.get(keys.get("edges", ""), WRAPPED)))
+    side = int(np.clip(read_numbers("size", "100", 1)[0], _MIN_GOLLY_SIDE, _MAX_GOLLY_SIDE))
+    sides = read_numbers("sides", f"{side},{side},{side}", 3)
+    cells = pattern.cells + read_numbers("pos", "0,0,0", 3) - np.array(sides) // 2
+    edges = EDGES.get(settings.get("edges", ""), WRAPPED)
+    return replace(pattern, cells=cells, bounds=Bounds(tuple(sides), edges))
 
 
-def _read_body(lines: list[tuple[int, str]], dimensions: int, rule: str) -> Pattern:
+def _read_3d_settings(comments: list[str]) -> tuple[int, dict[str, str]]:
+    """Return the number of the first `3D key=value ...` line, and its values by key."""
+    for line_number, line in enumerate(comments, 1):
+        if re.match(r"\s*3D\b.*=", line, re.I):
+            return line_number, dict(re.findall(r"(\w+)\s*=\s*(\S+)", line.lower()))
+    return 1, {}
+
+
+def _read_body(numbered_lines: list[tuple[int, str]], dimensions: int, rule: str) -> Pattern:
+    """Read the runs up to the first `!`. The coordinates begin at 0."""
+    line_numbers = []
     pieces = []
-    for number, line in lines:
+    for line_number, line in numbered_lines:
         if not line.lstrip().startswith("#"):
-            cells, end, _ = line.partition("!")
-            pieces.append((number, "".join(cells.split())))
-            if end:
+            piece, terminator, _ = line.partition("!")
+            line_numbers.append(line_number)
+            pieces.append("".join(piece.split()))
+            if terminator:
                 break
-    # Joined, because a count may be split over two lines.
-    text = _usual_case("".join(piece for _, piece in pieces))
-    ends = np.cumsum([len(piece) for _, piece in pieces])
+    # The lines are joined because a count may be split over two of them.
+    text = _normalize_case("".join(pieces))
+    line_ends = np.cumsum([len(piece) for piece in pieces])
 
-    def lines_at(offsets: Ints | int) -> Ints:
-        numbers = np.array([number for number, _ in pieces], int)
-        return numbers.take(np.searchsorted(ends, offsets, side="right"), mode="clip")
+    def find_line_numbers(offsets: Ints | int) -> Ints:
+        return np.array(line_numbers, int).take(np.searchsorted(line_ends, offsets, side="right"), mode="clip")
 
-    # Counting the runs takes far less time than reading them.
-    last = pieces[-1][0] if pieces else 0
-    check_size(last, text.count("o"), 0)
-    if len(text) - sum(map(text.count, "0123456789pqrstuvwxy")) > _MOST_RUNS:
-        raise LineError(last, f"the pattern has more than the limit of {_MOST_RUNS:,} runs.")
-    history = is_history_rule(rule)
-    runs, x, y, z, total = [], 0, 0, 0, 0
+    # Counting the runs takes far less time than reading them, so a huge file is refused first.
+    last_line = line_numbers[-1] if line_numbers else 0
+    check_size(last_line, text.count("o"), 0)
+    if len(text) - sum(map(text.count, "0123456789pqrstuvwxy")) > _MAX_RUNS:
+        raise LineError(last_line, f"the pattern has more than the limit of {_MAX_RUNS:,} runs.")
+
+    is_history = is_history_rule(rule)
+    runs = []
+    cell_count = 0
+    x = 0
+    y = 0
+    z = 0
     try:
         for token in _TOKEN.finditer(text):
-            count, symbol = parse_integer(token[1] or "1"), token[2]
+            count = parse_integer(token[1] or "1")
+            symbol = token[2]
             if symbol == "$":
-                x, y = 0, y + count
+                x = 0
+                y += count
             elif symbol == "/" and dimensions == 3:
-                x, y, z = 0, 0, z + count
+                x = 0
+                y = 0
+                z += count
             elif token[0]:
-                if state := _state(symbol, history):
+                if state := _read_state(symbol, is_history):
                     runs.append((x, y, z, count, state, token.start(2)))
-                    total += count
-                    check_size(0, total, max(x + count, y, z))
+                    cell_count += count
+                    check_size(0, cell_count, max(x + count, y, z))
                 x += count
     except LineError as error:
-        raise LineError(int(lines_at(token.start(2))), error.cause) from None
+        # Finding a token's line is slow, so errors in the loop carry line 0 and get their real line here.
+        raise LineError(int(find_line_numbers(token.start(2))), error.cause) from None
+
+    # Repeat each run's row once for each of its cells, and step x along the run.
     table = np.array(runs, np.int64).reshape(-1, 6)
     counts = table[:, 3]
     table = np.repeat(table, counts, axis=0)
-    table[:, 0] += np.arange(total) - np.repeat(counts.cumsum() - counts, counts)
+    table[:, 0] += np.arange(cell_count) - np.repeat(counts.cumsum() - counts, counts)
+
+    cell_lines = find_line_numbers(table[:, 5]) if cell_count else np.empty(0, np.int64)
     warnings = ("The letter z was read as a living cell. Golly leaves such cells out.",) if "z" in text else ()
-    return Pattern(
-        table[:, :dimensions], table[:, 4], lines_at(table[:, 5]) if total else counts[:0], warnings=warnings
-    )
+    return Pattern(table[:, :dimensions], table[:, 4], cell_lines, warnings=warnings)
 
 
-def _usual_case(text: str) -> str:
-    """Two-state cells are `b` and `o`, and others `.` and capitals, whatever case an editor has left them in."""
+def _normalize_case(text: str) -> str:
+    """Undo an editor's change of case. Two-state patterns use `b` and `o`, and others use `.` and capitals."""
     letters = set(re.findall(r"[a-zA-Z.]", "".join(set(text))))
     if letters <= set("boBO") or (letters <= set("BOXYZ") and "O" in letters):
         return text.lower()
@@ -133,68 +174,103 @@ def _usual_case(text: str) -> str:
 
 
 @lru_cache(maxsize=1024)
-def _state(symbol: str, history: bool) -> int:
+def _read_state(symbol: str, is_history: bool) -> int:
+    """Return the state that a symbol stands for. `A` to `X` are 1 to 24, `pA` is 25, `qA` is 49, and so on."""
     if symbol in ("b", "."):
         return 0
     if re.fullmatch("[o-z]", symbol):
         return 1
+    if not symbol:
+        raise LineError(0, "the pattern ends on a count with no cell.")
     if not re.fullmatch("[p-y]?[A-X]", symbol):
-        raise LineError(
-            0, f"{symbol!r} is not a cell in RLE." if symbol else "the pattern ends on a count with no cell."
-        )
-    state = ord(symbol[-1]) - ord("A") + 1 + (24 * (ord(symbol[0]) - ord("o")) if len(symbol) == 2 else 0)
-    return convert_history_state(state, 0) if history else state
+        raise LineError(0, f"{symbol!r} is not a cell in RLE.")
+
+    state = ord(symbol[-1]) - ord("A") + 1
+    if len(symbol) == 2:
+        state += 24 * (ord(symbol[0]) - ord("o"))
+    return convert_history_state(state, 0) if is_history else state
 
 
 def is_history_rule(rule: str) -> bool:
+    """Return whether the rule is one such as LifeHistory, whose extra states only mark cells."""
     return rule.partition(":")[0].lower().endswith("history")
 
 
-def convert_history_state(state: int, line: int) -> int:
-    """History rules mark cells with extra states, of which the odd ones are alive."""
+def convert_history_state(state: int, line_number: int) -> int:
+    """Return 1 for a History rule's living states, which are the odd ones, and 0 for its dead ones."""
     if state > 5:
-        raise LineError(line, f"state {state} of a History rule is a wall or unknown, which Stratalife does not run.")
+        raise LineError(
+            line_number, f"state {state} of a History rule is a wall or unknown, which Stratalife does not run."
+        )
     return state % 2
 
 
 def write_rle(pattern: Pattern) -> str:
-    """RLE, or RLE3 for a volume."""
-    corner, extent = pattern.corner, pattern.extent
-    if pattern.dimensions == 2:
-        rule = f", rule = {pattern.rule}" if pattern.rule else ""
-        head = f"#CXRLE Pos={corner[0]},{corner[1]}\nx = {extent[0]}, y = {extent[1]}{rule}"
-    else:
-        bounds = pattern.bounds or Bounds((int(2 * np.abs(pattern.cells).max(initial=1) + 1),) * 3, WRAPPED)
-        side, position = int(np.clip(max(bounds.size), *_GOLLY_SIZES)), corner + np.array(bounds.size) // 2
-        head = f"3D version=1 size={side} pos={','.join(map(str, position))}"
-        # Golly skips keys that it does not know, so these keep what its cubes cannot say.
-        head += f" sides={','.join(map(str, bounds.size))}" * (bounds.size != (side,) * 3)
-        head += f" edges={bounds.edges.name}" * (bounds.edges != WRAPPED)
-        head += f"\nx={extent[0]} y={extent[1]} z={extent[2]} rule={pattern.rule or '3D5..7/6'}"
+    """Return the pattern as RLE text, or as RLE3 if it has three dimensions."""
+    header = _write_2d_header(pattern) if pattern.dimensions == 2 else _write_3d_header(pattern)
     lines = [""]
-    for token in [*_tokens(pattern), "!"]:
-        if len(lines[-1]) + len(token) > 70:
+    for token in [*_write_runs(pattern), "!"]:
+        if len(lines[-1]) + len(token) > _MAX_LINE_LENGTH:
             lines.append("")
         lines[-1] += token
-    return "\n".join([head, *lines]) + "\n"
+    return "\n".join([header, *lines]) + "\n"
 
 
-def _tokens(pattern: Pattern) -> list[str]:
+def _write_2d_header(pattern: Pattern) -> str:
+    left, top = pattern.corner
+    width, height = pattern.extent
+    rule = f", rule = {pattern.rule}" if pattern.rule else ""
+    return f"#CXRLE Pos={left},{top}\nx = {width}, y = {height}{rule}"
+
+
+def _write_3d_header(pattern: Pattern) -> str:
+    bounds = pattern.bounds or Bounds((int(2 * np.abs(pattern.cells).max(initial=1) + 1),) * 3, WRAPPED)
+    side = int(np.clip(max(bounds.size), _MIN_GOLLY_SIDE, _MAX_GOLLY_SIDE))
+    position = pattern.corner + np.array(bounds.size) // 2
+    settings = f"3D version=1 size={side} pos={','.join(map(str, position))}"
+    # Golly has only wrapped cubes. It skips keys that it does not know, so two of our own describe other volumes.
+    if bounds.size != (side, side, side):
+        settings += f" sides={','.join(map(str, bounds.size))}"
+    if bounds.edges != WRAPPED:
+        settings += f" edges={bounds.edges.name}"
+    x, y, z = pattern.extent
+    return f"{settings}\nx={x} y={y} z={z} rule={pattern.rule or '3D5..7/6'}"
+
+
+def _write_runs(pattern: Pattern) -> list[str]:
+    """Return the tokens of the body, such as `3o` and `2$`."""
+    # Rows of x, y, z and state, in reading order. A run continues while x rises by 1 and the rest stay the same.
     rows = np.zeros((len(pattern.cells), 4), np.int64)
-    rows[:, : pattern.dimensions], rows[:, 3] = pattern.cells - pattern.corner, pattern.states
+    rows[:, : pattern.dimensions] = pattern.cells - pattern.corner
+    rows[:, 3] = pattern.states
     rows = rows[np.lexsort(rows[:, :3].T)]
-    begins = np.flatnonzero((np.diff(rows, axis=0, prepend=-9) != (1, 0, 0, 0)).any(axis=1))
-    many = bool((pattern.states > 1).any())
-    tokens, x, y, z = [], 0, 0, 0
-    for (to_x, to_y, to_z, state), count in zip(
-        rows[begins].tolist(), np.diff(begins, append=len(rows)).tolist(), strict=True
-    ):
-        prefix, letter = divmod(state - 1, 24)
-        symbol = (chr(ord("o") + prefix) * (prefix > 0) + chr(ord("A") + letter)) if many else "o"
-        y = y if to_z == z else 0
-        x = x if (to_y, to_z) == (y, z) else 0
-        for times, mark in [(to_z - z, "/"), (to_y - y, "$"), (to_x - x, "." if many else "b"), (count, symbol)]:
-            if times:
-                tokens.append(f"{times}{mark}" if times > 1 else mark)
-        x, y, z = to_x + count, to_y, to_z
+    run_starts = np.flatnonzero((np.diff(rows, axis=0, prepend=-9) != (1, 0, 0, 0)).any(axis=1))
+    run_lengths = np.diff(run_starts, append=len(rows))
+
+    is_multistate = bool((pattern.states > 1).any())
+    dead_symbol = "." if is_multistate else "b"
+    tokens = []
+    x = 0
+    y = 0
+    z = 0
+    for (run_x, run_y, run_z, state), length in zip(rows[run_starts].tolist(), run_lengths.tolist(), strict=True):
+        if run_z != z:
+            x = 0
+            y = 0
+        elif run_y != y:
+            x = 0
+        state_symbol = _write_state(state) if is_multistate else "o"
+        for count, symbol in [(run_z - z, "/"), (run_y - y, "$"), (run_x - x, dead_symbol), (length, state_symbol)]:
+            if count:
+                tokens.append(f"{count}{symbol}" if count > 1 else symbol)
+        x = run_x + length
+        y = run_y
+        z = run_z
     return tokens
+
+
+def _write_state(state: int) -> str:
+    """Return the symbol of a state in a pattern that has more than two."""
+    prefix_index, letter_index = divmod(state - 1, 24)
+    prefix = chr(ord("o") + prefix_index) if prefix_index > 0 else ""
+    return prefix + chr(ord("A") + letter_index)

@@ -27,13 +27,17 @@ FILES = {
     "macrocell": "[M2] (golly)\n#R B3/S23\n.*$..*$***$\n4 0 0 0 1\n",
     "many-state macrocell": "[M2]\n1 0 1 0 0\n1 0 0 1 0\n1 1 1 0 0\n1 1 0 0 0\n2 1 2 3 4\n",
 }
-SAVED = {
+SAVERS = {
     "clean": str.encode,
     "byte-order mark": lambda text: codecs.BOM_UTF8 + text.encode(),
     "utf-16": lambda text: text.encode("utf-16"),
     "utf-16 unmarked": lambda text: text.encode("utf-16-be"),
+    "utf-32 unmarked": lambda text: text.encode("utf-32-le"),
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),
     "cr": lambda text: text.replace("\n", "\r").encode(),
+    "crlf converted twice": lambda text: text.replace("\n", "\r\r\n").encode(),
+    "ctrl-z": lambda text: text.encode() + b"\x1a",
+    "windows-1252 indent": lambda text: "".join(f"\u00a0{line}\n" for line in text.splitlines()).encode("cp1252"),
     "upper case": lambda text: text.upper().encode(),
     "lower case": lambda text: text.lower().encode(),
     "blank lines": lambda text: f"\n \n{text}\n\n".encode(),
@@ -44,10 +48,10 @@ SAVED = {
 }
 
 
-@pytest.mark.parametrize("saved", SAVED)
+@pytest.mark.parametrize("saver", SAVERS)
 @pytest.mark.parametrize("name", FILES)
-def test_a_file_gives_the_same_cells_however_it_was_saved(name, saved):
-    assert states_of(parse_pattern(SAVED[saved](FILES[name])).centred()) == GLIDER
+def test_a_file_gives_the_same_cells_however_it_was_saved(name, saver):
+    assert states_of(parse_pattern(SAVERS[saver](FILES[name])).centred()) == GLIDER
 
 
 @pytest.mark.parametrize(
@@ -78,22 +82,19 @@ def test_plaintext_reads_back(pattern, name):
 
 @given(patterns(3), st.sampled_from([(81, 81, 81), (82, 90, 120)]), st.booleans())
 def test_rle3_reads_back(pattern, size, wrapped):
-    read = parse_pattern(write_rle(replace(pattern, rule="3D4/5", bounds=Bounds(size, WRAPPED if wrapped else DEAD))))
-    assert (states_of(read), read.rule, read.bounds) == (
-        states_of(pattern),
-        "3D4/5",
-        (size, WRAPPED if wrapped else DEAD),
-    )
+    edges = WRAPPED if wrapped else DEAD
+    parsed = parse_pattern(write_rle(replace(pattern, rule="3D4/5", bounds=Bounds(size, edges))))
+    assert (states_of(parsed), parsed.rule, parsed.bounds) == (states_of(pattern), "3D4/5", (size, edges))
 
 
 @st.composite
-def damaged(draw):
+def damaged_files(draw):
     data = bytearray(
         draw(st.sampled_from([*FILES.values(), "3D size=9 pos=1,1,1\nx=2 y=2 z=2 rule=3D4/5\no$bo/2o!"])).encode()
     )
     for _ in range(draw(st.integers(1, 4))):
-        at = draw(st.integers(0, len(data)))
-        data[at : at + draw(st.integers(0, 3))] = draw(
+        index = draw(st.integers(0, len(data)))
+        data[index : index + draw(st.integers(0, 3))] = draw(
             st.binary(max_size=2) | st.text("019$!#-/:,=AbopT\n ", max_size=9).map(str.encode)
         )
     return bytes(data)
@@ -101,15 +102,15 @@ def damaged(draw):
 
 @pytest.mark.thorough
 @settings(max_examples=1500)
-@given(damaged() | st.binary() | st.binary().map(b"\x1f\x8b".__add__))
+@given(damaged_files() | st.binary() | st.binary().map(b"\x1f\x8b".__add__))
 def test_any_bytes_give_a_pattern_or_a_clear_error(data):
     try:
         pattern = parse_pattern(data)
-        made, _ = start_from_pattern(recipe_from_pattern(pattern), pattern)
+        started_recipe, _ = start_from_pattern(recipe_from_pattern(pattern), pattern)
     except StratalifeError as error:
         assert str(error).startswith(("Line ", "The gzip", "This is a zip", "world.size"))  # noqa: PT017
     else:
-        assert len(make_run(made).start.cells) == len(pattern.cells)
+        assert len(make_run(started_recipe).start.cells) == len(pattern.cells)
 
 
 @pytest.mark.parametrize(
@@ -120,6 +121,7 @@ def test_any_bytes_give_a_pattern_or_a_clear_error(data):
         ("x = 3, y = 3\nbo$\n2b?$3o!", r"Line 3: '\?' is not a cell"),
         ("x = 3, y = 3\nbo$2", "Line 2: the pattern ends on a count"),
         ("!Name\n.O\n..Q\nOOO", "Line 3: 'Q' is not a cell"),
+        ("!Name\n.O\n\u2026O".encode("cp1252"), "Line 3: '\u2026' is not a cell"),
         (".O.?\n..O\nOOO", "Line 1: .* looks like part of a pattern"),
         ("#Life 1.06\n0 0\n1 2 3", "Line 3: expected two whole numbers"),
         ("x = 1, y = 1\n99999999999999o!", "Line 2: the pattern has more than the limit"),
