@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from ..errors import StratalifeError
 from .arguments import make_parser
-from .progress import print_message
+from .progress import report_error
+from .reports import send_reports_to, write_report
 
-__all__ = ["main"]
+__all__ = ["main", "send_reports_to"]
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -15,14 +16,15 @@ def main(argv: Sequence[str] | None = None) -> int:
         arguments = make_parser().parse_args(argv)
         arguments.verb(arguments)
     except StratalifeError as error:
-        print_message(str(error))
+        report_error(str(error))
         return 2
     except MemoryError:
-        print_message("There is not enough memory. Lower the number of generations or the world's size.")
+        report_error("There is not enough memory. Lower the number of generations or the world's size.")
         return 2
     except KeyboardInterrupt:
         return 130
     except SystemExit as stop:
-        # argparse leaves this way after --help, which Blender would print as a traceback.
+        # argparse raises this after --help, and Blender would print it as a traceback.
         return int(stop.code or 0)
+    write_report("success")
     return 0

@@ -14,6 +14,7 @@ from ..recipe.schema.recipe import get_setting
 from ..recipe.worlds.registry import WORLD_TYPES
 from . import verbs
 
+# Each of these flags is short for --set: (flag, setting key, metavar).
 _RECIPE_FLAGS = [
     ("--world", "world.kind", "|".join(WORLD_TYPES)),
     ("--size", "world.size", "N|WxH|WxDxH"),
@@ -33,22 +34,25 @@ _RENDER_FLAGS = [
 
 
 class _Parser(argparse.ArgumentParser):
+    """A parser that raises a one-line error where argparse would print its usage and exit."""
+
     def error(self, message: str) -> NoReturn:
         raise StratalifeError(f"{message[0].upper()}{message[1:]}. See {self.prog} --help.")
 
 
 def make_parser() -> argparse.ArgumentParser:
-    top = _Parser(prog="stratalife", description="The whole history of a Game of Life as one figure.")
-    commands = top.add_subparsers(required=True, metavar="VERB")
+    parser = _Parser(prog="stratalife", description="The whole history of a Game of Life as one figure.")
+    subparsers = parser.add_subparsers(required=True, metavar="VERB")
 
-    def verb(name: str, action: Callable[[argparse.Namespace], None]) -> argparse.ArgumentParser:
-        command = commands.add_parser(name, help=action.__doc__, description=action.__doc__, allow_abbrev=False)
-        command.set_defaults(verb=action)
+    def add_verb(name: str, function: Callable[[argparse.Namespace], None]) -> argparse.ArgumentParser:
+        command = subparsers.add_parser(name, help=function.__doc__, description=function.__doc__, allow_abbrev=False)
+        command.set_defaults(verb=function)
         return command
 
-    verb("presets", verbs.run_presets_verb)
+    add_verb("presets", verbs.list_presets)
 
-    run = _with_recipe(verb("run", verbs.run_run_verb), "a preset's name or a recipe file", _RECIPE_FLAGS)
+    run = add_verb("run", verbs.run_recipe)
+    _add_recipe_arguments(run, "A preset's name or a recipe file", _RECIPE_FLAGS)
     run.add_argument("--json", action="store_true", help="Print the counts as one JSON object")
     run.add_argument("--save-history", type=Path, metavar="H.npz", help="Write all records and links as arrays")
     run.add_argument(
@@ -56,9 +60,8 @@ def make_parser() -> argparse.ArgumentParser:
     )
     run.add_argument("--save-census", type=Path, metavar="C.csv", help="Write the counts of every generation")
 
-    finder = _with_recipe(
-        verb("find-rules", verbs.run_find_rules_verb), "the preset or recipe to try rules in", _RECIPE_FLAGS, "life-3d"
-    )
+    finder = add_verb("find-rules", verbs.search_for_rules)
+    _add_recipe_arguments(finder, "The preset or recipe to try rules in", _RECIPE_FLAGS, default_source="life-3d")
     finder.add_argument("--near", action="store_true", help="Search near the recipe's own rule")
     finder.add_argument("--masks", action="store_true", help="Search neighbourhoods too")
     finder.add_argument(
@@ -68,38 +71,53 @@ def make_parser() -> argparse.ArgumentParser:
         "--count", type=int, default=DEFAULT_OFFERS, metavar="N", help=f"Most to offer (default: {DEFAULT_OFFERS})"
     )
 
-    def scene_verb(name: str, output: str, about: str, renders: bool = True) -> argparse.ArgumentParser:
-        flags = _RECIPE_FLAGS + _LOOK_FLAGS + _RENDER_FLAGS * renders
-        command = _with_recipe(verb(name, getattr(verbs, f"run_{name}_verb")), "a preset, a recipe or a .blend", flags)
-        command.add_argument("-o", "--output", type=Path, required=True, metavar=output, help=about)
-        if renders:
-            command.add_argument(
-                "--quality", choices=("draft", "final"), help="A draft has half the size and a quarter of the samples"
-            )
-        return command
+    build = add_verb("build", verbs.build_blend_file)
+    _add_scene_arguments(build, "SCENE.blend", "The file to write")
 
-    scene_verb("build", "SCENE.blend", "The file to write")
-    render = scene_verb("render", "OUT", "A .png, .jpg, .exr or .mp4 file")
+    render = add_verb("render", verbs.render_scene)
+    _add_scene_arguments(render, "OUT", "A .png, .jpg, .exr or .mp4 file")
     render.add_argument("--frames", metavar="A-B", help="One frame, or a range: numbered pictures, or part of a film")
-    export = scene_verb("export", "OUT", "A .glb, .usdc or .ply file", renders=False)
+
+    export = add_verb("export", verbs.export_mesh)
+    _add_scene_arguments(export, "OUT", "A .glb, .usdc or .ply file", with_render_flags=False)
     export.add_argument("--frame", metavar="N", help="The frame to export, if not the still's")
-    farm = scene_verb("farm", "FOLDER", "Where the scene, the worker and template.json go")
+
+    farm = add_verb("farm", verbs.prepare_farm_job)
+    _add_scene_arguments(farm, "FOLDER", "Where the scene, the worker and template.json go")
     farm.add_argument("--frames", metavar="A-B", help="A part of the film")
     farm.add_argument("--chunk", type=int, default=24, metavar="N", help="Frames in each task (default: 24)")
-    return top
+    return parser
 
 
-def _with_recipe(
-    command: argparse.ArgumentParser, sources: str, flags: list[tuple[str, str, str]], default: str = DEFAULT_PRESET
-) -> argparse.ArgumentParser:
-    command.add_argument("source", nargs="?", metavar="SOURCE", help=f"{sources.capitalize()} (default: {default})")
+def _add_recipe_arguments(
+    command: argparse.ArgumentParser,
+    source_help: str,
+    flags: list[tuple[str, str, str]],
+    default_source: str = DEFAULT_PRESET,
+) -> None:
+    """Add the arguments that choose a recipe and override its settings."""
+    command.add_argument("source", nargs="?", metavar="SOURCE", help=f"{source_help} (default: {default_source})")
     command.add_argument("--pattern", metavar="FILE", help="Start from a pattern file, or a library pattern by name")
     command.set_defaults(settings=[])
     for flag, key, metavar in flags:
-        # Each flag is short for a --set, so the last one given wins whichever way it is spelt.
-        as_setting = f"{key}={{}}".format
+        # A flag appends "key=value" to the same list as --set, so the last one given wins whichever way it is spelt.
+        to_assignment = f"{key}={{}}".format
         command.add_argument(
-            flag, dest="settings", action="append", type=as_setting, metavar=metavar, help=get_setting(key).tooltip
+            flag, dest="settings", action="append", type=to_assignment, metavar=metavar, help=get_setting(key).tooltip
         )
     command.add_argument("--set", dest="settings", action="append", metavar="section.key=value", help="Any setting")
-    return command
+
+
+def _add_scene_arguments(
+    command: argparse.ArgumentParser, output_metavar: str, output_help: str, with_render_flags: bool = True
+) -> None:
+    """Add the arguments of a verb that builds or opens a scene, and writes something from it."""
+    flags = _RECIPE_FLAGS + _LOOK_FLAGS
+    if with_render_flags:
+        flags += _RENDER_FLAGS
+    _add_recipe_arguments(command, "A preset, a recipe or a .blend", flags)
+    command.add_argument("-o", "--output", type=Path, required=True, metavar=output_metavar, help=output_help)
+    if with_render_flags:
+        command.add_argument(
+            "--quality", choices=("draft", "final"), help="A draft has half the size and a quarter of the samples"
+        )

@@ -1,4 +1,4 @@
-"""Progress bars on standard error, and quiet on standard output."""
+"""Progress bars and messages on standard error, and muting Blender's standard output."""
 
 import ctypes
 import os
@@ -10,70 +10,96 @@ from pathlib import Path
 from typing import Self, TypeVar
 
 from ..tasks import Task, run_task
+from .reports import write_report
 
 T = TypeVar("T")
-_WIDTH = 24
+_BAR_WIDTH = 24
+_TERMINAL_INTERVAL_SECONDS = 0.1
+_LOG_INTERVAL_SECONDS = 2
 
 
 class ProgressBar:
-    """Redraws one line on a terminal. In a log it adds a line now and then."""
+    """A bar that redraws one line on a terminal, and adds a line every few seconds to a log."""
 
-    def __init__(self, already: float = 0) -> None:
-        self._already = already
-        self._terminal = sys.stderr.isatty()
-        self._started = self._drawn = time.monotonic()
-        self._dirty = False
+    def __init__(self, initial_share: float = 0) -> None:
+        """`initial_share` was done by an earlier command, so it is left out when estimating the speed."""
+        self._initial_share = initial_share
+        self._is_terminal = sys.stderr.isatty()
+        self._start_time = time.monotonic()
+        self._last_draw_time = self._start_time
+        self._has_drawn = False
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self._dirty and self._terminal:
+        if self._has_drawn and self._is_terminal:
             print("\r\033[K", end="", file=sys.stderr, flush=True)
 
-    def show(self, label: str, share: float) -> None:
+    def update(self, label: str, share: float) -> None:
+        """Draw the bar and write a progress report, unless that was done a moment ago."""
         now = time.monotonic()
-        if now - self._drawn < (0.1 if self._terminal else 2):
+        interval = _TERMINAL_INTERVAL_SECONDS if self._is_terminal else _LOG_INTERVAL_SECONDS
+        if now - self._last_draw_time < interval:
             return
-        self._drawn, self._dirty = now, True
-        line = f"{label} [{'#' * round(share * _WIDTH):.<{_WIDTH}}] {share:4.0%}"
-        if share > self._already:
-            line += f"  {format_duration((now - self._started) * (1 - share) / (share - self._already))} left"
-        print(f"\r{line}\033[K" if self._terminal else f"{line}\n", end="", file=sys.stderr, flush=True)
+        self._last_draw_time = now
+        self._has_drawn = True
+
+        line = f"{label} [{'#' * round(share * _BAR_WIDTH):.<{_BAR_WIDTH}}] {share:4.0%}"
+        seconds_left = None
+        time_left = ""
+        if share > self._initial_share:
+            seconds_left = (now - self._start_time) * (1 - share) / (share - self._initial_share)
+            time_left = f"{format_duration(seconds_left)} left"
+            line += f"  {time_left}"
+
+        print(f"\r{line}\033[K" if self._is_terminal else f"{line}\n", end="", file=sys.stderr, flush=True)
+        write_report("progress", label=label, share=share, seconds_left=seconds_left, time_left=time_left)
+
+
+def run_with_progress_bar(task: Task[T]) -> T:
+    with ProgressBar() as bar:
+        return run_task(task, lambda progress: bar.update(progress.label, progress.done / progress.total))
 
 
 def format_duration(seconds: float) -> str:
+    if seconds < 90:
+        return f"{seconds:.0f} s"
     minutes = round(seconds / 60)
-    return (
-        f"{seconds:.0f} s"
-        if seconds < 90
-        else f"{minutes} min"
-        if minutes < 90
-        else f"{minutes // 60} h {minutes % 60} min"
-    )
+    if minutes < 90:
+        return f"{minutes} min"
+    return f"{minutes // 60} h {minutes % 60} min"
 
 
 def print_message(message: str) -> None:
     print(f"stratalife: {message}", file=sys.stderr)
 
 
-def run_with_progress_bar(work: Task[T]) -> T:
-    with ProgressBar() as bar:
-        return run_task(work, lambda progress: bar.show(progress.label, progress.done / progress.total))
+def report_warning(message: str) -> None:
+    """Print a warning, and write it as a report."""
+    print_message(f"warning: {message}")
+    write_report("warning", message=message)
+
+
+def report_error(message: str) -> None:
+    """Print the error that ends the command, and write it as a report."""
+    print_message(message)
+    write_report("error", message=message)
 
 
 @contextmanager
 def mute_blender() -> Iterator[None]:
-    """Blender writes a line to standard output for each step of a render, from C, which would bury the bar."""
+    """Discard standard output, even from C. Blender prints a line for each step of a render, which buries the bar."""
     sys.stdout.flush()
-    kept = os.dup(1)
+    original_stdout = os.dup(1)
     try:
-        with Path(os.devnull).open("w") as nowhere:
-            os.dup2(nowhere.fileno(), 1)
-            with redirect_stdout(nowhere):
+        with Path(os.devnull).open("w") as devnull:
+            os.dup2(devnull.fileno(), 1)
+            with redirect_stdout(devnull):
                 yield
     finally:
+        # Text that is still in Python's or C's buffer would otherwise appear once the output is restored.
         sys.stdout.flush()
         ctypes.CDLL("ucrtbase" if sys.platform == "win32" else None).fflush(None)
-        os.dup2(kept, 1)
-        os.close(kept)
+        os.dup2(original_stdout, 1)
+        os.close(original_stdout)

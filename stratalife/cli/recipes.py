@@ -15,87 +15,96 @@ from ..recipe.schema.toml import read_value
 from ..recipe.starts.patterns import find_pattern, recipe_from_pattern, start_from_pattern
 from ..recipe.worlds.registry import DEFAULT_WORLD, WORLD_TYPES, find_world_type, get_sides
 from ..recipe.worlds.world_type import Feature, WorldType
-from .progress import print_message
+from .progress import report_warning
 
 
-class Source(NamedTuple):
-    """A saved scene with new render settings for it, or else a recipe with its name."""
+class SceneSource(NamedTuple):
+    """Where a scene comes from: a .blend file with render settings to override, or else a recipe with its name."""
 
-    saved: Path | None
+    blend_path: Path | None
     recipe: Recipe
     name: str
-    quality: dict[str, Any]
-    draft: bool
+    render_overrides: dict[str, Any]
+    is_draft: bool
 
 
-def recipe_from_arguments(arguments: Namespace, usual: WorldType = DEFAULT_WORLD) -> Recipe:
-    chosen = _chosen(arguments)
+def recipe_from_arguments(arguments: Namespace, default_world: WorldType = DEFAULT_WORLD) -> Recipe:
+    """Return the recipe that the source, the pattern and the flags describe, after checking that it can run."""
+    overrides = _parse_overrides(arguments)
     if arguments.pattern is None:
-        recipe = load_recipe(arguments.source or _implied_world(chosen, usual).default_preset).updated(chosen)
+        source = arguments.source or _infer_world_type(overrides, default_world).default_preset
+        recipe = load_recipe(source).updated(overrides)
     else:
-        pattern = find_pattern(arguments.pattern)
-        named = arguments.source or ("world.kind" in chosen and WORLD_TYPES[chosen["world.kind"]].default_preset)
-        with prefix_errors(arguments.pattern):
-            recipe, warnings = start_from_pattern(
-                load_recipe(named) if named else recipe_from_pattern(pattern), pattern, chosen
-            )
-        print_warnings(warnings)
+        recipe = _load_pattern_recipe(arguments.pattern, arguments.source, overrides)
+
     recipe = resolve_rule_and_bounds(recipe)
-    _check_nothing_ignored(recipe, chosen)
-    make_run(recipe)
+    _check_overrides_apply(recipe, overrides)
+    make_run(recipe)  # Raises if the recipe cannot run.
     return recipe
 
 
-def source_from_arguments(arguments: Namespace) -> Source:
-    draft = getattr(arguments, "quality", "") == "draft"
-    if not (arguments.source or "").lower().endswith(".blend"):
-        name = (arguments.source or "").removesuffix(".toml")
-        return Source(
-            None, recipe_from_arguments(arguments), Path(name).name if name != arguments.source else name, {}, draft
-        )
-    check_readable(Path(arguments.source))
-    chosen = _chosen(arguments)
-    fixed = [key for key in chosen if not key.startswith("render.") or key == "render.fps"]
-    if other := fixed + ["--pattern"] * bool(arguments.pattern):
-        raise StratalifeError(f"{other[0]} cannot be set on a .blend, which is taken as it was saved.")
-    quality = {key.removeprefix("render."): value for key, value in chosen.items()}
-    return Source(Path(arguments.source), Recipe(), "", quality, draft)
+def source_from_arguments(arguments: Namespace) -> SceneSource:
+    """Return the .blend file or the recipe that the arguments name. Only a .blend's render settings can be changed."""
+    source = arguments.source or ""
+    is_draft = getattr(arguments, "quality", "") == "draft"
+    if not source.lower().endswith(".blend"):
+        name = Path(source.removesuffix(".toml")).name if source.endswith(".toml") else source
+        return SceneSource(None, recipe_from_arguments(arguments), name, {}, is_draft)
+
+    check_readable(Path(source))
+    overrides = _parse_overrides(arguments)
+    refused = [key for key in overrides if not key.startswith("render.") or key == "render.fps"]
+    if arguments.pattern:
+        refused.append("--pattern")
+    if refused:
+        raise StratalifeError(f"{refused[0]} cannot be set on a .blend, which is taken as it was saved.")
+    render_overrides = {key.removeprefix("render."): value for key, value in overrides.items()}
+    return SceneSource(Path(source), Recipe(), "", render_overrides, is_draft)
 
 
-def print_warnings(warnings: list[str]) -> None:
-    for warning in warnings:
-        print_message(f"warning: {warning}")
-
-
-def _chosen(arguments: Namespace) -> dict[str, Any]:
-    values = {}
+def _parse_overrides(arguments: Namespace) -> dict[str, Any]:
+    """Return the values that --set and the flags that are short for it give, by setting key."""
+    overrides = {}
     for assignment in arguments.settings:
         key, equals, text = (part.strip() for part in assignment.partition("="))
         if not equals:
             raise StratalifeError(f"--set takes section.key=value, such as view.fur=false, not {assignment!r}.")
-        values[key] = get_setting(key).read(read_value(key, text))
-    return values
+        overrides[key] = get_setting(key).read(read_value(key, text))
+    return overrides
 
 
-def _implied_world(chosen: dict[str, Any], usual: WorldType) -> WorldType:
-    """Without a source, the flags say which world's preset to start from."""
-    rule, bounds = split_bounds(chosen.get("run.rule", ""))
-    axes = len(chosen.get("world.size", ()))
-    if "world.kind" in chosen:
-        return WORLD_TYPES[chosen["world.kind"]]
-    if 3 in (axes, guess_rule_dimensions(rule)):
+def _load_pattern_recipe(pattern_name: str, source: str | None, overrides: dict[str, Any]) -> Recipe:
+    """Return a recipe that starts from a pattern: the source, or else the chosen world's preset, or the pattern's."""
+    pattern = find_pattern(pattern_name)
+    if not source and "world.kind" in overrides:
+        source = WORLD_TYPES[overrides["world.kind"]].default_preset
+    with prefix_errors(pattern_name):
+        base_recipe = load_recipe(source) if source else recipe_from_pattern(pattern)
+        recipe, warnings = start_from_pattern(base_recipe, pattern, overrides)
+    for warning in warnings:
+        report_warning(warning)
+    return recipe
+
+
+def _infer_world_type(overrides: dict[str, Any], default_world: WorldType) -> WorldType:
+    """Return the world that the flags imply. Its preset is the source when none is given."""
+    rule, bounds = split_bounds(overrides.get("run.rule", ""))
+    axis_count = len(overrides.get("world.size", ()))
+    if "world.kind" in overrides:
+        return WORLD_TYPES[overrides["world.kind"]]
+    if axis_count == 3 or guess_rule_dimensions(rule) == 3:
         return find_world_type(Feature.EDGES, 3)
-    if axes == 2 or bounds or ("world.edges" in chosen and not usual.has(Feature.EDGES)):
+    if axis_count == 2 or bounds or ("world.edges" in overrides and not default_world.has(Feature.EDGES)):
         return find_world_type(Feature.EDGES, 2)
-    return usual
+    return default_world
 
 
-def _check_nothing_ignored(recipe: Recipe, chosen: dict[str, Any]) -> None:
-    for key in chosen:
-        if recipe.world.kind not in get_setting(key).worlds:
-            raise StratalifeError(
-                f"{key} is for a {' or a '.join(get_setting(key).worlds)}, not a {recipe.world.kind}."
-            )
-    asked = recipe.updated({key: value for key, value in chosen.items() if key.startswith("world.")})
-    if (get_sides(asked), asked.world.edges) != (get_sides(recipe), recipe.world.edges):
+def _check_overrides_apply(recipe: Recipe, overrides: dict[str, Any]) -> None:
+    """Refuse a setting that would be ignored: one that the world lacks, or one that the rule's bounds replace."""
+    for key in overrides:
+        worlds = get_setting(key).worlds
+        if recipe.world.kind not in worlds:
+            raise StratalifeError(f"{key} is for a {' or a '.join(worlds)}, not a {recipe.world.kind}.")
+    requested = recipe.updated({key: value for key, value in overrides.items() if key.startswith("world.")})
+    if get_sides(requested) != get_sides(recipe) or requested.world.edges != recipe.world.edges:
         raise StratalifeError("The rule's bounds differ from the size or edges given. Give one or the other.")

@@ -1,9 +1,10 @@
-"""Watching the render under way, and what became of the last one."""
+"""Following the render job, and recording how it ended for the Output panel."""
 
 from pathlib import Path
-from typing import Any
+from typing import cast
 
 import bpy
+from bpy.types import Area, SpaceImageEditor
 
 from ..errors import StratalifeError
 from ..files import IMAGE_FORMATS, remove_file, remove_if_empty
@@ -15,27 +16,41 @@ _POLL_SECONDS = 0.5
 
 
 def watch_job(job: RenderJob) -> None:
-    """A script waits for it."""
-    SESSION.render.job, SESSION.render.written, SESSION.render.error = job, None, ""
+    """Follow the job with a timer. In background mode, where a script is the caller, wait for it instead."""
+    SESSION.render.job = job
+    SESSION.render.written = None
+    SESSION.render.error = ""
     if bpy.app.background:
-        _conclude(job)
+        _finish_job(job)
     else:
-        bpy.app.timers.register(_poll, persistent=True)
+        bpy.app.timers.register(_poll_job, persistent=True)
 
 
-def _poll() -> float | None:
+def stop_job() -> None:
+    """Kill the running job, if there is one, and stop following it."""
+    if SESSION.render.job:
+        SESSION.render.job.stop()
+        SESSION.render.job = None
+    if bpy.app.timers.is_registered(_poll_job):
+        bpy.app.timers.unregister(_poll_job)
+
+
+def _poll_job() -> float | None:
+    """Update the sidebar, and return the seconds until the next call, or None once the job has ended."""
     job = SESSION.render.job
     if job and not job.running:
         try:
-            _conclude(job)
-            _show_picture(job.output)
+            _finish_job(job)
+            if job.output.suffix.lower() in IMAGE_FORMATS:
+                _show_picture(job.output)
         except StratalifeError as error:
             SESSION.render.error = str(error)
     redraw_regions(bpy.context, "UI")
     return _POLL_SECONDS if SESSION.render.job else None
 
 
-def _conclude(job: RenderJob) -> None:
+def _finish_job(job: RenderJob) -> None:
+    """Wait for the job. If it succeeds, record its output and delete its copy of the scene."""
     SESSION.render.job = None
     job.finish()
     SESSION.render.written = job.output
@@ -44,26 +59,16 @@ def _conclude(job: RenderJob) -> None:
 
 
 def _show_picture(path: Path) -> None:
-    """In a window of its own, as F12 does."""
-    manager: Any = bpy.context.window_manager
-    if path.suffix.lower() not in IMAGE_FORMATS:
-        return
+    """Show a picture in an image editor. If there is none, open one as F12 does."""
     image = bpy.data.images.load(str(path), check_existing=True)
     image.reload()
-
-    def editors() -> list[Any]:
-        return [area for window in manager.windows for area in window.screen.areas if area.type == "IMAGE_EDITOR"]
-
-    if not editors():
-        with bpy.context.temp_override(window=manager.windows[0]):
+    if not _find_image_editors():
+        with bpy.context.temp_override(window=bpy.context.window_manager.windows[0]):
             bpy.ops.render.view_show("INVOKE_DEFAULT")
-    for area in editors()[-1:]:
-        area.spaces.active.image = image
+    if editors := _find_image_editors():
+        cast(SpaceImageEditor, editors[-1].spaces.active).image = image
 
 
-def stop_job() -> None:
-    if SESSION.render.job:
-        SESSION.render.job.stop()
-        SESSION.render.job = None
-    if bpy.app.timers.is_registered(_poll):
-        bpy.app.timers.unregister(_poll)
+def _find_image_editors() -> list[Area]:
+    windows = bpy.context.window_manager.windows
+    return [area for window in windows for area in window.screen.areas if area.type == "IMAGE_EDITOR"]

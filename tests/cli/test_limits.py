@@ -8,13 +8,13 @@ import pytest
 
 from stratalife.cli import main, verbs
 
-VAST = "[M2]\n*$\n" + "".join(f"{n + 3} {n} {n} {n} {n}\n" for n in range(1, 90))
-FILES = {
+HUGE_MACROCELL = "[M2]\n*$\n" + "".join(f"{n + 3} {n} {n} {n} {n}\n" for n in range(1, 90))
+OVERSIZED_FILES = {
     "count.rle": (lambda: b"x = 1, y = 1\n99999999999o!", "limit of 4,194,304 cells"),
     "runs.rle": (lambda: b"x = 1, y = 1\n" + b"b" * 30_000_000, "runs"),
     "cells.rle": (lambda: b"x = 1, y = 1\n" + b"ob$" * 10_000_000, "limit of 4,194,304 cells"),
     "spaces.rle": (lambda: b"x = 1" + b" " * 20_000_000 + b"z", "pattern"),
-    "vast.mc": (VAST.encode, "limit of 4,194,304 cells"),
+    "vast.mc": (HUGE_MACROCELL.encode, "limit of 4,194,304 cells"),
     "nodes.mc": (lambda: b"[M2]\n" + b"*$\n" * 2_000_000, "nodes"),
     "bomb.gz": (lambda: gzip.compress(bytes(2**24), 1) * 300, "limit of 32 MB"),
     "lines.cells": (lambda: b"\n" * 30_000_000, "lines"),
@@ -22,27 +22,28 @@ FILES = {
 }
 
 
-def limited(pytestconfig, limit, most, *arguments):
+def run_with_limit(pytestconfig, limit, maximum, *arguments):
+    """Run the command line in a process with one of its resource limits lowered."""
     if sys.platform != "linux":
         pytest.skip("sets limits in Linux's way")
     script = (
-        f"import resource, sys; resource.setrlimit(resource.{limit}, ({most}, {most}));"
+        f"import resource, sys; resource.setrlimit(resource.{limit}, ({maximum}, {maximum}));"
         "from stratalife.cli import main; sys.exit(main(sys.argv[1:]))"
     )
     command = [sys.executable, "-c", script, *map(str, arguments)]
     return subprocess.run(command, cwd=pytestconfig.rootpath, capture_output=True, text=True)
 
 
-def capped(pytestconfig, *arguments):
-    return limited(pytestconfig, "RLIMIT_AS", 3 * 10**9, "run", "--json", *arguments)
+def run_with_memory_cap(pytestconfig, *arguments):
+    return run_with_limit(pytestconfig, "RLIMIT_AS", 3 * 10**9, "run", "--json", *arguments)
 
 
 @pytest.mark.thorough
-@pytest.mark.parametrize("name", FILES)
+@pytest.mark.parametrize("name", OVERSIZED_FILES)
 def test_a_file_past_a_limit_is_refused_under_a_memory_cap(pytestconfig, tmp_path, name):
-    contents, message = FILES[name]
-    (tmp_path / name).write_bytes(contents())
-    result = capped(pytestconfig, "--pattern", str(tmp_path / name))
+    make_contents, message = OVERSIZED_FILES[name]
+    (tmp_path / name).write_bytes(make_contents())
+    result = run_with_memory_cap(pytestconfig, "--pattern", str(tmp_path / name))
     assert (result.returncode, result.stderr.count("\n"), message in result.stderr) == (2, 1, True), result.stderr
 
 
@@ -72,10 +73,13 @@ def test_a_setting_past_a_limit_is_named(capsys, flags, message):
     ],
 )
 def test_what_users_really_bring_runs_under_the_cap_and_an_explosion_stops(pytestconfig, flags, generation):
-    result = capped(pytestconfig, *flags.split())
+    result = run_with_memory_cap(pytestconfig, *flags.split())
     assert result.returncode == 0, result.stderr
     reached = json.loads(result.stdout)["generation"]
-    assert reached == generation if generation else f"stops at generation {reached}" in result.stderr
+    if generation:
+        assert reached == generation
+    else:
+        assert f"stops at generation {reached}" in result.stderr
 
 
 def test_a_run_that_outgrows_the_limit_keeps_its_generations(monkeypatch, capsys):
@@ -98,7 +102,7 @@ def test_a_run_that_outgrows_the_limit_keeps_its_generations(monkeypatch, capsys
 )
 def test_a_full_disk_is_reported_and_keeps_the_old_file(pytestconfig, tmp_path, command, name):
     (tmp_path / name).write_text("old")
-    result = limited(pytestconfig, "RLIMIT_FSIZE", 4096, *command.split(), tmp_path / name, "--size", "6")
+    result = run_with_limit(pytestconfig, "RLIMIT_FSIZE", 4096, *command.split(), tmp_path / name, "--size", "6")
     assert (result.returncode, "Traceback" in result.stderr) == (2, False), result.stderr
     assert f"stratalife: Cannot write {tmp_path / name}" in result.stderr
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
@@ -106,12 +110,12 @@ def test_a_full_disk_is_reported_and_keeps_the_old_file(pytestconfig, tmp_path, 
 
 @pytest.mark.thorough
 def test_a_film_that_finds_no_room_keeps_its_frames(pytestconfig, tmp_path, monkeypatch):
-    def interrupted(*_):
+    def interrupt(*_):
         raise KeyboardInterrupt
 
     command = ["render", "--size", "6", "--resolution", "32x32", "--frames", "90-92", "-o", str(tmp_path / "f.mp4")]
-    monkeypatch.setattr("stratalife.scene.output.worker.encode_video", interrupted)
+    monkeypatch.setattr("stratalife.scene.output.worker.encode_video", interrupt)
     assert main(command) == 130
-    result = limited(pytestconfig, "RLIMIT_FSIZE", 1000, *command)
+    result = run_with_limit(pytestconfig, "RLIMIT_FSIZE", 1000, *command)
     assert (result.returncode, "there is no room" in result.stderr) == (2, True), result.stderr
     assert (len(list(tmp_path.rglob("*.png"))), (tmp_path / "f.mp4").exists()) == (3, False)

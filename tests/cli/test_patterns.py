@@ -8,12 +8,15 @@ from stratalife.cli import main
 
 @pytest.fixture
 def run(tmp_path, monkeypatch, capsys):
+    """Return a function that runs the verb `run` and returns its error text, its JSON or its plain output."""
     monkeypatch.chdir(tmp_path)
 
     def run(command, status=0):
         assert main(["run", *command.split()]) == status
         output, errors = capsys.readouterr()
-        return errors if status else json.loads(output) if "--json" in command else output
+        if status:
+            return errors
+        return json.loads(output) if "--json" in command else output
 
     return run
 
@@ -64,7 +67,8 @@ def test_a_file_runs_under_another_rule_only_when_asked(run):
 )
 def test_a_saved_pattern_carries_the_run_on(run, flags, name):
     run(f"{flags} --generations 10 --save-pattern {name}")
-    whole, continued = run(f"{flags} --generations 30 --json"), run(f"--pattern {name} --generations 20 --json")
+    whole = run(f"{flags} --generations 30 --json")
+    continued = run(f"--pattern {name} --generations 20 --json")
     assert (continued["cells"], continued["alive"]) == (whole["cells"], whole["alive"])
     assert whole["alive"]
 

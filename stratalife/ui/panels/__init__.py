@@ -10,17 +10,19 @@ from .rule import STRATALIFE_PT_additions, STRATALIFE_PT_finder, STRATALIFE_PT_r
 from .view import STRATALIFE_PT_view
 from .world import STRATALIFE_PT_world
 
+# The sidebar shows the panels in the order in which they are registered.
 PANELS = [
-    *(
-        STRATALIFE_PT_main,
-        STRATALIFE_PT_presets,
-        STRATALIFE_PT_world,
-        STRATALIFE_PT_look,
-        STRATALIFE_PT_details,
-        STRATALIFE_PT_view,
-        STRATALIFE_PT_lineage,
-        STRATALIFE_PT_film,
-        STRATALIFE_PT_output,
-    ),
-    *(STRATALIFE_PT_rule, STRATALIFE_PT_additions, STRATALIFE_PT_finder, STRATALIFE_PT_patterns),
+    STRATALIFE_PT_main,
+    STRATALIFE_PT_presets,
+    STRATALIFE_PT_world,
+    STRATALIFE_PT_look,
+    STRATALIFE_PT_details,
+    STRATALIFE_PT_view,
+    STRATALIFE_PT_lineage,
+    STRATALIFE_PT_film,
+    STRATALIFE_PT_output,
+    STRATALIFE_PT_rule,
+    STRATALIFE_PT_additions,
+    STRATALIFE_PT_finder,
+    STRATALIFE_PT_patterns,
 ]

@@ -1,6 +1,8 @@
-"""The shots, and the files that come out."""
+"""The Film panel, which lists the shots, and the Output panel, which renders and exports."""
 
 from typing import Any
+
+from bpy.types import Context, UILayout
 
 from ...recipe.schema.scene_settings import SHOTS
 from ...scene.figure.figure import Figure
@@ -25,6 +27,7 @@ from ..operators.render import (
     STRATALIFE_OT_render_stop,
 )
 from ..operators.view import FORMATS, STRATALIFE_OT_set_format
+from ..properties import get_properties
 from .widgets import FigurePanel, add_button_grid, add_tall_row, draw_inputs, draw_paragraph
 
 
@@ -33,7 +36,7 @@ class STRATALIFE_PT_film(FigurePanel):
     bl_label = "Film"
     bl_options = {"DEFAULT_CLOSED"}
 
-    def draw_figure(self, layout: Any, context: Any, figure: Figure) -> None:
+    def draw_figure(self, layout: UILayout, context: Context, figure: Figure) -> None:
         column = layout.column(align=True)
         grid = add_button_grid(column, 3)
         for name in SHOTS:
@@ -43,6 +46,7 @@ class STRATALIFE_PT_film(FigurePanel):
         if not shots:
             draw_paragraph(layout, context, "Click a shot to key the camera and the figure.")
             return
+
         _draw_shots(layout.box().column(align=True), figure, shots)
         film = Film(figure, context.scene)
         row = layout.row(align=True)
@@ -56,21 +60,25 @@ class STRATALIFE_PT_film(FigurePanel):
             draw_paragraph(layout, context, "You have edited the keys. New lengths wait for Key Film.")
 
 
-def _draw_shots(column: Any, figure: Figure, shots: tuple[dict[str, Any], ...]) -> None:
-    def cells(first: str) -> Any:
+def _draw_shots(column: UILayout, figure: Figure, shots: tuple[dict[str, Any], ...]) -> None:
+    """Draw a table with a row for each shot, under a heading that gives the film's length."""
+
+    def add_table_row(label: str) -> UILayout:
         row = column.split(factor=0.32, align=True)
-        row.label(text=first)
+        row.label(text=label)
         return row.row(align=True)
 
-    heading = cells(f"{sum(map(get_shot_length, shots)):g} s")
+    heading = add_table_row(f"{sum(map(get_shot_length, shots)):g} s")
     for text in ("Length", "Hold"):
         heading.label(text=text)
+    # Blank icons keep the headings in line with the fields, which have two buttons after them.
     for _ in range(2):
         heading.label(icon="BLANK1")
+
     for index, shot in enumerate(shots):
-        row = cells(shot["shot"].title())
+        row = add_table_row(shot["shot"].title())
         for name in ("shot_seconds", "shot_holds"):
-            row.prop(figure.object.stratalife, name, index=index, text="")
+            row.prop(get_properties(figure.object), name, index=index, text="")
         row.operator(STRATALIFE_OT_move_shot.bl_idname, text="", icon="TRIA_UP").index = index
         row.operator(STRATALIFE_OT_remove_shot.bl_idname, text="", icon="X").index = index
 
@@ -80,34 +88,36 @@ class STRATALIFE_PT_output(FigurePanel):
     bl_label = "Output"
     bl_options = {"DEFAULT_CLOSED"}
 
-    def draw_figure(self, layout: Any, context: Any, figure: Figure) -> None:
-        session, shown = context.window_manager.stratalife, figure.object.stratalife
+    def draw_figure(self, layout: UILayout, context: Context, figure: Figure) -> None:
+        options = get_properties(context.window_manager)
+        properties = get_properties(figure.object)
         column = layout.column(align=True)
         row = column.row(align=True)
         for name, size in FORMATS.items():
-            row.operator(
-                STRATALIFE_OT_set_format.bl_idname, text=name, depress=size == get_render_size(context.scene)
-            ).format = name
-        column.row(align=True).prop(shown, "resolution", text="")
+            is_current = size == get_render_size(context.scene)
+            row.operator(STRATALIFE_OT_set_format.bl_idname, text=name, depress=is_current).format = name
+        column.row(align=True).prop(properties, "resolution", text="")
         layout.prop(context.scene.render, "engine", text="")
-        layout.prop(shown, "transparent", text="Transparent Background")
-        sized = ["view.caption_size"] if any(figure.inputs[key] for key in CAPTION_KEYS) else []
-        draw_inputs(layout, figure, *CAPTION_KEYS, *sized)
-        layout.row().prop(session, "quality", expand=True)
+        layout.prop(properties, "transparent", text="Transparent Background")
+        caption_size_keys = ["view.caption_size"] if any(figure.inputs[key] for key in CAPTION_KEYS) else []
+        draw_inputs(layout, figure, *CAPTION_KEYS, *caption_size_keys)
+
+        layout.row().prop(options, "quality", expand=True)
         row = add_tall_row(layout, 1.4)
-        row.operator(STRATALIFE_OT_render_still.bl_idname, icon="RENDER_STILL").quality = session.quality
-        row.operator(STRATALIFE_OT_render_film.bl_idname, icon="RENDER_ANIMATION").quality = session.quality
-        _draw_outcome(layout, context)
+        row.operator(STRATALIFE_OT_render_still.bl_idname, icon="RENDER_STILL").quality = options.quality
+        row.operator(STRATALIFE_OT_render_film.bl_idname, icon="RENDER_ANIMATION").quality = options.quality
+        _draw_render_status(layout, context)
         row = layout.row(align=True)
         row.operator(STRATALIFE_OT_export_frame.bl_idname, text="Export Mesh...")
-        row.operator(STRATALIFE_OT_export_farm.bl_idname, text="For a Farm...").quality = session.quality
+        row.operator(STRATALIFE_OT_export_farm.bl_idname, text="For a Farm...").quality = options.quality
 
 
-def _draw_outcome(layout: Any, context: Any) -> None:
+def _draw_render_status(layout: UILayout, context: Context) -> None:
+    """Draw the running job's progress, or else the last job's output or error."""
     if SESSION.render.job:
-        share, left = SESSION.render.job.progress
+        share, time_left = SESSION.render.job.progress
         row = layout.row(align=True)
-        row.progress(factor=share, text=f"{share:.0%}  {left}")
+        row.progress(factor=share, text=f"{share:.0%}  {time_left}")
         row.operator(STRATALIFE_OT_render_stop.bl_idname, text="", icon="CANCEL")
     elif SESSION.render.written:
         button = layout.operator(

@@ -1,6 +1,6 @@
-"""The looks, their colours, and how cells and links are drawn."""
+"""The Look panel: the looks, their colours, and how cells and links are drawn."""
 
-from typing import Any
+from bpy.types import Context, UILayout
 
 from ...recipe.schema.looks import LOOKS
 from ...scene.figure.figure import Figure
@@ -15,19 +15,21 @@ class STRATALIFE_PT_look(FigurePanel):
     bl_label = "Look"
     bl_options = {"DEFAULT_CLOSED"}
 
-    def draw_figure(self, layout: Any, context: Any, figure: Figure) -> None:
-        grid, chosen = add_button_grid(layout, 3), figure.object_settings["look.name"]
+    def draw_figure(self, layout: UILayout, context: Context, figure: Figure) -> None:
+        grid = add_button_grid(layout, 3)
+        current_look = figure.object_settings["look.name"]
         for name in LOOKS:
-            grid.operator(STRATALIFE_OT_set_look.bl_idname, text=name.title(), depress=name == chosen).look = name
-        lit = ["look.metal", "look.roughness"] if figure.inputs["look.finish"] == "lit" else []
-        draw_inputs(layout, figure, "look.finish", *lit)
+            is_current = name == current_look
+            grid.operator(STRATALIFE_OT_set_look.bl_idname, text=name.title(), depress=is_current).look = name
+        lit_keys = ["look.metal", "look.roughness"] if figure.inputs["look.finish"] == "lit" else []
+        draw_inputs(layout, figure, "look.finish", *lit_keys)
+
         layout.label(text="Spectrum, from deep to near")
         row = layout.row(align=True)
         for name in COLORS:
             row.prop(*figure.inputs.slot(f"look.{name}"), text="")
-        draw_inputs(
-            layout, figure, *(f"look.{name}_color" for name in ("cell", "skin", "line", "trace")), "look.background"
-        )
+        color_keys = ["look.cell_color", "look.skin_color", "look.line_color", "look.trace_color", "look.background"]
+        draw_inputs(layout, figure, *color_keys)
 
 
 class STRATALIFE_PT_details(FigurePanel):
@@ -36,9 +38,9 @@ class STRATALIFE_PT_details(FigurePanel):
     bl_label = "Cells and Links"
     bl_options = {"DEFAULT_CLOSED"}
 
-    def draw_figure(self, layout: Any, context: Any, figure: Figure) -> None:
-        own = ["look.cell_object"] if figure.inputs["look.cells"] == "object" else []
-        draw_inputs(layout, figure, "look.cells", *own, "look.cell_size")
+    def draw_figure(self, layout: UILayout, context: Context, figure: Figure) -> None:
+        object_keys = ["look.cell_object"] if figure.inputs["look.cells"] == "object" else []
+        draw_inputs(layout, figure, "look.cells", *object_keys, "look.cell_size")
         draw_inputs(layout, figure, "look.past_cells", "view.first_cells")
         draw_inputs(layout, figure, "look.depth", "look.size_by_depth", "look.color_by_depth", "look.see_core")
         draw_inputs(layout, figure, "look.links", "look.link_width")

@@ -1,10 +1,12 @@
-"""Making a figure, playing it, its counts and its tools."""
+"""The main panel: making a figure, playing it, its counts and its tools."""
 
-from typing import Any
+from typing import TYPE_CHECKING, cast
 
 import bpy
+from bpy.types import Context, SpaceView3D, UILayout
 
 from ...recipe.schema.recipe import get_setting
+from ...recipe.worlds.world_type import WorldType
 from ...scene.figure.figure import Figure, find_figures
 from ...scene.figure.inputs import PRESENT
 from ...session import SESSION
@@ -21,16 +23,20 @@ from ..operators.playback import (
 from ..operators.rebuild import STRATALIFE_OT_rebuild
 from ..operators.selection import STRATALIFE_OT_trace_selection
 from ..operators.view import STRATALIFE_OT_show_look, STRATALIFE_OT_stage_scene
+from ..properties import get_properties
 from ..tools import TOOLS, DrawTool, TraceTool, get_current_tool
-from .widgets import TAB, BasePanel, add_tall_row, draw_paragraph, draw_table, draw_tool_button, find_fault
+from .widgets import TAB_NAME, BasePanel, add_tall_row, draw_paragraph, draw_table, draw_tool_button, find_figure_error
+
+if TYPE_CHECKING:
+    from bpy.stub_internal.rna_enums import IconItems
 
 
 class STRATALIFE_PT_main(BasePanel):
     bl_idname = "STRATALIFE_PT_main"
     bl_label = "Stratalife"
 
-    def draw(self, context: Any) -> None:
-        layout: Any = self.layout
+    def draw(self, context: Context) -> None:
+        layout = self.layout
         figure = get_active_figure(context)
         if SESSION.progress:
             label, done, total = SESSION.progress
@@ -41,42 +47,53 @@ class STRATALIFE_PT_main(BasePanel):
         if figure is None:
             _draw_welcome(layout, context)
             return
-        row = add_tall_row(layout, 1.3).split(factor=0.58, align=True)
-        first, *others = NEW_OPERATORS
-        row.operator(first.bl_idname, icon=first.world_type.icon)
-        row = row.row(align=True)
-        for new in others:
-            row.operator(new.bl_idname)
-        if message := find_fault(figure):
+
+        _draw_new_buttons(layout)
+        if message := find_figure_error(figure):
             draw_paragraph(layout.box(), context, message, alert=True)
             add_tall_row(layout, 1.3).operator(STRATALIFE_OT_rebuild.bl_idname, icon="FILE_REFRESH")
-        else:
-            if figure.is_outdated:
-                draw_paragraph(
-                    layout, context, "This figure has an earlier version's nodes. Rebuild adds the newer settings."
-                )
-                layout.operator(STRATALIFE_OT_rebuild.bl_idname, icon="FILE_REFRESH")
-            _draw_playback(layout, context, figure)
-            _draw_counts(layout.box(), context, figure)
-            _draw_tools(layout, context, figure)
+            return
+        if figure.is_outdated:
+            draw_paragraph(
+                layout, context, "This figure has an earlier version's nodes. Rebuild adds the newer settings."
+            )
+            layout.operator(STRATALIFE_OT_rebuild.bl_idname, icon="FILE_REFRESH")
+        _draw_playback(layout, context, figure)
+        _draw_counts(layout.box(), context, figure)
+        _draw_tools(layout, context, figure)
 
 
-def _draw_welcome(layout: Any, context: Any) -> None:
+def _draw_new_buttons(layout: UILayout) -> None:
     first, *others = NEW_OPERATORS
-    add_tall_row(layout, 2.2).operator(first.bl_idname, icon=first.world_type.icon)
+    split = add_tall_row(layout, 1.3).split(factor=0.58, align=True)
+    split.operator(first.bl_idname, icon=_get_world_icon(first.world_type))
+    row = split.row(align=True)
+    for operator in others:
+        row.operator(operator.bl_idname)
+
+
+def _draw_welcome(layout: UILayout, context: Context) -> None:
+    """Draw the buttons that make a figure or select one, for when no figure is active."""
+    first, *others = NEW_OPERATORS
+    add_tall_row(layout, 2.2).operator(first.bl_idname, icon=_get_world_icon(first.world_type))
     draw_paragraph(layout, context, "The Game of Life on a sphere, with its whole history inside.")
     row = layout.row(align=True)
     row.label(text="Or play it in")
-    for new in others:
-        row.operator(new.bl_idname, icon=new.world_type.icon)
-    for other in find_figures(context.visible_objects):
+    for operator in others:
+        row.operator(operator.bl_idname, icon=_get_world_icon(operator.world_type))
+
+    for figure in find_figures(context.visible_objects):
         button = layout.operator(
-            STRATALIFE_OT_select_figure.bl_idname, text=other.object.name, translate=False, icon="RESTRICT_SELECT_OFF"
+            STRATALIFE_OT_select_figure.bl_idname, text=figure.object.name, translate=False, icon="RESTRICT_SELECT_OFF"
         )
-        button.name = other.object.name
+        button.name = figure.object.name
 
 
-def _draw_playback(layout: Any, context: Any, figure: Figure) -> None:
+def _get_world_icon(world_type: WorldType) -> "IconItems":
+    return cast("IconItems", world_type.icon)
+
+
+def _draw_playback(layout: UILayout, context: Context, figure: Figure) -> None:
     column = layout.column(align=True)
     row = add_tall_row(column, 1.3)
     row.operator(STRATALIFE_OT_rewind.bl_idname, text="", icon="REW")
@@ -89,33 +106,35 @@ def _draw_playback(layout: Any, context: Any, figure: Figure) -> None:
         column.prop(*figure.inputs.slot(PRESENT), text=PRESENT.label)
         column.operator(STRATALIFE_OT_set_speed.bl_idname, text=f"{get_setting('playback.speed').label}...")
     else:
-        column.prop(figure.object.stratalife, "speed")
+        column.prop(get_properties(figure.object), "speed")
 
 
-def _draw_counts(box: Any, context: Any, figure: Figure) -> None:
+def _draw_counts(box: UILayout, context: Context, figure: Figure) -> None:
     draw_table(box, figure.world_type.label_census(figure.census()))
-    at_end = " Run computes more." * (figure.generation == figure.last)
-    draw_paragraph(box, context, f"{figure.fate}.{at_end}")
+    hint = " Run computes more." if figure.generation == figure.last else ""
+    draw_paragraph(box, context, f"{figure.fate}.{hint}")
 
 
-def _draw_tools(layout: Any, context: Any, figure: Figure) -> None:
+def _draw_tools(layout: UILayout, context: Context, figure: Figure) -> None:
     row = layout.row(align=True)
-    draw_tool_button(row, context, DrawTool, "GREASEPENCIL", "Draw")
-    draw_tool_button(row, context, TraceTool, "EYEDROPPER", "Ancestry")
+    draw_tool_button(row, context, DrawTool.bl_idname, "GREASEPENCIL", "Draw")
+    draw_tool_button(row, context, TraceTool.bl_idname, "EYEDROPPER", "Ancestry")
     if figure.stored_recipe.highlight.cells:
         row.operator(STRATALIFE_OT_clear_highlight.bl_idname, text="", icon="X")
     if tool := TOOLS.get(get_current_tool(context)):
         draw_paragraph(layout, context, f"{tool.bl_description}.")
-    shading = context.space_data.shading
-    if shading.type != "RENDERED" and not (shading.type == "MATERIAL" and shading.use_scene_world):
+
+    shading = cast(SpaceView3D, context.space_data).shading
+    shows_look = shading.type == "RENDERED" or (shading.type == "MATERIAL" and shading.use_scene_world)
+    if not shows_look:
         layout.operator(STRATALIFE_OT_show_look.bl_idname, icon="SHADING_TEXTURE")
     layout.operator(STRATALIFE_OT_stage_scene.bl_idname, icon="CAMERA_DATA")
 
 
 def keep_counts_live() -> None:
-    """Blender does not redraw sidebars during playback, so each drawing of the viewport asks it to."""
-    context: Any = bpy.context
+    """Redraw the sidebar during playback, which Blender does not do. This is a draw handler of the 3D viewport."""
+    context = bpy.context
     if context.screen.is_animation_playing and get_active_figure(context):
         for region in context.area.regions:
-            if region.type == "UI" and region.active_panel_category == TAB:
+            if region.type == "UI" and region.active_panel_category == TAB_NAME:
                 region.tag_redraw()

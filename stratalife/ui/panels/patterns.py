@@ -1,6 +1,6 @@
-"""The library, and pattern files."""
+"""The Patterns panel: the library, and importing and exporting patterns."""
 
-from typing import Any
+from bpy.types import Context
 
 from ...formats.patterns.library import LIBRARY
 from ...recipe.worlds.world_type import Feature
@@ -11,6 +11,7 @@ from ..operators.pattern_import import (
     STRATALIFE_OT_paste_pattern,
     STRATALIFE_OT_start_from_library,
 )
+from ..properties import get_properties
 from ..tools import PlaceTool
 from .widgets import BasePanel, add_button_grid, draw_paragraph, draw_tool_button
 
@@ -20,20 +21,23 @@ class STRATALIFE_PT_patterns(BasePanel):
     bl_label = "Patterns"
     bl_options = {"DEFAULT_CLOSED"}
 
-    def draw(self, context: Any) -> None:
-        layout: Any = self.layout
-        picker, figure = context.window_manager.stratalife, get_active_figure(context)
+    def draw(self, context: Context) -> None:
+        layout = self.layout
+        picker = get_properties(context.window_manager)
+        figure = get_active_figure(context)
         entry = LIBRARY[picker.pattern]
         layout.template_icon_view(picker, "pattern", show_labels=True, scale=5, scale_popup=5)
         draw_paragraph(layout, context, f"{entry.title}. {entry.about}.")
         layout.prop(picker, "turns")
+
         row = layout.row(align=True)
-        draw_tool_button(row, context, PlaceTool, "ADD", "Place")
-        # A world that patterns never ask for would otherwise get a second figure.
+        draw_tool_button(row, context, PlaceTool.bl_idname, "ADD", "Place")
+        # AUTO never chooses a world that pattern files cannot describe, so it would add a second figure beside one.
         into_active = (
             figure and not figure.world_type.has(Feature.PATTERNS) and entry.dimensions == figure.world_type.dimensions
         )
         row.operator(STRATALIFE_OT_start_from_library.bl_idname).target = "ACTIVE" if into_active else "AUTO"
+
         grid = add_button_grid(layout, 2)
         grid.operator(STRATALIFE_OT_import_pattern.bl_idname, text="Import...", icon="IMPORT")
         grid.operator(STRATALIFE_OT_export_pattern.bl_idname, text="Export...", icon="EXPORT")

@@ -1,6 +1,6 @@
-"""The preset browser, and how the figure differs from its preset."""
+"""The Presets panel: the picker, and how the figure differs from its preset."""
 
-from typing import Any
+from bpy.types import Context, UILayout
 
 from ...scene.figure.figure import Figure
 from ...scene.presets import find_preset_differences, get_figure_preset
@@ -14,56 +14,74 @@ from ..operators.preset_files import (
 )
 from ..operators.presets import STRATALIFE_OT_apply_look, STRATALIFE_OT_apply_preset, STRATALIFE_OT_revert_to_preset
 from ..previews.presets import get_catalog, get_chosen_preset
+from ..properties import get_properties
 from ..properties.draft import Draft
-from .widgets import BasePanel, add_tall_row, draw_paragraph, find_fault
+from .widgets import BasePanel, add_tall_row, draw_paragraph, find_figure_error
 
-_MOST_ROWS = 8
+_MAX_DIFFERENCE_ROWS = 8
+_MAX_VALUE_LENGTH = 22
 
 
 class STRATALIFE_PT_presets(BasePanel):
     bl_idname = "STRATALIFE_PT_presets"
     bl_label = "Presets"
 
-    def draw(self, context: Any) -> None:
-        layout: Any = self.layout
-        preset, figure = get_chosen_preset(context), get_active_figure(context)
+    def draw(self, context: Context) -> None:
+        layout = self.layout
+        preset = get_chosen_preset(context)
+        figure = get_active_figure(context)
         row = layout.row()
-        row.template_icon_view(context.window_manager.stratalife, "preset", show_labels=True, scale=5, scale_popup=6)
-        tools = row.column(align=True)
-        tools.operator(STRATALIFE_OT_import_preset.bl_idname, text="", icon="IMPORT")
-        tools.operator(STRATALIFE_OT_export_preset.bl_idname, text="", icon="EXPORT")
-        own = tools.column(align=True)
-        own.enabled = not preset.built_in
-        own.operator(STRATALIFE_OT_rename_preset.bl_idname, text="", icon="GREASEPENCIL")
-        own.operator(STRATALIFE_OT_delete_preset.bl_idname, text="", icon="TRASH")
-        draw_paragraph(layout, context, ": ".join(filter(None, [preset.name, preset.recipe.description])))
+        row.template_icon_view(
+            get_properties(context.window_manager), "preset", show_labels=True, scale=5, scale_popup=6
+        )
+        buttons = row.column(align=True)
+        buttons.operator(STRATALIFE_OT_import_preset.bl_idname, text="", icon="IMPORT")
+        buttons.operator(STRATALIFE_OT_export_preset.bl_idname, text="", icon="EXPORT")
+        user_preset_buttons = buttons.column(align=True)
+        user_preset_buttons.enabled = not preset.built_in
+        user_preset_buttons.operator(STRATALIFE_OT_rename_preset.bl_idname, text="", icon="GREASEPENCIL")
+        user_preset_buttons.operator(STRATALIFE_OT_delete_preset.bl_idname, text="", icon="TRASH")
+
+        description = preset.recipe.description
+        draw_paragraph(layout, context, f"{preset.name}: {description}" if description else preset.name)
         row = add_tall_row(layout, 1.2)
         row.operator(STRATALIFE_OT_apply_preset.bl_idname, text="Apply")
         row.operator(STRATALIFE_OT_apply_look.bl_idname)
         for problem in get_catalog().problems:
             draw_paragraph(layout.box(), context, problem, alert=True)
-        if figure and not find_fault(figure):
+        if figure and not find_figure_error(figure):
             _draw_differences(layout.box(), context, figure)
 
 
-def _draw_differences(box: Any, context: Any, figure: Figure) -> None:
-    name, changed = get_figure_preset(figure)[0], find_preset_differences(figure, context.scene, Draft(figure).edits)
+def _draw_differences(box: UILayout, context: Context, figure: Figure) -> None:
+    """Draw the settings in which the figure differs from its preset, with buttons to revert and to save them."""
+    name = get_figure_preset(figure)[0]
+    differences = find_preset_differences(figure, context.scene, Draft(figure).edits)
     row = box.row()
-    row.label(text=f"{'Differs from' if changed else 'As'} {name}", translate=False)
-    if changed:
+    row.label(text=f"{'Differs from' if differences else 'As'} {name}", translate=False)
+    if differences:
         row.operator(STRATALIFE_OT_revert_to_preset.bl_idname, text="", icon="LOOP_BACK")
+
     column = box.column(align=True)
-    for declared, value in list(changed.items())[:_MOST_ROWS]:
+    for setting, value in list(differences.items())[:_MAX_DIFFERENCE_ROWS]:
         row = column.row()
-        brief = f": {value:.4g}" if isinstance(value, float) else f": {value}" if isinstance(value, int | str) else ""
-        row.label(text=f"{declared.label}{brief:.24}", translate=False)
-        row.operator(
-            STRATALIFE_OT_revert_to_preset.bl_idname, text="", icon="LOOP_BACK", emboss=False
-        ).key = declared.key
-    if len(changed) > _MOST_ROWS:
-        column.label(text=f"and {len(changed) - _MOST_ROWS} more")
+        row.label(text=_format_difference(setting.label, value), translate=False)
+        button = row.operator(STRATALIFE_OT_revert_to_preset.bl_idname, text="", icon="LOOP_BACK", emboss=False)
+        button.key = setting.key
+    if len(differences) > _MAX_DIFFERENCE_ROWS:
+        column.label(text=f"and {len(differences) - _MAX_DIFFERENCE_ROWS} more")
+
     row = box.row(align=True)
-    saved = get_catalog().presets.get(name)
-    if saved and not saved.built_in:
+    preset = get_catalog().presets.get(name)
+    if preset and not preset.built_in:
         row.operator(STRATALIFE_OT_save_preset.bl_idname, text="Save").name = name
     row.operator(STRATALIFE_OT_save_preset.bl_idname, text="Save As...")
+
+
+def _format_difference(label: str, value: object) -> str:
+    """Return "label: value" for a number or a string, and the label alone for a list or the like."""
+    if isinstance(value, float):
+        return f"{label}: {value:.4g}"
+    if isinstance(value, int | str):
+        return f"{label}: {str(value)[:_MAX_VALUE_LENGTH]}"
+    return label

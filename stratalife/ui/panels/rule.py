@@ -1,6 +1,6 @@
-"""The rule editor, what adds or withholds cells besides the rule, and the rule finder."""
+"""The Rule panel, its subpanel for population limits and added cells, and the Find Rules panel."""
 
-from typing import Any
+from bpy.types import Context, PropertyGroup, UILayout
 
 from ...engine.rules.neighbourhoods import OFFSETS_3D
 from ...scene.figure.figure import Figure
@@ -12,8 +12,9 @@ from ..operators.changes import (
     STRATALIFE_OT_revert,
 )
 from ..operators.finders import STRATALIFE_OT_find_rules, STRATALIFE_OT_save_rule, STRATALIFE_OT_try_rule
+from ..properties import get_properties
 from ..properties.draft import Draft
-from .widgets import FigurePanel, add_tall_row, draw_draft, draw_paragraph
+from .widgets import FigurePanel, add_button_grid, add_tall_row, draw_paragraph, draw_settings
 
 _LAYER_NAMES = {-1: "Below", 0: "Level", 1: "Above"}
 
@@ -23,45 +24,56 @@ class STRATALIFE_PT_rule(FigurePanel):
     bl_label = "Rule"
     bl_options = {"DEFAULT_CLOSED"}
 
-    def draw_figure(self, layout: Any, context: Any, figure: Figure) -> None:
-        draft, shown = Draft(figure), figure.object.stratalife
+    def draw_figure(self, layout: UILayout, context: Context, figure: Figure) -> None:
+        draft = Draft(figure)
+        properties = get_properties(figure.object)
         row = layout.row(align=True)
         row.alert = draft.rule_fault is not None
-        row.prop(shown, "rule", text="")
+        row.prop(properties, "rule", text="")
         row.operator(STRATALIFE_OT_copy_rule.bl_idname, text="", icon="COPYDOWN")
         row.operator(STRATALIFE_OT_paste_rule.bl_idname, text="", icon="PASTEDOWN")
         if draft.rule_fault:
             draw_paragraph(layout, context, draft.rule_fault, alert=True)
+
         if not figure.world.fixed_neighbours:
-            _draw_neighbourhood(layout, shown, figure.world.dimensions == 3)
-        counts = len(draft.rule.neighbourhood) + 1
+            _draw_neighbourhood(layout, properties, is_3d=figure.world.dimensions == 3)
+        toggle_count = len(draft.rule.neighbourhood) + 1
+        toggles_per_row = toggle_count if toggle_count <= 10 else 7
         for name, label in [("birth", "An empty cell is born on"), ("death", "A living cell dies on")]:
             column = layout.column(align=True)
             column.label(text=label)
-            grid = column.grid_flow(
-                row_major=True, columns=counts if counts <= 10 else 7, even_columns=True, align=True
-            )
-            for count in range(counts):
-                grid.prop(shown, name, index=count, text=str(count), toggle=True)
-        layout.prop(shown, "decay")
-        _draw_commit(layout, figure, draft)
+            grid = add_button_grid(column, toggles_per_row)
+            for count in range(toggle_count):
+                grid.prop(properties, name, index=count, text=str(count), toggle=True)
+        layout.prop(properties, "decay")
+        _draw_commit_buttons(layout, figure, draft)
 
 
-def _draw_neighbourhood(layout: Any, shown: Any, solid: bool) -> None:
-    """Each layer as seen from above, with the cell itself marked."""
+def _draw_neighbourhood(layout: UILayout, properties: PropertyGroup, is_3d: bool) -> None:
+    """Draw a 3 x 3 grid of toggles for each layer, as seen from above, with the cell itself marked."""
     row = layout.row()
     row.alignment = "CENTER"
-    for z in _LAYER_NAMES if solid else [0]:
+    layers = _LAYER_NAMES if is_3d else {0: "Neighbours"}
+    # The top row is y = 1 in a volume, and y = -1 on a plane.
+    y_offsets = (1, 0, -1) if is_3d else (-1, 0, 1)
+    for z, label in layers.items():
         column = row.column(align=True)
-        column.label(text=_LAYER_NAMES[z] if solid else "Neighbours")
-        for y in (1, 0, -1) if solid else (-1, 0, 1):
+        column.label(text=label)
+        for y in y_offsets:
             line = column.row(align=True)
             for x in (-1, 0, 1):
-                icon = "BLANK1" if x or y or z else "RADIOBUT_ON"
-                line.prop(shown, "neighbourhood", index=OFFSETS_3D.index((x, y, z)), text="", icon=icon, toggle=True)
+                offset = (x, y, z)
+                line.prop(
+                    properties,
+                    "neighbourhood",
+                    index=OFFSETS_3D.index(offset),
+                    text="",
+                    icon="RADIOBUT_ON" if offset == (0, 0, 0) else "BLANK1",
+                    toggle=True,
+                )
 
 
-def _draw_commit(layout: Any, figure: Figure, draft: Draft) -> None:
+def _draw_commit_buttons(layout: UILayout, figure: Figure, draft: Draft) -> None:
     row = add_tall_row(layout, 1.2)
     row.enabled = bool(draft.laws)
     row.operator(
@@ -76,9 +88,9 @@ class STRATALIFE_PT_additions(FigurePanel):
     bl_label = "Limits and AutoSpawn"
     bl_options = {"DEFAULT_CLOSED"}
 
-    def draw_figure(self, layout: Any, context: Any, figure: Figure) -> None:
-        draw_draft(layout, figure, "run.lower_limit", "run.upper_limit", "run.autospawn", "run.spontaneous")
-        _draw_commit(layout, figure, Draft(figure))
+    def draw_figure(self, layout: UILayout, context: Context, figure: Figure) -> None:
+        draw_settings(layout, figure, "run.lower_limit", "run.upper_limit", "run.autospawn", "run.spontaneous")
+        _draw_commit_buttons(layout, figure, Draft(figure))
 
 
 class STRATALIFE_PT_finder(FigurePanel):
@@ -86,13 +98,16 @@ class STRATALIFE_PT_finder(FigurePanel):
     bl_label = "Find Rules"
     bl_options = {"DEFAULT_CLOSED"}
 
-    def draw_figure(self, layout: Any, context: Any, figure: Figure) -> None:
-        session, row = context.window_manager.stratalife, add_tall_row(layout, 1.2)
+    def draw_figure(self, layout: UILayout, context: Context, figure: Figure) -> None:
+        options = get_properties(context.window_manager)
+        row = add_tall_row(layout, 1.2)
         for near, text in [(False, "Find Rules"), (True, "Near This One")]:
             button = row.operator(STRATALIFE_OT_find_rules.bl_idname, text=text)
-            button.near, button.masks = near, session.masks and not figure.world.fixed_neighbours
+            button.near = near
+            button.masks = options.masks and not figure.world.fixed_neighbours
         if not figure.world.fixed_neighbours:
-            layout.prop(session, "masks")
+            layout.prop(options, "masks")
+
         for offer in SESSION.offers.get(("rules", figure.object.session_uid), []):
             box = layout.box().column(align=True)
             box.label(text=offer.value, translate=False)
@@ -102,7 +117,6 @@ class STRATALIFE_PT_finder(FigurePanel):
             for fact in offer.about.split(", "):
                 column.label(text=fact.capitalize())
             row = column.row(align=True)
-            row.operator(
-                STRATALIFE_OT_try_rule.bl_idname, depress=offer.value == figure.stored_recipe.run.rule
-            ).rule = offer.value
+            is_current = offer.value == figure.stored_recipe.run.rule
+            row.operator(STRATALIFE_OT_try_rule.bl_idname, depress=is_current).rule = offer.value
             row.operator(STRATALIFE_OT_save_rule.bl_idname, text="Save").rule = offer.value

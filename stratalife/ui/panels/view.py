@@ -1,6 +1,6 @@
-"""The view settings, which are the modifier's own inputs."""
+"""The View panel. Its settings are inputs of the figure's modifier."""
 
-from typing import Any
+from bpy.types import Context, UILayout
 
 from ...recipe.schema.recipe import get_setting
 from ...recipe.worlds.world_type import Feature
@@ -8,7 +8,8 @@ from ...scene.figure.figure import Figure
 from ..operators.view import STRATALIFE_OT_cut_from_here
 from .widgets import FigurePanel, draw_inputs
 
-_SWITCHES = {
+# Each toggle, with the settings that are shown only while it is on.
+_TOGGLES = {
     "view.flat": [],
     "view.frame": [],
     "view.slice": ["view.slice_axis", "view.layer"],
@@ -24,13 +25,14 @@ class STRATALIFE_PT_view(FigurePanel):
     bl_label = "View"
     bl_options = {"DEFAULT_CLOSED"}
 
-    def draw_figure(self, layout: Any, context: Any, figure: Figure) -> None:
+    def draw_figure(self, layout: UILayout, context: Context, figure: Figure) -> None:
         draw_inputs(layout, figure, "view.gradient", "view.height", "view.trail", "view.horizon", "view.generations")
         draw_inputs(layout, figure, "view.window", "view.window_right", "view.window_up", "view.peel")
         if figure.world.cell_count is None:
             draw_inputs(layout, figure, "view.follow")
-        for switch, details in _SWITCHES.items():
-            if figure.world_type.has(get_setting(switch).needs):
-                draw_inputs(layout, figure, switch, *(details if figure.inputs[switch] else []))
+        for toggle_key, detail_keys in _TOGGLES.items():
+            if figure.world_type.has(get_setting(toggle_key).needs):
+                keys = [toggle_key, *detail_keys] if figure.inputs[toggle_key] else [toggle_key]
+                draw_inputs(layout, figure, *keys)
         if figure.world_type.has(Feature.CUT):
             layout.operator(STRATALIFE_OT_cut_from_here.bl_idname, icon="MOD_BOOLEAN")

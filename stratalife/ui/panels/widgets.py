@@ -1,10 +1,11 @@
-"""What the panels share."""
+"""The base classes and drawing functions that the panels share."""
 
 import textwrap
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import TYPE_CHECKING
 
 import bpy
+from bpy.types import Context, UILayout
 
 from ...errors import StratalifeError
 from ...recipe.schema import value_types
@@ -12,35 +13,40 @@ from ...recipe.schema.recipe import get_setting
 from ...scene.figure.figure import Figure
 from ...scene.figure.inputs import get_data_collection_name
 from ..context import get_active_figure
+from ..properties import get_properties
 from ..properties.fields import get_property_name
-from ..properties.figure import STAGED_KEYS
+from ..properties.figure import IMMEDIATE_KEYS
 from ..tools import STRATALIFE_OT_use_tool, get_current_tool
 
-TAB = "Stratalife"
+if TYPE_CHECKING:
+    from bpy.stub_internal.rna_enums import IconItems
+
+TAB_NAME = "Stratalife"
 
 
 class BasePanel(bpy.types.Panel):
     bl_space_type = "VIEW_3D"
     bl_region_type = "UI"
-    bl_category = TAB
+    bl_category = TAB_NAME
 
 
 class FigurePanel(BasePanel):
-    """Shown while a figure that is in good order is active."""
+    """A panel that is shown only while the active object is an undamaged figure."""
 
     @classmethod
-    def poll(cls, context: Any) -> bool:
+    def poll(cls, context: Context) -> bool:
         figure = get_active_figure(context)
-        return figure is not None and find_fault(figure) is None
+        return figure is not None and find_figure_error(figure) is None
 
-    def draw(self, context: Any) -> None:
+    def draw(self, context: Context) -> None:
         self.draw_figure(self.layout, context, Figure(context.view_layer.objects.active))
 
-    def draw_figure(self, layout: Any, context: Any, figure: Figure) -> None:
+    def draw_figure(self, layout: UILayout, context: Context, figure: Figure) -> None:
         raise NotImplementedError
 
 
-def find_fault(figure: Figure) -> str | None:
+def find_figure_error(figure: Figure) -> str | None:
+    """Return the message that says how the figure is damaged, or None if it is not."""
     try:
         figure.check()
     except StratalifeError as error:
@@ -48,70 +54,83 @@ def find_fault(figure: Figure) -> str | None:
     return None
 
 
-def add_tall_row(layout: Any, height: float) -> Any:
+def add_tall_row(layout: UILayout, height: float) -> UILayout:
     row = layout.row(align=True)
     row.scale_y = height
     return row
 
 
-def draw_paragraph(layout: Any, context: Any, text: str, alert: bool = False) -> None:
-    """Text, wrapped to the sidebar's width."""
-    column = layout.column(align=True)
-    column.scale_y, column.alert = 0.85, alert
-    letters = int((context.region.width / context.preferences.system.ui_scale - 50) / 6)
-    for line in textwrap.wrap(text, max(letters, 30)):
-        column.label(text=line, translate=False)
+def add_button_grid(layout: UILayout, columns: int) -> UILayout:
+    return layout.grid_flow(row_major=True, columns=columns, even_columns=True, align=True)
 
 
-def draw_tool_button(layout: Any, context: Any, tool: Any, icon: str, text: str = "") -> None:
-    pressed = get_current_tool(context) == tool.bl_idname
-    layout.operator(
-        STRATALIFE_OT_use_tool.bl_idname, text=text or tool.bl_label, icon=icon, depress=pressed
-    ).tool = tool.bl_idname
-
-
-def _labelled(column: Any, label: str) -> Any:
-    row = column.split(factor=0.42, align=True)
+def add_labelled_row(layout: UILayout, label: str) -> UILayout:
+    """Add a row with a label on the left, and return it so that a field can be drawn on the right."""
+    row = layout.split(factor=0.42, align=True)
     row.label(text=label)
     return row
 
 
-def draw_draft(layout: Any, figure: Figure, *keys: str) -> None:
+def draw_paragraph(layout: UILayout, context: Context, text: str, alert: bool = False) -> None:
+    """Draw text, wrapped to the sidebar's width."""
     column = layout.column(align=True)
-    for declared in map(get_setting, keys):
-        if isinstance(declared.value_type, value_types.Choice):
-            _labelled(column, declared.label).prop(figure.object.stratalife, get_property_name(declared.key), text="")
-        else:
-            column.prop(figure.object.stratalife, get_property_name(declared.key))
+    column.scale_y = 0.85
+    column.alert = alert
+    # The margins take about 50 pixels, and a character about 6.
+    line_length = int((context.region.width / context.preferences.system.ui_scale - 50) / 6)
+    for line in textwrap.wrap(text, max(line_length, 30)):
+        column.label(text=line, translate=False)
 
 
-def draw_inputs(layout: Any, figure: Figure, *keys: str) -> None:
-    """Those of the modifier's inputs that the figure's world has. They act at once and take keyframes."""
-    inputs = figure.inputs
-    wanted = [get_setting(key) for key in keys if key in inputs]
-    column = layout.column(align=True) if wanted else layout
-    for declared in wanted:
-        staged = figure.object.stratalife, get_property_name(declared.key)
-        slot = staged if declared.key in STAGED_KEYS else inputs.slot(declared)
-        if isinstance(declared.value_type, value_types.DataName):
-            field = _labelled(column, declared.label)
-            field.prop_search(*slot, bpy.data, get_data_collection_name(declared.value_type), text="")
-        elif isinstance(declared.value_type, value_types.Choice | value_types.Color):
-            _labelled(column, declared.label).prop(*slot, text="")
-        else:
-            column.prop(*slot, text=declared.label)
-
-
-def add_button_grid(layout: Any, columns: int) -> Any:
-    return layout.grid_flow(row_major=True, columns=columns, even_columns=True, align=True)
-
-
-def draw_table(layout: Any, rows: Iterable[Sequence[str]]) -> None:
-    """Labels on the left, and values on the right."""
+def draw_table(layout: UILayout, rows: Iterable[Sequence[str]]) -> None:
+    """Draw (label, value) pairs, with the labels on the left and the values on the right."""
     column = layout.column(align=True)
-    for label, text in rows:
+    for label, value in rows:
         row = column.row()
-        name, value = row.row(), row.row()
-        name.alignment, value.alignment = "LEFT", "RIGHT"
-        name.label(text=label)
-        value.label(text=text)
+        left = row.row()
+        left.alignment = "LEFT"
+        left.label(text=label)
+        right = row.row()
+        right.alignment = "RIGHT"
+        right.label(text=value)
+
+
+def draw_tool_button(layout: UILayout, context: Context, tool_id: str, icon: "IconItems", text: str) -> None:
+    """Draw a button that activates one of the toolbar's tools, and looks pressed while that tool is active."""
+    is_active = get_current_tool(context) == tool_id
+    layout.operator(STRATALIFE_OT_use_tool.bl_idname, text=text, icon=icon, depress=is_active).tool = tool_id
+
+
+def draw_settings(layout: UILayout, figure: Figure, *keys: str) -> None:
+    """Draw settings that are edited through the figure's `FigureProperties`."""
+    properties = get_properties(figure.object)
+    column = layout.column(align=True)
+    for key in keys:
+        setting = get_setting(key)
+        if isinstance(setting.value_type, value_types.Choice):
+            add_labelled_row(column, setting.label).prop(properties, get_property_name(key), text="")
+        else:
+            column.prop(properties, get_property_name(key))
+
+
+def draw_inputs(layout: UILayout, figure: Figure, *keys: str) -> None:
+    """Draw inputs of the modifier, which act at once and take keyframes. Skip those that the figure's world lacks."""
+    inputs = figure.inputs
+    settings = [get_setting(key) for key in keys if key in inputs]
+    if not settings:
+        return
+    column = layout.column(align=True)
+    for setting in settings:
+        if setting.key in IMMEDIATE_KEYS:
+            owner = get_properties(figure.object)
+            name = get_property_name(setting.key)
+        else:
+            owner, name = inputs.slot(setting)
+
+        if isinstance(setting.value_type, value_types.DataName):
+            collection_name = get_data_collection_name(setting.value_type)
+            add_labelled_row(column, setting.label).prop_search(owner, name, bpy.data, collection_name, text="")
+        elif isinstance(setting.value_type, value_types.Choice | value_types.Color):
+            add_labelled_row(column, setting.label).prop(owner, name, text="")
+        else:
+            column.prop(owner, name, text=setting.label)

@@ -5,18 +5,23 @@ from typing import Any
 
 import bpy
 import numpy as np
+from bpy.types import Context
 
 from ...engine.arrays import Floats
 from ...formats.patterns.library import LIBRARY
 from ...formats.patterns.pattern import Pattern
 from ...recipe.schema.value_types import make_unknown_name_error
+from ..properties import get_properties
 from .icons import make_icon
 
 _PIXELS = 128
+_ALIVE_COLOR = (0.7, 0.93, 1)
+_EMPTY_COLOR = (0.08, 0.17, 0.42)
+_BOARD_COLOR = (0.02, 0.04, 0.12)
 
 
 def draw_pattern_thumbnail(pattern: Pattern) -> Floats:
-    """(pixels, pixels, 3) rounded tiles on a board. A volume's layers lie side by side."""
+    """Return a square RGB picture of the pattern as rounded tiles on a board. A volume's layers lie side by side."""
     cells = pattern.cells - pattern.corner
     if pattern.dimensions == 3:
         cells = cells[:, :2] + np.outer(cells[:, 2], (pattern.extent[0] + 1, 0))
@@ -25,17 +30,24 @@ def draw_pattern_thumbnail(pattern: Pattern) -> Floats:
     alive = np.zeros((side, side), bool)
     x, y = (cells + (side - extent) // 2).T
     alive[y, x] = True
-    along = (np.arange(_PIXELS) + 0.5) * side / _PIXELS
-    off_centre = np.abs(along % 1 * 2 - 1) ** 5
-    cover = np.clip((0.88 - (off_centre[:, None] + off_centre) ** 0.2) * _PIXELS / side / 2 + 0.5, 0, 1)[..., None]
-    tiles = np.where(alive[np.ix_(along.astype(int), along.astype(int))][..., None], (0.7, 0.93, 1), (0.08, 0.17, 0.42))
-    picture: Floats = tiles * cover + np.array((0.02, 0.04, 0.12)) * (1 - cover)
+
+    # Where each row or column of pixels lies on the board, in cells.
+    positions = (np.arange(_PIXELS) + 0.5) * side / _PIXELS
+    cell_indices = positions.astype(int)
+    is_alive = alive[np.ix_(cell_indices, cell_indices)]
+    tile_colors = np.where(is_alive[..., None], _ALIVE_COLOR, _EMPTY_COLOR)
+
+    # A tile is a superellipse of power 5, whose edge fades over one pixel.
+    offsets = np.abs(positions % 1 * 2 - 1) ** 5
+    distances = (offsets[:, None] + offsets) ** 0.2
+    coverage = np.clip((0.88 - distances) * _PIXELS / side / 2 + 0.5, 0, 1)[..., None]
+    picture: Floats = tile_colors * coverage + np.array(_BOARD_COLOR) * (1 - coverage)
     return picture
 
 
 @cache
 def list_pattern_items() -> list[tuple[str, str, str, int, int]]:
-    """Made when first shown. Blender needs Python to keep the strings alive, which the cache does."""
+    """Return the picker's enum items. Blender needs Python to keep their strings alive, which the cache does."""
     return [
         (name, entry.title, entry.about, make_icon(name, draw_pattern_thumbnail(entry.pattern())), number)
         for number, (name, entry) in enumerate(LIBRARY.items())
@@ -43,15 +55,17 @@ def list_pattern_items() -> list[tuple[str, str, str, int, int]]:
 
 
 def pattern_property() -> Any:
-    """For an operator: the name that `get_chosen_pattern` takes."""
+    """Return an operator property for the name that `get_chosen_pattern` takes."""
     return bpy.props.StringProperty(
         name="Pattern", description="A name such as glider. If empty, the one in the picker", options={"SKIP_SAVE"}
     )
 
 
-def get_chosen_pattern(context: Any, name: str = "") -> Pattern:
-    """The library's pattern of that name, or else the one in the picker."""
-    picker = context.window_manager.stratalife
-    if name and name not in LIBRARY:
+def get_chosen_pattern(context: Context, name: str = "") -> Pattern:
+    """Return the library's pattern of that name. With no name, return the picker's, turned as the sidebar says."""
+    if not name:
+        picker = get_properties(context.window_manager)
+        return LIBRARY[picker.pattern].pattern().turned(picker.turns)
+    if name not in LIBRARY:
         raise make_unknown_name_error("pattern", name, LIBRARY)
-    return LIBRARY[name].pattern() if name else LIBRARY[picker.pattern].pattern().turned(picker.turns)
+    return LIBRARY[name].pattern()

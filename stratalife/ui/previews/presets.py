@@ -2,53 +2,71 @@
 
 import zlib
 from functools import lru_cache
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import bpy
+from bpy.types import Context
 
 from ...recipe.presets.catalog import Catalog, Preset, list_user_files, read_catalog
 from ...recipe.worlds.registry import get_world_type
+from ..properties import get_properties
 from .icons import load_icon
+
+_EnumItem = tuple[str, str, str, int | str, int]
+_FileStamps = tuple[tuple[Path, int, int], ...]
+
+
+class _Picker(NamedTuple):
+    catalog: Catalog
+    items: list[_EnumItem]
 
 
 def get_catalog() -> Catalog:
-    """Read again only when a file has changed."""
-    return browser(_stamp())[0]
+    """Return the catalog of presets, which is read again only when one of the user's files has changed."""
+    return browser(_read_file_stamps()).catalog
 
 
-def list_preset_items() -> list[tuple[Any, ...]]:
-    return browser(_stamp())[1]
+def list_preset_items() -> list[_EnumItem]:
+    """Return the picker's enum items."""
+    return browser(_read_file_stamps()).items
 
 
-def _stamp() -> tuple[Any, ...]:
-    files = [each for path in list_user_files() for each in (path, path.with_suffix(".png")) if each.exists()]
-    return tuple((path, path.stat().st_mtime_ns, path.stat().st_size) for path in files)
-
-
-@lru_cache(maxsize=2)
-def browser(stamp: tuple[Any, ...]) -> tuple[Catalog, list[tuple[Any, ...]]]:
-    """Blender needs Python to keep a picker's strings alive, which the cache does."""
-    found = read_catalog()
-    # Numbers that follow from the name keep the choice as presets come and go. The first is the default.
-    numbers = [0, *(zlib.crc32(name.encode()) % 2**24 for name in list(found.presets)[1:])]
-    items = [
-        (name, name, preset.recipe.description, _icon(preset), number)
-        for number, (name, preset) in zip(numbers, found.presets.items(), strict=True)
-    ]
-    return found, items
-
-
-def _icon(preset: Preset) -> int | str:
-    return load_icon(preset.thumbnail) if preset.thumbnail.is_file() else get_world_type(preset.recipe).icon
-
-
-def get_chosen_preset(context: Any, name: str = "") -> Preset:
-    """The preset of that name, or else the one in the picker."""
-    return get_catalog().find(name or context.window_manager.stratalife.preset or next(iter(get_catalog().presets)))
+def get_chosen_preset(context: Context, name: str = "") -> Preset:
+    """Return the preset of that name, or else the one in the picker, or else the first."""
+    catalog = get_catalog()
+    return catalog.find(name or get_properties(context.window_manager).preset or next(iter(catalog.presets)))
 
 
 def preset_property() -> Any:
-    """For an operator: the name that `get_chosen_preset` takes."""
+    """Return an operator property for the name that `get_chosen_preset` takes."""
     return bpy.props.StringProperty(
         name="Preset", description="A preset's name. If empty, the one in the picker", options={"SKIP_SAVE", "HIDDEN"}
     )
+
+
+@lru_cache(maxsize=2)
+def browser(file_stamps: _FileStamps) -> _Picker:
+    """Read the catalog and make its enum items. `file_stamps` is only the cache's key.
+
+    Blender needs Python to keep the items' strings alive, which the cache does.
+    """
+    catalog = read_catalog()
+    items = []
+    for index, (name, preset) in enumerate(catalog.presets.items()):
+        # Blender stores the choice as a number. One made from the name stays valid as presets come and go.
+        # The first preset has 0, which makes it the default.
+        number = 0 if index == 0 else zlib.crc32(name.encode()) % 2**24
+        items.append((name, name, preset.recipe.description, _load_preset_icon(preset), number))
+    return _Picker(catalog, items)
+
+
+def _read_file_stamps() -> _FileStamps:
+    """Return the path, modification time and size of each of the user's preset files and thumbnails."""
+    paths = [path for file in list_user_files() for path in (file, file.with_suffix(".png")) if path.exists()]
+    return tuple((path, path.stat().st_mtime_ns, path.stat().st_size) for path in paths)
+
+
+def _load_preset_icon(preset: Preset) -> int | str:
+    """Return the icon id of the preset's thumbnail, or the name of its world's icon if it has no thumbnail."""
+    return load_icon(preset.thumbnail) if preset.thumbnail.is_file() else get_world_type(preset.recipe).icon

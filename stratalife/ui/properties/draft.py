@@ -1,4 +1,4 @@
-"""Settings that have been edited in the sidebar, and that the figure has not been run with yet."""
+"""Settings that have been edited in the sidebar, but not yet applied to the figure."""
 
 from typing import Any
 
@@ -11,74 +11,89 @@ from ...recipe.schema.run_settings import STEP_SETTING_TYPES
 from ...recipe.worlds.registry import get_sides
 from ...scene.figure.figure import Figure
 
-_DRAFT = "stratalife_draft"
+_DRAFT_PROPERTY = "stratalife_draft"
 STEP_SETTING_KEYS = [f"run.{name}" for name in STEP_SETTING_TYPES]
 
 
 class Draft:
-    """It lives on the figure's object, so undo and saving cover it."""
+    """A figure's pending edits. Indexing by a setting's key gives the edited value, or else the current one.
+
+    The edits are stored on the figure's object, so undo and saving cover them.
+    """
 
     def __init__(self, figure: Figure) -> None:
         self.figure = figure
-        stored = figure.stored_recipe
-        self._in_force = get_step_values_at(stored, figure.generation) | {"world.size": get_sides(stored)}
-        kept = figure.object.get(_DRAFT)
-        edits = {key: get_setting(key).read(value) for key, value in (kept.to_dict() if kept else {}).items()}
+        recipe = figure.stored_recipe
+        self._current_values = get_step_values_at(recipe, figure.generation) | {"world.size": get_sides(recipe)}
+        stored = figure.object.get(_DRAFT_PROPERTY)
+        stored_edits = stored.to_dict() if stored else {}
+        edits = {key: get_setting(key).read(value) for key, value in stored_edits.items()}
         self.edits = {key: value for key, value in edits.items() if not self._is_current(key, value)}
 
     def __getitem__(self, key: str) -> Any:
-        return self.edits.get(key, self._current(key))
+        return self.edits.get(key, self._get_current_value(key))
 
     def __setitem__(self, key: str, value: Any) -> None:
         self.edits[key] = get_setting(key).read(value)
-        self.figure.object[_DRAFT] = self.edits
+        self.figure.object[_DRAFT_PROPERTY] = self.edits
 
     def discard(self, keys: list[str] | None = None) -> None:
-        self.figure.object[_DRAFT] = {key: value for key, value in self.edits.items() if keys and key not in keys}
+        """Remove the stored edits of these settings, or all of them if none is given."""
+        remaining = {key: value for key, value in self.edits.items() if key not in keys} if keys else {}
+        self.figure.object[_DRAFT_PROPERTY] = remaining
 
     @property
     def laws(self) -> dict[str, Any]:
-        """The edits that Commit can apply from the present on."""
+        """The edits that Commit can apply from the current generation on, without a restart."""
         return {key: value for key, value in self.edits.items() if key in STEP_SETTING_KEYS}
 
     @property
     def rule(self) -> Rule:
-        """The rule being edited. While its text is not a rule, the one in force."""
-        text = self._current("run.rule") if self.rule_fault else self["run.rule"]
-        return self._read(text)
+        """The edited rule, or the current rule while the edited text is invalid."""
+        text = self._get_current_value("run.rule") if self.rule_fault else self["run.rule"]
+        return self._parse_rule(text)
 
     @property
     def rule_fault(self) -> str | None:
+        """Why the edited text is not a rule that the figure's world can run, or None if it is one."""
         try:
-            self.figure.world.check_rule(self._read(self["run.rule"]))
+            self.figure.world.check_rule(self._parse_rule(self["run.rule"]))
         except StratalifeError as error:
             return str(error)
         return None
 
     def restarted(self) -> Recipe:
-        """The figure's recipe with these edits from generation 0. Its changes stay, where they still have a meaning."""
+        """Return the figure's recipe with the edits applied from generation 0, and with no picked cells.
+
+        The changes at later generations stay. Drawn and erased cells are dropped if they have lost their meaning,
+        because the cells are numbered differently or the kind of start is another.
+        """
         recipe = self.figure.stored_recipe.updated({**self.edits, "highlight.cells": []})
-        renumbered = not self.figure.world.has_coordinates and "world.size" in self.edits
-        return remove_drawings(recipe) if renumbered or "start.kind" in self.edits else recipe
+        is_renumbered = not self.figure.world.has_coordinates and "world.size" in self.edits
+        return remove_drawings(recipe) if is_renumbered or "start.kind" in self.edits else recipe
 
     def reseeded(self, seed: int) -> Recipe:
+        """Return the recipe for a restart, with another seed."""
         return self.restarted().updated({"run.seed": seed})
 
     def afresh(self, seed: int) -> Recipe:
-        """A new start under the laws on show, with no changes."""
-        values, start = {key: self[key] for key in STEP_SETTING_KEYS}, self.edits.get("start.kind", "random")
-        return self.restarted().updated({**values, "run.seed": seed, "run.changes": [], "start.kind": start})
+        """Return a recipe with the sidebar's step settings, no changes, and a random start unless that was edited."""
+        step_values = {key: self[key] for key in STEP_SETTING_KEYS}
+        start_kind = self.edits.get("start.kind", "random")
+        return self.restarted().updated({**step_values, "run.seed": seed, "run.changes": [], "start.kind": start_kind})
 
-    def _current(self, key: str) -> Any:
-        return self._in_force[key] if key in self._in_force else self.figure.stored_recipe[key]
+    def _get_current_value(self, key: str) -> Any:
+        """Return the value that applies at the figure's generation, ignoring the edits."""
+        return self._current_values[key] if key in self._current_values else self.figure.stored_recipe[key]
 
     def _is_current(self, key: str, value: Any) -> bool:
+        if key != "run.rule":
+            return bool(value == self._get_current_value(key))
+        # One rule can be written in several ways, so compare the rules and not their texts.
         try:
-            if key == "run.rule":
-                return self._read(value) == self._read(self._current(key))
+            return self._parse_rule(value) == self._parse_rule(self._get_current_value(key))
         except StratalifeError:
             return False
-        return bool(value == self._current(key))
 
-    def _read(self, text: str) -> Rule:
+    def _parse_rule(self, text: str) -> Rule:
         return parse_rule_setting(text, self.figure.world.dimensions)

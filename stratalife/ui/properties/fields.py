@@ -1,9 +1,10 @@
-"""Blender properties made from the schema. They hold nothing themselves, and show a figure's draft."""
+"""Making Blender properties from the schema's settings, and connecting them to a figure's draft."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 import bpy
+from bpy.types import Object, PropertyGroup
 
 from ...errors import StratalifeError
 from ...recipe.schema import value_types
@@ -11,7 +12,7 @@ from ...recipe.schema.recipe import Setting
 from ...scene.figure.figure import Figure
 from .draft import Draft
 
-_PERCENTAGES = {"run.spontaneous"}
+_PERCENTAGE_KEYS = {"run.spontaneous"}
 _SOFT_MAXIMA = {"run.spontaneous": 2, "run.generations": 1000, "playback.speed": 30, "start.region": 100}
 
 
@@ -19,32 +20,51 @@ def get_property_name(key: str) -> str:
     return key.replace(".", "_")
 
 
-def make_setting_property(declared: Setting, **options: Any) -> Any:
-    """A Blender property with a setting's label, tooltip, range and default."""
-    kind, scale = declared.value_type, get_display_scale(declared.key)
-    options |= {"name": declared.label, "description": declared.tooltip}
-    if isinstance(kind, value_types.Choice):
-        return bpy.props.EnumProperty(items=[(each, each.title(), "") for each in kind.options], **options)
-    assert isinstance(kind, value_types.Number | value_types.Integer)
-    options |= {"default": declared.default * scale, "min": kind.low * scale, "max": kind.high * scale}
-    options["soft_max"] = _SOFT_MAXIMA.get(declared.key, options["max"])
-    if isinstance(kind, value_types.Integer):
-        return bpy.props.IntProperty(**options)
-    subtype: Any = "PERCENTAGE" if scale == 100 else "FACTOR" if kind.high == 1 else "NONE"
-    return bpy.props.FloatProperty(subtype=subtype, precision=2, **options)
-
-
 def get_display_scale(key: str) -> int:
-    return 100 if key in _PERCENTAGES else 1
+    """Return what the sidebar multiplies a setting's value by: 100 for a percentage, or else 1."""
+    return 100 if key in _PERCENTAGE_KEYS else 1
 
 
-def make_draft_accessors(get: Callable[[Draft], Any], put: Callable[[Draft, Any], None], blank: Any) -> dict[str, Any]:
-    """Options that make a property a view of the draft. Objects that are not figures show `blank`."""
+def make_setting_property(setting: Setting, **options: Any) -> Any:
+    """Return a Blender property with a setting's label, tooltip, range and default."""
+    value_type = setting.value_type
+    options |= {"name": setting.label, "description": setting.tooltip}
+    if isinstance(value_type, value_types.Choice):
+        return bpy.props.EnumProperty(items=[(option, option.title(), "") for option in value_type.options], **options)
 
-    def getter(self: Any) -> Any:
+    assert isinstance(value_type, value_types.Number | value_types.Integer)
+    scale = get_display_scale(setting.key)
+    options |= {"default": setting.default * scale, "min": value_type.low * scale, "max": value_type.high * scale}
+    options["soft_max"] = _SOFT_MAXIMA.get(setting.key, options["max"])
+    if isinstance(value_type, value_types.Integer):
+        return bpy.props.IntProperty(**options)
+
+    if setting.key in _PERCENTAGE_KEYS:
+        options["subtype"] = "PERCENTAGE"
+    elif value_type.high == 1:
+        options["subtype"] = "FACTOR"
+    return bpy.props.FloatProperty(precision=2, **options)
+
+
+def make_draft_accessors(
+    read: Callable[[Draft], Any], write: Callable[[Draft, Any], None], fallback: Any
+) -> dict[str, Any]:
+    """Return the `bpy.props` arguments for a property that stores nothing, and reads and writes through the draft.
+
+    On an object that is not a figure, the property reads as `fallback`.
+    """
+
+    def get_draft(group: PropertyGroup) -> Draft:
+        return Draft(Figure(cast(Object, group.id_data)))
+
+    def get_value(group: PropertyGroup) -> Any:
         try:
-            return get(Draft(Figure(self.id_data)))
+            return read(get_draft(group))
         except StratalifeError:
-            return blank
+            return fallback
 
-    return {"get": getter, "set": lambda self, value: put(Draft(Figure(self.id_data)), value), "options": set()}
+    def set_value(group: PropertyGroup, value: Any) -> None:
+        write(get_draft(group), value)
+
+    # Empty options leave out ANIMATABLE, which Blender sets by default.
+    return {"get": get_value, "set": set_value, "options": set()}

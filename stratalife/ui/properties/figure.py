@@ -1,6 +1,6 @@
 """A figure's properties in the sidebar."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -19,121 +19,26 @@ from ...scene.presets import adjust_settings
 from ...scene.stage.render_settings import apply_render_settings, read_render_settings
 from .draft import Draft
 from .fields import get_display_scale, get_property_name, make_draft_accessors, make_setting_property
-from .rule import RULE_FIELDS
+from .rule import RULE_PROPERTIES
 
 MAX_PALETTE_COLORS = 12
-_PLAIN_KEYS = [
-    *("world.edges", "start.kind", "start.density", "start.region", "start.fill"),
-    *("run.spontaneous", "run.lower_limit", "run.upper_limit", "run.autospawn", "run.seed", "run.generations"),
+
+# Edits to these settings wait in the draft until the figure is restarted, or they are committed.
+_DRAFT_KEYS = [
+    "world.edges",
+    "start.kind",
+    "start.density",
+    "start.region",
+    "start.fill",
+    "run.spontaneous",
+    "run.lower_limit",
+    "run.upper_limit",
+    "run.autospawn",
+    "run.seed",
+    "run.generations",
 ]
-
-
-def _plain(key: str) -> Any:
-    kind = get_setting(key).value_type
-
-    def get(draft: Draft) -> Any:
-        return (
-            kind.options.index(draft[key])
-            if isinstance(kind, value_types.Choice)
-            else draft[key] * get_display_scale(key)
-        )
-
-    def put(draft: Draft, value: Any) -> None:
-        if isinstance(kind, value_types.Choice):
-            value = kind.options[value]
-        # Six digits undo single precision, so that typing 0.3 gives the run that 0.3 gives in a recipe.
-        draft[key] = float(f"{value / get_display_scale(key):.6g}") if isinstance(value, float) else value
-
-    return make_setting_property(get_setting(key), **make_draft_accessors(get, put, 0))
-
-
-def _side(axis: int, side: Side) -> Any:
-    _, label, low, high = side
-
-    def put(draft: Draft, value: int) -> None:
-        draft["world.size"] = [value if at == axis else side for at, side in enumerate(draft["world.size"])]
-
-    view = make_draft_accessors(lambda draft: (*draft["world.size"], 1, 1)[axis], put, low)
-    tooltip = get_setting("world.size").tooltip
-    return bpy.props.IntProperty(name=label, description=tooltip, min=low, max=high, soft_max=128, **view)
-
-
-def _set_speed(draft: Draft, speed: float) -> None:
-    if not draft.figure.playback.edited:
-        # A field cannot report, so a speed too slow for Blender's timeline just does not take.
-        with suppress(StratalifeError):
-            draft.figure.set_speed(max(speed, 0.01))
-
-
-def _adjust(draft: Draft, values: dict[str, Any]) -> None:
-    # A field cannot report, so what cannot be done, as to a linked figure, just does not take.
-    with suppress(StratalifeError):
-        adjust_settings(draft.figure, bpy.context.scene, values)
-
-
-def _staged(key: str) -> Any:
-    """A setting that acts at once, and that the mesh or the scene has to follow."""
-    declared = get_setting(key)
-    kind = declared.value_type
-    names: dict[str, Any] = {"name": declared.label, "description": declared.tooltip}
-
-    def view(shown: Callable[[Any], Any], stored: Callable[[Any], Any]) -> dict[str, Any]:
-        return make_draft_accessors(
-            lambda draft: shown(draft.figure.get_setting(key)),
-            lambda draft, value: _adjust(draft, {key: stored(value)}),
-            shown(declared.default),
-        )
-
-    if isinstance(kind, value_types.Choice):
-        return make_setting_property(declared, **view(kind.options.index, kind.options.__getitem__))
-    if isinstance(kind, value_types.Color):
-        return bpy.props.FloatVectorProperty(
-            subtype="COLOR", min=0, max=1, **names, **view(hex_to_linear, linear_to_hex)
-        )
-    return bpy.props.BoolProperty(**names, **view(bool, bool))
-
-
-def _of_shots(field: str, label: str, tooltip: str, read: Callable[[dict[str, Any]], float]) -> Any:
-    """One number for each place in the list of shots."""
-
-    def get(draft: Draft) -> list[float]:
-        return [*map(read, draft.figure.object_settings["film.shots"]), *[0.0] * MAX_SHOTS][:MAX_SHOTS]
-
-    def put(draft: Draft, values: list[float]) -> None:
-        pairs = zip(draft.figure.object_settings["film.shots"], values, strict=False)
-        shots = [shot if round(value, 2) == read(shot) else shot | {field: round(value, 2)} for shot, value in pairs]
-        _adjust(draft, {"film.shots": shots})
-
-    kind: Any = SHOT_FIELDS[field]
-    limits = {"min": kind.low, "max": kind.high, "soft_max": 30, "step": 50, "precision": 1}
-    view = make_draft_accessors(get, put, [0.0] * MAX_SHOTS)
-    return bpy.props.FloatVectorProperty(name=label, description=tooltip, size=MAX_SHOTS, **limits, **view)
-
-
-def _of_palette(index: int) -> Any:
-    def put(draft: Draft, color: Any) -> None:
-        palette = draft.figure.stored_recipe.family.palette
-        _adjust(draft, {"family.palette": [*palette[:index], linear_to_hex(color), *palette[index + 1 :]]})
-
-    view = make_draft_accessors(
-        lambda draft: hex_to_linear((*draft.figure.stored_recipe.family.palette[index:], "000000")[0]), put, (0, 0, 0)
-    )
-    about = get_setting("family.palette").tooltip
-    return bpy.props.FloatVectorProperty(name="Founder Color", description=about, subtype="COLOR", min=0, max=1, **view)
-
-
-def _of_scene(key: str, make: Callable[..., Any], **options: Any) -> Any:
-    """A render setting, which the staged camera or the ground has to follow."""
-    declared = get_setting(key)
-    view = make_draft_accessors(
-        lambda draft: read_render_settings(bpy.context.scene)[declared.name],
-        lambda draft, value: apply_render_settings(bpy.context.scene, **{declared.name: value}),
-        declared.default,
-    )
-    return make(name=declared.label, description=declared.tooltip, **options, **view)
-
-
-STAGED_KEYS = [
+# Edits to these settings apply at once, through `adjust_settings`, which updates the mesh or the scene to match.
+IMMEDIATE_KEYS = [
     "look.finish",
     "look.background",
     *CAPTION_KEYS,
@@ -144,23 +49,166 @@ STAGED_KEYS = [
 ]
 
 
+def _make_draft_property(key: str) -> Any:
+    """Return the property for one of `_DRAFT_KEYS`."""
+    setting = get_setting(key)
+    value_type = setting.value_type
+    scale = get_display_scale(key)
+
+    def read(draft: Draft) -> Any:
+        if isinstance(value_type, value_types.Choice):
+            return value_type.options.index(draft[key])
+        return draft[key] * scale
+
+    def write(draft: Draft, value: Any) -> None:
+        if isinstance(value_type, value_types.Choice):
+            draft[key] = value_type.options[value]
+        elif isinstance(value, float):
+            # Rounding to six digits undoes single precision, so that typing 0.3 gives the same run as 0.3 in a recipe.
+            draft[key] = float(f"{value / scale:.6g}")
+        else:
+            draft[key] = value
+
+    return make_setting_property(setting, **make_draft_accessors(read, write, fallback=0))
+
+
+def _make_side_property(axis: int, side: Side) -> Any:
+    """Return the property for one of the numbers in `world.size`."""
+
+    def read(draft: Draft) -> int:
+        size = draft["world.size"]
+        return int(size[axis]) if axis < len(size) else 1
+
+    def write(draft: Draft, value: int) -> None:
+        draft["world.size"] = [value if index == axis else length for index, length in enumerate(draft["world.size"])]
+
+    return bpy.props.IntProperty(
+        name=side.label,
+        description=get_setting("world.size").tooltip,
+        min=side.minimum,
+        max=side.maximum,
+        soft_max=128,
+        **make_draft_accessors(read, write, fallback=side.minimum),
+    )
+
+
+def _make_speed_property() -> Any:
+    def write(draft: Draft, speed: float) -> None:
+        if not draft.figure.playback.edited:
+            # A property cannot report an error, so a speed that is too slow for Blender's timeline is ignored.
+            with suppress(StratalifeError):
+                draft.figure.set_speed(max(speed, 0.01))
+
+    accessors = make_draft_accessors(lambda draft: draft.figure.playback.speed, write, fallback=6)
+    return make_setting_property(get_setting("playback.speed"), **accessors)
+
+
+def _apply_settings(draft: Draft, values: dict[str, Any]) -> None:
+    # A property cannot report an error, so an edit that cannot be made, as to a linked figure, is ignored.
+    with suppress(StratalifeError):
+        adjust_settings(draft.figure, bpy.context.scene, values)
+
+
+def _make_immediate_property(key: str) -> Any:
+    """Return the property for one of `IMMEDIATE_KEYS`."""
+    setting = get_setting(key)
+    value_type = setting.value_type
+
+    def make_accessors(to_blender: Callable[[Any], Any], from_blender: Callable[[Any], Any]) -> dict[str, Any]:
+        return make_draft_accessors(
+            lambda draft: to_blender(draft.figure.get_setting(key)),
+            lambda draft, value: _apply_settings(draft, {key: from_blender(value)}),
+            fallback=to_blender(setting.default),
+        )
+
+    if isinstance(value_type, value_types.Choice):
+        options = value_type.options
+        return make_setting_property(setting, **make_accessors(options.index, lambda index: options[index]))
+    if isinstance(value_type, value_types.Color):
+        return _make_color_property(setting.label, setting.tooltip, make_accessors(hex_to_linear, linear_to_hex))
+    return bpy.props.BoolProperty(name=setting.label, description=setting.tooltip, **make_accessors(bool, bool))
+
+
+def _make_color_property(label: str, tooltip: str, accessors: dict[str, Any]) -> Any:
+    return bpy.props.FloatVectorProperty(name=label, description=tooltip, subtype="COLOR", min=0, max=1, **accessors)
+
+
+def _make_palette_property(index: int) -> Any:
+    """Return the property for one colour of the founders' palette. Past the palette's end it reads as black."""
+
+    def read(draft: Draft) -> Sequence[float]:
+        palette = draft.figure.stored_recipe.family.palette
+        return hex_to_linear(palette[index]) if index < len(palette) else (0, 0, 0)
+
+    def write(draft: Draft, color: Sequence[float]) -> None:
+        palette = draft.figure.stored_recipe.family.palette
+        _apply_settings(draft, {"family.palette": [*palette[:index], linear_to_hex(color), *palette[index + 1 :]]})
+
+    accessors = make_draft_accessors(read, write, fallback=(0, 0, 0))
+    return _make_color_property("Founder Color", get_setting("family.palette").tooltip, accessors)
+
+
+def _make_shots_property(field: str, label: str, tooltip: str, read_field: Callable[[dict[str, Any]], float]) -> Any:
+    """Return an array property that holds one field of every shot, padded with zeros to `MAX_SHOTS`."""
+
+    def read(draft: Draft) -> list[float]:
+        values = [read_field(shot) for shot in draft.figure.object_settings["film.shots"]]
+        return values + [0.0] * (MAX_SHOTS - len(values))
+
+    def write(draft: Draft, values: Sequence[float]) -> None:
+        shots = []
+        for shot, value in zip(draft.figure.object_settings["film.shots"], values, strict=False):
+            rounded = round(value, 2)
+            # Blender passes the whole array. A shot that was not edited must not have its default written into it.
+            shots.append(shot if rounded == read_field(shot) else shot | {field: rounded})
+        _apply_settings(draft, {"film.shots": shots})
+
+    value_type = SHOT_FIELDS[field]
+    assert isinstance(value_type, value_types.Number)
+    return bpy.props.FloatVectorProperty(
+        name=label,
+        description=tooltip,
+        size=MAX_SHOTS,
+        min=value_type.low,
+        max=value_type.high,
+        soft_max=30,
+        step=50,
+        precision=1,
+        **make_draft_accessors(read, write, fallback=[0.0] * MAX_SHOTS),
+    )
+
+
+def _make_render_property(key: str, property_type: Callable[..., Any], **options: Any) -> Any:
+    """Return the property for a render setting. Unlike Blender's own, it updates the staged camera and the ground."""
+    setting = get_setting(key)
+    accessors = make_draft_accessors(
+        lambda draft: read_render_settings(bpy.context.scene)[setting.name],
+        lambda draft, value: apply_render_settings(bpy.context.scene, **{setting.name: value}),
+        fallback=setting.default,
+    )
+    return property_type(name=setting.label, description=setting.tooltip, **options, **accessors)
+
+
 class FigureProperties(bpy.types.PropertyGroup):
+    """`Object.stratalife`. Its properties store nothing: they read and write the figure, its draft or the scene."""
+
     __annotations__ = {
-        **{get_property_name(key): _plain(key) for key in _PLAIN_KEYS},
-        **{get_property_name(key): _staged(key) for key in STAGED_KEYS},
-        "shot_seconds": _of_shots("seconds", "Seconds", "How long the shot lasts", get_shot_seconds),
-        "shot_holds": _of_shots(
+        **{get_property_name(key): _make_draft_property(key) for key in _DRAFT_KEYS},
+        **{get_property_name(key): _make_immediate_property(key) for key in IMMEDIATE_KEYS},
+        "shot_seconds": _make_shots_property("seconds", "Seconds", "How long the shot lasts", get_shot_seconds),
+        "shot_holds": _make_shots_property(
             "hold", "Hold", "For how many seconds its last picture stays", lambda shot: shot.get("hold", 0)
         ),
-        "resolution": _of_scene(
+        "resolution": _make_render_property(
             "render.resolution", bpy.props.IntVectorProperty, size=2, min=PIXELS.low, max=PIXELS.high
         ),
-        "transparent": _of_scene("render.transparent", bpy.props.BoolProperty),
-        **{f"palette_{index}": _of_palette(index) for index in range(MAX_PALETTE_COLORS)},
-        **{side.name: _side(axis, side) for each in WORLD_TYPES.values() for axis, side in enumerate(each.sides)},
-        "speed": make_setting_property(
-            get_setting("playback.speed"),
-            **make_draft_accessors(lambda draft: draft.figure.playback.speed, _set_speed, 6),
-        ),
-        **RULE_FIELDS,
+        "transparent": _make_render_property("render.transparent", bpy.props.BoolProperty),
+        **{f"palette_{index}": _make_palette_property(index) for index in range(MAX_PALETTE_COLORS)},
+        **{
+            side.name: _make_side_property(axis, side)
+            for world_type in WORLD_TYPES.values()
+            for axis, side in enumerate(world_type.sides)
+        },
+        "speed": _make_speed_property(),
+        **RULE_PROPERTIES,
     }

@@ -1,6 +1,6 @@
-"""The rule editor's properties: the text and the switches are views of one rule."""
+"""The rule editor's properties: the text and the toggles all read and write the draft's rule."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -15,59 +15,77 @@ from ...recipe.worlds.world_type import Feature
 from .draft import Draft
 from .fields import make_draft_accessors
 
-_COUNTS = range(len(OFFSETS_3D) + 1)
+_NEIGHBOUR_COUNTS = range(len(OFFSETS_3D) + 1)
 
 
-def _rule_text(draft: Draft) -> str:
+def _get_rule_text(draft: Draft) -> str:
+    """Return the rule in its standard notation, or the text as typed if that is not a valid rule."""
     return str(draft["run.rule"]) if draft.rule_fault else draft.rule.to_text(draft.figure.world.dimensions)
 
 
 def _set_rule_text(draft: Draft, text: str) -> None:
-    """Bounds in a pasted rule go to the World settings, which is where they are kept."""
+    """Store the text as the draft's rule. Bounds in it, such as :T20,20, become the world's size and edges."""
     try:
         rule, bounds = split_bounds(text)
     except StratalifeError:
-        rule, bounds = text, None
+        # Invalid text is stored too, so that the panel can say what is wrong with it.
+        draft["run.rule"] = text
+        return
     if bounds and draft.figure.world_type.has(Feature.RULE_BOUNDS):
-        draft["world.size"], draft["world.edges"] = bounds.size, bounds.edges.name
+        draft["world.size"] = bounds.size
+        draft["world.edges"] = bounds.edges.name
         text = rule
     draft["run.rule"] = text
 
 
-def _of_rule(
-    get: Callable[[TotalisticRule], Any], changed: Callable[[Any], dict[str, Any]], blank: Any
+def _make_rule_accessors(
+    read: Callable[[TotalisticRule], Any], to_fields: Callable[[Any], dict[str, Any]], fallback: Any
 ) -> dict[str, Any]:
-    def put(draft: Draft, value: Any) -> None:
-        rule = replace(require_totalistic(draft.rule), **changed(value)).drop_impossible_counts()
+    """Return the accessors for a part of the rule. `to_fields` turns a new value into the rule's changed fields."""
+
+    def write(draft: Draft, value: Any) -> None:
+        rule = replace(require_totalistic(draft.rule), **to_fields(value)).drop_impossible_counts()
         draft["run.rule"] = rule.to_text(draft.figure.world.dimensions)
 
-    return make_draft_accessors(lambda draft: get(require_totalistic(draft.rule)), put, blank)
+    return make_draft_accessors(lambda draft: read(require_totalistic(draft.rule)), write, fallback)
 
 
-def _switches(label: str, tooltip: str, field: str, members: Any, inverted: bool = False) -> Any:
-    """One switch for each possible member of a rule's set."""
-    view = _of_rule(
-        lambda rule: [(member in getattr(rule, field)) != inverted for member in members],
-        lambda values: {field: frozenset(m for m, on in zip(members, values, strict=True) if on != inverted)},
-        [False] * len(members),
-    )
-    return bpy.props.BoolVectorProperty(name=label, description=tooltip, size=len(members), **view)
+def _make_toggles_property(
+    label: str, tooltip: str, field: str, members: Sequence[object], inverted: bool = False
+) -> Any:
+    """Return an array property with a toggle for each possible member of the set in one of the rule's fields.
+
+    A toggle is on if its member is in the set, or, with `inverted`, if it is not.
+    """
+
+    def read(rule: TotalisticRule) -> list[bool]:
+        return [(member in getattr(rule, field)) != inverted for member in members]
+
+    def to_fields(toggles: Sequence[bool]) -> dict[str, Any]:
+        return {field: frozenset(member for member, is_on in zip(members, toggles, strict=True) if is_on != inverted)}
+
+    accessors = _make_rule_accessors(read, to_fields, fallback=[False] * len(members))
+    return bpy.props.BoolVectorProperty(name=label, description=tooltip, size=len(members), **accessors)
 
 
-RULE_FIELDS = {
+RULE_PROPERTIES = {
     "rule": bpy.props.StringProperty(
         name="Rule",
         description="The rule as text, to copy, paste and share",
-        **make_draft_accessors(_rule_text, _set_rule_text, ""),
+        **make_draft_accessors(_get_rule_text, _set_rule_text, fallback=""),
     ),
-    "neighbourhood": _switches("Neighbour", "Count the cell at this place", "neighbourhood", OFFSETS_3D),
-    "birth": _switches("Birth", "An empty cell with this many living neighbours comes alive", "birth", _COUNTS),
-    "death": _switches("Death", "A living cell with this many living neighbours dies", "survival", _COUNTS, True),
+    "neighbourhood": _make_toggles_property("Neighbour", "Count the cell at this place", "neighbourhood", OFFSETS_3D),
+    "birth": _make_toggles_property(
+        "Birth", "An empty cell with this many living neighbours comes alive", "birth", _NEIGHBOUR_COUNTS
+    ),
+    "death": _make_toggles_property(
+        "Death", "A living cell with this many living neighbours dies", "survival", _NEIGHBOUR_COUNTS, inverted=True
+    ),
     "decay": bpy.props.IntProperty(
         name="Decay States",
         description="For this many generations a cell that has died fades, and nothing can be born in its place",
         min=0,
         max=MAX_STATES - 2,
-        **_of_rule(lambda rule: rule.states - 2, lambda value: {"states": value + 2}, 0),
+        **_make_rule_accessors(lambda rule: rule.states - 2, lambda value: {"states": value + 2}, fallback=0),
     ),
 }

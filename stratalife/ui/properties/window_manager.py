@@ -1,4 +1,4 @@
-"""What the sidebar remembers only while Blender is open."""
+"""The sidebar's choices that belong to no figure. They last only while Blender is open."""
 
 import bpy
 
