@@ -20,177 +20,195 @@ from ..nodes.builder.groups import Float, Geometry, group, in_own_group
 from ..nodes.builder.maths import clamp, floor, maximum, mix, smoothstep
 from ..nodes.builder.sockets import Socket, Value, node
 from ..nodes.formulas.spectrum import dimmed_color
-from ..nodes.groups.captions import numeral, words
+from ..nodes.groups.captions import join_words, value_to_string
 from ..nodes.groups.inputs import TreeInputs
 from ..nodes.groups.links import gather_links
 from ..nodes.groups.records import first_record, gather_records, living_records, past_records
-from ..nodes.groups.strands import parent_generation, prune, tidy
+from ..nodes.groups.strands import parent_generation, prune
 from ..nodes.materials.parts import LIT_LINKS, PartMaterials
 from .tree import FigureTree
 
 
 class StackedTree(FigureTree):
-    """A world gives its shape as fields of `position` and the `depth` attribute. This draws the history in it."""
+    """Draws a history as stacked generations. A subclass gives the shape, as fields of `position` and `depth`."""
 
-    link_parts: ClassVar[tuple[PartMaterials, PartMaterials]]
-    """For plain links, and for those that a highlight dims."""
+    link_materials: ClassVar[tuple[PartMaterials, PartMaterials]]
+    """The materials of plain links, and of those that a highlight dims."""
     cell_count: Socket
     horizon: Socket
     present_depth: Value
-    """Living cells stand a little proud of the present."""
+    """The depth of living cells. It is a little over 1, so that they stand out from the present's surface."""
 
     def __init__(self, inputs: TreeInputs) -> None:
         super().__init__(inputs)
-        self.eased = inputs.chose("look.links", "eased")
+        self.eased = inputs.is_set_to("look.links", "eased")
         self.living = living_records(self.history, self.present, inputs[LONGEST_DECAY], 0)
 
     @abstractmethod
-    def depth(self, generation: Socket) -> Socket:
-        """From 0 in the deepest past to 1 at the present."""
+    def compute_depth(self, generation: Socket) -> Socket:
+        """Return a generation's depth, from 0 in the deepest past to 1 at the present."""
 
     @abstractmethod
-    def oldest_visible(self) -> Socket:
-        """The generation at which the past fades from sight."""
+    def compute_oldest_visible(self) -> Socket:
+        """Return the generation at which the past fades from sight."""
 
     @abstractmethod
-    def place(self) -> Socket: ...
+    def compute_position(self) -> Socket:
+        """Return where a point goes in the figure, as a field of its cell's position and its `depth` attribute."""
 
     @abstractmethod
-    def link_radius(self) -> Socket: ...
+    def compute_link_radius(self) -> Socket:
+        """Return the radius of a birth link, as a field of the `depth` attribute."""
 
-    def depth_light(self) -> Socket:
-        return self.style.light_at(attribute("depth"))
+    def compute_depth_color(self) -> Socket:
+        return self.style.sample_spectrum(attribute("depth"))
 
-    def depth_words(self) -> tuple[Socket, Socket]:
-        return words("generation", numeral(floor(self.deepest() + 0.5))), numeral(floor(self.present + 1e-3))
+    def build_legend_labels(self) -> tuple[Socket, Socket]:
+        deepest = value_to_string(floor(self.compute_deepest_generation() + 0.5))
+        return join_words("generation", deepest), value_to_string(floor(self.present + 1e-3))
 
-    def deepest(self) -> Socket | float:
-        """The generation at depth 0."""
+    def compute_deepest_generation(self) -> Socket | float:
+        """Return the generation at depth 0."""
         return 0
 
-    def cutting(self) -> tuple[Value, Value]:
-        """Whether anything is cut away, and a field of the unplaced position that is above 0 there."""
+    def compute_cut(self) -> tuple[Value, Value]:
+        """Return whether anything is cut away, and a field of the unplaced position that is above 0 there."""
         return False, 0.0
 
-    def rim_step(self, rims: int) -> Socket:
-        """Generations from one rim to the next: as the user says, or so many to the horizon."""
-        chosen = self.inputs["look.shell_step"]
-        return switch(chosen > 0, maximum(floor(self.horizon / rims + 0.5), 1), chosen)
+    def compute_rim_step(self, default_rim_count: int) -> Socket:
+        """Return the generations between rims: the user's step, or one that fits so many rims in the horizon."""
+        user_step = self.inputs["look.shell_step"]
+        return switch(user_step > 0, maximum(floor(self.horizon / default_rim_count + 0.5), 1), user_step)
 
-    def shared(self) -> dict[str, Value]:
-        return {**super().shared(), "crowding": sum_field(self.living, attribute("weight") ** 2) / self.cell_count}
+    def get_material_attributes(self) -> dict[str, Value]:
+        crowding = sum_field(self.living, attribute("weight") ** 2) / self.cell_count
+        return {**super().get_material_attributes(), "crowding": crowding}
 
     @cached_property
     def oldest(self) -> Socket:
-        shown = self.inputs["view.generations"]
-        return maximum(self.oldest_visible(), switch(shown > 0, -1.0, self.present - shown))
+        """The generation at which the displayed past ends."""
+        limit = self.inputs["view.generations"]
+        return maximum(self.compute_oldest_visible(), switch(limit > 0, -1.0, self.present - limit))
 
-    def body(self) -> list[Socket]:
-        inputs, style, oldest = self.inputs, self.style, self.oldest
-        depth, place, cutting = self.depth(attribute("generation")), self.place(), self.cutting()
+    def build_body(self) -> list[Socket]:
+        inputs = self.inputs
+        oldest = self.oldest
+        generation_depth = self.compute_depth(attribute("generation"))
+        position = self.compute_position()
+        is_cut, cut_away = self.compute_cut()
 
-        def placed(geometry: Socket, at: Value = depth, keep_fur: Value = True) -> Socket:
-            return set_position(
-                store_attributes(style.with_traits(prune(geometry, *cutting, keep_fur)), depth=at), place
-            )
+        def place(geometry: Socket, depth: Value = generation_depth, keep_fur: Value = True) -> Socket:
+            geometry = self.style.store_traits(prune(geometry, is_cut, cut_away, keep_fur))
+            return set_position(store_attributes(geometry, depth=depth), position)
 
         # A small world's links are large on screen. Detail that followed the number of links would flicker.
-        detail = switch(self.draft, 5.0, 3.0) + 3 * (self.cell_count < 900)
-        most = inputs["view.viewport_links"]
-        links = gather_links(self.history, self.present, oldest, self.eased, most, self.draft, detail)
-        past = past_records(self.history, self.present, oldest, self.eased, switch(self.draft, 150_000.0, 4_000.0))
-        keep_fur = self._fur_width * (1 - style.highlighted) > 0
-        near, deep, past = (placed(each, depth, keep_fur) for each in (links["Near"], links["Deep"], past))
+        detail = switch(self.is_draft, 5.0, 3.0) + 3 * (self.cell_count < 900)
+        max_links = inputs["view.viewport_links"]
+        links = gather_links(self.history, self.present, oldest, self.eased, max_links, self.is_draft, detail)
+        max_past_cells = switch(self.is_draft, 150_000.0, 4_000.0)
+        past = past_records(self.history, self.present, oldest, self.eased, max_past_cells)
         first = gather_records(
-            self.history, *(first_record(self.history, at) for at in (0, 1)), self.present, self.eased
+            self.history, first_record(self.history, 0), first_record(self.history, 1), self.present, self.eased
         )
-        picked = placed(self.picked(oldest, self.eased), depth * self.present_depth)
+
+        keep_fur = self._compute_fur_width() * (1 - self.style.highlighted) > 0
+        near_links = place(links["Near"], keep_fur=keep_fur)
+        deep_links = place(links["Deep"], keep_fur=keep_fur)
+        past = place(past, keep_fur=keep_fur)
+        picked = place(self.gather_picked(oldest, self.eased), generation_depth * self.present_depth)
         return [
-            self._links(near, detail),
-            self._links(deep, 3),
-            switch(inputs.chose("look.past_cells", "points"), None, self._knots(past)),
-            self._cells(placed(self.living, self.present_depth), past, picked),
-            switch(inputs["view.first_cells"], None, self._first_cells(placed(first))),
-            self.marks(picked),
-            self.beads(placed(self.frontier(self.eased))),
+            self._draw_braid(near_links, detail),
+            self._draw_braid(deep_links, 3),
+            switch(inputs.is_set_to("look.past_cells", "points"), None, self._draw_past_points(past)),
+            self._draw_living_and_past_cells(place(self.living, self.present_depth), past, picked),
+            switch(inputs["view.first_cells"], None, self._draw_first_cells(place(first))),
+            self.draw_rings(picked),
+            self.draw_beads(place(self.gather_frontier(self.eased))),
         ]
 
-    @property
-    def _fur_width(self) -> Socket:
+    def _compute_fur_width(self) -> Socket:
         return self.inputs["view.fur"] * self.inputs["view.fur_width"]
 
-    @property
-    def _radius(self) -> Socket:
-        return self.link_radius() * self.inputs["look.link_width"] * attribute("weight")
+    def _compute_weighted_radius(self) -> Socket:
+        return self.compute_link_radius() * self.inputs["look.link_width"] * attribute("weight")
 
-    @property
-    def _shade(self) -> Socket:
-        return self.style.shade(self.depth_light(), self.present, attribute("generation"))
+    def _choose_color(self) -> Socket:
+        return self.style.choose_color(self.compute_depth_color(), self.present, attribute("generation"))
 
-    @property
-    def _light(self) -> Socket:
-        return self.style.faded(self._shade, mix(1, self.inputs["view.fur_brightness"], attribute("fur")))
+    def _choose_color_with_dim_fur(self) -> Socket:
+        return self.style.fade_color(self._choose_color(), mix(1, self.inputs["view.fur_brightness"], attribute("fur")))
 
-    def _plain(self, strands: Socket, scale: float = 1) -> Socket:
-        """As a highlight fades in, these thin away."""
-        width = mix(1, self._fur_width, attribute("fur")) * (scale * (1 - self.style.highlighted))
-        return switch(
-            self.style.highlighted < 1, None, store_attributes(strands, radius=self._radius * width, light=self._light)
-        )
+    def _style_as_plain(self, strands: Socket, scale: float = 1) -> Socket:
+        """Give curves or points their radius and colour without a highlight. They thin away as one fades in."""
+        width = mix(1, self._compute_fur_width(), attribute("fur")) * (scale * (1 - self.style.highlighted))
+        radius = self._compute_weighted_radius() * width
+        strands = store_attributes(strands, radius=radius, light=self._choose_color_with_dim_fur())
+        return switch(self.style.highlighted < 1, None, strands)
 
-    def _lit(self, strands: Socket, scale: float = 1) -> Socket:
-        radius = self._radius * attribute("lit") * (0.9 * scale)
-        return store_attributes(strands, radius=radius, light=self.style.lit_light(attribute("depth")))
+    def _style_as_lit(self, strands: Socket, scale: float = 1) -> Socket:
+        """Give curves or points their radius and colour as part of a highlight."""
+        radius = self._compute_weighted_radius() * attribute("lit") * (0.9 * scale)
+        return store_attributes(strands, radius=radius, light=self.style.compute_lit_color(attribute("depth")))
 
-    @in_own_group
-    def _links(self, curves: Socket, sides: Value) -> Socket:
-        style, (of_plain, of_dimmed) = self.style, self.link_parts
-        traced = store_attributes(curves, "CURVE", lit=style.lit(parent_generation()))
-        lit, _ = separate(traced, attribute("lit") > 0, "CURVE")
-        rest = delete(traced, maximum(attribute("lit"), attribute("fur")) > 0.999, "CURVE")
-        strength = smoothstep(0.12, 0.6, attribute("depth"), 0, 0.5) * style.highlighted
-        rest = store_attributes(
-            rest,
-            radius=self._radius * (1 - attribute("fur")) * (style.highlighted * mix(0.45, 0.7, style.glowing)),
-            light=switch(style.glowing, style.faded(style.cell, 0.25), dimmed_color(style.line, strength)),
-        )
-        highlighted = as_instances(
-            self.drawn_links(self._lit(lit), sides, LIT_LINKS), self.drawn_links(rest, sides, of_dimmed)
-        )
-        return join(
-            self.drawn_links(self._plain(curves), sides, of_plain), switch(style.highlighted, None, highlighted)
-        )
-
-    @in_own_group
-    def _knots(self, past: Socket) -> Socket:
+    @in_own_group("Links")
+    def _draw_braid(self, curves: Socket, sides: Value) -> Socket:
+        """Return the links as tubes: plain ones, or lit and dimmed ones while there is a highlight."""
         style = self.style
-        lit, _ = separate(store_attributes(past, lit=style.lit(attribute("generation"))), attribute("lit") > 0)
-        plain, lit = (
-            style.painted(switch(style.has_own("look.link_material"), tidy(knots), knots), part, "look.link_material")
-            for knots, part in [
-                (self._plain(past, 1.6), self.link_parts[0]),
-                (self._lit(lit, 1.6), LIT_LINKS),
-            ]
+        plain_materials, dimmed_materials = self.link_materials
+        traced = store_attributes(curves, "CURVE", lit=style.compute_lit_amount(parent_generation()))
+        lit, _ = separate(traced, attribute("lit") > 0, "CURVE")
+
+        dimmed = delete(traced, maximum(attribute("lit"), attribute("fur")) > 0.999, "CURVE")
+        strength = smoothstep(0.12, 0.6, attribute("depth"), 0, 0.5) * style.highlighted
+        radius = (
+            self._compute_weighted_radius()
+            * (1 - attribute("fur"))
+            * (style.highlighted * mix(0.45, 0.7, style.glowing))
         )
+        color = switch(
+            style.glowing, style.fade_color(style.cell_color, 0.25), dimmed_color(style.line_color, strength)
+        )
+        dimmed = store_attributes(dimmed, radius=radius, light=color)
+
+        highlighted = as_instances(
+            self.draw_links(self._style_as_lit(lit), sides, LIT_LINKS), self.draw_links(dimmed, sides, dimmed_materials)
+        )
+        plain = self.draw_links(self._style_as_plain(curves), sides, plain_materials)
+        return join(plain, switch(style.highlighted, None, highlighted))
+
+    @in_own_group("Knots")
+    def _draw_past_points(self, past: Socket) -> Socket:
+        """Return the past cells as points on the links, in the links' colours and materials."""
+        style = self.style
+        plain_materials, _ = self.link_materials
+        traced = store_attributes(past, lit=style.compute_lit_amount(attribute("generation")))
+        lit, _ = separate(traced, attribute("lit") > 0)
+        plain = self._style_as_plain(past, 1.6)
+        lit = self._style_as_lit(lit, 1.6)
+        plain = style.apply_material(self.drop_unused_attributes(plain), plain_materials, "look.link_material")
+        lit = style.apply_material(self.drop_unused_attributes(lit), LIT_LINKS, "look.link_material")
         return as_instances(plain, switch(style.highlighted, None, lit))
 
-    @in_own_group
-    def _first_cells(self, first: Socket) -> Socket:
+    @in_own_group("First Cells")
+    def _draw_first_cells(self, first: Socket) -> Socket:
+        """Return the cells of generation 0, while that is in the displayed past."""
         weight = self.inputs["view.first_cells"] * clamp(self.present) * clamp(-self.oldest)
-        return self.drawn_cells(
-            self.style.colored_cells(store_attributes(first, weight=weight), self._shade, 1 - self.style.by_radius)
-        )
+        first = store_attributes(first, weight=weight)
+        return self.draw_cells(self.style.color_cells(first, self._choose_color(), 1 - self.style.colors_by_radius))
 
-    @in_own_group
-    def _cells(self, living: Socket, past: Socket, picked: Socket) -> Socket:
-        style, weight, faded = self.style, attribute("weight"), attribute("faded")
-        decaying = style.faded(style.light_at(mix(0.85, 0.4, faded)), mix(0.8, 0.5, style.glowing))
-        light = switch(style.by_radius, style.faded(self._shade, 1 - 0.7 * faded), decaying)
-        living = self.colored_living(living, light, maximum(smoothstep(0, 0.3, faded), 1 - style.by_radius))
-        smaller = style.colored_cells(store_attributes(past, weight=weight * 0.4), self._light, 1.0)
-        cells = join(living, switch(self.inputs.chose("look.past_cells", "cells"), None, smaller))
-        cleared = mix(1, clearing(picked, self.cell_width), style.highlighted)
-        return self.drawn_cells(store_attributes(cells, weight=weight * cleared))
+    @in_own_group("Cells")
+    def _draw_living_and_past_cells(self, living: Socket, past: Socket, picked: Socket) -> Socket:
+        style = self.style
+        weight = attribute("weight")
+        faded = attribute("faded")
+        decay_color = style.fade_color(style.sample_spectrum(mix(0.85, 0.4, faded)), mix(0.8, 0.5, style.glowing))
+        color = switch(style.colors_by_radius, style.fade_color(self._choose_color(), 1 - 0.7 * faded), decay_color)
+        living = self.color_living_cells(living, color, maximum(smoothstep(0, 0.3, faded), 1 - style.colors_by_radius))
+        past = style.color_cells(store_attributes(past, weight=weight * 0.4), self._choose_color_with_dim_fur(), 1.0)
+
+        cells = join(living, switch(self.inputs.is_set_to("look.past_cells", "cells"), None, past))
+        scale = mix(1, clearing(picked, self.cell_width), style.highlighted)
+        return self.draw_cells(store_attributes(cells, weight=weight * scale))
 
 
 @group

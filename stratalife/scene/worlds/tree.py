@@ -1,7 +1,9 @@
 """What every world's tree has: the present, the turn, and the living cells in their style."""
 
 from abc import ABC, abstractmethod
-from typing import Any, ClassVar
+from typing import ClassVar, cast
+
+from bpy.types import GeometryNodeTree, NodeTree
 
 from ...recipe.worlds.world_type import WorldType
 from ..figure.input_keys import read_input_identifiers
@@ -11,8 +13,8 @@ from ..nodes.builder.geometry import (
     as_instances,
     attribute,
     delete,
-    in_viewport,
     index_switch,
+    is_viewport,
     join,
     position,
     separate,
@@ -34,7 +36,7 @@ from ..nodes.builder.groups import (
 from ..nodes.builder.maths import absolute, ceil, clamp, floor, length, maximum, minimum, vector
 from ..nodes.builder.sockets import Socket, Value, node
 from ..nodes.formulas.spectrum import brightest_channel
-from ..nodes.groups.captions import captions
+from ..nodes.groups.captions import draw_captions
 from ..nodes.groups.cells import ball, place_instances, ring, slab, tile
 from ..nodes.groups.inputs import TreeInputs
 from ..nodes.groups.links import tubes
@@ -43,31 +45,34 @@ from ..nodes.groups.strands import tidy
 from ..nodes.groups.style import Style, is_lit
 from ..nodes.materials.parts import BALLS, CUBES, FLAT_TILES, FRAME, LIT_LINKS, PICKED, POINTS, PartMaterials
 
-_MOST_RINGS = 8
+_MAX_FULL_SIZE_RINGS = 8
 
 
 class FigureTree(ABC):
+    """Builds a figure's Geometry Nodes tree. Each world has a subclass, and each method call adds nodes."""
+
     world_type: ClassVar[type[WorldType]]
-    cell_parts: ClassVar[tuple[PartMaterials, ...]] = FLAT_TILES, BALLS, CUBES, POINTS
-    """For tiles, spheres, cubes and points."""
+    cell_materials: ClassVar[tuple[PartMaterials, ...]] = FLAT_TILES, BALLS, CUBES, POINTS
+    """The materials of cells that are drawn as tiles, spheres, cubes and points."""
     cell_width: Socket
 
     @classmethod
-    def ensure(cls) -> Any:
-        def fill(tree: Any) -> None:
-            tree.is_modifier = True
-            set_outputs({"Figure": cls(TreeInputs(tree, cls.world_type.key))._figure()})
+    def ensure(cls) -> NodeTree:
+        """Return this world's node group, and build it first if the file lacks it."""
+
+        def fill(tree: NodeTree) -> None:
+            cast(GeometryNodeTree, tree).is_modifier = True
+            builder = cls(TreeInputs(tree, cls.world_type.key))
+            set_outputs({"Figure": builder._build_figure()})
 
         return ensure_node_group(cls.world_type.name, "GeometryNodeTree", fill)
 
     @classmethod
     def retire_if_damaged(cls) -> None:
-        """If the file's tree has lost an input, a group or a material, `ensure` builds a new one from now on."""
+        """Make `ensure` build a new tree, if the file's tree has lost an input, a group or a material."""
         tree = cls.ensure()
-        keys = read_input_identifiers(tree).keys()
-        if has_missing_parts(tree) or not keys >= {
-            each.key for each in [PRESENT, *list_input_settings(cls.world_type.key)]
-        }:
+        required_keys = {setting.key for setting in [PRESENT, *list_input_settings(cls.world_type.key)]}
+        if has_missing_parts(tree) or not required_keys.issubset(read_input_identifiers(tree)):
             mark_all_outdated()
 
     def __init__(self, inputs: TreeInputs) -> None:
@@ -75,125 +80,141 @@ class FigureTree(ABC):
         self.history = inputs.history
         self.style = Style(inputs)
         self.present = clamp(inputs[PRESENT], 0, inputs[LAST_GENERATION])
-        self.draft = in_viewport() * (1 - inputs[BAKING])
+        self.is_draft = is_viewport() * (1 - inputs[BAKING])
         self.turn = turn(*(inputs[f"view.{name}"] for name in ("turn", "turn_speed", "spin", "spin_x", "spin_y")))
 
     @abstractmethod
-    def body(self) -> list[Socket]:
-        """The records and the links."""
+    def build_body(self) -> list[Socket]:
+        """Return the geometry of the records and the links."""
 
     @abstractmethod
-    def scenery(self) -> list[Socket]:
-        """What is drawn around them."""
+    def build_scenery(self) -> list[Socket]:
+        """Return the geometry around the body, such as a skin, a frame or a glow."""
 
     @abstractmethod
-    def solid_scenery(self) -> list[Socket]:
-        """As much of that as needs no shader, for export."""
+    def build_solid_scenery(self) -> list[Socket]:
+        """Return the scenery for an export, which has to do without shaders."""
 
     @abstractmethod
-    def depth_light(self) -> Socket:
-        """The colour of what lies at the `depth` attribute."""
+    def compute_depth_color(self) -> Socket:
+        """Return the colour for the `depth` attribute, as a field."""
 
     @abstractmethod
-    def depth_words(self) -> tuple[Socket, Socket]:
-        """What the two ends of the depth are."""
+    def build_legend_labels(self) -> tuple[Socket, Socket]:
+        """Return the legend's labels for the depths 0 and 1."""
 
-    def cell_axes(self) -> tuple[Socket, Socket, Socket]:
-        """For a placed point, the half edges of its cell."""
+    def compute_cell_axes(self) -> tuple[Socket, Socket, Socket]:
+        """Return the three vectors from a placed cell's centre to its faces, as fields."""
         half = self.cell_width / 2
         return vector(half, 0, 0), vector(0, half, 0), vector(0, 0, half)
 
-    def tile(self, dome: Value = 0) -> Socket:
-        """The shape of a living cell in the tiles style, with its material."""
-        shape = switch(self.inputs.chose("look.finish", "lit"), tile(dome), slab())
-        return self.style.painted(shape, self.cell_parts[0], "look.cell_material")
+    def build_tile(self, dome: Value = 0) -> Socket:
+        """Return the shape of a living cell in the tiles style, with its material."""
+        shape = switch(self.inputs.is_set_to("look.finish", "lit"), tile(dome), slab())
+        return self.style.apply_material(shape, self.cell_materials[0], "look.cell_material")
 
-    def shared(self) -> dict[str, Value]:
-        """What materials need to know of the whole figure. They read it from the instances that hold its parts."""
-        return self.style.shared()
+    def get_material_attributes(self) -> dict[str, Value]:
+        """Return the attributes that materials read from the instances that hold the figure's parts, by name."""
+        return self.style.get_material_attributes()
 
-    @in_own_group
-    def drawn_cells(self, cells: Socket) -> Socket:
-        """Placed and coloured points in the chosen style, as large as their weight."""
-        inputs, weight = self.inputs, attribute("weight")
-        cells = delete(
-            store_attributes(cells, weight=weight * inputs["look.cell_size"], place=position()), weight < 1e-4
-        )
-        dots = node("GeometryNodeSetPointRadius", cells, Radius=length(self.cell_axes()[2]) * weight * 0.6)
-        balls, cubes, dots = (
-            self.style.painted(shape, part, "look.cell_material")
-            for shape, part in zip((ball(), node("GeometryNodeMeshCube", 1.8), dots), self.cell_parts[1:], strict=True)
-        )
-        own = node("GeometryNodeObjectInfo", inputs["look.cell_object"], True)["Geometry"]
-        shape = index_switch(
-            inputs["look.cells"], [self.tile(), balls, cubes, node("GeometryNodeMeshIcoSphere", 0.6, 1), own]
-        )
-        return switch(inputs.chose("look.cells", "points") * (1 - inputs[BAKING]), self._instanced(cells, shape), dots)
+    @in_own_group("Drawn Cells")
+    def draw_cells(self, cells: Socket) -> Socket:
+        """Turn placed and coloured points into cells of the chosen style, scaled by their weight."""
+        inputs = self.inputs
+        weight = attribute("weight")
+        cells = store_attributes(cells, weight=weight * inputs["look.cell_size"], place=position())
+        cells = delete(cells, weight < 1e-4)
+        dots = node("GeometryNodeSetPointRadius", cells, Radius=length(self.compute_cell_axes()[2]) * weight * 0.6)
 
-    def colored_living(self, living: Socket, light: Socket, tint: Value) -> Socket:
-        cells = self.style.colored_cells(living, light, tint)
-        return switch(self.style.highlighted + 1 - self.style.by_radius, cells, handed_on(cells, self.present))
+        _, ball_materials, cube_materials, point_materials = self.cell_materials
+        ball_shape = self.style.apply_material(ball(), ball_materials, "look.cell_material")
+        cube_shape = self.style.apply_material(node("GeometryNodeMeshCube", 1.8), cube_materials, "look.cell_material")
+        dots = self.style.apply_material(dots, point_materials, "look.cell_material")
+        user_shape = node("GeometryNodeObjectInfo", inputs["look.cell_object"], True)["Geometry"]
+        # An exported mesh cannot hold points, so small spheres stand in for them.
+        point_shape = node("GeometryNodeMeshIcoSphere", 0.6, 1)
+        shape = index_switch(inputs["look.cells"], [self.build_tile(), ball_shape, cube_shape, point_shape, user_shape])
 
-    def drawn_links(self, curves: Socket, sides: Value, part: PartMaterials) -> Socket:
-        """Only a material of the user's has a use for the working attributes."""
-        kept = switch(self.style.has_own("look.link_material"), tidy(curves), curves)
-        return self.style.painted(tubes(kept, sides), part, "look.link_material")
+        use_dots = inputs.is_set_to("look.cells", "points") * (1 - inputs[BAKING])
+        return switch(use_dots, self._instance_on_cells(cells, shape), dots)
 
-    def picked(self, oldest: Value, eased: Value) -> Socket:
-        """The picked records that are on display, not yet placed."""
-        span = self.inputs[FIRST_PICKED], self.inputs[LAST_PICKED]
-        return switch(self.style.highlighted, None, picked_records(self.history, self.present, *span, oldest, eased))
+    def color_living_cells(self, living: Socket, tint_color: Socket, tint: Value) -> Socket:
+        """Colour them as `Style.color_cells` does, and blend a survivor's colour from one generation to the next."""
+        cells = self.style.color_cells(living, tint_color, tint)
+        colors_can_change = self.style.highlighted + 1 - self.style.colors_by_radius
+        return switch(colors_can_change, cells, handed_on(cells, self.present))
 
-    @in_own_group
-    def marks(self, picked: Socket) -> Socket:
-        mark = self.style.painted(store_attributes(ring(), light=self.style.trace), PICKED)
-        # Rings round a whole selection would hide it.
-        size = self.style.highlighted * minimum(_MOST_RINGS / sum_field(picked, attribute("weight") > 0), 1) ** 0.5
-        return self._instanced(store_attributes(picked, weight=attribute("weight") * size), mark)
-
-    def frontier(self, eased: Value) -> Socket:
-        """The lit records that a spreading highlight has just reached, not yet placed."""
-        return switch(
-            self.style.highlighted, None, frontier_records(self.history, self.present, self.style.front, eased)
+    def draw_links(self, curves: Socket, sides: Value, materials: PartMaterials) -> Socket:
+        """Turn placed and coloured curves into tubes with so many sides."""
+        return self.style.apply_material(
+            tubes(self.drop_unused_attributes(curves), sides), materials, "look.link_material"
         )
 
-    @in_own_group
-    def beads(self, frontier: Socket) -> Socket:
-        radius = length(self.cell_axes()[2]) * attribute("weight") * self.style.highlighted * 0.42
-        return self.style.painted(
-            store_attributes(frontier, radius=radius, light=self.style.lit_light(0.75)), LIT_LINKS
-        )
+    def drop_unused_attributes(self, geometry: Socket) -> Socket:
+        """Drop the working attributes, unless the user has set a link material, which may read them."""
+        return switch(self.style.has_user_material("look.link_material"), tidy(geometry), geometry)
 
-    def rods(self, mesh: Socket, part: PartMaterials = FRAME) -> Socket:
-        return self.style.painted(store_attributes(mesh, light=self.style.line), part)
+    def gather_picked(self, oldest: Value, eased: Value) -> Socket:
+        """Return the picked records that are on display, not yet placed."""
+        inputs = self.inputs
+        records = picked_records(self.history, self.present, inputs[FIRST_PICKED], inputs[LAST_PICKED], oldest, eased)
+        return switch(self.style.highlighted, None, records)
 
-    def _instanced(self, cloud: Socket, shape: Socket) -> Socket:
-        return place_instances(cloud, shape, *(axis * attribute("weight") for axis in self.cell_axes()))
+    @in_own_group("Marks")
+    def draw_rings(self, picked: Socket) -> Socket:
+        """Return a ring around each picked cell."""
+        shape = self.style.apply_material(store_attributes(ring(), light=self.style.trace_color), PICKED)
+        # Many rings are drawn smaller, or they would hide the selection.
+        count = sum_field(picked, attribute("weight") > 0)
+        size = self.style.highlighted * minimum(_MAX_FULL_SIZE_RINGS / count, 1) ** 0.5
+        return self._instance_on_cells(store_attributes(picked, weight=attribute("weight") * size), shape)
 
-    def _captions(self) -> Socket:
+    def gather_frontier(self, eased: Value) -> Socket:
+        """Return the lit records that a spreading highlight has just reached, not yet placed."""
+        records = frontier_records(self.history, self.present, self.style.highlight_front, eased)
+        return switch(self.style.highlighted, None, records)
+
+    @in_own_group("Beads")
+    def draw_beads(self, frontier: Socket) -> Socket:
+        """Return a bright point on each record of the highlight's frontier."""
+        radius = length(self.compute_cell_axes()[2]) * attribute("weight") * self.style.highlighted * 0.42
+        beads = store_attributes(frontier, radius=radius, light=self.style.compute_lit_color(0.75))
+        return self.style.apply_material(beads, LIT_LINKS)
+
+    def color_rods(self, mesh: Socket, materials: PartMaterials = FRAME) -> Socket:
+        """Give a frame's rods the line colour and their material."""
+        return self.style.apply_material(store_attributes(mesh, light=self.style.line_color), materials)
+
+    def _instance_on_cells(self, cells: Socket, shape: Socket) -> Socket:
+        return place_instances(cells, shape, *(axis * attribute("weight") for axis in self.compute_cell_axes()))
+
+    def _draw_captions(self) -> Socket:
         style = self.style
-        shade = switch(style.by_radius, style.measure_light(attribute("depth")), self.depth_light())
-        return captions(
-            self.inputs, style, self.present, shade / maximum(brightest_channel(shade), 1), self.depth_words()
+        color = switch(
+            style.colors_by_radius, style.compute_measure_color(attribute("depth")), self.compute_depth_color()
         )
+        legend_color = color / maximum(brightest_channel(color), 1)
+        return draw_captions(self.inputs, style, self.present, legend_color, self.build_legend_labels())
 
-    def _figure(self) -> Socket:
-        def turning(*parts: Socket) -> Socket:
-            return node("GeometryNodeRotateInstances", join(*parts), Rotation=self.turn)
+    @in_own_group("Scenery")
+    def _instance_scenery(self) -> Socket:
+        return as_instances(*self.build_scenery())
 
-        @in_own_group
-        def scenery() -> Socket:
-            return as_instances(*self.scenery())
+    @in_own_group("Solid Scenery")
+    def _instance_solid_scenery(self) -> Socket:
+        return as_instances(*self.build_solid_scenery())
 
-        @in_own_group
-        def solid_scenery() -> Socket:
-            return as_instances(*self.solid_scenery())
+    def _apply_turn(self, *instances: Socket) -> Socket:
+        return node("GeometryNodeRotateInstances", join(*instances), Rotation=self.turn)
 
-        body = as_instances(*self.body())
-        shown = store_attributes(turning(body, scenery()), "INSTANCE", **self.shared())
-        written = self._captions()
-        solid = node("GeometryNodeRealizeInstances", turning(body, solid_scenery()))
-        return switch(self.inputs[BAKING], join(shown, written), solid)
+    def _build_figure(self) -> Socket:
+        """Return the tree's output: the figure with its captions, or one real mesh while baking for an export."""
+        body = as_instances(*self.build_body())
+        figure = self._apply_turn(body, self._instance_scenery())
+        figure = store_attributes(figure, "INSTANCE", **self.get_material_attributes())
+        captions = self._draw_captions()
+        baked = node("GeometryNodeRealizeInstances", self._apply_turn(body, self._instance_solid_scenery()))
+        return switch(self.inputs[BAKING], join(figure, captions), baked)
 
 
 @group
@@ -204,18 +225,25 @@ def turn(turning: Bool, speed: Float, spinning: Bool, spin_x: Float, spin_y: Flo
 
 @group
 def picked_records(history: Geometry, present: Float, first: Float, last: Float, oldest: Float, eased: Bool) -> Socket:
-    """Their weight makes a ring swell with its cell."""
+    """Their weight makes a ring swell with its cell.
+
+    Return the picked records from generation `first` to `last` that are on display, as points.
+    """
     begin = first_record(history, maximum(first, floor(oldest) + 1))
     end = first_record(history, minimum(last, ceil(present)) + 1)
-    found, _ = separate(gather_records(history, begin, end, present, eased), attribute("highlight") > Highlight.LIT)
-    return store_attributes(found, weight=clamp(1 + present - attribute("generation")))
+    records, _ = separate(gather_records(history, begin, end, present, eased), attribute("highlight") > Highlight.LIT)
+    return store_attributes(records, weight=clamp(1 + present - attribute("generation")))
 
 
 @group
 def frontier_records(history: Geometry, present: Float, front: Float, eased: Bool) -> Socket:
-    """Their weight peaks as the highlight's front passes them."""
-    begin, end = first_record(history, maximum(floor(front), 0)), first_record(history, floor(front) + 2)
-    found, _ = separate(gather_records(history, begin, end, present, eased), is_lit())
+    """Their weight peaks as the highlight's front passes them.
+
+    Return the lit records of the two generations on either side of `front`, as points.
+    """
+    begin = first_record(history, maximum(floor(front), 0))
+    end = first_record(history, floor(front) + 2)
+    records, _ = separate(gather_records(history, begin, end, present, eased), is_lit())
     generation = attribute("generation")
     weight = clamp(1 - absolute(generation - front)) * clamp((present - generation) * 4)
-    return delete(store_attributes(found, weight=weight), weight < 1e-3)
+    return delete(store_attributes(records, weight=weight), weight < 1e-3)

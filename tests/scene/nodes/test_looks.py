@@ -32,13 +32,15 @@ def staged(make, scene, **settings):
 @pytest.mark.thorough
 @pytest.mark.parametrize("world", SMALL)
 def test_every_look_shows_the_figure_on_its_background_and_differs_from_the_rest(make, scene, tmp_path, world):
-    figure, pictures = staged(make, scene, **SMALL[world]), {}
+    figure = staged(make, scene, **SMALL[world])
+    pictures = {}
     for name, look in LOOKS.items():
         adjust_settings(figure, scene, {"look.name": name})
-        pictures[name] = found = picture(scene, tmp_path / "look.png", size=64, samples=4)
-        background = np.broadcast_to(hex_to_srgb(look.values["look.background"]), found.shape)
-        assert np.abs(found - background)[0, -1].max() < 0.08, name
-        assert difference(found, background) > 0.15, name
+        pixels = picture(scene, tmp_path / "look.png", size=64, samples=4)
+        pictures[name] = pixels
+        background = np.broadcast_to(hex_to_srgb(look.values["look.background"]), pixels.shape)
+        assert np.abs(pixels - background)[0, -1].max() < 0.08, name
+        assert difference(pixels, background) > 0.15, name
     assert all(difference(pictures[a], pictures[b]) > 0.1 for a, b in combinations(LOOKS, 2))
 
 
@@ -85,19 +87,20 @@ def test_a_material_of_the_users_replaces_ours_and_reads_the_attributes(make, sc
     tree = compat.ensure_node_tree(material)
     tree.nodes.clear()
     read, color, out = map(tree.nodes.new, ["ShaderNodeAttribute", "ShaderNodeCombineXYZ", "ShaderNodeOutputMaterial"])
-    read.attribute_name, read.attribute_type = "generation", source
+    read.attribute_name = "generation"
+    read.attribute_type = source
     tree.links.new(read.outputs["Fac"], color.inputs[1])
     tree.links.new(color.outputs[0], out.inputs[0])
     figure = staged(make, scene, look_name="blueprint", look_link_width=4)
 
-    def greenness():
-        found = picture(scene, tmp_path / "own.png", 64, 2)
-        return (found[..., 1] - found[..., 2]).max()
+    def measure_greenness():
+        pixels = picture(scene, tmp_path / "own.png", 64, 2)
+        return (pixels[..., 1] - pixels[..., 2]).max()
 
-    assert greenness() < 0.45
+    assert measure_greenness() < 0.45
     figure.adjust({f"look.{key}": "Mine"})
     assert "Mine" in parts(figure)
-    assert greenness() > 0.7
+    assert measure_greenness() > 0.7
 
 
 @pytest.mark.thorough
@@ -117,8 +120,8 @@ def test_a_caption_stays_in_its_corner_whatever_the_lens(make, scene, tmp_path, 
 def test_the_captions_counts_are_the_sidebars(make, scene):
     def fill(tree):
         tree.interface.new_socket("History", socket_type="NodeSocketGeometry")
-        found = counts(node("NodeGroupInput"), 7)
-        set_outputs({"Out": node("GeometryNodeMeshLine", 1, vector(found[0], found[1], found[2]))})
+        numbers = counts(node("NodeGroupInput"), 7)
+        set_outputs({"Out": node("GeometryNodeMeshLine", 1, vector(numbers[0], numbers[1], numbers[2]))})
 
     figure = make()
     figure.show(7)

@@ -1,6 +1,8 @@
 """The geometry nodes that the trees use most."""
 
-from typing import Any
+from typing import Any, cast
+
+from bpy.types import GeometryNodeIndexSwitch, Material
 
 from .sockets import Socket, Value, connect, is_vector, node
 
@@ -16,7 +18,7 @@ def position() -> Socket:
     return node("GeometryNodeInputPosition")
 
 
-def in_viewport() -> Socket:
+def is_viewport() -> Socket:
     return node("GeometryNodeIsViewport")
 
 
@@ -27,7 +29,12 @@ def attribute(name: str, data_type: str = "FLOAT") -> Socket:
 def store_attributes(geometry: Socket, domain: str = "POINT", /, **values: Value) -> Socket:
     for name, value in values.items():
         geometry = node(
-            "GeometryNodeStoreNamedAttribute", geometry, Name=name, Value=value, domain=domain, data_type=_data(value)
+            "GeometryNodeStoreNamedAttribute",
+            geometry,
+            Name=name,
+            Value=value,
+            domain=domain,
+            data_type=_get_data_type(value),
         )
     return geometry
 
@@ -38,22 +45,29 @@ def remove_attributes(geometry: Socket, *names: str) -> Socket:
     return geometry
 
 
-def sample_index(geometry: Socket, field: Socket, at: Value, domain: str = "POINT") -> Socket:
-    """The field is evaluated on all of the geometry, so on a history it must be a stored attribute."""
-    return node("GeometryNodeSampleIndex", geometry, field, at, domain=domain, data_type=_data(field), clamp=True)
+def sample_index(geometry: Socket, field: Socket, index: Value, domain: str = "POINT") -> Socket:
+    """Return the field's value at one element of the geometry.
+
+    Blender evaluates the field on all of the geometry, so on a history it must be a stored attribute.
+    """
+    return node(
+        "GeometryNodeSampleIndex", geometry, field, index, domain=domain, data_type=_get_data_type(field), clamp=True
+    )
 
 
 def switch(condition: Socket, if_false: Any, if_true: Any) -> Socket:
-    return node("GeometryNodeSwitch", condition, if_false, if_true, input_type=_socket_type([if_false, if_true]))
+    return node("GeometryNodeSwitch", condition, if_false, if_true, input_type=_get_switch_type([if_false, if_true]))
 
 
-def index_switch(which: Socket, options: list[Any]) -> Socket:
-    chosen = node("GeometryNodeIndexSwitch", which, data_type=_socket_type(options))
+def index_switch(index: Socket, options: list[Any]) -> Socket:
+    result = node("GeometryNodeIndexSwitch", index, data_type=_get_switch_type(options))
+    switch_node = result.output.node
+    # The node starts with two items.
     for _ in options[2:]:
-        chosen.output.node.index_switch_items.new()
-    for target, option in zip(chosen.output.node.inputs[1:], options, strict=False):
+        cast(GeometryNodeIndexSwitch, switch_node).index_switch_items.new()
+    for target, option in zip(switch_node.inputs[1:], options, strict=False):
         connect(target, option)
-    return chosen
+    return result
 
 
 def join(*geometries: Socket) -> Socket:
@@ -61,29 +75,29 @@ def join(*geometries: Socket) -> Socket:
 
 
 def as_instances(*geometries: Socket) -> Socket:
-    """Each becomes an instance, which costs nothing where joining would copy it."""
+    """Make each geometry an instance. That costs nothing, whereas joining would copy it."""
     return node("GeometryNodeGeometryToInstance", list(geometries))
 
 
-def delete(geometry: Socket, where: Socket, domain: str = "POINT") -> Socket:
-    return node("GeometryNodeDeleteGeometry", geometry, where, domain=domain)
+def delete(geometry: Socket, selection: Socket, domain: str = "POINT") -> Socket:
+    return node("GeometryNodeDeleteGeometry", geometry, selection, domain=domain)
 
 
-def separate(geometry: Socket, where: Socket, domain: str = "POINT") -> tuple[Socket, Socket]:
-    """The selected part, and the rest."""
-    parts = node("GeometryNodeSeparateGeometry", geometry, where, domain=domain)
+def separate(geometry: Socket, selection: Socket, domain: str = "POINT") -> tuple[Socket, Socket]:
+    """Return the selected part, and the rest."""
+    parts = node("GeometryNodeSeparateGeometry", geometry, selection, domain=domain)
     return parts[0], parts[1]
 
 
-def set_position(geometry: Socket, to: Socket) -> Socket:
-    return node("GeometryNodeSetPosition", geometry, Position=to)
+def set_position(geometry: Socket, position: Socket) -> Socket:
+    return node("GeometryNodeSetPosition", geometry, Position=position)
 
 
-def points(count: Value, at: "Value | None" = None) -> Socket:
-    return node("GeometryNodePoints", count, at)
+def points(count: Value, position: "Value | None" = None) -> Socket:
+    return node("GeometryNodePoints", count, position)
 
 
-def set_material(geometry: Socket, material: Any) -> Socket:
+def set_material(geometry: Socket, material: Socket | Material) -> Socket:
     return node("GeometryNodeSetMaterial", geometry, Material=material)
 
 
@@ -91,31 +105,33 @@ def shade_smooth(mesh: Socket) -> Socket:
     return node("GeometryNodeSetShadeSmooth", mesh)
 
 
-def transform(geometry: Socket, **parts: Value) -> Socket:
-    """Takes Translation, Rotation and Scale."""
-    return node("GeometryNodeTransform", geometry, **parts)
+def transform(geometry: Socket, **inputs: Value) -> Socket:
+    """Transform the geometry by the keywords Translation, Rotation and Scale."""
+    return node("GeometryNodeTransform", geometry, **inputs)
 
 
 def scene_camera() -> Socket:
-    """Its Location, Rotation and Transform, in the object's own space."""
+    """Return the active camera's Location, Rotation and Transform, in the object's own space."""
     return node("GeometryNodeObjectInfo", node("GeometryNodeInputActiveCamera"), transform_space="RELATIVE")
 
 
-def rotate_vector(direction: Socket, euler: Socket, back: bool = False) -> Socket:
-    return node("ShaderNodeVectorRotate", direction, rotation_type="EULER_XYZ", invert=back, Rotation=euler)
+def rotate_vector(direction: Socket, euler: Socket, invert: bool = False) -> Socket:
+    return node("ShaderNodeVectorRotate", direction, rotation_type="EULER_XYZ", invert=invert, Rotation=euler)
 
 
 def sum_field(geometry: Socket, field: Socket) -> Socket:
     return node("GeometryNodeAttributeStatistic", geometry, Attribute=field)["Sum"]
 
 
-def _socket_type(values: list[Any]) -> str:
-    kind: str = next((value.output.type for value in values if isinstance(value, Socket)), "VALUE")
-    return _SOCKET_TYPES.get(kind, kind)
+def _get_switch_type(values: list[Any]) -> str:
+    """Return the type of the first socket among the values, as a switch node names it."""
+    socket_type: str = next((value.output.type for value in values if isinstance(value, Socket)), "VALUE")
+    return _SOCKET_TYPES.get(socket_type, socket_type)
 
 
-def _data(value: Value) -> str:
+def _get_data_type(value: Value) -> str:
+    """Return the type of an attribute that can hold the value."""
     if not isinstance(value, Socket):
         return "FLOAT_VECTOR" if is_vector(value) else "FLOAT"
-    kind: str = value.output.type
-    return _DATA_TYPES.get(kind, kind)
+    socket_type: str = value.output.type
+    return _DATA_TYPES.get(socket_type, socket_type)

@@ -1,20 +1,23 @@
-"""Python functions as node groups and materials, built once for each file."""
+"""Python functions as node groups and materials, built once for each .blend file."""
 
 import functools
 import inspect
 from collections.abc import Callable
-from typing import Annotated, Any, ParamSpec, get_args
+from typing import Annotated, Any, ParamSpec, TypeVar, cast, get_args
 
 import bpy
+from bpy.types import ID, NodeTree
 
 from ... import compat
 from .layout import arrange_nodes
-from .sockets import Socket, borrowed, build_in, connect, current_tree, get_socket_type, node
+from .sockets import Socket, build_in, connect, get_current_tree, get_socket_type, node
 
 # Raise this with any change to a tree or material, so that new figures do not reuse older ones.
 VERSION = 2
 _MARK = "stratalife_part"
+"""The custom property that says which function built a group or material, and ends with the VERSION."""
 
+# The annotations for the parameters of a `group` function. Each names the type of the group's input.
 Bool = Annotated[Socket, "NodeSocketBool"]
 Color = Annotated[Socket, "NodeSocketColor"]
 Float = Annotated[Socket, "NodeSocketFloat"]
@@ -25,81 +28,96 @@ String = Annotated[Socket, "NodeSocketString"]
 Vector = Annotated[Socket, "NodeSocketVector"]
 
 _P = ParamSpec("_P")
+_Data = TypeVar("_Data", bound=ID)
 
 
 def group(formula: Callable[..., Socket | dict[str, Socket]]) -> Callable[..., Socket]:
     """Make a function into a node group, whose inputs are its parameters. Calling it adds a group node.
 
-    The function returns one socket, or several by name.
+    The function returns one socket, or several by name. Users see its name, its parameters and those keys in the
+    node editor, and the first line of its docstring as the group's tooltip.
     """
     signature = inspect.signature(formula)
 
-    def build(tree: Any) -> None:
+    def fill(tree: NodeTree) -> None:
         tree.description = (formula.__doc__ or "").partition("\n")[0]
         for name, parameter in signature.parameters.items():
-            tree.interface.new_socket(_title(name), socket_type=get_args(parameter.annotation)[1])
+            tree.interface.new_socket(_to_title(name), socket_type=get_args(parameter.annotation)[1])
         inputs = tree.nodes.new("NodeGroupInput").outputs
-        result = formula(*(Socket(inputs[_title(name)]) for name in signature.parameters))
+        result = formula(*(Socket(inputs[_to_title(name)]) for name in signature.parameters))
         set_outputs(result if isinstance(result, dict) else {"Result": result})
 
     @functools.wraps(formula)
-    def call(*ordered: Any, **named: Any) -> Socket:
-        tree_type = current_tree().bl_idname
-        tree = ensure_node_group(_title(formula.__name__), tree_type, build, _get_full_name(formula))
-        values = signature.bind(*ordered, **named).arguments.values()
+    def add_group_node(*args: Any, **kwargs: Any) -> Socket:
+        tree_type = get_current_tree().bl_idname
+        tree = ensure_node_group(_to_title(formula.__name__), tree_type, fill, _get_full_name(formula))
+        values = signature.bind(*args, **kwargs).arguments.values()
         return node(tree_type.replace("Tree", "Group"), *values, node_tree=tree)
 
-    return call
+    return add_group_node
 
 
-def in_own_group(step: Callable[_P, Socket]) -> Callable[_P, Socket]:
-    """Put the nodes that one call makes in a group of their own. The outer sockets that it uses become its inputs.
+def in_own_group(name: str) -> Callable[[Callable[_P, Socket]], Callable[_P, Socket]]:
+    """Put the nodes that each call makes in a new group of this name. Outer sockets that they use become its inputs.
 
     Blender goes over a whole tree at every change to it, so a large one is slow to build, as well as hard to read.
     """
 
-    @functools.wraps(step)
-    def call(*ordered: _P.args, **named: _P.kwargs) -> Socket:
-        tree = bpy.data.node_groups.new(f"Stratalife {_title(step.__name__)}", "GeometryNodeTree")
-        with build_in(tree):
-            set_outputs({"Result": step(*ordered, **named)})
-        arrange_nodes(tree)
-        return node("GeometryNodeGroup", *map(Socket, borrowed.pop(tree, {})), node_tree=tree)
+    def decorate(add_nodes: Callable[_P, Socket]) -> Callable[_P, Socket]:
+        @functools.wraps(add_nodes)
+        def add_group_node(*args: _P.args, **kwargs: _P.kwargs) -> Socket:
+            tree = bpy.data.node_groups.new(f"Stratalife {name}", "GeometryNodeTree")
+            with build_in(tree) as build:
+                set_outputs({"Result": add_nodes(*args, **kwargs)})
+            arrange_nodes(tree)
+            return node("GeometryNodeGroup", *map(Socket, build.inputs_by_outer_socket), node_tree=tree)
 
-    return call
-
-
-def material(**properties: Any) -> Callable[[Callable[[], Socket]], Callable[[], Any]]:
-    """Make a function that returns a shader into one that returns a material with these properties."""
-
-    def decorate(shader: Callable[[], Socket]) -> Callable[[], Any]:
-        def build(made: Any) -> None:
-            compat.ensure_node_tree(made).nodes.clear()
-            with build_in(made.node_tree):
-                node("ShaderNodeOutputMaterial", shader())
-            arrange_nodes(made.node_tree)
-            for name, value in properties.items():
-                setattr(made, name, value)
-            if hasattr(made, "cycles"):
-                # Otherwise Cycles treats every glowing face as a lamp: eight times the time on large figures.
-                made.cycles.emission_sampling = "NONE"
-
-        return lambda: _once(bpy.data.materials, _get_full_name(shader), _title(shader.__name__), build)
+        return add_group_node
 
     return decorate
 
 
-def ensure_node_group(name: str, tree_type: str, fill: Callable[[Any], None], key: str = "") -> Any:
-    def build(tree: Any) -> None:
+def material(**properties: Any) -> Callable[[Callable[[], Socket]], Callable[[], bpy.types.Material]]:
+    """Make a function that returns a shader into one that returns a material with these properties.
+
+    The material is named after the function, and is built the first time that it is asked for.
+    """
+
+    def decorate(add_shader: Callable[[], Socket]) -> Callable[[], bpy.types.Material]:
+        def build(new_material: bpy.types.Material) -> None:
+            tree = compat.ensure_node_tree(new_material)
+            tree.nodes.clear()
+            with build_in(tree):
+                node("ShaderNodeOutputMaterial", add_shader())
+            arrange_nodes(tree)
+            for name, value in properties.items():
+                setattr(new_material, name, value)
+            if hasattr(new_material, "cycles"):
+                # Otherwise Cycles treats every glowing face as a lamp: eight times the time on large figures.
+                new_material.cycles.emission_sampling = "NONE"
+
+        def ensure_material() -> bpy.types.Material:
+            return _find_or_build(bpy.data.materials, _get_full_name(add_shader), _to_title(add_shader.__name__), build)
+
+        return ensure_material
+
+    return decorate
+
+
+def ensure_node_group(name: str, tree_type: str, fill: Callable[[NodeTree], None], key: str = "") -> NodeTree:
+    """Return the file's group with this key, which defaults to the name. If there is none, `fill` builds it."""
+
+    def build(tree: NodeTree) -> None:
         with build_in(tree):
             fill(tree)
         arrange_nodes(tree)
 
-    return _once(bpy.data.node_groups, key or name, name, build, tree_type)
+    return _find_or_build(bpy.data.node_groups, key or name, name, build, tree_type)
 
 
 def set_outputs(outputs: dict[str, Socket]) -> None:
-    tree = current_tree()
+    """Give the current tree these outputs, by name."""
+    tree = get_current_tree()
     for name, socket in outputs.items():
         tree.interface.new_socket(name, in_out="OUTPUT", socket_type=get_socket_type(socket.output))
     targets = tree.nodes.new("NodeGroupOutput").inputs
@@ -107,42 +125,47 @@ def set_outputs(outputs: dict[str, Socket]) -> None:
         connect(targets[name], socket)
 
 
-def is_ours(data: Any) -> bool:
-    return data is not None and _MARK in data
+def is_ours(data: ID | None) -> bool:
+    """Return whether Stratalife built this group or material."""
+    return data is not None and data.get(_MARK) is not None
 
 
-def is_outdated(data: Any) -> bool:
+def is_outdated(data: ID) -> bool:
+    """Return whether one of our groups or materials was built by an earlier VERSION."""
     return int(data[_MARK].rpartition(" ")[2]) < VERSION
 
 
-def has_missing_parts(tree: Any) -> bool:
-    """Whether a group or a material that it used has been deleted."""
-    groups = {each.node_tree for each in tree.nodes if each.type == "GROUP"}
-    painted = [each.inputs["Material"] for each in tree.nodes if each.bl_idname == "GeometryNodeSetMaterial"]
-    unpainted = any(not (socket.is_linked or socket.default_value) for socket in painted)
-    return unpainted or None in groups or any(map(has_missing_parts, groups))
+def has_missing_parts(tree: NodeTree) -> bool:
+    """Return whether a group or a material that the tree used has been deleted."""
+    nodes = cast(Any, tree.nodes)
+    groups = {node.node_tree for node in nodes if node.type == "GROUP"}
+    material_inputs = [node.inputs["Material"] for node in nodes if node.bl_idname == "GeometryNodeSetMaterial"]
+    lacks_material = any(not (socket.is_linked or socket.default_value) for socket in material_inputs)
+    return lacks_material or None in groups or any(map(has_missing_parts, groups))
 
 
 def mark_all_outdated() -> None:
-    """What has been built stays for those that use it, but counts as an earlier version's."""
+    """Stop reusing the groups and materials built so far. Figures that already use them keep them."""
     for data in [*bpy.data.node_groups, *bpy.data.materials]:
         if is_ours(data) and data.library is None:
             data[_MARK] = f"{data[_MARK].rpartition(' ')[0]} 0"
 
 
-def _once(collection: Any, key: str, name: str, build: Callable[[Any], None], *arguments: str) -> Any:
+def _find_or_build(collection: Any, key: str, name: str, build: Callable[[_Data], None], *new_args: str) -> _Data:
+    """Return the local data-block that is marked with this key, or else make, build and mark one."""
     # Found by a mark and not by name: users rename things, and names clash when files are appended.
-    mark = " ".join([key, *arguments, str(VERSION)])
+    mark = " ".join([key, *new_args, str(VERSION)])
+    data: _Data
     for data in collection:
         if data.get(_MARK) == mark and data.library is None:
             return data
-    data = collection.new(f"Stratalife {name}", *arguments)
+    data = collection.new(f"Stratalife {name}", *new_args)
     build(data)
     data[_MARK] = mark
     return data
 
 
-def _title(name: str) -> str:
+def _to_title(name: str) -> str:
     return name.strip("_").replace("_", " ").title()
 
 

@@ -2,26 +2,30 @@
 
 from collections import defaultdict
 from graphlib import TopologicalSorter
-from typing import Any
+
+from bpy.types import Node, NodeTree
 
 _COLUMN_WIDTH = 220
 _ROW_HEIGHT = 22
 
 
-def arrange_nodes(tree: Any) -> None:
-    """Each node goes one column left of its leftmost consumer, near the consumers' height."""
-    consumers: dict[Any, list[Any]] = {node: [] for node in tree.nodes}
+def arrange_nodes(tree: NodeTree) -> None:
+    """Put each node one column left of the leftmost node that it feeds, and near the height of those nodes."""
+    consumers: dict[Node, list[Node]] = {node: [] for node in tree.nodes}
     for link in tree.links:
         consumers[link.from_node].append(link.to_node)
-    column: dict[Any, int] = {}
-    columns = defaultdict(list)
+
+    column_by_node: dict[Node, int] = {}
+    nodes_by_column = defaultdict(list)
     for node in TopologicalSorter(consumers).static_order():
-        column[node] = 1 + max((column[consumer] for consumer in consumers[node]), default=-1)
-        columns[column[node]].append(node)
-    for number, nodes in sorted(columns.items()):
-        wanted = {node: max((consumer.location.y for consumer in consumers[node]), default=0) for node in nodes}
-        top = max(wanted.values())
-        for node in sorted(nodes, key=lambda node: -wanted[node]):
-            top = min(top, wanted[node])
-            node.location = (-number * _COLUMN_WIDTH, top)
-            top -= _ROW_HEIGHT * (5 + sum(socket.enabled for socket in [*node.inputs, *node.outputs]))
+        column = 1 + max((column_by_node[consumer] for consumer in consumers[node]), default=-1)
+        column_by_node[node] = column
+        nodes_by_column[column].append(node)
+
+    for column, nodes in sorted(nodes_by_column.items()):
+        ideal_y = {node: max((consumer.location.y for consumer in consumers[node]), default=0) for node in nodes}
+        y = max(ideal_y.values())
+        for node in sorted(nodes, key=lambda node: -ideal_y[node]):
+            y = min(y, ideal_y[node])
+            node.location = (-column * _COLUMN_WIDTH, y)
+            y -= _ROW_HEIGHT * (5 + sum(socket.enabled for socket in [*node.inputs, *node.outputs]))

@@ -5,18 +5,25 @@ from collections.abc import Callable
 from .sockets import Socket, Value, is_vector, math, node, vector_math
 
 
-def _each_part(operation: str) -> Callable[..., Socket]:
-    return lambda *values: (vector_math if any(map(is_vector, values)) else math)(operation, *values)
+def _make_elementwise(operation: str) -> Callable[..., Socket]:
+    """Return a function that applies the operation to numbers, or to each component of vectors."""
+
+    def apply(*values: Value) -> Socket:
+        if any(map(is_vector, values)):
+            return vector_math(operation, *values)
+        return math(operation, *values)
+
+    return apply
 
 
-minimum = _each_part("MINIMUM")
-maximum = _each_part("MAXIMUM")
-absolute = _each_part("ABSOLUTE")
-floor = _each_part("FLOOR")
-ceil = _each_part("CEIL")
-sin = _each_part("SINE")
-cos = _each_part("COSINE")
-tan = _each_part("TANGENT")
+minimum = _make_elementwise("MINIMUM")
+maximum = _make_elementwise("MAXIMUM")
+absolute = _make_elementwise("ABSOLUTE")
+floor = _make_elementwise("FLOOR")
+ceil = _make_elementwise("CEIL")
+sin = _make_elementwise("SINE")
+cos = _make_elementwise("COSINE")
+tan = _make_elementwise("TANGENT")
 
 
 def fraction(x: Socket) -> Socket:
@@ -36,7 +43,7 @@ def clamp(x: Value, low: Value = 0.0, high: Value = 1.0) -> Socket:
 
 
 def smoothstep(low: Value, high: Value, x: Value, start: Value = 0.0, end: Value = 1.0) -> Socket:
-    """Goes from `start` to `end` as x goes from `low` to `high`."""
+    """Return a value that eases from `start` to `end` as x goes from `low` to `high`."""
     return node("ShaderNodeMapRange", x, low, high, start, end, interpolation_type="SMOOTHSTEP")
 
 
@@ -64,9 +71,9 @@ def normalize(a: Value) -> Socket:
     return vector_math("NORMALIZE", a)
 
 
-def mix_stops(stops: list[Value], place: Socket) -> Socket:
-    """Runs evenly through the stops as `place` goes from 0 to 1."""
-    steps = place * (len(stops) - 1)
+def mix_stops(stops: list[Value], amount: Socket) -> Socket:
+    """Return a value that runs evenly through the stops as `amount` goes from 0 to 1."""
+    steps = amount * (len(stops) - 1)
     value = mix(stops[0], stops[1], steps)
     for index, stop in enumerate(stops[2:], start=1):
         value = mix(value, stop, steps - index)

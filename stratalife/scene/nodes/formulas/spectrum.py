@@ -1,10 +1,11 @@
-"""Colours that follow from a look's own."""
+"""Colours that are derived from a look's colour settings."""
 
 from ..builder.groups import Color, Float, Vector, group
 from ..builder.maths import exp, maximum, mix, mix_stops, sqrt, vector
 from ..builder.sockets import Socket, Value
 
 COLORS = [f"color_{number}" for number in range(1, 8)]
+"""The names of the settings that hold the spectrum's colours, from the deepest past to the present."""
 
 
 @group
@@ -24,16 +25,20 @@ def brightest_channel(color: Socket) -> Socket:
 
 @group
 def deepened(color: Vector, power: Float) -> Socket:
-    """As bright and more saturated: what a flame is to its white tip."""
-    most = brightest_channel(color)
-    return vector(*(part**power for part in (color / most).xyz())) * most
+    """As bright and more saturated: what a flame is to its white tip.
+
+    Each channel is raised to the power, relative to the brightest channel, which stays as it is.
+    """
+    brightness = brightest_channel(color)
+    return vector(*(channel**power for channel in (color / brightness).xyz())) * brightness
 
 
 @group
 def washed(paper: Vector, color: Vector, strength: Float) -> Socket:
     """Ink thinned on paper. Mixed as the eye sees it: in linear light, thin ink would lose its hue."""
-    blank, inked = (vector(*map(sqrt, each.xyz())) for each in (paper, color))
-    root = mix(blank, inked, strength)
+    paper_root = vector(*map(sqrt, paper.xyz()))
+    ink_root = vector(*map(sqrt, color.xyz()))
+    root = mix(paper_root, ink_root, strength)
     return root * root
 
 
@@ -43,6 +48,6 @@ def ancestry_spectrum(depth: Float, heat: Float, trace: Vector) -> Socket:
     return deepened(trace, mix(1, exp(2.7 * (1 - depth)), heat)) * (1 + 0.55 * heat)
 
 
-def dimmed_color(line: Socket, strength: Value = 1.0) -> Socket:
-    """The colour of what a highlight leaves out."""
-    return (deepened(line, 1.9) * 0.57 + brightest_channel(line) * 0.065) * strength
+def dimmed_color(line_color: Socket, strength: Value = 1.0) -> Socket:
+    """Return the colour of the links that a highlight leaves out."""
+    return (deepened(line_color, 1.9) * 0.57 + brightest_channel(line_color) * 0.065) * strength

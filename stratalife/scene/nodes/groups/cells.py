@@ -1,7 +1,5 @@
 """The shapes that cells are drawn as. Each is two units across."""
 
-from typing import Any
-
 from ..builder.geometry import delete, position, set_position, shade_smooth
 from ..builder.groups import Float, Geometry, Vector, group
 from ..builder.maths import absolute, length, maximum, normalize, vector
@@ -22,9 +20,9 @@ def tile(dome: Float) -> Socket:
 def slab() -> Socket:
     """A tile with some thickness and rounded edges, to catch the light."""
     x, y, z = position().xyz()
-    across = vector(x, y, 0)
-    outline = normalize(across) / tile_distance(*normalize(across).xyz()[:2])
-    swollen = outline * length(across) ** 0.25 + vector(0, 0, z / maximum(absolute(z), 1e-4) ** 0.5 * 0.3 + 0.1)
+    horizontal = vector(x, y, 0)
+    outline = normalize(horizontal) / tile_distance(*normalize(horizontal).xyz()[:2])
+    swollen = outline * length(horizontal) ** 0.25 + vector(0, 0, z / maximum(absolute(z), 1e-4) ** 0.5 * 0.3 + 0.1)
     return shade_smooth(set_position(node("GeometryNodeMeshUVSphere", 32, 10, 1.0), swollen))
 
 
@@ -44,17 +42,18 @@ def ball() -> Socket:
 @group
 def ring() -> Socket:
     """The mark around a picked cell."""
-    circle, profile = (node("GeometryNodeCurvePrimitiveCircle", *shape) for shape in [(64, 2.3), (6, 0.075)])
+    circle = node("GeometryNodeCurvePrimitiveCircle", 64, 2.3)
+    profile = node("GeometryNodeCurvePrimitiveCircle", 6, 0.075)
     return node("GeometryNodeCurveToMesh", circle, profile)
 
 
 @group
 def place_instances(cloud: Geometry, shape: Geometry, x: Vector, y: Vector, z: Vector) -> Socket:
     """The shape on each point, with these three axes, which need not be square to each other."""
-    matrix: dict[str, Any] = {
-        f"Column_{column}_Row_{row}": part
+    matrix = {
+        f"Column_{column}_Row_{row}": component
         for column, axis in enumerate([x, y, z, position()], start=1)
-        for row, part in enumerate(axis.xyz(), start=1)
+        for row, component in enumerate(axis.xyz(), start=1)
     }
     instances = node("GeometryNodeInstanceOnPoints", cloud, Instance=shape)
     return node("GeometryNodeSetInstanceTransform", instances, Transform=node("FunctionNodeCombineMatrix", **matrix))

@@ -1,6 +1,8 @@
 """The inputs of a figure's tree, declared from the schema."""
 
-from typing import Any
+from typing import Any, cast
+
+from bpy.types import GeometryNodeMenuSwitch, NodeTree, NodeTreeInterfacePanel, NodeTreeInterfaceSocket
 
 from ....recipe.schema import value_types
 from ....recipe.schema.recipe import Setting, get_setting
@@ -16,7 +18,7 @@ from ...figure.inputs import (
 )
 from ..builder.sockets import Socket, build_in, connect, node
 
-_SOCKETS = {
+_SOCKET_TYPES = {
     value_types.Boolean: "Bool",
     value_types.Number: "Float",
     value_types.Integer: "Int",
@@ -27,68 +29,86 @@ _SOCKETS = {
 
 
 class TreeInputs:
-    """Declares the inputs of a figure's tree, and hands them out by setting."""
+    """Declares the inputs of a figure's tree. `inputs[key]` is the socket that holds a setting."""
 
-    def __init__(self, tree: Any, world: str) -> None:
+    def __init__(self, tree: NodeTree, world: str) -> None:
         self._tree = tree
         self._identifiers: dict[str, str] = {}
-        self._menus: dict[str, Socket] = {}
+        self._menu_indices: dict[str, Socket] = {}
+
         tree.interface.new_socket("History", socket_type="NodeSocketGeometry")
-        self._declare(PRESENT)
-        for fact in [*HISTORY_INPUTS, BAKING, *CAMERA_INPUTS.values()]:
-            self._declare(fact).hide_in_modifier = True
+        self._add_input(PRESENT)
+        for setting in [*HISTORY_INPUTS, BAKING, *CAMERA_INPUTS.values()]:
+            self._add_input(setting).hide_in_modifier = True
         panels = {name: tree.interface.new_panel(name.title(), default_closed=True) for name in ("view", "look")}
-        for declared in list_input_settings(world):
-            self._declare(declared, panels[declared.section])
+        for setting in list_input_settings(world):
+            self._add_input(setting, panels[setting.section])
         write_input_identifiers(tree, self._identifiers)
+
         outputs = tree.nodes.new("NodeGroupInput").outputs
         self._outputs = {output.identifier: output for output in outputs}
         self.history = Socket(outputs["History"])
 
     def __getitem__(self, key: str | Setting) -> Socket:
-        """A choice comes as its index."""
-        declared = as_setting(key)
-        socket = Socket(self._outputs[self._identifiers[declared.key]])
-        if not isinstance(declared.value_type, value_types.Choice):
+        """Return a setting's socket. For a choice, it holds the index of the chosen option."""
+        setting = as_setting(key)
+        socket = Socket(self._outputs[self._identifiers[setting.key]])
+        if not isinstance(setting.value_type, value_types.Choice):
             return socket
-        if declared.key not in self._menus:
+        if setting.key not in self._menu_indices:
+            # The switch is shared, so it goes in the figure's own tree even if an inner group asks first.
             with build_in(self._tree):
-                self._menus[declared.key] = self._menu_index(socket, declared.value_type.options)
-        return self._menus[declared.key]
+                self._menu_indices[setting.key] = _convert_menu_to_index(socket, setting.value_type.options)
+        return self._menu_indices[setting.key]
 
-    def chose(self, key: str, option: str) -> Socket:
+    def is_set_to(self, key: str, option: str) -> Socket:
+        """Return a socket that is 1 if a choice has this option, and 0 otherwise."""
         return node("ShaderNodeMath", self[key], to_socket_value(get_setting(key), option), 0.25, operation="COMPARE")
 
-    def _declare(self, declared: Setting, panel: Any = None) -> Any:
-        kind = declared.value_type
-        socket_type = f"NodeSocket{kind.of.title() if isinstance(kind, value_types.DataName) else _SOCKETS[type(kind)]}"
-        item = self._tree.interface.new_socket(
-            declared.label, description=declared.tooltip, socket_type=socket_type, parent=panel
+    def _add_input(self, setting: Setting, panel: NodeTreeInterfacePanel | None = None) -> NodeTreeInterfaceSocket:
+        value_type = setting.value_type
+        # The stubs cannot tell which class of socket each type gives.
+        interface: Any = self._tree.interface
+        item = interface.new_socket(
+            setting.label, description=setting.tooltip, socket_type=_get_socket_type(setting), parent=panel
         )
-        identifier = self._identifiers[declared.key] = item.identifier
-        if isinstance(kind, value_types.Number) and (kind.degrees or (kind.low, kind.high) == (0, 1)):
-            item.subtype = "ANGLE" if kind.degrees else "FACTOR"
-            item = next(
-                each for each in self._tree.interface.items_tree if getattr(each, "identifier", "") == identifier
-            )
-        if isinstance(kind, value_types.Number | value_types.Integer):
-            item.min_value, item.max_value = to_socket_value(declared, kind.low), to_socket_value(declared, kind.high)
-        if isinstance(kind, value_types.Direction):
-            item.min_value, item.max_value = -1, 1
-        if not isinstance(kind, value_types.Choice):
-            item.default_value = to_socket_value(declared, declared.default)
-        item.force_non_field = True
-        return item
+        identifier = item.identifier
+        self._identifiers[setting.key] = identifier
 
-    @staticmethod
-    def _menu_index(menu: Socket, options: tuple[str, ...]) -> Socket:
-        index = node("GeometryNodeMenuSwitch", data_type="INT")
-        switch = index.output.node
-        # Reusing the two items that the node starts with keeps each item's stored number equal to its index.
-        for option in options[2:]:
-            switch.enum_items.new(option)
-        for number, option in enumerate(options):
-            switch.enum_items[number].name = option.title()
-            connect(switch.inputs[number + 1], number)
-        connect(switch.inputs[0], menu)
-        return index
+        if isinstance(value_type, value_types.Number) and (
+            value_type.degrees or (value_type.low, value_type.high) == (0, 1)
+        ):
+            item.subtype = "ANGLE" if value_type.degrees else "FACTOR"
+            # The subtype changes the item's class, so it has to be looked up again.
+            item = next(other for other in interface.items_tree if getattr(other, "identifier", "") == identifier)
+        if isinstance(value_type, value_types.Number | value_types.Integer):
+            item.min_value = to_socket_value(setting, value_type.low)
+            item.max_value = to_socket_value(setting, value_type.high)
+        if isinstance(value_type, value_types.Direction):
+            item.min_value = -1
+            item.max_value = 1
+        if not isinstance(value_type, value_types.Choice):
+            item.default_value = to_socket_value(setting, setting.default)
+        item.force_non_field = True
+        return cast(NodeTreeInterfaceSocket, item)
+
+
+def _get_socket_type(setting: Setting) -> str:
+    if isinstance(setting.value_type, value_types.DataName):
+        return f"NodeSocket{setting.value_type.of.title()}"
+    return f"NodeSocket{_SOCKET_TYPES[type(setting.value_type)]}"
+
+
+def _convert_menu_to_index(menu: Socket, options: tuple[str, ...]) -> Socket:
+    """Add the Menu Switch that gives a menu its options, and return the index of the chosen one."""
+    index = node("GeometryNodeMenuSwitch", data_type="INT")
+    switch = index.output.node
+    items = cast(GeometryNodeMenuSwitch, switch).enum_items
+    # Reusing the two items that the node starts with keeps each item's stored number equal to its index.
+    for option in options[2:]:
+        items.new(option)
+    for number, option in enumerate(options):
+        items[number].name = option.title()
+        connect(switch.inputs[number + 1], number)
+    connect(switch.inputs[0], menu)
+    return index

@@ -16,9 +16,8 @@ def middle(sides: Vector) -> Socket:
 @group
 def frame(half: Vector, radius: Float) -> Socket:
     """The edges of a box as thin rods, or of a rectangle if one side is 0."""
-    box = node(
-        "GeometryNodeMergeByDistance", set_position(node("GeometryNodeMeshCube", 2), position() * half), Distance=1e-6
-    )
+    box = set_position(node("GeometryNodeMeshCube", 2), position() * half)
+    box = node("GeometryNodeMergeByDistance", box, Distance=1e-6)
     rods = node("GeometryNodeMeshToCurve", node("GeometryNodeDuplicateElements", box, domain="EDGE"))
     return node("GeometryNodeCurveToMesh", rods, node("GeometryNodeCurvePrimitiveCircle", 6, radius))
 

@@ -21,13 +21,23 @@ from ..builder.sockets import Socket, node
 from .records import first_link, read_record
 
 _SURVIVOR_WEIGHT = 1.5
+"""How much thicker a link from a cell to itself is than a birth link."""
+
+
+def _wrap_offset() -> Socket:
+    """Return the shift that makes a link over a wrapped edge come in from just outside the world, and not cross it."""
+    return attribute("wrap", "FLOAT_VECTOR")
 
 
 @group
 def link_ranges(
     history: Geometry, present: Float, oldest: Float, viewport_links: Int, draft: Bool
 ) -> dict[str, Socket]:
-    """Which links to draw. The newest are curved; the rest are too short to show a curve."""
+    """Which links to draw. The newest are curved; the rest are too short to show a curve.
+
+    The outputs are link numbers. From First to Exact only every Stride-th link is drawn, to keep the viewport fast.
+    From Exact to Curved every link is drawn straight, and from Curved to End every link is curved.
+    """
     end = first_link(history, ceil(present) + 1)
     first = minimum(first_link(history, floor(oldest) + 2), end)
     exact = switch(draft, first, maximum(first, end - floor(viewport_links * 0.75)))
@@ -40,12 +50,16 @@ def link_ranges(
 
 @group
 def bare_lines(history: Geometry, count: Float, link: Float, points: Int) -> Socket:
-    """Lines from x = 0 to x = 1, each knowing its link's parent, and its child as its record."""
+    """Lines from x = 0 to x = 1, each knowing its link's parent, and its child as its record.
+
+    `link` is a field that gives each line the number of its link.
+    """
     line = node("GeometryNodeResampleCurve", node("GeometryNodeCurvePrimitiveLine", End=(1, 0, 0)), Count=points)
-    known = {"parent": "INT", "child": "INT", "wrap": "FLOAT_VECTOR"}
-    ends = {name: sample_index(history, attribute(name, data_type), link, "EDGE") for name, data_type in known.items()}
+    parent = sample_index(history, attribute("parent", "INT"), link, "EDGE")
+    child = sample_index(history, attribute("child", "INT"), link, "EDGE")
+    wrap = sample_index(history, attribute("wrap", "FLOAT_VECTOR"), link, "EDGE")
     lines = node("GeometryNodeDuplicateElements", line, Amount=count, domain="SPLINE")
-    return store_attributes(lines, "CURVE", parent=ends["parent"], record=ends["child"], wrap=ends["wrap"])
+    return store_attributes(lines, "CURVE", parent=parent, record=child, wrap=wrap)
 
 
 @group
@@ -55,37 +69,29 @@ def link_lines(
     """A line for every `stride`-th link in a range."""
     # Whole multiples of the stride keep the same sample from frame to frame.
     skipped = ceil(first / stride)
-    found = bare_lines(history, ceil(end / stride) - skipped, (skipped + index()) * stride, points)
+    lines = bare_lines(history, ceil(end / stride) - skipped, (skipped + index()) * stride, points)
     child = read_record(history, attribute("record", "INT"), present, False)
-    thickness = mix(
-        _SURVIVOR_WEIGHT, 1, sample_index(history, attribute("newborn", "BOOLEAN"), attribute("record", "INT"))
-    )
-    parent = sample_index(history, attribute("highlight", "INT"), attribute("parent", "INT"))
+    is_birth = sample_index(history, attribute("newborn", "BOOLEAN"), attribute("record", "INT"))
+    thickness = mix(_SURVIVOR_WEIGHT, 1, is_birth)
+    parent_highlight = sample_index(history, attribute("highlight", "INT"), attribute("parent", "INT"))
     weight = thickness * sqrt(stride) * clamp(child["Generation"] - (oldest + 1))
     return store_attributes(
-        found, "CURVE", fur=child["Fur"], highlight=minimum(child["Highlight"], parent), weight=weight
+        lines, "CURVE", fur=child["Fur"], highlight=minimum(child["Highlight"], parent_highlight), weight=weight
     )
 
 
 @group
 def lit_lines(history: Geometry, first: Float, end: Float) -> Socket:
     """A line for each lit birth link in a range."""
-    parent, child = (
-        sample_index(history, attribute(end, "INT"), attribute("link"), "EDGE") for end in ("parent", "child")
-    )
-    lit = (
-        minimum(*(sample_index(history, attribute("highlight", "INT"), end) for end in (parent, child)))
-        > Highlight.DIMMED
-    )
-    born = sample_index(history, attribute("newborn", "BOOLEAN"), child)
-    chosen, _ = separate(store_attributes(geometry.points(end - first), link=first + index()), lit * born)
-    count = node("GeometryNodeAttributeDomainSize", chosen, component="POINTCLOUD")
-    return bare_lines(history, count, sample_index(chosen, attribute("link"), index()), 2)
-
-
-def _wrap() -> Socket:
-    """A link across a wrapped edge comes in from just outside the world, and not across all of it."""
-    return attribute("wrap", "FLOAT_VECTOR")
+    parent = sample_index(history, attribute("parent", "INT"), attribute("link"), "EDGE")
+    child = sample_index(history, attribute("child", "INT"), attribute("link"), "EDGE")
+    parent_highlight = sample_index(history, attribute("highlight", "INT"), parent)
+    child_highlight = sample_index(history, attribute("highlight", "INT"), child)
+    is_lit = minimum(parent_highlight, child_highlight) > Highlight.DIMMED
+    is_birth = sample_index(history, attribute("newborn", "BOOLEAN"), child)
+    lit_births, _ = separate(store_attributes(geometry.points(end - first), link=first + index()), is_lit * is_birth)
+    count = node("GeometryNodeAttributeDomainSize", lit_births, component="POINTCLOUD")
+    return bare_lines(history, count, sample_index(lit_births, attribute("link"), index()), 2)
 
 
 @group
@@ -98,20 +104,20 @@ def straight_links(history: Geometry, lines: Geometry, eased: Bool) -> Socket:
         sample_index(history, attribute("eased", "FLOAT_VECTOR"), record),
     )
     lines = store_attributes(lines, generation=sample_index(history, attribute("generation", "INT"), record) * 1)
-    return remove_attributes(set_position(lines, place + _wrap() * (1 - position().xyz()[0])), "parent", "wrap")
+    return remove_attributes(set_position(lines, place + _wrap_offset() * (1 - position().xyz()[0])), "parent", "wrap")
 
 
 @group
 def curved_links(history: Geometry, lines: Geometry, present: Float, eased: Bool) -> Socket:
     """Bend lines into Hermite curves from parent to child. The newest grow as the present advances."""
-    parent, child = (read_record(history, attribute(name, "INT"), present, eased) for name in ("parent", "record"))
-    s = position().xyz()[0] * clamp(present - parent["Generation"])
-    rest = 1 - s
-    bend = (parent["Tangent"] * rest - child["Tangent"] * s) * (s * rest)
-    place = mix(parent["Position"] + _wrap(), child["Position"], switch(eased, s, s * s * (3 - 2 * s))) + bend
-    return remove_attributes(
-        set_position(store_attributes(lines, generation=parent["Generation"] + s), place), "parent", "wrap"
-    )
+    parent = read_record(history, attribute("parent", "INT"), present, eased)
+    child = read_record(history, attribute("record", "INT"), present, eased)
+    t = position().xyz()[0] * clamp(present - parent["Generation"])
+    remaining = 1 - t
+    bend = (parent["Tangent"] * remaining - child["Tangent"] * t) * (t * remaining)
+    place = mix(parent["Position"] + _wrap_offset(), child["Position"], switch(eased, t, t * t * (3 - 2 * t))) + bend
+    lines = store_attributes(lines, generation=parent["Generation"] + t)
+    return remove_attributes(set_position(lines, place), "parent", "wrap")
 
 
 @group

@@ -4,11 +4,13 @@ Gathered records and links both leave with these attributes:
 
 position    where the cell is, before the world places it in its generation
 generation  fractional along a link
-record      its number, or a link's child's
+record      the record's number; for a link, that of its child
 fur         from 0 on a living line to 1 on a dead end
 highlight   a `storage.Highlight`
 weight      thickness, against that of a birth link
 """
+
+from typing import cast
 
 from ..builder.geometry import (
     attribute,
@@ -29,30 +31,33 @@ from ..builder.sockets import Socket, Value, node
 _PROBES = 256
 
 
-def _search(history: Socket, generation: Socket, domain: str, name: str) -> Socket:
-    """Three rounds of 256 probes cover the 2^24 elements that a figure can hold."""
+def _count_earlier(history: Socket, generation: Socket, domain: str, attribute_name: str) -> Socket:
+    """Return how many elements have an attribute below `generation`. The elements must be sorted by that attribute.
+
+    Three rounds of 256 probes cover the 2^24 elements that a figure can hold.
+    """
     size = node("GeometryNodeAttributeDomainSize", history)[f"{domain.title()} Count"]
-    probes, stored = points(_PROBES), attribute(name, "INT")
+    probes = points(_PROBES)
+    generations = attribute(attribute_name, "INT")
 
-    def skip(found: Value, stride: int) -> Socket:
-        at = index() * stride + (stride - 1) + found
-        return (
-            sum_field(probes, (at < size) * (sample_index(history, stored, at, domain) < generation)) * stride + found
-        )
-
-    return skip(skip(skip(0, _PROBES**2), _PROBES), 1)
+    count: Value = 0
+    for stride in (_PROBES**2, _PROBES, 1):
+        probed = index() * stride + (stride - 1) + count
+        is_earlier = (probed < size) * (sample_index(history, generations, probed, domain) < generation)
+        count = sum_field(probes, is_earlier) * stride + count
+    return cast(Socket, count)
 
 
 @group
 def first_record(history: Geometry, generation: Float) -> Socket:
     """How many records are of earlier generations."""
-    return _search(history, generation, "POINT", "generation")
+    return _count_earlier(history, generation, "POINT", "generation")
 
 
 @group
 def first_link(history: Geometry, generation: Float) -> Socket:
     """How many links have children of earlier generations."""
-    return _search(history, generation, "EDGE", "link_generation")
+    return _count_earlier(history, generation, "EDGE", "link_generation")
 
 
 @group
@@ -60,9 +65,10 @@ def read_record(history: Geometry, record: Int, present: Float, eased: Bool) -> 
     """What is known of a record. Easing fades in with age, so that links still end on their cells."""
     generation = sample_index(history, attribute("generation", "INT"), record)
     amount = switch(eased, 0.0, smoothstep(0, 3, present - generation))
-    centre, place = (sample_index(history, field, record) for field in (position(), attribute("eased", "FLOAT_VECTOR")))
+    centre = sample_index(history, position(), record)
+    eased_position = sample_index(history, attribute("eased", "FLOAT_VECTOR"), record)
     return {
-        "Position": mix(centre, place, amount),
+        "Position": mix(centre, eased_position, amount),
         "Tangent": sample_index(history, attribute("eased_tangent", "FLOAT_VECTOR"), record) * amount,
         "Generation": generation,
         "Fur": clamp(present - sample_index(history, attribute("reach", "INT"), record)),
@@ -88,16 +94,19 @@ def living_records(history: Geometry, present: Float, longest_decay: Float, trai
     """
     first = first_record(history, floor(present) - maximum(longest_decay, trail))
     cloud = gather_records(history, first, first_record(history, ceil(present) + 1), present, False)
-    survives, newborn, decay = (
-        sample_index(history, attribute(name, data_type), first + index())
-        for name, data_type in [("survives", "BOOLEAN"), ("newborn", "BOOLEAN"), ("decay", "INT")]
-    )
-    age, span = present - attribute("generation"), maximum(decay, trail)
-    left = clamp((span + 1 - age) / span)
+    survives = sample_index(history, attribute("survives", "BOOLEAN"), first + index())
+    newborn = sample_index(history, attribute("newborn", "BOOLEAN"), first + index())
+    decay = sample_index(history, attribute("decay", "INT"), first + index())
+
+    age = present - attribute("generation")
+    fade_length = maximum(decay, trail)
+    remaining = clamp((fade_length + 1 - age) / fade_length)
     dying = smoothstep(0, 1, age)
-    area = switch(age < 0, switch(survives, mix(1, 0.6 * left, dying), age < 1), smoothstep(-1, 0, age) * newborn)
+    area_before_birth = smoothstep(-1, 0, age) * newborn
+    area_after_birth = switch(survives, mix(1, 0.6 * remaining, dying), age < 1)
+    area = switch(age < 0, area_after_birth, area_before_birth)
+    faded = (1 - survives) * (fade_length > 0) * dying * (1 - 0.7 * remaining)
     # Easing the area and not the width keeps the picture's brightness steady.
-    faded = (1 - survives) * (span > 0) * dying * (1 - 0.7 * left)
     return store_attributes(cloud, weight=sqrt(area), faded=faded, passing=survives * dying)
 
 
@@ -105,10 +114,10 @@ def living_records(history: Geometry, present: Float, longest_decay: Float, trai
 def handed_on(cells: Geometry, present: Float) -> Socket:
     """A survivor's colour passes by degrees to that of its next record, so that it does not pop."""
     upcoming, _ = separate(cells, attribute("generation") > present)
-    following = node("GeometryNodeSampleNearest", upcoming)
+    next_record = node("GeometryNodeSampleNearest", upcoming)
     amount = attribute("passing") * (attribute("generation") > present - 1) * (floor(present) < present)
     blended = {
-        name: mix(attribute(name, data_type), sample_index(upcoming, attribute(name, data_type), following), amount)
+        name: mix(attribute(name, data_type), sample_index(upcoming, attribute(name, data_type), next_record), amount)
         for name, data_type in [("light", "FLOAT_VECTOR"), ("lit", "FLOAT")]
     }
     return store_attributes(cells, **blended)
@@ -116,7 +125,10 @@ def handed_on(cells: Geometry, present: Float) -> Socket:
 
 @group
 def past_records(history: Geometry, present: Float, oldest: Float, eased: Bool, most: Float) -> Socket:
-    """The newest cells of earlier generations."""
+    """The newest cells of earlier generations.
+
+    `most` is the largest number of cells to gather.
+    """
     end = first_record(history, present)
     first = clamp(first_record(history, floor(oldest) + 1), end - most, end)
     generation = attribute("generation")

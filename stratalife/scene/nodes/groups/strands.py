@@ -9,7 +9,10 @@ from .style import TRAITS, is_lit
 
 @group
 def prune(geometry: Geometry, cutting: Bool, cut_away: Float, keep_fur: Bool) -> Socket:
-    """Curves or points, less those that are cut away or are hidden fur."""
+    """Curves or points, less those that are cut away or are hidden fur.
+
+    `cut_away` is a field that is above 0 on the side to remove. Fur is the links and records of dead ends.
+    """
     hidden = maximum(cutting * (cut_away > 0), (attribute("fur") > 0.999) * (1 - keep_fur) * (1 - is_lit()))
     parts = node("GeometryNodeSeparateComponents", geometry)
     kept = join(delete(parts["Curve"], hidden, "CURVE"), delete(parts["Point Cloud"], hidden))
@@ -18,7 +21,10 @@ def prune(geometry: Geometry, cutting: Bool, cut_away: Float, keep_fur: Bool) ->
 
 @group
 def parent_generation() -> Socket:
-    """The same all along a link."""
+    """The same all along a link.
+
+    Return the generation of a link's parent, at every point of the link's curve.
+    """
     return floor(node("GeometryNodeFieldOnDomain", attribute("generation"), domain="CURVE", data_type="FLOAT") + 0.01)
 
 

@@ -21,110 +21,148 @@ from ..materials.parts import PartMaterials
 from .inputs import TreeInputs
 
 TRAITS = {"age": "FLOAT", "reach": "FLOAT", "spontaneous": "FLOAT", "family": "FLOAT_COLOR"}
-"""A record's attributes that only some colourings need."""
+"""The attributes of a record that only some options of Color By need, with their data types."""
 
-_SHADES = 256
+_SPECTRUM_SAMPLES = 256
 
 
 class Style:
+    """The look's settings as sockets, and the methods that colour geometry and give it materials."""
+
     def __init__(self, inputs: TreeInputs) -> None:
         self._inputs = inputs
-        self.colors = {name: inputs[f"look.{name}"] for name in COLORS}
-        self.cell, self.skin, self.line, self.trace = (
-            inputs[f"look.{name}_color"] * 1 for name in ("cell", "skin", "line", "trace")
-        )
-        self.paper = inputs["look.background"] * 1
-        self.glowing = inputs.chose("look.finish", "glow")
-        self._ground = switch(inputs.chose("look.finish", "lit"), self.paper, self.skin)
+        self.spectrum_colors = {name: inputs[f"look.{name}"] for name in COLORS}
+        # Multiplying by 1 turns a colour socket into a vector socket.
+        self.cell_color = inputs["look.cell_color"] * 1
+        self.skin_color = inputs["look.skin_color"] * 1
+        self.line_color = inputs["look.line_color"] * 1
+        self.trace_color = inputs["look.trace_color"] * 1
+        self.background = inputs["look.background"] * 1
+        self.glowing = inputs.is_set_to("look.finish", "glow")
+        self._fade_target = switch(inputs.is_set_to("look.finish", "lit"), self.background, self.skin_color)
+
         any_picked = sample_index(inputs.history, attribute("highlight", "INT"), 0) > Highlight.NONE
         self.highlighted = any_picked * inputs["view.highlight"]
-        self.forward, traced = inputs[FORWARD] > 0, inputs["view.traced"]
-        self.front = switch(
-            self.forward,
+        """From 0 to 1, how far the highlight has faded in."""
+        self.traces_forward = inputs[FORWARD] > 0
+        traced = inputs["view.traced"]
+        self.highlight_front = switch(
+            self.traces_forward,
             mix(inputs[LAST_PICKED], -1, traced),
             mix(inputs[FIRST_PICKED], inputs[LAST_GENERATION] + 1, traced),
         )
         """The generation that the highlight has spread to."""
-        self.by_radius = inputs.chose("look.color_by", "radius")
-        self._shades = store_attributes(
-            points(_SHADES), light=spectrum(index() / (_SHADES - 1), self.glowing, **self.colors)
+
+        self.colors_by_radius = inputs.is_set_to("look.color_by", "radius")
+        self._spectrum_samples = store_attributes(
+            points(_SPECTRUM_SAMPLES),
+            light=spectrum(index() / (_SPECTRUM_SAMPLES - 1), self.glowing, **self.spectrum_colors),
         )
 
-    def shared(self) -> dict[str, Value]:
-        """What materials need to know of the look."""
-        surface = vector(self._inputs["look.metal"], self._inputs["look.roughness"], 0)
-        colors = {"skin_color": self.skin, "line_color": self.line, "paper": self.paper}
-        return {"highlighted": self.highlighted, "surface": surface, **colors}
+    def get_material_attributes(self) -> dict[str, Value]:
+        """Return the attributes that materials need from the look, by name."""
+        return {
+            "highlighted": self.highlighted,
+            "surface": vector(self._inputs["look.metal"], self._inputs["look.roughness"], 0),
+            "skin_color": self.skin_color,
+            "line_color": self.line_color,
+            "paper": self.background,
+        }
 
-    def light_at(self, depth: Socket) -> Socket:
-        """Looking a colour up costs far less than mixing the spectrum at every point."""
-        return sample_index(self._shades, attribute("light", "FLOAT_VECTOR"), depth * (_SHADES - 1))
+    def sample_spectrum(self, depth: Socket) -> Socket:
+        """Return the spectrum's colour at a depth. Looking it up costs far less than mixing it at every point."""
+        return sample_index(self._spectrum_samples, attribute("light", "FLOAT_VECTOR"), depth * (_SPECTRUM_SAMPLES - 1))
 
-    def measure_light(self, measure: Socket) -> Socket:
-        """For a measure other than depth. The spectrum's white heat would hide its lower part."""
-        return self.light_at(mix(0.14 * self.glowing, 1, measure))
+    def compute_measure_color(self, measure: Socket) -> Socket:
+        """Return the colour for a measure other than depth, such as age, from 0 to 1.
 
-    @in_own_group
-    def shade(self, of_radius: Socket, present: Socket, generation: Socket) -> Socket:
-        """The colour of geometry that has its traits."""
-        last, own = self._inputs[LAST_GENERATION], attribute("generation")
+        It skips the white-hot start of a glowing spectrum, in which low values would all look alike.
+        """
+        return self.sample_spectrum(mix(0.14 * self.glowing, 1, measure))
+
+    @in_own_group("Shade")
+    def choose_color(self, radius_color: Socket, present: Socket, generation: Socket) -> Socket:
+        """Return the colour that Color By asks for, as a field for geometry that has been through `store_traits`."""
+        last = self._inputs[LAST_GENERATION]
+        record_generation = attribute("generation")
+        # In the order of the options of Color By that follow the radius.
         measures = [
             generation / present,
             exp(attribute("age") / -6),
-            1 - clamp((attribute("reach") - own + 1) / (last - own + 1)) ** 0.5,
+            1 - clamp((attribute("reach") - record_generation + 1) / (last - record_generation + 1)) ** 0.5,
             1 - attribute("spontaneous") ** 0.3,
         ]
-        family = attribute("family", "FLOAT_COLOR") * (1 + 0.15 * self.glowing)
-        source = self._inputs["look.color_by"]
-        measured = self.measure_light(index_switch(source, [0, *measures]))
-        return switch(
-            self.by_radius, switch(self._inputs.chose("look.color_by", "family"), measured, family), of_radius
+        family_color = attribute("family", "FLOAT_COLOR") * (1 + 0.15 * self.glowing)
+        measure_color = self.compute_measure_color(index_switch(self._inputs["look.color_by"], [0, *measures]))
+        trait_color = switch(self._inputs.is_set_to("look.color_by", "family"), measure_color, family_color)
+        return switch(self.colors_by_radius, trait_color, radius_color)
+
+    @in_own_group("With Traits")
+    def store_traits(self, geometry: Socket) -> Socket:
+        """Copy the TRAITS from the history to the geometry, if Color By or a user's material may read them."""
+        record = attribute("record", "INT")
+        traits = {
+            name: sample_index(self._inputs.history, attribute(name, data_type), record)
+            for name, data_type in TRAITS.items()
+        }
+        is_needed = (
+            1
+            - self.colors_by_radius
+            + self.has_user_material("look.link_material")
+            + self.has_user_material("look.cell_material")
+        )
+        return switch(is_needed, geometry, store_attributes(geometry, **traits))
+
+    def compute_lit_color(self, depth: Value) -> Socket:
+        """Return the colour of a highlighted link at a depth."""
+        return ancestry_spectrum(depth, self.glowing, self.trace_color)
+
+    def compute_lit_amount(self, generation: Socket) -> Socket:
+        """Return how brightly the highlight lights a record of this generation, or a link from one, from 0 to 1."""
+        return (
+            is_lit() * self.highlighted * clamp(1 + (generation - self.highlight_front) * (1 - 2 * self.traces_forward))
         )
 
-    @in_own_group
-    def with_traits(self, geometry: Socket) -> Socket:
-        """If a colouring, or a material of the user's, may read them."""
-        history, record = self._inputs.history, attribute("record", "INT")
-        traits = {name: sample_index(history, attribute(name, kind), record) for name, kind in TRAITS.items()}
-        needed = 1 - self.by_radius + self.has_own("look.link_material") + self.has_own("look.cell_material")
-        return switch(needed, geometry, store_attributes(geometry, **traits))
+    def fade_color(self, color: Socket, strength: Value) -> Socket:
+        """Fade a colour toward black in the glow finish, the background in the ink finish, or else the skin."""
+        return switch(self.glowing, washed(self._fade_target, color, strength), color * strength)
 
-    def lit_light(self, depth: Value) -> Socket:
-        return ancestry_spectrum(depth, self.glowing, self.trace)
-
-    def faded(self, color: Socket, strength: Value) -> Socket:
-        """Into the dark, the paper or the glaze."""
-        return switch(self.glowing, washed(self._ground, color, strength), color * strength)
-
-    def lit(self, generation: Socket) -> Socket:
-        """From 0 to 1, how brightly a record of this generation is lit, or a link from one."""
-        return is_lit() * self.highlighted * clamp(1 + (generation - self.front) * (1 - 2 * self.forward))
-
-    @in_own_group
-    def colored_cells(self, cells: Socket, light: Socket, tint: Value) -> Socket:
-        """Cells have the cell colour, or `light` as far as they are tinted, unless there is a highlight."""
-        cells = store_attributes(cells, lit=self.lit(attribute("generation")))
-        lit = attribute("lit")
-        warm = switch(
+    @in_own_group("Colored Cells")
+    def color_cells(self, cells: Socket, tint_color: Socket, tint: Value) -> Socket:
+        """Store the cell colour, mixed with `tint_color` by `tint`. A highlight lights or dims the cells instead."""
+        cells = store_attributes(cells, lit=self.compute_lit_amount(attribute("generation")))
+        lit_color = switch(
             attribute("highlight") > Highlight.LIT,
-            deepened(self.trace, 1 + 0.9 * self.glowing) * (1 + 0.2 * self.glowing),
-            self.trace * (1 + 4 * self.glowing),
+            deepened(self.trace_color, 1 + 0.9 * self.glowing) * (1 + 0.2 * self.glowing),
+            self.trace_color * (1 + 4 * self.glowing),
         )
-        dim = self.faded(mix(switch(self.glowing, self.cell, self.line), self.cell, 0.1), 0.36)
-        color = mix(mix(mix(self.cell, light, tint), dim, self.highlighted), warm, lit)
+        dim_color = mix(switch(self.glowing, self.cell_color, self.line_color), self.cell_color, 0.1)
+        dim_color = self.fade_color(dim_color, 0.36)
+        plain_color = mix(self.cell_color, tint_color, tint)
+        color = mix(mix(plain_color, dim_color, self.highlighted), lit_color, attribute("lit"))
         return store_attributes(cells, light=color, tint=mix(tint, 1, self.highlighted))
 
-    def painted(self, geometry: Socket, part: PartMaterials, own: str | None = None) -> Socket:
-        """`own` is the setting that may hold a material of the user's to use instead."""
-        options = [material and set_material(geometry, material()) for material in part]
-        ours = index_switch(self._inputs["look.finish"], options)
-        return switch(self.has_own(own), ours, set_material(geometry, self._inputs[own])) if own else ours
+    def apply_material(self, geometry: Socket, materials: PartMaterials, override_key: str | None = None) -> Socket:
+        """Give the geometry the material for the chosen finish, or drop the geometry if that finish has none.
 
-    def has_own(self, key: str) -> Socket:
+        `override_key` names a setting that may hold a user's material to use instead.
+        """
+        options = [
+            set_material(geometry, ensure_material()) if ensure_material else None for ensure_material in materials
+        ]
+        with_our_material = index_switch(self._inputs["look.finish"], options)
+        if override_key is None:
+            return with_our_material
+        return switch(
+            self.has_user_material(override_key), with_our_material, set_material(geometry, self._inputs[override_key])
+        )
+
+    def has_user_material(self, key: str) -> Socket:
         return is_chosen(self._inputs[key])
 
 
 def is_lit() -> Socket:
+    """Return a field that is 1 on the records and links that belong to the highlight."""
     return attribute("highlight") > Highlight.DIMMED
 
 

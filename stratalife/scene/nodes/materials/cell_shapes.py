@@ -1,4 +1,4 @@
-"""What every finish needs to know of tiles and cubes."""
+"""Where a point lies on a tile or a cube, for the materials of every finish."""
 
 from ..builder.groups import group
 from ..builder.maths import absolute, maximum, minimum, smoothstep
@@ -11,12 +11,13 @@ AURA_RADIUS = 2.2
 
 
 def tile_border() -> Socket:
+    """Return 1 along a tile's border and 0 in its middle."""
     x, y, _ = local_position().xyz()
     return smoothstep(0.7, 0.84, tile_distance(x, y))
 
 
-def cell_place() -> Socket:
-    """From the figure's centre. A lattice's cells are not turned, so their own axes are the figure's."""
+def cell_position() -> Socket:
+    """Return the cell's offset from the figure's centre. A lattice's cells are not rotated, so they share its axes."""
     return instance_attribute("place", "Vector")
 
 
@@ -28,6 +29,6 @@ def cube_edge() -> Socket:
     return smoothstep(0.66, 0.86, second_largest)
 
 
-def hollow_cube() -> Socket:
-    """In front of the core only the edges stay, as with the sphere's tiles."""
-    return smoothstep(0.55, 0.9, seen_in_object_space(cell_place())["Facing"]) * instance_attribute("veil")
+def cube_hollowness() -> Socket:
+    """Return 1 where a cube shows only its edges: in front of the core, as with the sphere's tiles."""
+    return smoothstep(0.55, 0.9, seen_in_object_space(cell_position())["Facing"]) * instance_attribute("veil")

@@ -11,18 +11,18 @@ from ..builder.shader import (
     geometry_output,
     instance_attribute,
     local_position,
-    only_where,
+    show_only_where,
 )
 from ..builder.sockets import Socket
 from ..formulas.spectrum import deepened
-from .cell_shapes import AURA_RADIUS, cell_place, cube_edge, hollow_cube, tile_border
+from .cell_shapes import AURA_RADIUS, cell_position, cube_edge, cube_hollowness, tile_border
 from .palette import SOLID_CELL, SOLID_FRAME, SOLID_LIT, SOLID_UNSEEN, highlighted, shadow_tint, skin_color
-from .viewer import miss_distance, nearness, roundness, seen_from_viewer, seen_in_object_space
+from .viewer import miss_distance, nearness, outline_shading, seen_from_viewer, seen_in_object_space
 
 
 @material(diffuse_color=SOLID_LIT)
 def lit_links() -> Socket:
-    return emit(geometry_attribute("light", "Vector") * (0.25 + 0.75 * roundness()))
+    return emit(geometry_attribute("light", "Vector") * (0.25 + 0.75 * outline_shading()))
 
 
 @material(diffuse_color=(4, 3.5, 2, 1))
@@ -36,44 +36,47 @@ def cell_light(key: Float, light: Vector, tint: Float) -> Socket:
     return mix(mix(deepened(light, 3.9) * 0.85, light, smoothstep(0.35, 0.95, key)), light, tint)
 
 
-def light_of_cell(key: Socket, read: Callable[..., Socket]) -> Socket:
-    return cell_light(key, read("light", "Vector"), read("tint"))
+def read_cell_light(key: Socket, read_attribute: Callable[..., Socket]) -> Socket:
+    """Return `cell_light` for the attributes of the instance or geometry that `read_attribute` reads."""
+    return cell_light(key, read_attribute("light", "Vector"), read_attribute("tint"))
 
 
 def solid_shade() -> Socket:
-    """Painted light on a solid cell."""
+    """Return the shading of a solid cell, as if a lamp shone on it from beside the viewer."""
     return mix(shadow_tint(0.17) * 0.42, (1.15, 1.15, 1.15), seen_from_viewer(geometry_output("Normal"))["Key"] ** 3)
 
 
-def _in_lattice(read: Callable[..., Socket], from_centre: Socket) -> Socket:
-    """Cells that are far off, or on the cloud's shaded side, are darker, which gives it its form."""
-    near = nearness(from_centre)
-    lit = mix(1, seen_in_object_space(from_centre)["Key"] ** 1.6, smoothstep(0.1, 0.6, length(from_centre)))
+def _shade_lattice_cell(read_attribute: Callable[..., Socket], offset: Socket) -> Socket:
+    """Return a cell's colour, darker if it is far off or on the cloud's shaded side, to show the cloud's form."""
+    near = nearness(offset)
+    lit = mix(1, seen_in_object_space(offset)["Key"] ** 1.6, smoothstep(0.1, 0.6, length(offset)))
     shade = mix(shadow_tint(0.24) * 0.36, (1.25, 1.25, 1.25), smoothstep(-1.1, 0.1, near) * lit)
-    return light_of_cell(smoothstep(-1.3, 0.9, near, 0.35, 1), read) * shade
+    return read_cell_light(smoothstep(-1.3, 0.9, near, 0.35, 1), read_attribute) * shade
 
 
 @material(diffuse_color=SOLID_CELL, roughness=1)
 def flat_tiles() -> Socket:
-    key = smoothstep(0.1, 0.9, seen_in_object_space(cell_place() + (0, 0, 0.3))["Key"])
-    return emit(light_of_cell(key, instance_attribute) * (1 + 0.5 * tile_border()))
+    key = smoothstep(0.1, 0.9, seen_in_object_space(cell_position() + (0, 0, 0.3))["Key"])
+    return emit(read_cell_light(key, instance_attribute) * (1 + 0.5 * tile_border()))
 
 
 @material(diffuse_color=SOLID_CELL, roughness=1)
 def ball_cells() -> Socket:
-    return emit(_in_lattice(instance_attribute, cell_place()) * solid_shade())
+    return emit(_shade_lattice_cell(instance_attribute, cell_position()) * solid_shade())
 
 
 @material(diffuse_color=SOLID_CELL, roughness=1)
 def cube_cells() -> Socket:
     edge = cube_edge()
-    color = _in_lattice(instance_attribute, cell_place()) * mix(solid_shade() * 0.8, (1.45, 1.45, 1.45), edge * 0.8)
-    return only_where(1 - geometry_output("Backfacing"), emit(color, mix(1, 0.04 + edge * 0.7, hollow_cube())))
+    color = _shade_lattice_cell(instance_attribute, cell_position()) * mix(
+        solid_shade() * 0.8, (1.45, 1.45, 1.45), edge * 0.8
+    )
+    return show_only_where(1 - geometry_output("Backfacing"), emit(color, mix(1, 0.04 + edge * 0.7, cube_hollowness())))
 
 
 @material(diffuse_color=SOLID_CELL, roughness=1)
 def point_cells() -> Socket:
-    return emit(_in_lattice(geometry_attribute, local_position()) * solid_shade())
+    return emit(_shade_lattice_cell(geometry_attribute, local_position()) * solid_shade())
 
 
 @material(diffuse_color=SOLID_FRAME)
@@ -83,8 +86,8 @@ def frame() -> Socket:
 
 @material(diffuse_color=SOLID_UNSEEN, surface_render_method="BLENDED")
 def aura() -> Socket:
-    """A glow behind a plane or a volume, with a fiery middle where the geometry asks for one."""
+    """A glow behind a plane or a volume, with a bright middle in the colour of the `core` attribute."""
     miss = miss_distance()
-    wide = exp(miss**2 * -1.0) * smoothstep(1.2, AURA_RADIUS - 0.1, miss, 0.185, 0) * skin_color()
+    outer_glow = exp(miss**2 * -1.0) * smoothstep(1.2, AURA_RADIUS - 0.1, miss, 0.185, 0) * skin_color()
     core = exp(miss / -0.13) * mix(0.9, 0.1, highlighted()) * deepened(geometry_attribute("core", "Vector"), 1.4)
-    return only_where(geometry_output("Backfacing"), add_light(wide + core))
+    return show_only_where(geometry_output("Backfacing"), add_light(outer_glow + core))

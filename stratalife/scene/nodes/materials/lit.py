@@ -10,27 +10,28 @@ from ..builder.sockets import Socket, Value, node
 from .palette import SOLID_CELL, SOLID_LINKS, line_color, skin_color
 
 
-def _solid(color: Socket, metal: Value, normal: Socket | None = None) -> Socket:
+def _principled_shader(color: Socket, metal: Value) -> Socket:
+    """Return a Principled BSDF with the look's roughness, and its metallic value multiplied by `metal`."""
     metallic, roughness, _ = instance_attribute("surface", "Vector").xyz()
-    return node("ShaderNodeBsdfPrincipled", color, Metallic=metallic * metal, Roughness=roughness, Normal=normal)
+    return node("ShaderNodeBsdfPrincipled", color, Metallic=metallic * metal, Roughness=roughness)
 
 
 @material(diffuse_color=SOLID_LINKS)
 def wire() -> Socket:
-    return _solid(geometry_attribute("light", "Vector"), 1)
+    return _principled_shader(geometry_attribute("light", "Vector"), 1)
 
 
 @material(diffuse_color=SOLID_CELL, roughness=1)
 def glazed_cells() -> Socket:
-    return _solid(instance_attribute("light", "Vector"), instance_attribute("tint") * 0.5)
+    return _principled_shader(instance_attribute("light", "Vector"), instance_attribute("tint") * 0.5)
 
 
 @material(diffuse_color=SOLID_CELL, roughness=1)
 def glazed_points() -> Socket:
-    return _solid(geometry_attribute("light", "Vector"), geometry_attribute("tint") * 0.5)
+    return _principled_shader(geometry_attribute("light", "Vector"), geometry_attribute("tint") * 0.5)
 
 
-def glazed_tiles(out: Socket) -> Socket:
-    """Tiles with darker edges, in grout of the line colour. `out` is 1 on a tile's outline."""
-    grout = out > 1
-    return _solid(mix(skin_color() * smoothstep(0.75, 1, out, 0.9, 0.68), line_color(), grout), grout)
+def glazed_tile_shader(distance: Socket) -> Socket:
+    """Return a shader of tiles with darker edges, in grout of the line colour. `distance` is 1 on a tile's outline."""
+    grout = distance > 1
+    return _principled_shader(mix(skin_color() * smoothstep(0.75, 1, distance, 0.9, 0.68), line_color(), grout), grout)

@@ -6,7 +6,7 @@ from ..builder.shader import geometry_attribute, instance_attribute
 from ..builder.sockets import Socket, Value
 from ..formulas.spectrum import COLORS, brightest_channel, spectrum
 
-# Colours for Solid shading, whose dim studio light takes much from them.
+# Colours for Solid shading, which are bright to make up for its dim studio light.
 SOLID_CELL = (1.3, 2.3, 3.0, 1)
 SOLID_LINKS = (1.3, 0.25, 0.2, 1)
 SOLID_LIT = (3, 1.5, 0.15, 1)
@@ -24,11 +24,12 @@ def line_color() -> Socket:
     return instance_attribute("line_color", "Vector")
 
 
-def paper() -> Socket:
+def paper_color() -> Socket:
     return instance_attribute("paper", "Vector")
 
 
 def highlighted() -> Socket:
+    """Return how far the highlight has faded in, from 0 to 1."""
     return instance_attribute("highlighted")
 
 
@@ -39,10 +40,10 @@ def skin_hue() -> Socket:
 
 
 def shadow_tint(paleness: float) -> Socket:
-    """Painted shadows lean to the skin's hue. Without that, dim cyan looks green and dim yellow brown."""
+    """Return the skin's hue mixed with white, for shadows. Untinted, dim cyan looks green and dim yellow brown."""
     return mix(skin_hue(), 1, paleness)
 
 
 def spectrum_from_attributes(depth: Socket, heat: Value) -> Socket:
-    """On geometry that carries the seven colours."""
+    """Return the spectrum's colour at a depth, on geometry that has the seven colours as attributes."""
     return spectrum(depth, heat, *(geometry_attribute(name, "Color") for name in COLORS))

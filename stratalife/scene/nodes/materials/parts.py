@@ -1,21 +1,23 @@
 """The material of each shared part of a figure, in each finish."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
+
+from bpy.types import Material
 
 from .glow import aura, ball_cells, cube_cells, flat_tiles, frame, lit_links, picked, point_cells
 from .ink import ink_balls, ink_cubes, ink_flat_tiles, ink_lines, ink_points
 from .lit import glazed_cells, glazed_points, wire
 
-_Material = Callable[[], Any] | None
+_MaterialFunction = Callable[[], Material] | None
 
 
 class PartMaterials(NamedTuple):
-    """A finish that has no material for a part leaves it out."""
+    """One part's material in each finish, in the order of the Finish menu. With None, the part is not drawn."""
 
-    glow: _Material
-    ink: _Material
-    lit: _Material
+    glow: _MaterialFunction
+    ink: _MaterialFunction
+    lit: _MaterialFunction
 
 
 LIT_LINKS = PartMaterials(lit_links, ink_lines, wire)

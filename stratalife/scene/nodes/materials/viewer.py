@@ -1,4 +1,4 @@
-"""Where the viewer is, and the light painted from there. Only the lit finish needs a lamp."""
+"""Where the viewer is, and a key light that materials fake from there. Only the lit finish needs a real lamp."""
 
 from ..builder.groups import Vector, group
 from ..builder.maths import cross, dot, length, minimum, normalize, smoothstep, vector
@@ -8,36 +8,40 @@ from ..builder.sockets import Socket
 
 @group
 def seen_from_viewer(direction: Vector) -> dict[str, Socket]:
-    """A direction in world space, as its parts to the right, up and toward the viewer, and the light on it."""
+    """A direction in world space, as its parts to the right, up and toward the viewer, and the light on it.
+
+    Key is the strength of the faked key light, from 0.3 to 1, on a surface that faces this direction.
+    """
     unit = normalize(direction)
-    right, up = (dot(unit, normalize(convert_space(axis, "CAMERA", "WORLD"))) for axis in [(1, 0, 0), (0, 1, 0)])
+    right = dot(unit, normalize(convert_space((1, 0, 0), "CAMERA", "WORLD")))
+    up = dot(unit, normalize(convert_space((0, 1, 0), "CAMERA", "WORLD")))
     facing = dot(unit, geometry_output("Incoming"))
     key = smoothstep(-0.7, 0.9, -0.65 * right + 0.7 * up + 0.3 * facing, 0.3, 1)
     return {"Right": right, "Up": up, "Facing": facing, "Key": key}
 
 
-def seen_in_object_space(local: Socket | tuple[float, ...]) -> Socket:
-    """`seen_from_viewer` for a direction in the shaded object's own space."""
-    return seen_from_viewer(convert_space(local, "OBJECT", "WORLD"))
+def seen_in_object_space(direction: Socket | tuple[float, ...]) -> Socket:
+    """Return `seen_from_viewer` for a direction in the shaded object's own space."""
+    return seen_from_viewer(convert_space(direction, "OBJECT", "WORLD"))
 
 
-def roundness() -> Socket:
-    """Darkens a glowing surface toward its outline, so that a tube looks round."""
+def outline_shading() -> Socket:
+    """Return a factor that darkens a glowing surface toward its outline, so that a tube looks round."""
     return 0.2 + 0.8 * dot(geometry_output("Normal"), geometry_output("Incoming"))
 
 
 def toward_viewer() -> Socket:
-    """In the shaded object's own space."""
+    """Return the unit vector toward the viewer, in the shaded object's own space."""
     return normalize(convert_space(geometry_output("Incoming"), "WORLD", "OBJECT"))
 
 
 def nearness(point: Socket) -> Socket:
-    """How much nearer the viewer a point is than the centre."""
+    """Return how much nearer the viewer a point is than the centre."""
     return dot(point, toward_viewer())
 
 
 def viewer_position() -> Socket:
-    """In the shaded object's own space."""
+    """Return the viewer's position in the shaded object's own space."""
     return convert_space((0, 0, 0), "CAMERA", "OBJECT", "POINT")
 
 

@@ -1,4 +1,4 @@
-"""What every finish needs to know of the plane's board and its box."""
+"""The plane's board and its box, for the materials of every finish."""
 
 from ...nodes.builder.groups import group
 from ...nodes.builder.maths import absolute, clamp, exp, floor, fraction, length, maximum, smoothstep
@@ -8,8 +8,8 @@ from ...nodes.formulas.tiles import tile_distance
 from ...nodes.materials.viewer import nearness
 
 
-def _across(point: Socket) -> Socket:
-    """How much nearer the viewer a point is than the middle, seen from above."""
+def _horizontal_nearness(point: Socket) -> Socket:
+    """Return how much nearer the viewer a point is than the middle, seen from above."""
     return nearness(point * (1, 1, 0))
 
 
@@ -17,7 +17,7 @@ def _across(point: Socket) -> Socket:
 def box_clearness() -> Socket:
     """Below 1 for far links, so that the near ones can be followed, unless there are few."""
     far = smoothstep(0.02, 0.09, instance_attribute("crowding"), 0.75, 0.1)
-    return smoothstep(-0.6, 0.6, _across(local_position()), far, 1)
+    return smoothstep(-0.6, 0.6, _horizontal_nearness(local_position()), far, 1)
 
 
 @group
@@ -27,10 +27,10 @@ def board_cell() -> dict[str, Socket]:
     grid = local_position() / width + geometry_attribute("board", "Vector") + 0.5
     u, v, _ = absolute(fraction(grid) * 2 - 1).xyz()
     centre = (floor(grid) - geometry_attribute("board", "Vector")) * width
-    # Toward the viewer they shrink away, to show the links that reach the living ones.
-    cover = maximum(smoothstep(-0.35, 0.95, _across(centre), 1, 0), geometry_attribute("whole"))
-    out = tile_distance(u, v) / maximum(0.9 * cover, 1e-6)
-    return {"Out": out, "On Tile": out < 1, "Lattice": (maximum(u, v) > 0.95) * (1 - cover)}
+    # Empty tiles shrink away toward the viewer, to show the links that reach the living cells.
+    cover = maximum(smoothstep(-0.35, 0.95, _horizontal_nearness(centre), 1, 0), geometry_attribute("whole"))
+    distance = tile_distance(u, v) / maximum(0.9 * cover, 1e-6)
+    return {"Out": distance, "On Tile": distance < 1, "Lattice": (maximum(u, v) > 0.95) * (1 - cover)}
 
 
 @group

@@ -13,7 +13,7 @@ def cube_angles(direction: Vector) -> Socket:
     """A direction as a point on the cube from -1 to 1, on which the cells are evenly spaced."""
     x, y, z = absolute(direction).xyz()
     on_cube = direction / maximum(maximum(x, y), z)
-    return vector(*(scalar_math("ARCTANGENT", part) for part in on_cube.xyz())) * (4 / math.pi)
+    return vector(*(scalar_math("ARCTANGENT", component) for component in on_cube.xyz())) * (4 / math.pi)
 
 
 @group

@@ -13,14 +13,14 @@ from ...nodes.builder.shader import (
     instance_attribute,
     is_camera_ray,
     local_position,
-    only_where,
+    show_only_where,
 )
 from ...nodes.builder.sockets import Socket, node
 from ...nodes.formulas.spectrum import deepened, dimmed_color
 from ...nodes.materials.cell_shapes import tile_border
-from ...nodes.materials.glow import light_of_cell, solid_shade
-from ...nodes.materials.ink import ink_dimmed_links, shaded_ink, washed_on_paper
-from ...nodes.materials.lit import glazed_cells, glazed_points, glazed_tiles, wire
+from ...nodes.materials.glow import read_cell_light, solid_shade
+from ...nodes.materials.ink import ink_dimmed_links, shade_ink, wash_on_paper
+from ...nodes.materials.lit import glazed_cells, glazed_points, glazed_tile_shader, wire
 from ...nodes.materials.palette import (
     SOLID_CELL,
     SOLID_DIMMED,
@@ -34,17 +34,17 @@ from ...nodes.materials.palette import (
     spectrum_from_attributes,
 )
 from ...nodes.materials.parts import PartMaterials
-from ...nodes.materials.viewer import miss_distance, roundness, seen_in_object_space, toward_viewer
+from ...nodes.materials.viewer import miss_distance, outline_shading, seen_in_object_space, toward_viewer
 from .shader_groups import (
     clearness,
-    cut_open,
+    find_nearest_rims,
     hollow_tile,
-    near_half,
-    near_side,
-    nearest_rims,
-    shell_side,
+    is_cut_open,
+    is_visible_side,
+    shell_opacity,
     skin_cell,
     skin_cover,
+    solid_cell_opacity,
 )
 
 
@@ -63,19 +63,19 @@ def haze() -> Socket:
 
 @material(diffuse_color=SOLID_LINKS)
 def links() -> Socket:
-    return emit(geometry_attribute("light", "Vector") * haze() * roundness())
+    return emit(geometry_attribute("light", "Vector") * haze() * outline_shading())
 
 
 @material(diffuse_color=SOLID_DIMMED, surface_render_method="BLENDED")
 def dimmed_links() -> Socket:
-    return only_where(1 - geometry_output("Backfacing"), add_light(geometry_attribute("light", "Vector") * haze()))
+    return show_only_where(1 - geometry_output("Backfacing"), add_light(geometry_attribute("light", "Vector") * haze()))
 
 
 @material(diffuse_color=SOLID_CELL, roughness=1)
 def tiles() -> Socket:
     border = tile_border()
-    color = light_of_cell(seen_in_object_space((0, 0, 1))["Key"], instance_attribute) * (1 + 0.5 * border)
-    return only_where(near_side(), emit(color, 1 - hollow_tile() * (1 - border)))
+    color = read_cell_light(seen_in_object_space((0, 0, 1))["Key"], instance_attribute) * (1 + 0.5 * border)
+    return show_only_where(is_visible_side(), emit(color, 1 - hollow_tile() * (1 - border)))
 
 
 @material(diffuse_color=(0.02, 0.04, 0.14, 1), roughness=1)
@@ -84,28 +84,26 @@ def tile_backs() -> Socket:
     return node("ShaderNodeBsdfTransparent")
 
 
-def _solid(outward: Socket, read: Callable[..., Socket]) -> Socket:
-    return emit(light_of_cell(outward["Key"], read) * solid_shade(), near_half(outward))
+def _solid_cell_shader(outward: Socket, read_attribute: Callable[..., Socket]) -> Socket:
+    return emit(read_cell_light(outward["Key"], read_attribute) * solid_shade(), solid_cell_opacity(outward))
 
 
 @material(diffuse_color=SOLID_CELL, roughness=1)
 def solid_cells() -> Socket:
-    return _solid(seen_in_object_space((0, 0, 1)), instance_attribute)
+    return _solid_cell_shader(seen_in_object_space((0, 0, 1)), instance_attribute)
 
 
 @material(diffuse_color=SOLID_CELL, roughness=1)
 def surface_points() -> Socket:
-    return _solid(seen_in_object_space(local_position()), geometry_attribute)
+    return _solid_cell_shader(seen_in_object_space(local_position()), geometry_attribute)
 
 
 @material(diffuse_color=SOLID_SKIN, roughness=1)
 def skin() -> Socket:
-    cell, view, inside = (
-        skin_cell(geometry_attribute("cells_along")),
-        seen_in_object_space(local_position()),
-        geometry_output("Backfacing"),
-    )
-    cover = maximum(skin_cover(cell["Centre"]), cut_open())
+    cell = skin_cell(geometry_attribute("cells_along"))
+    view = seen_in_object_space(local_position())
+    inside = geometry_output("Backfacing")
+    cover = maximum(skin_cover(cell["Centre"]), is_cut_open())
     size = 0.9 * cover
     on_tile = cell["Tile"] < size
     edge = smoothstep(0.6, 1, cell["Tile"] / size, 1, 1.55)
@@ -113,18 +111,20 @@ def skin() -> Socket:
     facing = absolute(view["Facing"])
     lattice = (cell["Square"] > 0.972) * (1 - cover) * smoothstep(0.2, 0.9, facing, 0.9, 0.08)
     color = mix(view["Key"] * 0.6 * line_color(), tile + rim_light(facing, view["Key"]), on_tile)
-    return only_where(near_side(), emit(color, maximum(on_tile, lattice) * (1 - 0.6 * inside)))
+    return show_only_where(is_visible_side(), emit(color, maximum(on_tile, lattice) * (1 - 0.6 * inside)))
 
 
 @material(diffuse_color=SOLID_UNSEEN, surface_render_method="BLENDED")
 def glow() -> Socket:
+    """The shells' rims, the core and the globe's bright edge."""
     present, _, _ = geometry_attribute("shells", "Vector").xyz()
-    miss, view = miss_distance(), seen_in_object_space(local_position())
+    miss = miss_distance()
+    view = seen_in_object_space(local_position())
     inner, outer = (
         mix(spectrum_from_attributes(rim.radius, 1), dimmed_color(line_color(), 0.8), highlighted())
         * rim.strength
         * 0.24
-        for rim in nearest_rims()
+        for rim in find_nearest_rims()
     )
     core = exp(miss / -0.13) * mix(0.5, 0.2, highlighted()) * deepened(geometry_attribute("color_3", "Vector"), 1.4)
     core += (
@@ -133,80 +133,87 @@ def glow() -> Socket:
         * (1 - highlighted())
         * geometry_attribute("color_1", "Vector")
     )
-    side = shell_side()
+    opacity = shell_opacity()
     rim = rim_light(view["Facing"], view["Key"]) * (1 - geometry_output("Backfacing"))
-    return only_where(
-        maximum(side > 0, 1 - geometry_output("Backfacing")), add_light((inner + outer + core) * side + rim)
+    return show_only_where(
+        maximum(opacity > 0, 1 - geometry_output("Backfacing")), add_light((inner + outer + core) * opacity + rim)
     )
 
 
 @material(diffuse_color=SOLID_UNSEEN, surface_render_method="BLENDED")
 def halo() -> Socket:
-    toward = toward_viewer()
-    nearest = local_position() - toward * dot(local_position(), toward)
-    out = length(nearest) - 1
-    falloff = (0.7 * exp(maximum(out, 0) / -0.035) + 0.22 * exp(out / -0.2)) * smoothstep(0.5, 0.93, out, 1, 0)
+    """A glow just outside the globe's outline."""
+    to_viewer = toward_viewer()
+    nearest = local_position() - to_viewer * dot(local_position(), to_viewer)
+    height = length(nearest) - 1
+    falloff = 0.7 * exp(maximum(height, 0) / -0.035) + 0.22 * exp(height / -0.2)
+    falloff *= smoothstep(0.5, 0.93, height, 1, 0)
     light = add_light(0.35 * seen_in_object_space(nearest)["Key"] ** 1.5 * falloff * line_color())
-    return only_where(geometry_output("Backfacing"), only_where(out > -0.002, light))
+    return show_only_where(geometry_output("Backfacing"), show_only_where(height > -0.002, light))
 
 
 @material(diffuse_color=SOLID_LINKS)
 def ink_links() -> Socket:
-    return emit(washed_on_paper(geometry_attribute("light", "Vector"), smoothstep(0, 0.8, clearness(), 0.07, 1)))
+    return emit(wash_on_paper(geometry_attribute("light", "Vector"), smoothstep(0, 0.8, clearness(), 0.07, 1)))
 
 
 @material(diffuse_color=SOLID_CELL, roughness=1)
 def ink_tiles() -> Socket:
-    return only_where(
-        near_side(), emit(instance_attribute("light", "Vector"), 1 - hollow_tile() / 0.92 * (1 - tile_border()))
+    return show_only_where(
+        is_visible_side(), emit(instance_attribute("light", "Vector"), 1 - hollow_tile() / 0.92 * (1 - tile_border()))
     )
 
 
 @material(diffuse_color=SOLID_CELL, roughness=1)
 def ink_solid_cells() -> Socket:
-    return emit(shaded_ink(instance_attribute("light", "Vector")), near_half(seen_in_object_space((0, 0, 1))))
+    return emit(shade_ink(instance_attribute("light", "Vector")), solid_cell_opacity(seen_in_object_space((0, 0, 1))))
 
 
 @material(diffuse_color=SOLID_CELL, roughness=1)
 def ink_surface_points() -> Socket:
-    return emit(shaded_ink(geometry_attribute("light", "Vector")), near_half(seen_in_object_space(local_position())))
+    return emit(
+        shade_ink(geometry_attribute("light", "Vector")), solid_cell_opacity(seen_in_object_space(local_position()))
+    )
 
 
 @material(diffuse_color=SOLID_SKIN, roughness=1)
 def ink_skin() -> Socket:
-    cell, inside = skin_cell(geometry_attribute("cells_along")), geometry_output("Backfacing")
+    cell = skin_cell(geometry_attribute("cells_along"))
+    inside = geometry_output("Backfacing")
     facing = absolute(seen_in_object_space(local_position())["Facing"])
-    cover = maximum(skin_cover(cell["Centre"]), cut_open())
-    on_tile, outline = cell["Tile"] < 0.9 * cover, facing < 0.075
-    tile = mix(
-        washed_on_paper(skin_color(), mix(0.95, 0.6, highlighted())), line_color(), 0.45 * clamp(1 - facing) ** 3
-    )
+    cover = maximum(skin_cover(cell["Centre"]), is_cut_open())
+    on_tile = cell["Tile"] < 0.9 * cover
+    outline = facing < 0.075
+    tile = mix(wash_on_paper(skin_color(), mix(0.95, 0.6, highlighted())), line_color(), 0.45 * clamp(1 - facing) ** 3)
     lattice = (cell["Square"] > 0.972) * (1 - cover) * smoothstep(0.2, 0.9, facing, 0.3, 0.04)
     color = mix(line_color(), tile, on_tile * (1 - outline))
-    return only_where(near_side(), emit(color, maximum(maximum(on_tile, lattice) * (1 - 0.4 * inside), outline)))
+    return show_only_where(
+        is_visible_side(), emit(color, maximum(maximum(on_tile, lattice) * (1 - 0.4 * inside), outline))
+    )
 
 
 @material(diffuse_color=SOLID_UNSEEN, surface_render_method="BLENDED")
 def ink_shells() -> Socket:
-    inner, outer = nearest_rims()
-    side = shell_side()
-    return only_where(
-        side > 0, emit(mix(line_color(), skin_color(), 0.3), (inner.strength + outer.strength) * side * 0.3)
+    inner, outer = find_nearest_rims()
+    opacity = shell_opacity()
+    return show_only_where(
+        opacity > 0, emit(mix(line_color(), skin_color(), 0.3), (inner.strength + outer.strength) * opacity * 0.3)
     )
 
 
 @material(diffuse_color=SOLID_SKIN, roughness=1)
 def glazed_skin() -> Socket:
-    """A bowl behind the braid, and tiles in front that open on it.
+    """A bowl behind the links, and tiles in front of them that the window opens.
 
-    To light, only the lower half is there: it shadows the ground, and lets the lamp shine in.
+    Rays other than the camera's meet only the lower half, so that it shadows the ground but lets the lamp shine in.
     """
-    cell, inside = skin_cell(geometry_attribute("cells_along")), geometry_output("Backfacing")
-    cover = maximum(maximum(skin_cover(cell["Centre"]), cut_open()), inside)
-    shown = maximum(cell["Tile"] < 0.94 * cover, cover > 0.97)
-    lower = convert_space(local_position(), "OBJECT", "WORLD").xyz()[2] < 0
-    out = cell["Tile"] / (0.94 * cover) * mix(1, 0.8, inside)
-    return only_where(mix(lower, shown, is_camera_ray()), glazed_tiles(out))
+    cell = skin_cell(geometry_attribute("cells_along"))
+    inside = geometry_output("Backfacing")
+    cover = maximum(maximum(skin_cover(cell["Centre"]), is_cut_open()), inside)
+    is_covered = maximum(cell["Tile"] < 0.94 * cover, cover > 0.97)
+    is_lower_half = convert_space(local_position(), "OBJECT", "WORLD").xyz()[2] < 0
+    distance = cell["Tile"] / (0.94 * cover) * mix(1, 0.8, inside)
+    return show_only_where(mix(is_lower_half, is_covered, is_camera_ray()), glazed_tile_shader(distance))
 
 
 SPHERE_LINKS = PartMaterials(links, ink_links, wire)

@@ -42,14 +42,14 @@ _SIZE = SIDES[0]
 
 
 def tile_radius(cell_width: FloatOrSocket) -> FloatOrSocket:
-    """Living tiles lie just outside the skin, and wide ones farther out so that they clear its curve."""
+    """Return the radius of living tiles: just outside the skin, and farther out for wide ones, to clear its curve."""
     return 1.004 + 0.04 * cell_width
 
 
 class SphereTree(StackedTree):
     world_type = SphereType
-    cell_parts = SPHERE_TILES, SPHERE_SOLIDS, SPHERE_SOLIDS, SPHERE_POINTS
-    link_parts = SPHERE_LINKS, SPHERE_DIMMED
+    cell_materials = SPHERE_TILES, SPHERE_SOLIDS, SPHERE_SOLIDS, SPHERE_POINTS
+    link_materials = SPHERE_LINKS, SPHERE_DIMMED
 
     def __init__(self, inputs: TreeInputs) -> None:
         super().__init__(inputs)
@@ -61,59 +61,62 @@ class SphereTree(StackedTree):
         self.horizon = switch(inputs["view.horizon"] > 0, HORIZON_PER_CELL * inputs[_SIZE], inputs["view.horizon"])
         self.steepness = inputs["view.gradient"] * maximum((self.present + 1) / self.horizon, 1)
 
-    def depth(self, generation: Socket) -> Socket:
+    def compute_depth(self, generation: Socket) -> Socket:
         return shell_radius(generation, self.present, self.steepness)
 
-    def oldest_visible(self) -> Socket:
-        smallest = (self.present + 1) * self.inputs["view.smallest_shell"] ** (1 / self.steepness) - 2
-        return minimum(smallest, self.present - 2)
+    def compute_oldest_visible(self) -> Socket:
+        smallest_shell = (self.present + 1) * self.inputs["view.smallest_shell"] ** (1 / self.steepness) - 2
+        return minimum(smallest_shell, self.present - 2)
 
-    def place(self) -> Socket:
+    def compute_position(self) -> Socket:
         return normalize(position()) * attribute("depth")
 
-    def cell_axes(self) -> tuple[Socket, Socket, Socket]:
+    def compute_cell_axes(self) -> tuple[Socket, Socket, Socket]:
         axes = sphere_cell_axes(self.inputs[_SIZE])
         return axes["Across"], axes["Up"], axes["Out"]
 
-    def link_radius(self) -> Socket:
+    def compute_link_radius(self) -> Socket:
         # Links follow the cells' width only loosely, or fine grids would draw them thinner than a pixel.
         return attribute("depth") ** 0.7 * (0.034 * math.pi / 36 * (18 / self.inputs[_SIZE]) ** 0.75)
 
-    def cutting(self) -> tuple[Value, Value]:
+    def compute_cut(self) -> tuple[Value, Value]:
         return self.inputs["view.cut"], dot(position(), self.cut)
 
-    def shared(self) -> dict[str, Value]:
-        return {**super().shared(), "window": self.window, "cut": self.cut}
+    def get_material_attributes(self) -> dict[str, Value]:
+        return {**super().get_material_attributes(), "window": self.window, "cut": self.cut}
 
-    def tile(self, dome: Value = 0) -> Socket:
+    def build_tile(self, dome: Value = 0) -> Socket:
         dome = self.cell_width * 0.1
-        back = self.style.painted(set_position(tile(dome), position() - (0, 0, 0.02)), TILE_BACKS)
-        return join(super().tile(dome), switch(self.draft, None, back))
+        back = self.style.apply_material(set_position(tile(dome), position() - (0, 0, 0.02)), TILE_BACKS)
+        return join(super().build_tile(dome), switch(self.is_draft, None, back))
 
-    def scenery(self) -> list[Socket]:
-        inputs, style = self.inputs, self.style
+    def build_scenery(self) -> list[Socket]:
+        inputs = self.inputs
+        style = self.style
         globe = shade_smooth(node("GeometryNodeMeshUVSphere", 96, 48, 1.0))
         shells = store_attributes(
             set_position(globe, position() * 0.999),
-            shells=vector(self.present, self.steepness, self.rim_step(9)),
+            shells=vector(self.present, self.steepness, self.compute_rim_step(9)),
             rims=vector(inputs["look.shells"], self.oldest, 0),
-            **style.colors,
+            **style.spectrum_colors,
         )
-        skin = store_attributes(
-            switch(length(self.cut) > 0, globe, far_half(globe, self.cut)), cells_along=inputs[_SIZE] * 1
-        )
+        skin = switch(length(self.cut) > 0, globe, far_half(globe, self.cut))
+        skin = store_attributes(skin, cells_along=inputs[_SIZE] * 1)
         return [
-            style.painted(set_position(skin, position() * SKIN_RADIUS), SKIN),
-            style.painted(shells, SHELLS),
-            style.painted(node("GeometryNodeMeshUVSphere", 64, 32, HALO_RADIUS), HALO),
+            style.apply_material(set_position(skin, position() * SKIN_RADIUS), SKIN),
+            style.apply_material(shells, SHELLS),
+            style.apply_material(node("GeometryNodeMeshUVSphere", 64, 32, HALO_RADIUS), HALO),
         ]
 
-    def solid_scenery(self) -> list[Socket]:
-        """Empty tiles, with the window that the scene camera sees."""
-        grid = node("GeometryNodeMeshCube", 2, *[self.inputs[_SIZE] + 1] * 3)
-        seen = rotate_vector(rotate_vector(position(), self.turn), scene_camera()["Rotation"], back=True)
-        cover = switch(length(self.cut) > 0, window_cover(seen, self.window), dot(position(), self.cut) < 0)
-        return [store_attributes(loose_tiles(set_position(grid, inflate(position())), cover), light=self.style.skin)]
+    def build_solid_scenery(self) -> list[Socket]:
+        """Return the skin as separate tiles, with the window opened toward the scene camera."""
+        vertex_count = self.inputs[_SIZE] + 1
+        grid = node("GeometryNodeMeshCube", 2, vertex_count, vertex_count, vertex_count)
+        in_camera_space = rotate_vector(rotate_vector(position(), self.turn), scene_camera()["Rotation"], invert=True)
+        cover = switch(length(self.cut) > 0, window_cover(in_camera_space, self.window), dot(position(), self.cut) < 0)
+        return [
+            store_attributes(loose_tiles(set_position(grid, inflate(position())), cover), light=self.style.skin_color)
+        ]
 
 
 @group
@@ -125,7 +128,8 @@ def shell_radius(generation: Float, present: Float, steepness: Float) -> Socket:
 @group
 def sphere_cell_axes(size: Float) -> dict[str, Socket]:
     """Half edges of the cell at this position. Cells are skewed and unequal, so no rigid square would fit."""
-    angles, face = cube_angles(position()), dominant_axis(position())
+    angles = cube_angles(position())
+    face = dominant_axis(position())
     x, y, z = absolute(face).xyz()
     across = vector(z, x, y) / size
     edges = [(inflate(angles + step) - inflate(angles - step)) * 0.5 for step in (across, cross(face, across))]
@@ -145,4 +149,4 @@ def cut_side(cut: Bool, fixed: Bool, direction: Vector, turn: Vector) -> Socket:
     """The side that is cut away, in the turning figure's own axes. Zero for no cut."""
     camera = scene_camera()
     side = switch(maximum(fixed, length(camera["Location"]) < 1e-6), camera["Location"], direction)
-    return switch(cut, (0, 0, 0), rotate_vector(normalize(side), turn, back=True))
+    return switch(cut, (0, 0, 0), rotate_vector(normalize(side), turn, invert=True))

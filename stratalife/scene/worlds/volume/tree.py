@@ -31,7 +31,7 @@ from ...nodes.builder.maths import (
     vector,
 )
 from ...nodes.builder.sockets import FloatOrSocket, Socket, node
-from ...nodes.groups.captions import word
+from ...nodes.groups.captions import input_string
 from ...nodes.groups.inputs import TreeInputs
 from ...nodes.groups.lattice import aura, frame, middle
 from ...nodes.groups.links import curved_links, lit_lines
@@ -44,8 +44,9 @@ from .materials import CAGE, LAYER_GRID
 SLICED_SIDES = [(1.0, 0.0, 0.0), (0.0, -1.0, 0.0), (0.0, 0.0, 1.0)]
 """For each axis, the side that a slice removes: the one toward the staged camera."""
 SPREAD = 1.45
-"""How many times the cells' mean distance from the centre the outermost of them lie."""
+"""The outermost cells' distance from the centre, as a multiple of the cells' mean distance."""
 DIMMED_SIZE = 0.45
+"""The scale of the cells that a highlight leaves out."""
 
 
 class VolumeTree(FigureTree):
@@ -58,104 +59,112 @@ class VolumeTree(FigureTree):
         self.cell_width = 2 / maximum(maximum(width, depth), height)
         self.half = self.sides * (self.cell_width / 2)
         self.middle = middle(self.sides)
-        self.place = (position() - self.middle) * self.cell_width
+        self.position = (position() - self.middle) * self.cell_width
         self.living = living_records(self.history, self.present, inputs[LONGEST_DECAY], inputs["view.trail"])
-        self.core = inputs.chose("look.depth", "centre") * smoothstep(
-            100, 1500, sum_field(self.living, attribute("weight") ** 2)
-        )
-        self.outward = index_switch(inputs["view.slice_axis"], [vector(*side) for side in SLICED_SIDES])
-        self.layer = absolute(self.outward) * inputs["view.layer"]
-        self.slicing = inputs["view.slice"], dot(position() - self.layer, self.outward) - 0.25
+        population = sum_field(self.living, attribute("weight") ** 2)
+        self.core = inputs.is_set_to("look.depth", "centre") * smoothstep(100, 1500, population)
+        """From 0 to 1, how strongly the centre glows. It takes many cells to make a core."""
+        self.slice_normal = index_switch(inputs["view.slice_axis"], [vector(*side) for side in SLICED_SIDES])
+        self.layer = absolute(self.slice_normal) * inputs["view.layer"]
+        self.sliced_away = dot(position() - self.layer, self.slice_normal) - 0.25
+        """A field of the unplaced position that is above 0 in front of the sliced layer."""
 
-    def body(self) -> list[Socket]:
-        picked, frontier = (
-            set_position(prune(each, *self.slicing, True), self.place)
-            for each in (self.picked(-1.0, False), self.frontier(False))
-        )
-        fading = clamp(1.3 - (self.inputs[LAST_PICKED] - self.style.front) ** 2 / 64, 0, 1.3)
-        ancestry = switch(self.style.highlighted, None, self._ancestry())
+    def build_body(self) -> list[Socket]:
+        picked = set_position(self._apply_slice(self.gather_picked(-1.0, False)), self.position)
+        frontier = set_position(self._apply_slice(self.gather_frontier(False)), self.position)
+        # The beads shrink as the highlight spreads away from the picked cells.
+        bead_scale = clamp(1.3 - (self.inputs[LAST_PICKED] - self.style.highlight_front) ** 2 / 64, 0, 1.3)
+        ancestry = switch(self.style.highlighted, None, self._draw_ancestry())
         return [
-            self._cells(),
+            self._draw_living_cells(),
             ancestry,
-            self.marks(picked),
-            self.beads(store_attributes(frontier, weight=attribute("weight") * fading)),
+            self.draw_rings(picked),
+            self.draw_beads(store_attributes(frontier, weight=attribute("weight") * bead_scale)),
         ]
 
-    def scenery(self) -> list[Socket]:
+    def build_scenery(self) -> list[Socket]:
         return [
-            *self.solid_scenery(),
-            self.style.painted(aura(self.style.colors["color_3"] * self.core), AURA),
-            switch(self.inputs["view.slice"], None, self._layer()),
+            *self.build_solid_scenery(),
+            self.style.apply_material(aura(self.style.spectrum_colors["color_3"] * self.core), AURA),
+            switch(self.inputs["view.slice"], None, self._draw_layer_grid()),
         ]
 
-    def solid_scenery(self) -> list[Socket]:
-        cage = self.rods(frame(self.half, mix(0.003, 0.002, self.style.glowing)), CAGE)
+    def build_solid_scenery(self) -> list[Socket]:
+        cage = self.color_rods(frame(self.half, mix(0.003, 0.002, self.style.glowing)), CAGE)
         return [switch(self.inputs["view.frame"], None, cage)]
 
-    def depth_light(self) -> Socket:
-        return self.style.light_at(attribute("depth") ** 1.25)
+    def compute_depth_color(self) -> Socket:
+        return self.style.sample_spectrum(attribute("depth") ** 1.25)
 
-    def depth_words(self) -> tuple[Socket, Socket]:
-        ends = [("centre", "left", "back", "bottom"), ("outside", "right", "front", "top")]
-        deep, near = (index_switch(self.inputs["look.depth"], list(map(word, options))) for options in ends)
+    def build_legend_labels(self) -> tuple[Socket, Socket]:
+        source = self.inputs["look.depth"]
+        deep = index_switch(source, [input_string(label) for label in ("centre", "left", "back", "bottom")])
+        near = index_switch(source, [input_string(label) for label in ("outside", "right", "front", "top")])
         return deep, near
 
-    @in_own_group
-    def _cells(self) -> Socket:
-        inputs, style, faded = self.inputs, self.style, attribute("faded")
+    def _apply_slice(self, geometry: Socket) -> Socket:
+        return prune(geometry, self.inputs["view.slice"], self.sliced_away, True)
+
+    @in_own_group("Cells")
+    def _draw_living_cells(self) -> Socket:
+        inputs = self.inputs
+        style = self.style
+        faded = attribute("faded")
         offset = position() - self.middle
         depth = cell_depth(self.living, offset, inputs["look.depth"])
-        # All living cells are of one generation, so it is that of their birth that counts.
-        shade = style.shade(self.depth_light(), self.present, attribute("generation") - attribute("age"))
-        cells = self.colored_living(
-            store_attributes(style.with_traits(prune(self.living, *self.slicing, True)), depth=depth),
-            style.faded(shade, mix(1, 0.12, sqrt(faded))),
-            maximum(maximum(inputs["look.color_by_depth"], 1 - style.by_radius), sqrt(faded)),
-        )
+
+        # All living cells are of one generation, so colouring by generation uses that of their birth.
+        color = style.choose_color(self.compute_depth_color(), self.present, attribute("generation") - attribute("age"))
+        cells = store_attributes(style.store_traits(self._apply_slice(self.living)), depth=depth)
+        color = style.fade_color(color, mix(1, 0.12, sqrt(faded)))
+        tint = maximum(maximum(inputs["look.color_by_depth"], 1 - style.colors_by_radius), sqrt(faded))
+        cells = self.color_living_cells(cells, color, tint)
+
         size = size_at_depth(attribute("depth"), inputs["look.size_by_depth"])
         size *= mix(1, DIMMED_SIZE, style.highlighted - attribute("lit"))
-        size *= unpeeled(dot(offset, self.outward), depth["Spread"], inputs["view.peel"])
+        size *= unpeeled(dot(offset, self.slice_normal), depth["Spread"], inputs["view.peel"])
+
+        # `veil` lets a cube turn hollow to show the core, which is needless once the cloud is opened another way.
         opened = maximum(maximum(inputs["view.slice"], inputs["view.peel"]), style.highlighted)
         veil = self.core * inputs["look.see_core"] * smoothstep(0.3, 0.5, attribute("depth")) * (1 - opened)
-        return self.drawn_cells(
-            set_position(store_attributes(cells, weight=attribute("weight") * size, veil=veil), self.place)
-        )
+        cells = store_attributes(cells, weight=attribute("weight") * size, veil=veil)
+        return self.draw_cells(set_position(cells, self.position))
 
-    @in_own_group
-    def _ancestry(self) -> Socket:
-        """In a few generations an ancestry fills its whole neighbourhood, so only its newest links can be read."""
-        inputs, horizon = self.inputs, self.inputs["view.horizon"]
-        first_picked, newest = (
-            switch(self.style.forward, minimum(inputs[fact], self.present), self.present)
-            for fact in (FIRST_PICKED, LAST_PICKED)
-        )
+    @in_own_group("Ancestry")
+    def _draw_ancestry(self) -> Socket:
+        """Return the highlight's newest links. In a few more generations they would fill the whole neighbourhood."""
+        inputs = self.inputs
+        style = self.style
+        horizon = inputs["view.horizon"]
+        first_picked = switch(style.traces_forward, minimum(inputs[FIRST_PICKED], self.present), self.present)
+        newest = switch(style.traces_forward, minimum(inputs[LAST_PICKED], self.present), self.present)
         oldest = first_picked - switch(horizon > 0, ANCESTRY_GENERATIONS, horizon)
-        first, end = (first_link(self.history, at) for at in (floor(oldest) + 1, ceil(newest) + 1))
-        curves = curved_links(self.history, lit_lines(self.history, first, end), self.present, False)
-        age = clamp((attribute("generation") - oldest) / (newest - oldest))
-        curves = store_attributes(prune(curves, *self.slicing, True), depth=age, highlight=float(Highlight.LIT))
-        depth, style = attribute("depth"), self.style
-        radius = self.cell_width * inputs["look.link_width"] * 0.075 * depth**1.5 * style.lit(parent_generation())
-        curves = store_attributes(
-            curves, radius=radius, light=style.faded(style.lit_light(depth**2), mix(0.35, 1, depth))
-        )
-        return self.drawn_links(set_position(curves, self.place), 5, LIT_LINKS)
 
-    @in_own_group
-    def _layer(self) -> Socket:
-        """A grid on the back of the sliced layer, to draw on."""
-        flat = self.half * (1 - absolute(self.outward))
-        offset = (self.layer - self.middle * absolute(self.outward) - self.outward * 0.5) * self.cell_width
-        sheet = delete(
-            node("GeometryNodeMeshCube", 2), dot(node("GeometryNodeInputNormal"), self.outward) < 0.5, "FACE"
-        )
+        first = first_link(self.history, floor(oldest) + 1)
+        end = first_link(self.history, ceil(newest) + 1)
+        curves = curved_links(self.history, lit_lines(self.history, first, end), self.present, False)
+        recency = clamp((attribute("generation") - oldest) / (newest - oldest))
+        curves = store_attributes(self._apply_slice(curves), depth=recency, highlight=float(Highlight.LIT))
+
+        depth = attribute("depth")
+        radius = self.cell_width * inputs["look.link_width"] * 0.075 * depth**1.5
+        radius *= style.compute_lit_amount(parent_generation())
+        color = style.fade_color(style.compute_lit_color(depth**2), mix(0.35, 1, depth))
+        curves = store_attributes(curves, radius=radius, light=color)
+        return self.draw_links(set_position(curves, self.position), 5, LIT_LINKS)
+
+    @in_own_group("Layer")
+    def _draw_layer_grid(self) -> Socket:
+        """Return a grid on the back of the sliced layer, for the user to draw cells on."""
+        normal = self.slice_normal
+        half = self.half * (1 - absolute(normal))
+        offset = (self.layer - self.middle * absolute(normal) - normal * 0.5) * self.cell_width
+        sheet = delete(node("GeometryNodeMeshCube", 2), dot(node("GeometryNodeInputNormal"), normal) < 0.5, "FACE")
         sheet = store_attributes(
-            sheet, cells=position() * self.sides * 0.5 + self.sides * 0.5, along=1 - absolute(self.outward)
+            sheet, cells=position() * self.sides * 0.5 + self.sides * 0.5, along=1 - absolute(normal)
         )
-        sheet = join(
-            self.style.painted(set_position(sheet, position() * flat), LAYER_GRID), self.rods(frame(flat, 0.003))
-        )
-        return transform(sheet, Translation=offset)
+        sheet = self.style.apply_material(set_position(sheet, position() * half), LAYER_GRID)
+        return transform(join(sheet, self.color_rods(frame(half, 0.003))), Translation=offset)
 
 
 @group
@@ -164,11 +173,12 @@ def cell_depth(living: Geometry, offset: Vector, source: Int) -> dict[str, Socke
     x, y, z = offset.xyz()
     area = attribute("weight") ** 2
     spread = SPREAD * maximum(sqrt(sum_field(living, area * length(offset) ** 2) / sum_field(living, area)), 2)
-    depths = [length(offset) / spread, *(0.6 + part / (1.7 * spread) for part in (x, -y, z))]
+    depths = [length(offset) / spread, *(0.6 + distance / (1.7 * spread) for distance in (x, -y, z))]
     return {"Depth": clamp(index_switch(source, depths)), "Spread": spread}
 
 
 def peel_edge(spread: FloatOrSocket, peel: FloatOrSocket) -> FloatOrSocket:
+    """Return how many cells in front of the middle the peel begins to remove cells."""
     return (1 - peel) * 1.3 * spread + 1.25
 
 
@@ -180,5 +190,8 @@ def unpeeled(ahead: Float, spread: Float, peel: Float) -> Socket:
 
 @group
 def size_at_depth(depth: Float, amount: Float) -> Socket:
-    """The largest cells fill their place, whichever end of the range they are at."""
+    """The largest cells fill their place, whichever end of the range they are at.
+
+    Return a cell's scale. A positive amount shrinks the near cells, and a negative one the deep cells.
+    """
     return 1 - absolute(amount) * switch(amount > 0, 1 - depth, depth)
