@@ -1,4 +1,4 @@
-"""What Blender gets when the extension is enabled: the interface and the command line."""
+"""Registers the interface and the command line when Blender enables the extension."""
 
 from pathlib import Path
 
@@ -10,8 +10,10 @@ from .session import SESSION
 
 def register() -> None:
     ui.register()
-    # Blender keeps this folder when the extension is upgraded. The extension's own name is one level up.
-    SESSION.presets_folder = Path(bpy.utils.extension_path_user(__name__.rsplit(".", 2)[0]), "presets")
+    # This module is bl_ext.<repository>.stratalife.stratalife.extension, and Blender wants the first three parts.
+    package = __name__.rsplit(".", 2)[0]
+    # Blender keeps the user folder when the extension is upgraded.
+    SESSION.presets_folder = Path(bpy.utils.extension_path_user(package), "presets")
     command = bpy.utils.register_cli_command("stratalife", cli.main)
     SESSION.cleanup.callback(bpy.utils.unregister_cli_command, command)
 

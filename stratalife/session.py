@@ -1,4 +1,4 @@
-"""All that Stratalife remembers outside Blender's data. Nothing here is saved or undone."""
+"""The state that Stratalife keeps outside Blender's data. It is not saved in the file, and undo does not change it."""
 
 from __future__ import annotations
 
@@ -27,18 +27,20 @@ class RenderStatus:
 @dataclass
 class Session:
     cleanup: ExitStack = field(default_factory=ExitStack)
-    """Undoes all that was registered with Blender."""
+    """Callbacks that `close` runs, to free what was registered on demand, such as the previews."""
+    draw_handlers: list[object] = field(default_factory=list)
+    """The handles of the 3D viewport's overlays, for removing them."""
     presets_folder: Path | None = None
     """The extension's own user folder, when Stratalife runs as one."""
     previews: ImagePreviewCollection | None = None
     progress: Progress | None = None
     """What the sidebar's progress bar shows."""
     offers: dict[tuple[str, int], list[Offer]] = field(default_factory=dict)
-    """What the finders have found, by what was searched for and the `session_uid` of the figure's object."""
+    """The finders' results. A key is "seeds" or "rules", and the `session_uid` of the figure's object."""
     render: RenderStatus = field(default_factory=RenderStatus)
 
     def close(self) -> None:
-        """Unregister everything, in reverse order, and forget the rest."""
+        """Run the cleanup callbacks, last first, and reset every field to its default."""
         self.cleanup.close()
         vars(self).update(vars(Session()))
 

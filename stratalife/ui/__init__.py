@@ -1,8 +1,8 @@
-"""The interface inside Blender: thin operators and panels over `scene`."""
-
-from typing import Any
+"""The interface inside Blender: thin operators and panels that call `scene`."""
 
 import bpy
+from bpy.props import PointerProperty
+from bpy.types import Object, SpaceView3D, WindowManager
 
 from ..session import SESSION
 from . import chart, menus, render_monitor, tools
@@ -26,58 +26,58 @@ from .operators import (
 )
 from .panels import PANELS
 from .panels.main import keep_counts_live
-from .previews import patterns
+from .previews.patterns import list_pattern_items
 from .previews.presets import browser
-from .properties import figure, window_manager
+from .properties.figure import FigureProperties
+from .properties.window_manager import WindowManagerProperties
 
-_MODULES = [
-    *(changes, new_figure, cells, exports, film, finders, pattern_import, playback, presets, rebuild),
-    *(render, selection, preset_files, sources, tools, highlight, view),
-]
-_OPERATORS = [
-    member
-    for module in _MODULES
-    for member in vars(module).values()
-    if isinstance(member, type)
-    and issubclass(member, bpy.types.Operator)
-    and member.__module__ == module.__name__
-    and "bl_idname" in vars(member)
-]
-_CLASSES: list[Any] = [
-    figure.FigureProperties,
-    window_manager.WindowManagerProperties,
-    *new_figure.NEW_OPERATORS,
-    *_OPERATORS,
-    pattern_import.STRATALIFE_FH_pattern,
+CLASSES = (
+    FigureProperties,
+    WindowManagerProperties,
+    *cells.CLASSES,
+    *changes.CLASSES,
+    *exports.CLASSES,
+    *film.CLASSES,
+    *finders.CLASSES,
+    *highlight.CLASSES,
+    *new_figure.CLASSES,
+    *pattern_import.CLASSES,
+    *playback.CLASSES,
+    *preset_files.CLASSES,
+    *presets.CLASSES,
+    *rebuild.CLASSES,
+    *render.CLASSES,
+    *selection.CLASSES,
+    *sources.CLASSES,
+    *view.CLASSES,
+    *tools.CLASSES,
     *PANELS,
-]
+)
 
 
 def register() -> None:
-    types: Any = bpy.types
-    undo = SESSION.cleanup.callback
-    undo(patterns.list_pattern_items.cache_clear)
-    undo(browser.cache_clear)
-    for each in _CLASSES:
-        bpy.utils.register_class(each)
-        undo(bpy.utils.unregister_class, each)
-    for owner, group in [
-        (types.Object, figure.FigureProperties),
-        (types.WindowManager, window_manager.WindowManagerProperties),
-    ]:
-        owner.stratalife = bpy.props.PointerProperty(type=group)
-        undo(delattr, owner, "stratalife")
-    for menu, draw in menus.ENTRIES.items():
-        getattr(types, menu).append(draw)
-        undo(getattr(types, menu).remove, draw)
-    for overlay in (keep_counts_live, chart.draw_chart):
-        handler = types.SpaceView3D.draw_handler_add(overlay, (), "WINDOW", "POST_PIXEL")
-        undo(types.SpaceView3D.draw_handler_remove, handler, "WINDOW")
-    for number, tool in enumerate(tools.TOOLS.values()):
-        bpy.utils.register_tool(tool, separator=number == 0)
-        undo(bpy.utils.unregister_tool, tool)
-    undo(render_monitor.stop_job)
+    for cls in CLASSES:
+        bpy.utils.register_class(cls)
+    Object.stratalife = PointerProperty(type=FigureProperties)  # type: ignore[attr-defined]
+    WindowManager.stratalife = PointerProperty(type=WindowManagerProperties)  # type: ignore[attr-defined]
+    menus.register()
+    tools.register()
+    for draw in (keep_counts_live, chart.draw_chart):
+        SESSION.draw_handlers.append(SpaceView3D.draw_handler_add(draw, (), "WINDOW", "POST_PIXEL"))
 
 
 def unregister() -> None:
+    render_monitor.stop_job()
+    for handler in SESSION.draw_handlers:
+        SpaceView3D.draw_handler_remove(handler, "WINDOW")
+    tools.unregister()
+    menus.unregister()
+    del WindowManager.stratalife  # type: ignore[attr-defined]
+    del Object.stratalife  # type: ignore[attr-defined]
+    for cls in reversed(CLASSES):
+        bpy.utils.unregister_class(cls)
+
+    # These caches hold the ids of icons, which closing the session frees.
+    list_pattern_items.cache_clear()
+    browser.cache_clear()
     SESSION.close()

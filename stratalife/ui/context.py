@@ -1,53 +1,63 @@
-"""Asking and telling Blender's interface: the active figure, playback, the mouse and redraws."""
+"""Helpers that read and change Blender's context: the active figure, playback, the mouse and redraws."""
 
-from typing import Any
+from collections.abc import Sequence
 
 import bpy
+from bpy.types import Context, Object, RegionView3D, SpaceView3D
 from bpy_extras import view3d_utils
 from mathutils import Vector
 
 from ..scene.figure.figure import Figure, is_figure
 
 
-def get_active_figure(context: Any) -> Figure | None:
-    owner = context.view_layer.objects.active
-    return Figure(owner) if is_figure(owner) else None
+def get_active_figure(context: Context) -> Figure | None:
+    obj = context.view_layer.objects.active
+    return Figure(obj) if is_figure(obj) else None
 
 
-def activate_object(context: Any, owner: Any) -> None:
-    if context.view_layer.objects.active != owner:
-        for each in context.selected_objects:
-            each.select_set(False)
-        owner.select_set(True)
-        context.view_layer.objects.active = owner
+def activate_object(context: Context, obj: Object) -> None:
+    """Make the object active and the only one selected. If it is active already, keep the selection."""
+    if context.view_layer.objects.active != obj:
+        for selected in context.selected_objects:
+            selected.select_set(False)
+        obj.select_set(True)
+        context.view_layer.objects.active = obj
 
 
-def is_playing(context: Any) -> bool:
+def is_playing(context: Context) -> bool:
     return context.screen is not None and bool(context.screen.is_animation_playing)
 
 
-def pause_playback(context: Any) -> None:
+def pause_playback(context: Context) -> None:
     if is_playing(context):
         bpy.ops.screen.animation_cancel(restore_frame=False)
 
 
-def pause_on_generation(context: Any, figure: Figure) -> None:
-    """Stop on the nearest whole generation."""
+def pause_on_generation(context: Context, figure: Figure) -> None:
+    """Stop playback on the nearest whole generation."""
     pause_playback(context)
     figure.show(round(figure.present))
 
 
-def get_mouse_ray(context: Any, pixel: Any) -> tuple[Vector, Vector]:
-    """The origin and the direction, in world space, of the line of sight through a pixel of the viewport."""
-    view = (context.region, context.region_data, pixel)
-    # An orthographic ray starts at the far clip distance behind the viewer, too far for single precision.
-    origin = view3d_utils.region_2d_to_origin_3d(*view, clamp=max(100, 10 * context.region_data.view_distance))
-    return origin, view3d_utils.region_2d_to_vector_3d(*view)
+def get_region_3d(context: Context) -> RegionView3D | None:
+    """Return the 3D view of the current editor, or None if that is not a 3D viewport."""
+    space = context.space_data
+    return space.region_3d if isinstance(space, SpaceView3D) else None
 
 
-def redraw_regions(context: Any, only: str | None = None) -> None:
-    """Every region, or only those of one type."""
+def get_mouse_ray(context: Context, pixel: Sequence[float]) -> tuple[Vector, Vector]:
+    """Return the origin and the direction, in world space, of the line of sight through a pixel of the viewport."""
+    region = context.region
+    view = context.region_data
+    # Unclamped, an orthographic ray starts at the far clip distance behind the viewer: too far for single precision.
+    origin = view3d_utils.region_2d_to_origin_3d(region, view, pixel, clamp=max(100, 10 * view.view_distance))
+    return origin, view3d_utils.region_2d_to_vector_3d(region, view, pixel)
+
+
+def redraw_regions(context: Context, region_type: str | None = None) -> None:
+    """Redraw every region of every window, or only those of one type."""
     for window in context.window_manager.windows:
-        for region in (region for area in window.screen.areas for region in area.regions):
-            if only in (None, region.type):
-                region.tag_redraw()
+        for area in window.screen.areas:
+            for region in area.regions:
+                if region_type is None or region.type == region_type:
+                    region.tag_redraw()

@@ -1,25 +1,39 @@
-"""Entries in Blender's own menus."""
+"""Entries in Blender's own Add, Import and Export menus."""
 
 from typing import Any
+
+import bpy
+from bpy.types import Context, Menu
 
 from .operators.exports import STRATALIFE_OT_export_pattern
 from .operators.new_figure import NEW_OPERATORS
 from .operators.pattern_import import STRATALIFE_OT_import_pattern
 
 
-def _add(self: Any, context: Any) -> None:
+def _draw_add_menu(self: Menu, context: Context) -> None:
     self.layout.separator()
     self.layout.operator_context = "INVOKE_REGION_WIN"
-    for new in NEW_OPERATORS:
-        self.layout.operator(new.bl_idname, text=new.world_type.name, icon=new.world_type.icon).add = True
+    for operator in NEW_OPERATORS:
+        # The stubs accept an icon only as a literal.
+        icon: Any = operator.world_type.icon
+        self.layout.operator(operator.bl_idname, text=operator.world_type.name, icon=icon).add = True
 
 
-def _import(self: Any, context: Any) -> None:
+def _draw_import_menu(self: Menu, context: Context) -> None:
     self.layout.operator(STRATALIFE_OT_import_pattern.bl_idname, text="Life Pattern (.rle, .cells, .lif, .mc, .rle3)")
 
 
-def _export(self: Any, context: Any) -> None:
+def _draw_export_menu(self: Menu, context: Context) -> None:
     self.layout.operator(STRATALIFE_OT_export_pattern.bl_idname, text="Life Pattern (.rle, .cells, .rle3)")
 
 
-ENTRIES = {"VIEW3D_MT_add": _add, "TOPBAR_MT_file_import": _import, "TOPBAR_MT_file_export": _export}
+def register() -> None:
+    bpy.types.VIEW3D_MT_add.append(_draw_add_menu)
+    bpy.types.TOPBAR_MT_file_import.append(_draw_import_menu)
+    bpy.types.TOPBAR_MT_file_export.append(_draw_export_menu)
+
+
+def unregister() -> None:
+    bpy.types.TOPBAR_MT_file_export.remove(_draw_export_menu)
+    bpy.types.TOPBAR_MT_file_import.remove(_draw_import_menu)
+    bpy.types.VIEW3D_MT_add.remove(_draw_add_menu)

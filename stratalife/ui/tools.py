@@ -1,12 +1,13 @@
-"""The toolbar's tools."""
+"""The Trace, Draw and Place tools in the 3D viewport's toolbar, and the operator that switches to one."""
 
 from typing import Any
 
 import bpy
+from bpy.types import Context, OperatorProperties
 
 from ..recipe.worlds.world_type import Feature
 from .context import get_active_figure
-from .operators.base import BaseOperator
+from .operators.base import BaseOperator, OperatorResult
 from .operators.cells import STRATALIFE_OT_draw, STRATALIFE_OT_place
 from .operators.highlight import STRATALIFE_OT_trace
 
@@ -65,18 +66,33 @@ class STRATALIFE_OT_use_tool(BaseOperator):
     tool: bpy.props.StringProperty(name="Tool", description="The tool's id")  # type: ignore[valid-type]
 
     @classmethod
-    def description(cls, context: Any, properties: Any) -> str:
+    def description(cls, context: Context, properties: OperatorProperties) -> str:
         return str(TOOLS.get(properties.tool, cls).bl_description)
 
-    def act(self, context: Any) -> None:
-        taking = get_current_tool(context) != self.tool
-        bpy.ops.wm.tool_set_by_id(name=self.tool if taking else "builtin.select_box")
+    def execute(self, context: Context) -> OperatorResult:
+        is_switching_on = get_current_tool(context) != self.tool
+        bpy.ops.wm.tool_set_by_id(name=self.tool if is_switching_on else "builtin.select_box")
         figure = get_active_figure(context)
-        if taking and figure and figure.world_type.has(Feature.CLOUD) and self.tool != TraceTool.bl_idname:
-            # The layer to draw on must be in sight.
+        if is_switching_on and figure and figure.world_type.has(Feature.CLOUD) and self.tool != TraceTool.bl_idname:
+            # Slice the volume, so that the layer to draw on is visible.
             figure.inputs["view.slice"] = True
+        return {"FINISHED"}
 
 
-def get_current_tool(context: Any) -> str:
-    current = context.workspace.tools.from_space_view3d_mode("OBJECT")
-    return str(current.idname) if current else ""
+def get_current_tool(context: Context) -> str:
+    """Return the id of the viewport's active tool in Object Mode, or "" if it has none."""
+    tool = context.workspace.tools.from_space_view3d_mode("OBJECT")
+    return str(tool.idname) if tool else ""
+
+
+CLASSES = (STRATALIFE_OT_use_tool,)
+
+
+def register() -> None:
+    for index, tool in enumerate(TOOLS.values()):
+        bpy.utils.register_tool(tool, separator=index == 0)
+
+
+def unregister() -> None:
+    for tool in reversed(TOOLS.values()):
+        bpy.utils.unregister_tool(tool)

@@ -1,4 +1,4 @@
-"""Run by Blender in a real window: uses Stratalife with the mouse and keys, and fails loudly."""
+"""A script for a real Blender window. It uses Stratalife by mouse and keys, and prints a traceback if a step fails."""
 
 import os
 import sys
@@ -16,215 +16,272 @@ from undo_walk import undo_and_redo_at_random
 from window import (
     drag,
     draw_every_panel,
-    figure,
-    idle,
-    living,
-    nearest_cells,
-    picked,
-    pixel_at,
-    press,
-    tap,
-    until,
-    viewport,
+    get_cell_pixel,
+    get_figure,
+    get_living_cells,
+    get_picked_cells,
+    get_viewport,
+    is_idle,
+    list_nearest_cells,
+    press_button,
+    tap_key,
+    wait_until,
     window,
 )
 
 
 def new_sphere_and_undo():
-    yield from press("new_sphere")
-    yield from until(idle)
+    yield from press_button("new_sphere")
+    yield from wait_until(is_idle)
     assert is_staged(window.scene)
-    yield from tap("Z", ctrl=True)
+    yield from tap_key("Z", ctrl=True)
     assert (find_figures(window.scene.objects), is_staged(window.scene)) == ([], False)
-    yield from tap("Z", ctrl=True, shift=True)
-    assert figure().census().generation == 0
+    yield from tap_key("Z", ctrl=True, shift=True)
+    assert get_figure().census().generation == 0
 
 
 def run_past_the_end():
-    figure().object.stratalife.run_generations = 4
-    yield from press("restart")
-    yield from until(idle)
-    assert figure().last == 4
-    yield from press("run")
-    yield from until(lambda: figure().generation > 6)
-    yield from press("pause")
-    yield from until(idle)
-    assert figure().present == figure().generation > 6
+    get_figure().object.stratalife.run_generations = 4
+    yield from press_button("restart")
+    yield from wait_until(is_idle)
+    assert get_figure().last == 4
+    yield from press_button("run")
+    yield from wait_until(lambda: get_figure().generation > 6)
+    yield from press_button("pause")
+    yield from wait_until(is_idle)
+    assert get_figure().present == get_figure().generation > 6
 
 
 def click_cells():
-    figure().inputs["view.turn"] = True
-    figure().show(8)
-    yield from press("use_tool", tool="stratalife.trace_tool")
-    (first, first_pixel), (second, second_pixel) = nearest_cells()[:2]
-    yield from tap("LEFTMOUSE", first_pixel)
-    assert picked() == [first]
-    yield from tap("LEFTMOUSE", second_pixel, shift=True)
-    assert picked() == [first, second]
-    yield from tap("LEFTMOUSE")
-    assert picked() == []
-    yield from tap("Z", ctrl=True)
-    assert picked() == [first, second]
-    yield from tap("WHEELUPMOUSE")
-    yield from tap("NUMPAD_4")
-    yield from tap("NUMPAD_5")
-    yield from until(lambda: not viewport()[0].spaces.active.region_3d.is_perspective)
-    cell, pixel = nearest_cells()[0]
-    yield from tap("LEFTMOUSE", pixel)
-    assert picked() == [cell], (picked(), cell, pixel)
+    get_figure().inputs["view.turn"] = True
+    get_figure().show(8)
+    yield from press_button("use_tool", tool="stratalife.trace_tool")
+    (first, first_pixel), (second, second_pixel) = list_nearest_cells()[:2]
+    yield from tap_key("LEFTMOUSE", first_pixel)
+    assert get_picked_cells() == [first]
+    yield from tap_key("LEFTMOUSE", second_pixel, shift=True)
+    assert get_picked_cells() == [first, second]
+    yield from tap_key("LEFTMOUSE")
+    assert get_picked_cells() == []
+    yield from tap_key("Z", ctrl=True)
+    assert get_picked_cells() == [first, second]
+    yield from tap_key("WHEELUPMOUSE")
+    yield from tap_key("NUMPAD_4")
+    yield from tap_key("NUMPAD_5")
+    yield from wait_until(lambda: not get_viewport()[0].spaces.active.region_3d.is_perspective)
+    cell, pixel = list_nearest_cells()[0]
+    yield from tap_key("LEFTMOUSE", pixel)
+    assert get_picked_cells() == [cell], (get_picked_cells(), cell, pixel)
 
 
 def cancel_long_work():
-    before = figure().stored_recipe
-    figure().object.stratalife.run_generations = 20_000
-    yield from press("restart")
+    before = get_figure().stored_recipe
+    get_figure().object.stratalife.run_generations = 20_000
+    yield from press_button("restart")
     assert window.modal_operators
-    yield from tap("ESC")
-    yield from until(idle)
-    assert figure().stored_recipe == before
+    yield from tap_key("ESC")
+    yield from wait_until(is_idle)
+    assert get_figure().stored_recipe == before
 
 
 def start_empty(**settings):
     for name, value in {"start_kind": "empty", "width": 12, "depth": 12, **settings}.items():
-        setattr(figure().object.stratalife, name, value)
-    yield from press("restart")
-    yield from until(idle)
-    yield from press("stage_scene")
-    yield from press("use_tool", tool="stratalife.draw_tool")
+        setattr(get_figure().object.stratalife, name, value)
+    yield from press_button("restart")
+    yield from wait_until(is_idle)
+    yield from press_button("stage_scene")
+    yield from press_button("use_tool", tool="stratalife.draw_tool")
 
 
 def draw_on_a_plane():
-    yield from press("new_plane")
-    yield from until(idle)
+    yield from press_button("new_plane")
+    yield from wait_until(is_idle)
     yield from start_empty()
-    yield from drag(pixel_at(-2, 1), pixel_at(2, 1))
-    assert living() == {(x, 1) for x in range(-2, 3)}
-    yield from drag(pixel_at(2, 1), pixel_at(1, 1))
-    assert figure().fate == "Oscillates with period 2, from generation 0"
-    yield from tap("Z", ctrl=True)
-    assert len(living()) == 5
-    yield from press("use_tool", tool="stratalife.place_tool")
-    yield from tap("LEFTMOUSE", pixel_at(0, -3))
-    yield from until(idle)
-    assert {(0, -4), (1, -3), (-1, -2), (0, -2), (1, -2)} < living()
+    yield from drag(get_cell_pixel(-2, 1), get_cell_pixel(2, 1))
+    assert get_living_cells() == {(x, 1) for x in range(-2, 3)}
+    yield from drag(get_cell_pixel(2, 1), get_cell_pixel(1, 1))
+    assert get_figure().fate == "Oscillates with period 2, from generation 0"
+    yield from tap_key("Z", ctrl=True)
+    assert len(get_living_cells()) == 5
+    yield from press_button("use_tool", tool="stratalife.place_tool")
+    yield from tap_key("LEFTMOUSE", get_cell_pixel(0, -3))
+    yield from wait_until(is_idle)
+    assert {(0, -4), (1, -3), (-1, -2), (0, -2), (1, -2)} < get_living_cells()
     yield from draw_every_panel()
 
 
 def use_the_clipboard():
-    cells = living()
-    yield from press("copy_pattern")
-    yield from press("paste_pattern", target="NEW")
-    yield from until(idle)
-    assert (living(), figure().stored_recipe.start.kind) == (cells, "pattern")
+    cells = get_living_cells()
+    yield from press_button("copy_pattern")
+    yield from press_button("paste_pattern", target="NEW")
+    yield from wait_until(is_idle)
+    assert (get_living_cells(), get_figure().stored_recipe.start.kind) == (cells, "pattern")
 
 
 def drop_a_file():
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "row.cells").write_text("OOOOOO")
-        area, region = viewport()
+        area, region = get_viewport()
         with bpy.context.temp_override(window=window, area=area, region=region):
             bpy.ops.wm.drop_import_file("INVOKE_DEFAULT", directory=folder + os.sep, files=[{"name": "row.cells"}])
-        yield from until(lambda: idle() and figure().census().alive == 6)
-    assert figure().fate == "Dies at generation 12"
+        yield from wait_until(lambda: is_idle() and get_figure().census().alive == 6)
+    assert get_figure().fate == "Dies at generation 12"
+
+
+def choose_in_browser(name, folder, typed):
+    """Open the operator's file browser, enter a name, and confirm. Return the name that the browser showed for it."""
+
+    def list_browsers():
+        windows = bpy.context.window_manager.windows
+        return [(other, area) for other in windows for area in other.screen.areas if area.type == "FILE_BROWSER"]
+
+    yield from press_button(name)
+    yield from wait_until(lambda: list_browsers() and list_browsers()[0][1].spaces.active.params)
+    ((browser_window, area),) = list_browsers()
+    params = area.spaces.active.params
+    params.directory = os.fsencode(folder + os.sep)
+    name_row = next(region for region in area.regions if region.type == "EXECUTE")
+    yield from wait_until(lambda: name_row.width > 1)
+
+    def send(event_type, values=("PRESS", "RELEASE"), **options):
+        for value in values:
+            x = name_row.x + name_row.width // 3
+            browser_window.event_simulate(event_type, value, x=x, y=name_row.y + name_row.height // 2, **options)
+        yield
+        yield
+
+    yield from send("MOUSEMOVE", ["NOTHING"])
+    yield from send("LEFTMOUSE")
+    yield from send("A", ctrl=True)
+    for character in typed:
+        # A text field takes the character from `unicode`, whatever the key.
+        yield from send("A", ["PRESS"], unicode=character)
+    yield from send("RET")
+    completed = params.filename
+    yield from send("RET")
+    yield from wait_until(lambda: not list_browsers() and is_idle())
+    return completed
+
+
+def export_and_import_in_the_browser():
+    cells = get_living_cells()
+    with tempfile.TemporaryDirectory() as folder:
+        for typed, expected in [("row", "row.rle"), ("row.cells.gz", "row.cells.gz")]:
+            assert (yield from choose_in_browser("export_pattern", folder, typed)) == expected
+            assert Path(folder, expected).is_file()
+        yield from press_button("step")
+        yield from wait_until(lambda: is_idle() and get_living_cells() != cells)
+        yield from choose_in_browser("import_pattern", folder, "row.rle")
+        yield from wait_until(lambda: get_living_cells() == cells)
+
+
+def dismiss_a_dialog():
+    before = get_figure().stored_recipe
+    yield from press_button("start_from_text")
+    yield from tap_key("ESC")
+    assert get_figure().stored_recipe == before
 
 
 def commit_while_a_volume_runs():
-    yield from press("new_volume")
-    yield from until(lambda: figure().kind == "volume" and figure().generation > 0)
-    figure().object.stratalife.rule = "3D/"
-    yield from press("commit")
-    yield from until(lambda: figure().census().alive == 0)
+    yield from press_button("new_volume")
+    yield from wait_until(lambda: get_figure().kind == "volume" and get_figure().generation > 0)
+    get_figure().object.stratalife.rule = "3D/"
+    yield from press_button("commit")
+    yield from wait_until(lambda: get_figure().census().alive == 0)
     assert window.screen.is_animation_playing
-    yield from press("pause")
-    yield from until(idle)
+    yield from press_button("pause")
+    yield from wait_until(is_idle)
     yield from start_empty(height=12)
-    yield from drag(pixel_at(0, 0, 0), pixel_at(0, 0, 2))
-    assert living() == {(0, 0, 0), (0, 0, 1), (0, 0, 2)}
+    yield from drag(get_cell_pixel(0, 0, 0), get_cell_pixel(0, 0, 2))
+    assert get_living_cells() == {(0, 0, 0), (0, 0, 1), (0, 0, 2)}
     yield from draw_every_panel()
 
 
 def delete_during_playback():
-    yield from press("new_sphere", add=True)
-    yield from until(idle)
-    yield from press("run")
-    yield from until(lambda: figure().generation > 0)
-    bpy.data.objects.remove(figure().object)
-    yield from until(idle)
+    yield from press_button("new_sphere", add=True)
+    yield from wait_until(is_idle)
+    yield from press_button("run")
+    yield from wait_until(lambda: get_figure().generation > 0)
+    bpy.data.objects.remove(get_figure().object)
+    yield from wait_until(is_idle)
 
 
 def rebuild_a_damaged_figure():
-    yield from press("new_plane", add=True)
-    yield from until(idle)
-    figure().object.modifiers.clear()
+    yield from press_button("new_plane", add=True)
+    yield from wait_until(is_idle)
+    get_figure().object.modifiers.clear()
     yield from draw_every_panel()
     for name in ("export_pattern", "save_preset", "place", "add_shot"):
         try:
-            yield from press(name)
+            yield from press_button(name)
         except RuntimeError as error:
             refusal = str(error)
         assert (refusal.count("\n"), "Press Rebuild" in refusal) == (1, True), refusal
         refusal = ""
-    yield from press("rebuild")
-    yield from until(idle)
-    figure().check()
+    yield from press_button("rebuild")
+    yield from wait_until(is_idle)
+    get_figure().check()
 
 
 def use_presets_and_films():
-    yield from press("apply_preset", preset="pulsar")
-    yield from until(idle)
-    shown = figure().object.stratalife
-    shown.playback_chart, shown.resolution = True, (32, 24)
-    figure().inputs["look.color_by"] = "family"
-    yield from press("suggest_cell")
-    yield from press("add_shot", shot="growth")
-    shown.shot_seconds[0] = 0.2
-    yield from press("find_rules", tries=5000)
-    yield from tap("ESC")
-    yield from until(idle)
+    yield from press_button("apply_preset", preset="pulsar")
+    yield from wait_until(is_idle)
+    properties = get_figure().object.stratalife
+    properties.playback_chart = True
+    properties.resolution = (32, 24)
+    get_figure().inputs["look.color_by"] = "family"
+    yield from press_button("suggest_cell")
+    yield from press_button("add_shot", shot="growth")
+    properties.shot_seconds[0] = 0.2
+    yield from press_button("find_rules", tries=5000)
+    yield from tap_key("ESC")
+    yield from wait_until(is_idle)
     yield from draw_every_panel()
 
 
 def answer_questions():
-    """Esc leaves everything as it is, and Return goes ahead."""
+    """Check for each confirmation that Esc changes nothing, and that Return goes ahead."""
 
     def ask(name, result, **properties):
         before = result()
         for key in ("ESC", "RET"):
             assert result() == before, name
-            yield from press(name, **properties)
-            yield from tap(key)
-        yield from until(lambda: idle() and result() != before)
+            yield from press_button(name, **properties)
+            yield from tap_key(key)
+        yield from wait_until(lambda: is_idle() and result() != before)
 
-    shown, session = figure().object.stratalife, bpy.context.window_manager.stratalife
+    properties = get_figure().object.stratalife
+    picker = bpy.context.window_manager.stratalife
     window.scene.camera.keyframe_insert("location", frame=3)
-    yield from ask("add_shot", lambda: figure().object_settings["film.shots"], shot="turntable")
-    yield from press("remove_shot", index=1)
-    yield from press("save_preset", name="Mine", replace=True)
-    assert session.preset == "Mine"
-    yield from ask("delete_preset", lambda: session.preset)
-    assert shown.shot_seconds[0] > 0 == shown.shot_seconds[1]
+    yield from ask("add_shot", lambda: get_figure().object_settings["film.shots"], shot="turntable")
+    yield from press_button("remove_shot", index=1)
+    yield from press_button("save_preset", name="Mine", replace=True)
+    assert picker.preset == "Mine"
+    yield from ask("delete_preset", lambda: picker.preset)
+    assert properties.shot_seconds[0] > 0 == properties.shot_seconds[1]
 
 
 def render_an_animation_with_the_sidebar_open():
     scene = window.scene
-    viewport()[0].spaces.active.show_region_ui = True
+    get_viewport()[0].spaces.active.show_region_ui = True
     yield
-    next(each for each in viewport()[0].regions if each.type == "UI").active_panel_category = "Stratalife"
+    next(region for region in get_viewport()[0].regions if region.type == "UI").active_panel_category = "Stratalife"
     bpy.context.preferences.view.render_display_type = "NONE"
-    scene.render.engine, scene.cycles.samples = "CYCLES", 1
+    scene.render.engine = "CYCLES"
+    scene.cycles.samples = 1
     with tempfile.TemporaryDirectory() as folder:
         scene.render.filepath = folder + os.sep
         with bpy.context.temp_override(window=window):
             bpy.ops.render.render("INVOKE_DEFAULT", animation=True)
         while bpy.app.is_job_running("RENDER"):
-            viewport()[0].tag_redraw()
+            get_viewport()[0].tag_redraw()
             yield
         assert len(os.listdir(folder)) == scene.frame_end == 5  # noqa: PTH208
 
 
-def steps():
+def run_steps():
     bpy.context.preferences.view.smooth_view = 0
-    yield from tap("ESC")
+    yield from tap_key("ESC")
     for step in (
         new_sphere_and_undo,
         run_past_the_end,
@@ -234,6 +291,8 @@ def steps():
         draw_on_a_plane,
         use_the_clipboard,
         drop_a_file,
+        export_and_import_in_the_browser,
+        dismiss_a_dialog,
         commit_while_a_volume_runs,
         delete_during_playback,
         rebuild_a_damaged_figure,
@@ -248,9 +307,9 @@ def steps():
     print("All steps passed")
 
 
-def advance(walk=steps()):  # noqa: B008
+def advance(steps=run_steps()):  # noqa: B008
     try:
-        next(walk)
+        next(steps)
     except Exception as error:
         if not isinstance(error, StopIteration):
             traceback.print_exc()

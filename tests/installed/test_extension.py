@@ -19,7 +19,7 @@ MODULE = "bl_ext.user_default.stratalife"
 ARCHIVE = Path(__file__).parents[2] / "dist" / "stratalife.zip"
 
 
-def blender(*arguments, **options):
+def run_blender(*arguments, **options):
     return subprocess.run([bpy.app.binary_path, *arguments], capture_output=True, text=True, timeout=1200, **options)
 
 
@@ -34,7 +34,7 @@ def figure_of(extension):
     return importlib.import_module(f"{MODULE}.stratalife.scene.figure.figure").Figure
 
 
-def middle_of(path):
+def read_centre_color(path):
     image = bpy.data.images.load(str(path))
     width, height = image.size
     return (
@@ -59,20 +59,21 @@ def test_new_sphere_then_render_gives_a_fiery_core(tmp_path):
     bpy.ops.stratalife.new_sphere()
     scene = bpy.context.scene
     scene.frame_set(200)
-    scene.render.engine, scene.render.resolution_percentage = "CYCLES", 6
+    scene.render.engine = "CYCLES"
+    scene.render.resolution_percentage = 6
     scene.render.filepath = str(tmp_path / "f12.png")
     bpy.ops.render.render(write_still=True)
-    red, _, blue = middle_of(tmp_path / "f12.png")
+    red, _, blue = read_centre_color(tmp_path / "f12.png")
     assert red > max(0.8, blue)
 
 
 def test_the_command_line_runs_inside_blender(tmp_path):
-    counts = blender("--command", "stratalife", "run", "--json", "--generations", "5")
+    counts = run_blender("--command", "stratalife", "run", "--json", "--generations", "5")
     assert json.loads(counts.stdout)["generation"] == 5
     quick = ["--resolution", "64x64", "--samples", "2", "-o", str(tmp_path / "out.png")]
-    assert blender("--command", "stratalife", "render", *quick).returncode == 0
-    assert middle_of(tmp_path / "out.png")[0] > 0.7
-    refused = blender("--command", "stratalife", "run", "--size", "0")
+    assert run_blender("--command", "stratalife", "render", *quick).returncode == 0
+    assert read_centre_color(tmp_path / "out.png")[0] > 0.7
+    refused = run_blender("--command", "stratalife", "run", "--size", "0")
     assert refused.returncode == 2
     assert "world.size must be" in refused.stderr
 
@@ -82,7 +83,7 @@ def test_presets_and_an_open_figure_outlast_an_upgrade():
     bpy.ops.stratalife.save_preset(name="Mine/1", replace=True)
     bpy.ops.extensions.package_install_files(filepath=str(ARCHIVE), repo="user_default", enable_on_install=True)
     assert bpy.ops.stratalife.step() == bpy.ops.stratalife.apply_preset(preset="Mine/1") == {"FINISHED"}
-    assert json.loads(blender("--command", "stratalife", "run", "Mine/1", "--json").stdout)["cells"] == 2500
+    assert json.loads(run_blender("--command", "stratalife", "run", "Mine/1", "--json").stdout)["cells"] == 2500
 
 
 READ_ONLY_USE = f"""
@@ -101,12 +102,12 @@ def test_it_works_from_a_read_only_install_folder():
     with tempfile.TemporaryDirectory() as name:
         home = Path(name)
         env = {**os.environ, "HOME": name, "BLENDER_USER_RESOURCES": name}
-        blender("--command", "extension", "install-file", "-r", "user_default", "-e", str(ARCHIVE), env=env)
+        run_blender("--command", "extension", "install-file", "-r", "user_default", "-e", str(ARCHIVE), env=env)
         for path in [home, *home.rglob("*")]:
             path.chmod(0o555 if path.is_relative_to(home / "extensions" / "user_default") else 0o777)
         # Permissions do not bind root, so then a user with no rights does the work.
         user = {"user": 65534} if os.geteuid() == 0 else {}
-        result = blender("-b", "--python-exit-code", "1", "--python-expr", READ_ONLY_USE, env=env, cwd=home, **user)
+        result = run_blender("-b", "--python-exit-code", "1", "--python-expr", READ_ONLY_USE, env=env, cwd=home, **user)
         assert (result.returncode, "Traceback" in result.stderr) == (0, False), result.stdout + result.stderr
         assert (len(list(home.rglob("mine-*.toml"))), (home / "out.png").is_file()) == (1, True)
 
@@ -122,13 +123,16 @@ def test_registering_builds_no_node_tree_and_reads_no_preset():
 @pytest.mark.parametrize("preset", ["kintsugi", "methuselah", "nebula"])
 def test_it_works_under_a_chinese_interface(preset, tmp_path):
     view = bpy.context.preferences.view
-    view.language, view.use_translate_new_dataname = "zh_HANS", True
+    view.language = "zh_HANS"
+    view.use_translate_new_dataname = True
     try:
         assert bpy.app.translations.pgettext_data("Cube") != "Cube"
         bpy.ops.stratalife.apply_preset(preset=preset)
         bpy.ops.stratalife.add_shot(shot="turntable")
         scene = bpy.context.scene
-        scene.render.engine, scene.render.resolution_percentage, scene.cycles.samples = "CYCLES", 4, 2
+        scene.render.engine = "CYCLES"
+        scene.render.resolution_percentage = 4
+        scene.cycles.samples = 2
         bpy.ops.stratalife.render_still(filepath=str(tmp_path / "out.png"))
     finally:
         view.language = "en_US"
@@ -144,6 +148,6 @@ def test_the_api_is_imported_as_its_page_says(tmp_path):
 
 def test_a_new_user_in_a_real_window():
     script = str(Path(__file__).with_name("in_window.py"))
-    result = blender("--enable-event-simulate", "-p", "0", "0", "900", "640", "--python", script)
+    result = run_blender("--enable-event-simulate", "-p", "0", "0", "900", "640", "--python", script)
     assert "All steps passed" in result.stdout, result.stdout + result.stderr
     assert "Traceback" not in result.stdout + result.stderr

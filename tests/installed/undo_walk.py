@@ -1,4 +1,4 @@
-"""A seeded walk of operators, undo and redo."""
+"""Calls operators, undo and redo in a seeded random order, and checks what each undo and redo restores."""
 
 import random
 import tempfile
@@ -7,43 +7,44 @@ from pathlib import Path
 import bpy
 from bl_ext.user_default.stratalife.stratalife.scene.figure.figure import find_figures
 from window import (
-    figure,
-    idle,
-    press,
-    until,
-    viewport,
+    get_figure,
+    get_viewport,
+    is_idle,
+    press_button,
+    wait_until,
     window,
 )
 
 
 def snapshot():
-    """What undo must bring back."""
+    """Return the state that undo must restore."""
     figures = find_figures(window.scene.objects)
-    told = {
-        each.object.name: (
-            each.stored_recipe,
-            each.object_settings,
-            each.last,
-            len(each.object.data.edges),
-            each.inputs["look.finish"],
+    states = {
+        figure.object.name: (
+            figure.stored_recipe,
+            figure.object_settings,
+            figure.last,
+            len(figure.object.data.edges),
+            figure.inputs["look.finish"],
         )
-        for each in figures
+        for figure in figures
     }
-    return told, sorted(each.name for each in window.scene.objects)
+    return states, sorted(obj.name for obj in window.scene.objects)
 
 
 def undo_and_redo_at_random():
-    """Every operator that can be undone, with a model of the undo stack beside Blender's."""
-    draw, folder = random.Random(6), tempfile.mkdtemp()
+    """Call every operator that can be undone, and compare Blender's undo stack with our own list of snapshots."""
+    rng = random.Random(6)
+    folder = tempfile.mkdtemp()
     picture = bpy.data.images.new("Picture", 8, 8)
     picture.generated_type = "COLOR_GRID"
     picture.save(filepath=f"{folder}/picture.png")
     Path(folder, "row.cells").write_text("OOOOOO")
-    for each in list(window.scene.objects):
-        bpy.data.objects.remove(each)
+    for obj in list(window.scene.objects):
+        bpy.data.objects.remove(obj)
     bpy.ops.mesh.primitive_cube_add(location=(0, 9, 0))
-    yield from press("apply_preset", preset="pulsar")
-    yield from until(idle)
+    yield from press_button("apply_preset", preset="pulsar")
+    yield from wait_until(is_idle)
     arguments = {
         **{name: {"filepath": f"{folder}/picture.png"} for name in ("start_from_picture", "color_from_picture")},
         **{name: {"preset": "pulsar"} for name in ("apply_preset", "apply_look")},
@@ -57,7 +58,7 @@ def undo_and_redo_at_random():
         "use_tool": {"tool": "stratalife.draw_tool"},
     }
     names = [name for name in dir(bpy.ops.stratalife) if "UNDO" in getattr(bpy.ops.stratalife, name).bl_options]
-    # It lasts until it is paused, and has a step of its own above.
+    # Run lasts until it is paused, so `run_past_the_end` tests it instead.
     names.remove("run")
     bpy.context.preferences.edit.undo_steps = 256
     bpy.context.window_manager.clipboard = "3o!"
@@ -69,43 +70,48 @@ def undo_and_redo_at_random():
         "trace_selection": ["apply_preset", "suggest_cell", "select_highlight"],
         "trace": ["apply_preset"],
     }
-    drawn = [each for _ in range(3) for each in draw.sample(names + ["undo"] * 18 + ["redo"] * 9, len(names) + 27)]
-    past, future, done = [snapshot()], [], set()
-    for name in [step for each in drawn for step in [*prepared_by.get(each, []), each]]:
-        arguments["select_figure"] = {"name": figure().object.name}
-        area, region = viewport()
+    drawn = [name for _ in range(3) for name in rng.sample(names + ["undo"] * 18 + ["redo"] * 9, len(names) + 27)]
+    past = [snapshot()]
+    future = []
+    done = set()
+    for name in [step for drawn_name in drawn for step in [*prepared_by.get(drawn_name, []), drawn_name]]:
+        arguments["select_figure"] = {"name": get_figure().object.name}
+        area, region = get_viewport()
         with bpy.context.temp_override(window=window, area=area, region=region):
             if name in ("undo", "redo"):
                 source, target = (past, future) if name == "undo" else (future, past)
-                if len(source) > (name == "undo"):
+                # The first snapshot is the starting state, which cannot be undone.
+                is_possible = len(past) > 1 if name == "undo" else bool(future)
+                if is_possible:
                     getattr(bpy.ops.ed, name)()
                     target.append(source.pop())
                     assert snapshot() == past[-1], name
-            elif attempt(name, arguments.get(name, {})):
+            elif try_operator(name, arguments.get(name, {})):
                 past.append(snapshot())
                 future.clear()
                 done.add(name)
         # Without a graphics card, drawing takes longer than any step.
-        if draw.random() < 0.1:
+        if rng.random() < 0.1:
             yield
     assert done == set(names), set(names) - done
 
 
-def keep_it_small():
-    """Or drawing without a graphics card would take all the time."""
-    viewport()[0].spaces.active.shading.type = "SOLID"
+def shrink_scene():
+    """Keep one small figure, because drawing more without a graphics card would take most of the time."""
+    get_viewport()[0].spaces.active.shading.type = "SOLID"
     for other in find_figures(window.scene.objects):
-        if other.object != figure().object:
+        if other.object != get_figure().object:
             bpy.data.batch_remove([other.object, *other.object.children])
-    if len(figure().object.data.edges) > 8000:
-        shown = figure().object.stratalife
-        shown.width, shown.run_generations = 10, 6
-        shown.depth = shown.height = 10
+    if len(get_figure().object.data.edges) > 8000:
+        properties = get_figure().object.stratalife
+        properties.width = 10
+        properties.run_generations = 6
+        properties.depth = properties.height = 10
         bpy.ops.stratalife.restart()
 
 
-def attempt(name, properties):
-    """Whether it made a step. An operator may refuse, with a message and no change."""
+def try_operator(name, properties):
+    """Call the operator and return whether it made an undo step. If it refuses, check that nothing changed."""
     before = snapshot()
     try:
         getattr(bpy.ops.stratalife, name)("EXEC_DEFAULT", **properties)
@@ -115,7 +121,7 @@ def attempt(name, properties):
         bpy.ops.object.mode_set(mode="OBJECT")
         if name in ("select_records", "separate_highlight"):
             window.view_layer.objects.active = window.view_layer.objects.active.parent
-        keep_it_small()
+        shrink_scene()
         bpy.ops.ed.undo_push(message=name)
         return True
     assert "Traceback" not in refusal, refusal

@@ -1,33 +1,44 @@
-"""What all operators share: plain reports, and asking for a file or a choice."""
+"""The base class of all operators, and a menu that asks the user to choose."""
 
-from pathlib import Path
-from typing import Any
+from collections.abc import Callable
+from typing import Any, Literal
 
 import bpy
+from bpy.types import Context, Event, UIPopupMenu
 
 from ...errors import StratalifeError
 from ...scene.figure.figure import Figure
 from ..context import get_active_figure
 
+OperatorResult = set[Literal["RUNNING_MODAL", "CANCELLED", "FINISHED", "PASS_THROUGH", "INTERFACE"]]
+
 
 class BaseOperator(bpy.types.Operator):
-    """Subclasses write `act`. A `StratalifeError` becomes a report, and no undo step."""
+    """An operator for Object Mode. A `StratalifeError` in `execute` or `invoke` is reported, and cancels it."""
 
     bl_options = {"UNDO"}
     needs_figure = True
 
     def __init_subclass__(cls) -> None:
-        """Errors on the way to a dialog or a click are reported as those of `act` are."""
+        """Wrap the subclass's `execute` and `invoke` in `call_and_report_errors`."""
         super().__init_subclass__()
-        if own := vars(cls).get("invoke"):
+        # Blender counts a callback's parameters, so one wrapper with *args cannot serve both.
+        if plain_execute := vars(cls).get("execute"):
 
-            def invoke(self: BaseOperator, context: Any, event: Any) -> Any:
-                return self.reporting(own, self, context, event)
+            def execute(self: BaseOperator, context: Context) -> OperatorResult:
+                return self.call_and_report_errors(plain_execute, self, context)
+
+            cls.execute = execute  # type: ignore[method-assign,assignment]
+
+        if plain_invoke := vars(cls).get("invoke"):
+
+            def invoke(self: BaseOperator, context: Context, event: Event) -> OperatorResult:
+                return self.call_and_report_errors(plain_invoke, self, context, event)
 
             cls.invoke = invoke  # type: ignore[method-assign,assignment]
 
     @classmethod
-    def poll(cls, context: Any) -> bool:
+    def poll(cls, context: Context) -> bool:
         if context.mode != "OBJECT":
             cls.poll_message_set("Go to Object Mode first")
             return False
@@ -36,67 +47,33 @@ class BaseOperator(bpy.types.Operator):
             return False
         return True
 
-    def execute(self, context: Any) -> Any:
-        return self.reporting(self.act, context)
-
-    def act(self, context: Any) -> Any:
-        raise NotImplementedError
-
-    def reporting(self, action: Any, *arguments: Any) -> Any:
+    def call_and_report_errors(self, function: Callable[..., OperatorResult], *args: Any) -> OperatorResult:
+        """Return the function's result, or report its `StratalifeError` and cancel, which makes no undo step."""
         try:
-            return action(*arguments) or {"FINISHED"}
+            return function(*args)
         except StratalifeError as error:
             self.report({"ERROR"}, str(error))
             return {"CANCELLED"}
 
-    def warn(self, *warnings: str) -> None:
+    def report_warnings(self, *warnings: str) -> None:
         for warning in warnings:
             self.report({"WARNING"}, warning)
 
     @staticmethod
-    def figure(context: Any) -> Figure:
-        """The active one, if it is in good order."""
+    def get_figure(context: Context) -> Figure:
+        """Return the active figure. Raise `StratalifeError` if it is damaged."""
         figure = Figure(context.view_layer.objects.active)
         figure.check()
         return figure
 
 
-class FileOperator(BaseOperator):
-    """Asks for its file in the file browser, unless it is given one."""
+def show_choice_menu(context: Context, title: str, operator_id: str, choices: dict[str, dict[str, Any]]) -> None:
+    """Pop up a menu that calls an operator. `choices` maps each entry's text to the properties that it passes."""
 
-    @property
-    def path(self) -> Path:
-        return Path(bpy.path.abspath(self.properties.filepath)).absolute()
-
-    def suggested(self, context: Any) -> str:
-        return ""
-
-    def invoke(self, context: Any, event: Any) -> Any:
-        if self.properties.filepath:
-            return self.execute(context)
-        self.properties.filepath = self.suggested(context)
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
-
-
-def path_property(about: str) -> Any:
-    return bpy.props.StringProperty(name="File", description=about, subtype="FILE_PATH", options={"SKIP_SAVE"})
-
-
-def check_existing_property() -> Any:
-    """Blender's file browser looks for a property named `check_existing`."""
-    return bpy.props.BoolProperty(
-        name="Check Existing", description="Warn before replacing a file", default=True, options={"HIDDEN"}
-    )
-
-
-def offer_choice(context: Any, title: str, operator: str, choices: dict[str, dict[str, Any]]) -> None:
-    """A small menu whose entries call an operator, each with its own properties."""
-
-    def draw(menu: Any, _: Any) -> None:
+    def draw(menu: UIPopupMenu, context: Context) -> None:
         menu.layout.operator_context = "EXEC_DEFAULT"
         for text, properties in choices.items():
-            entry = menu.layout.operator(operator, text=text, translate=False)
+            entry = menu.layout.operator(operator_id, text=text, translate=False)
             for name, value in properties.items():
                 setattr(entry, name, value)
 

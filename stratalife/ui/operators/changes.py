@@ -1,6 +1,6 @@
 """Operators that change a run from the present on, keeping its past."""
 
-from typing import Any
+from bpy.types import Context
 
 from ...errors import StratalifeError
 from ...formats.rules import MAX_RULE_LENGTH
@@ -8,16 +8,17 @@ from ...recipe.changes import add_settings_change
 from ...scene.figure.data import FigureData
 from ...tasks import Task
 from ..context import redraw_regions
+from ..properties import get_properties
 from ..properties.draft import STEP_SETTING_KEYS, Draft
-from .base import BaseOperator
+from .base import BaseOperator, OperatorResult
 from .tasks import TaskOperator
 
 
 class ChangeOperator(TaskOperator):
-    """Subclasses' work is a `Figure.compute_change`."""
+    """Replaces the figure's history with the result of `Figure.compute_change`, which `make_task` returns."""
 
-    def conclude(self, context: Any, result: FigureData) -> None:
-        self.figure(context).replace_history(result)
+    def apply_result(self, context: Context, result: FigureData) -> None:
+        self.get_figure(context).replace_history(result)
         redraw_regions(context)
 
 
@@ -28,19 +29,20 @@ class STRATALIFE_OT_commit(ChangeOperator):
         "Apply the edited rule and additions from the present on. The past is kept and the future is run again"
     )
 
-    def work(self, context: Any) -> Task[FigureData]:
-        figure = self.figure(context)
-        draft, at = Draft(figure), figure.generation
+    def make_task(self, context: Context) -> Task[FigureData]:
+        figure = self.get_figure(context)
+        draft = Draft(figure)
+        generation = figure.generation
         if draft.rule_fault:
             raise StratalifeError(draft.rule_fault)
-        return figure.compute_change(add_settings_change(figure.stored_recipe, at, draft.laws), at + 1)
+        return figure.compute_change(add_settings_change(figure.stored_recipe, generation, draft.laws), generation + 1)
 
-    def conclude(self, context: Any, result: FigureData) -> None:
-        super().conclude(context, result)
-        draft = Draft(self.figure(context))
+    def apply_result(self, context: Context, result: FigureData) -> None:
+        super().apply_result(context, result)
+        draft = Draft(self.get_figure(context))
         draft.discard(STEP_SETTING_KEYS)
         if any(key.startswith("world.") for key in draft.edits):
-            self.warn("The world keeps its size and edges until you press Restart")
+            self.report_warnings("The world keeps its size and edges until you press Restart")
 
 
 class STRATALIFE_OT_forget_changes(ChangeOperator):
@@ -48,8 +50,8 @@ class STRATALIFE_OT_forget_changes(ChangeOperator):
     bl_label = "Forget Changes"
     bl_description = "Run again without the committed changes and the cells drawn by hand"
 
-    def work(self, context: Any) -> Task[FigureData]:
-        figure = self.figure(context)
+    def make_task(self, context: Context) -> Task[FigureData]:
+        figure = self.get_figure(context)
         return figure.compute_change(figure.stored_recipe.updated({"run.changes": []}), 0)
 
 
@@ -58,8 +60,9 @@ class STRATALIFE_OT_revert(BaseOperator):
     bl_label = "Revert"
     bl_description = "Drop the edits that have not been applied"
 
-    def act(self, context: Any) -> None:
-        Draft(self.figure(context)).discard()
+    def execute(self, context: Context) -> OperatorResult:
+        Draft(self.get_figure(context)).discard()
+        return {"FINISHED"}
 
 
 class STRATALIFE_OT_copy_rule(BaseOperator):
@@ -68,8 +71,9 @@ class STRATALIFE_OT_copy_rule(BaseOperator):
     bl_description = "Copy the rule's text to the clipboard"
     bl_options = set()
 
-    def act(self, context: Any) -> None:
-        context.window_manager.clipboard = self.figure(context).object.stratalife.rule
+    def execute(self, context: Context) -> OperatorResult:
+        context.window_manager.clipboard = get_properties(self.get_figure(context).object).rule
+        return {"FINISHED"}
 
 
 class STRATALIFE_OT_paste_rule(BaseOperator):
@@ -77,5 +81,17 @@ class STRATALIFE_OT_paste_rule(BaseOperator):
     bl_label = "Paste Rule"
     bl_description = "Put the rule on the clipboard into the editor"
 
-    def act(self, context: Any) -> None:
-        self.figure(context).object.stratalife.rule = context.window_manager.clipboard.strip()[:MAX_RULE_LENGTH]
+    def execute(self, context: Context) -> OperatorResult:
+        get_properties(self.get_figure(context).object).rule = context.window_manager.clipboard.strip()[
+            :MAX_RULE_LENGTH
+        ]
+        return {"FINISHED"}
+
+
+CLASSES = (
+    STRATALIFE_OT_commit,
+    STRATALIFE_OT_forget_changes,
+    STRATALIFE_OT_revert,
+    STRATALIFE_OT_copy_rule,
+    STRATALIFE_OT_paste_rule,
+)

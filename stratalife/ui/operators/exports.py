@@ -1,6 +1,6 @@
 """Operators that save the present as a pattern or a mesh, and the counts as a table."""
 
-from typing import Any
+from bpy.types import Context
 
 from ...files import MESH_SUFFIXES, check_output, replace_atomically
 from ...formats.patterns.pattern import Pattern
@@ -13,18 +13,29 @@ from ...recipe.worlds.world_type import Feature
 from ...scene.figure.figure import Figure
 from ...scene.output.mesh_export import export_figures
 from ..context import get_active_figure
-from .base import BaseOperator, FileOperator, check_existing_property, path_property
+from .base import BaseOperator, OperatorResult
+from .file_browser import ExportOperator, filepath_property, filter_glob_property, to_absolute_path
+
+_PLANE_SUFFIXES = (".rle", ".cells", ".rle.gz", ".cells.gz")
+_VOLUME_SUFFIXES = (".rle3", ".rle3.gz")
 
 
-def _rle_suffix(figure: Figure) -> str:
-    return ".rle3" if figure.world.dimensions == 3 else ".rle"
+def _get_pattern_suffixes(figure: Figure | None) -> tuple[str, ...]:
+    """Return the suffixes of the formats that can hold the figure's cells, with that of RLE first."""
+    return _VOLUME_SUFFIXES if figure and figure.world.dimensions == 3 else _PLANE_SUFFIXES
 
 
-class _FromPresent(BaseOperator):
-    bl_options: set[Any] = set()
+def _make_present_pattern(figure: Figure) -> Pattern:
+    return generation_to_pattern(make_run(figure.stored_recipe), figure.history(), figure.generation)
+
+
+class _PatternOutputOperator(BaseOperator):
+    """Is available only for a world whose cells a pattern format can hold."""
+
+    bl_options = set()
 
     @classmethod
-    def poll(cls, context: Any) -> bool:
+    def poll(cls, context: Context) -> bool:
         if not super().poll(context):
             return False
         figure = get_active_figure(context)
@@ -33,71 +44,86 @@ class _FromPresent(BaseOperator):
             return False
         return True
 
-    @staticmethod
-    def present(figure: Figure) -> Pattern:
-        return generation_to_pattern(make_run(figure.stored_recipe), figure.history(), figure.generation)
 
-
-class STRATALIFE_OT_export_pattern(_FromPresent, FileOperator):
+class STRATALIFE_OT_export_pattern(_PatternOutputOperator, ExportOperator):
     bl_idname = "stratalife.export_pattern"
     bl_label = "Export Pattern"
     bl_description = "Save the present as RLE (.rle) or plaintext (.cells), or a volume's as RLE3 (.rle3)"
 
-    filepath: path_property("The pattern file")  # type: ignore[valid-type]
-    check_existing: check_existing_property()  # type: ignore[valid-type]
+    filepath: filepath_property("The pattern file")  # type: ignore[valid-type]
+    filter_glob: filter_glob_property(*_PLANE_SUFFIXES, *_VOLUME_SUFFIXES)  # type: ignore[valid-type]
 
-    def suggested(self, context: Any) -> str:
-        figure = self.figure(context)
-        return f"generation-{figure.generation}{_rle_suffix(figure)}"
+    def get_default_stem(self, context: Context) -> str:
+        return f"generation-{self.get_figure(context).generation}"
 
-    def act(self, context: Any) -> None:
-        path = self.path
-        self.warn(*save_pattern(self.present(self.figure(context)), path))
+    def get_suffixes(self, context: Context) -> tuple[str, ...]:
+        return _get_pattern_suffixes(get_active_figure(context))
+
+    def execute(self, context: Context) -> OperatorResult:
+        path = to_absolute_path(self.filepath)
+        warnings = save_pattern(_make_present_pattern(self.get_figure(context)), path)
+        self.report_warnings(*warnings)
         self.report({"INFO"}, f"Wrote {path.name}")
+        return {"FINISHED"}
 
 
-class STRATALIFE_OT_copy_pattern(_FromPresent):
+class STRATALIFE_OT_copy_pattern(_PatternOutputOperator):
     bl_idname = "stratalife.copy_pattern"
     bl_label = "Copy Pattern"
     bl_description = "Copy the present to the clipboard as RLE"
 
-    def act(self, context: Any) -> None:
-        pattern, warnings = reduce_to_format(self.present(self.figure(context)), _rle_suffix(self.figure(context)))
+    def execute(self, context: Context) -> OperatorResult:
+        figure = self.get_figure(context)
+        rle_suffix = _get_pattern_suffixes(figure)[0]
+        pattern, warnings = reduce_to_format(_make_present_pattern(figure), rle_suffix)
         context.window_manager.clipboard = write_rle(pattern)
-        self.warn(*warnings)
+        self.report_warnings(*warnings)
+        return {"FINISHED"}
 
 
-class STRATALIFE_OT_export_census(FileOperator):
+class STRATALIFE_OT_export_census(ExportOperator):
     bl_idname = "stratalife.export_census"
     bl_label = "Export Counts"
     bl_description = "Save the counts of every generation as CSV"
-    bl_options: set[Any] = set()
+    suffixes = (".csv",)
 
-    filepath: path_property("The .csv file")  # type: ignore[valid-type]
-    check_existing: check_existing_property()  # type: ignore[valid-type]
+    filepath: filepath_property("The .csv file")  # type: ignore[valid-type]
+    filter_glob: filter_glob_property(*suffixes)  # type: ignore[valid-type]
 
-    def suggested(self, context: Any) -> str:
-        return "counts.csv"
+    def get_default_stem(self, context: Context) -> str:
+        return "counts"
 
-    def act(self, context: Any) -> None:
-        with replace_atomically(self.path) as partial:
-            write_census_csv(self.figure(context).history(), partial)
-        self.report({"INFO"}, f"Wrote {self.path.name}")
+    def execute(self, context: Context) -> OperatorResult:
+        path = to_absolute_path(self.filepath)
+        with replace_atomically(path) as partial:
+            write_census_csv(self.get_figure(context).history(), partial)
+        self.report({"INFO"}, f"Wrote {path.name}")
+        return {"FINISHED"}
 
 
-class STRATALIFE_OT_export_frame(FileOperator):
+class STRATALIFE_OT_export_frame(ExportOperator):
     bl_idname = "stratalife.export_frame"
     bl_label = "Export Frame"
     bl_description = "Save the present as a coloured mesh: .glb, .usdc or .ply"
-    bl_options: set[Any] = set()
+    suffixes = MESH_SUFFIXES
 
-    filepath: path_property("The mesh to write")  # type: ignore[valid-type]
-    check_existing: check_existing_property()  # type: ignore[valid-type]
+    filepath: filepath_property("The mesh to write")  # type: ignore[valid-type]
+    filter_glob: filter_glob_property(*suffixes)  # type: ignore[valid-type]
 
-    def suggested(self, context: Any) -> str:
-        return f"generation-{self.figure(context).generation}.glb"
+    def get_default_stem(self, context: Context) -> str:
+        return f"generation-{self.get_figure(context).generation}"
 
-    def act(self, context: Any) -> None:
-        check_output(self.path, *MESH_SUFFIXES)
-        export_figures([self.figure(context)], self.path)
-        self.report({"INFO"}, f"Wrote {self.path.name}")
+    def execute(self, context: Context) -> OperatorResult:
+        path = to_absolute_path(self.filepath)
+        check_output(path, *self.suffixes)
+        export_figures([self.get_figure(context)], path)
+        self.report({"INFO"}, f"Wrote {path.name}")
+        return {"FINISHED"}
+
+
+CLASSES = (
+    STRATALIFE_OT_export_pattern,
+    STRATALIFE_OT_copy_pattern,
+    STRATALIFE_OT_export_census,
+    STRATALIFE_OT_export_frame,
+)

@@ -1,19 +1,21 @@
-"""Operators that list shots and key them."""
+"""Operators that edit a film's list of shots, and write its keyframes."""
 
 from typing import Any
 
 import bpy
+from bpy.types import Context, Event, OperatorProperties
 
 from ...errors import StratalifeError
 from ...recipe.presets.catalog import load_recipe
 from ...recipe.schema.scene_settings import SHOTS
 from ...scene.film.film import Film
 from ..context import pause_playback
-from .base import BaseOperator
+from .base import BaseOperator, OperatorResult
 from .view import look_through_camera
 
 
-def ask_to_replace_keys(operator: BaseOperator, context: Any, event: Any) -> Any:
+def ask_to_replace_keys(operator: BaseOperator, context: Context, event: Event) -> OperatorResult:
+    """Ask whether to replace the user's keyframes, and execute the operator if so."""
     question = "Replace Your Keyframes on the Figure and the Film Camera?"
     return context.window_manager.invoke_confirm(operator, event, title=question, confirm_text="Replace")
 
@@ -22,89 +24,105 @@ def _index_property() -> Any:
     return bpy.props.IntProperty(name="Index", description="The shot's place in the list, from 0", min=0)
 
 
-class _Filming(BaseOperator):
-    """Subclasses write `edit`. The film is keyed again, after asking if that would replace keys of the user's."""
+class _ShotListOperator(BaseOperator):
+    """Edits the list of shots and keys the film again. It asks first if the user has edited the keyframes."""
 
-    def edit(self, shots: list[dict[str, Any]]) -> None:
+    def edit_shots(self, shots: list[dict[str, Any]]) -> None:
+        """Change the list in place."""
         raise NotImplementedError
 
-    def invoke(self, context: Any, event: Any) -> Any:
-        edited = Film(self.figure(context), context.scene).edited
-        return ask_to_replace_keys(self, context, event) if edited else self.execute(context)
+    def invoke(self, context: Context, event: Event) -> OperatorResult:
+        if Film(self.get_figure(context), context.scene).edited:
+            return ask_to_replace_keys(self, context, event)
+        return self.execute(context)
 
-    def act(self, context: Any) -> None:
-        figure = self.figure(context)
+    def execute(self, context: Context) -> OperatorResult:
+        figure = self.get_figure(context)
         shots = list(figure.object_settings["film.shots"])
         if getattr(self.properties, "index", -1) >= len(shots):
             raise StratalifeError(f"There is no shot {self.properties.index}: the film has {len(shots)}.")
-        self.edit(shots)
+        self.edit_shots(shots)
         pause_playback(context)
         Film(figure, context.scene).write_keys(shots)
         if context.scene.camera:
             look_through_camera(context, figure)
+        return {"FINISHED"}
 
 
-class STRATALIFE_OT_add_shot(_Filming):
+class STRATALIFE_OT_add_shot(_ShotListOperator):
     bl_idname = "stratalife.add_shot"
     bl_label = "Add Shot"
     bl_description = "Add a shot to the film, and key the camera and the figure"
 
     shot: bpy.props.EnumProperty(  # type: ignore[valid-type]
-        name="Shot", description="The shot", items=[(name, name.title(), about) for name, (_, about) in SHOTS.items()]
+        name="Shot",
+        description="The shot",
+        items=[(name, name.title(), description) for name, (_, description) in SHOTS.items()],
     )
 
     @classmethod
-    def description(cls, context: Any, properties: Any) -> str:
+    def description(cls, context: Context, properties: OperatorProperties) -> str:
         return f"{SHOTS[properties.shot][1]}. Adds it to the film, and keys the camera and the figure"
 
-    def edit(self, shots: list[dict[str, Any]]) -> None:
+    def edit_shots(self, shots: list[dict[str, Any]]) -> None:
         shots.append({"shot": self.shot})
 
 
-class STRATALIFE_OT_remove_shot(_Filming):
+class STRATALIFE_OT_remove_shot(_ShotListOperator):
     bl_idname = "stratalife.remove_shot"
     bl_label = "Remove Shot"
     bl_description = "Take this shot out of the film. With none left, the figure plays its generations again"
 
     index: _index_property()  # type: ignore[valid-type]
 
-    def edit(self, shots: list[dict[str, Any]]) -> None:
+    def edit_shots(self, shots: list[dict[str, Any]]) -> None:
         del shots[self.index]
 
 
-class STRATALIFE_OT_move_shot(_Filming):
+class STRATALIFE_OT_move_shot(_ShotListOperator):
     bl_idname = "stratalife.move_shot"
     bl_label = "Move Shot Up"
     bl_description = "Play this shot before the one above it"
 
     index: _index_property()  # type: ignore[valid-type]
 
-    def edit(self, shots: list[dict[str, Any]]) -> None:
+    def edit_shots(self, shots: list[dict[str, Any]]) -> None:
         shots.insert(max(self.index - 1, 0), shots.pop(self.index))
 
 
-class STRATALIFE_OT_tell_story(_Filming):
+class STRATALIFE_OT_tell_story(_ShotListOperator):
     bl_idname = "stratalife.tell_story"
     bl_label = "The Whole Story"
     bl_description = "Key a film of 30 seconds that tells the whole idea, in place of the shots listed"
 
-    def edit(self, shots: list[dict[str, Any]]) -> None:
+    def edit_shots(self, shots: list[dict[str, Any]]) -> None:
         shots[:] = load_recipe("story").film.shots
 
 
-class STRATALIFE_OT_key_film(_Filming):
+class STRATALIFE_OT_key_film(_ShotListOperator):
     bl_idname = "stratalife.key_film"
     bl_label = "Key Film"
     bl_description = "Key the listed shots again, for the figure, its picked cell and the still camera as they now are"
 
-    def edit(self, shots: list[dict[str, Any]]) -> None:
-        pass
+    def edit_shots(self, shots: list[dict[str, Any]]) -> None:
+        """Keep the list as it is."""
 
 
-class STRATALIFE_OT_clear_film(_Filming):
+class STRATALIFE_OT_clear_film(_ShotListOperator):
     bl_idname = "stratalife.clear_film"
     bl_label = "Clear Keys"
     bl_description = "Remove the film's keys and its camera, and keep the list of shots"
 
-    def act(self, context: Any) -> None:
-        Film(self.figure(context), context.scene).clear()
+    def execute(self, context: Context) -> OperatorResult:
+        Film(self.get_figure(context), context.scene).clear()
+        return {"FINISHED"}
+
+
+CLASSES = (
+    STRATALIFE_OT_add_shot,
+    STRATALIFE_OT_remove_shot,
+    STRATALIFE_OT_move_shot,
+    STRATALIFE_OT_tell_story,
+    STRATALIFE_OT_key_film,
+    STRATALIFE_OT_clear_film,
+)

@@ -1,9 +1,10 @@
-"""Operators that search for seeds and rules, and take what they offer."""
+"""Operators that search for seeds and rules, and apply or save one that was found."""
 
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 import bpy
+from bpy.types import Context
 
 from ...engine.arrays import Floats
 from ...formats.png import write_png
@@ -23,21 +24,45 @@ from ..previews.icons import make_icon
 from ..properties.draft import Draft
 from ..properties.fields import make_setting_property
 from .new_figure import restart_figure
-from .preset_files import PresetFileOperator, replace_property
+from .preset_files import WritePresetOperator, replace_property
 from .tasks import TaskOperator
 
-_SHOWN = 6
+_MAX_OFFERS = 6
 
 
 class Offer(NamedTuple):
+    """A seed or a rule that a finder found, as the sidebar shows it."""
+
     value: Any
     about: str
     icon: int
 
 
 def forget_offers(figure: Figure) -> None:
-    for sought in ("seeds", "rules"):
-        SESSION.offers.pop((sought, figure.object.session_uid), None)
+    for search in ("seeds", "rules"):
+        SESSION.offers.pop((search, figure.object.session_uid), None)
+
+
+def _rule_property() -> Any:
+    return bpy.props.StringProperty(name="Rule", description="The rule as text", options={"HIDDEN"})
+
+
+class _UseOfferOperator(TaskOperator):
+    """Runs the figure again with a seed or a rule that was found, and shows its last generation."""
+
+    def make_recipe(self, draft: Draft) -> Recipe:
+        """Return the draft's recipe with the seed or the rule in it."""
+        raise NotImplementedError
+
+    def make_task(self, context: Context) -> Task[FigureData]:
+        figure = self.get_figure(context)
+        figure.check_editable()
+        return compute_figure_data(self.make_recipe(Draft(figure)))
+
+    def apply_result(self, context: Context, result: FigureData) -> None:
+        figure = self.get_figure(context)
+        restart_figure(context, figure, result)
+        figure.show(figure.last)
 
 
 class STRATALIFE_OT_find_seeds(TaskOperator):
@@ -46,50 +71,35 @@ class STRATALIFE_OT_find_seeds(TaskOperator):
     bl_description = (
         "Try many seeds with these settings, and show those that leave the most alive and the richest braid"
     )
-    bl_options: set[Any] = set()
+    bl_options = set()
 
     tries: bpy.props.IntProperty(  # type: ignore[valid-type]
         name="Tries", description="How many seeds to try, counting up from the figure's", default=200, min=1
     )
 
-    def work(self, context: Any) -> Task[list[SeedOffer]]:
-        figure = self.figure(context)
+    def make_task(self, context: Context) -> Task[list[SeedOffer]]:
+        figure = self.get_figure(context)
         draft = Draft(figure)
-        return find_seeds(replace(draft.reseeded(draft["run.seed"]), look=figure.recipe.look), self.tries, _SHOWN)
+        recipe = replace(draft.reseeded(draft["run.seed"]), look=figure.recipe.look)
+        return find_seeds(recipe, self.tries, _MAX_OFFERS)
 
-    def conclude(self, context: Any, result: list[SeedOffer]) -> None:
-        uid = self.figure(context).object.session_uid
+    def apply_result(self, context: Context, result: list[SeedOffer]) -> None:
+        uid = self.get_figure(context).object.session_uid
         SESSION.offers["seeds", uid] = [
-            Offer(seed, f"{census.alive:,} alive", make_icon(f"seeds {uid} {number}", thumbnail))
-            for number, (seed, census, thumbnail) in enumerate(result)
+            Offer(seed, f"{census.alive:,} alive", make_icon(f"seeds {uid} {index}", thumbnail))
+            for index, (seed, census, thumbnail) in enumerate(result)
         ]
         redraw_regions(context)
 
 
-class _Trying(TaskOperator):
-    """Subclasses write `tried`."""
-
-    def tried(self, draft: Draft) -> Recipe:
-        raise NotImplementedError
-
-    def work(self, context: Any) -> Task[FigureData]:
-        self.figure(context).check_editable()
-        return compute_figure_data(self.tried(Draft(self.figure(context))))
-
-    def conclude(self, context: Any, result: FigureData) -> None:
-        figure = self.figure(context)
-        restart_figure(context, figure, result)
-        figure.show(figure.last)
-
-
-class STRATALIFE_OT_use_seed(_Trying):
+class STRATALIFE_OT_use_seed(_UseOfferOperator):
     bl_idname = "stratalife.use_seed"
     bl_label = "Use Seed"
     bl_description = "Run the figure again from this seed, and show its last generation"
 
     seed: make_setting_property(get_setting("run.seed"))  # type: ignore[valid-type]
 
-    def tried(self, draft: Draft) -> Recipe:
+    def make_recipe(self, draft: Draft) -> Recipe:
         return draft.reseeded(self.seed)
 
 
@@ -99,7 +109,7 @@ class STRATALIFE_OT_find_rules(TaskOperator):
     bl_description = (
         "Search for rules that stay alive in this world, grow at a pace that can be watched, and keep changing"
     )
-    bl_options: set[Any] = set()
+    bl_options = set()
 
     near: bpy.props.BoolProperty(name="Near", description="Search near the present rule")  # type: ignore[valid-type]
     masks: bpy.props.BoolProperty(name="Masks", description="Search neighbourhoods too")  # type: ignore[valid-type]
@@ -110,43 +120,41 @@ class STRATALIFE_OT_find_rules(TaskOperator):
         min=1,
     )
 
-    def work(self, context: Any) -> Task[list[tuple[RuleOffer, Floats]]]:
-        figure = self.figure(context)
+    def make_task(self, context: Context) -> Task[list[tuple[RuleOffer, Floats]]]:
+        figure = self.get_figure(context)
         draft = Draft(figure)
         recipe = replace(replace_rule(draft.restarted(), draft["run.rule"]), look=figure.recipe.look)
-        pictured: list[tuple[RuleOffer, Floats]] = []
-        for offer in (yield from find_rules(recipe, self.tries, _SHOWN, self.near, self.masks)):
-            yield Progress("Drawing thumbnails", len(pictured), _SHOWN)
-            pictured.append((offer, run_and_draw_thumbnail(replace_rule(recipe, offer.rule))))
-        return pictured
+        offers = yield from find_rules(recipe, self.tries, _MAX_OFFERS, self.near, self.masks)
 
-    def conclude(self, context: Any, result: list[tuple[RuleOffer, Floats]]) -> None:
-        uid = self.figure(context).object.session_uid
+        offers_with_thumbnails: list[tuple[RuleOffer, Floats]] = []
+        for offer in offers:
+            yield Progress("Drawing thumbnails", len(offers_with_thumbnails), _MAX_OFFERS)
+            offers_with_thumbnails.append((offer, run_and_draw_thumbnail(replace_rule(recipe, offer.rule))))
+        return offers_with_thumbnails
+
+    def apply_result(self, context: Context, result: list[tuple[RuleOffer, Floats]]) -> None:
+        uid = self.get_figure(context).object.session_uid
         SESSION.offers["rules", uid] = [
-            Offer(offer.rule, offer.about, make_icon(f"rules {uid} {number}", thumbnail))
-            for number, (offer, thumbnail) in enumerate(result)
+            Offer(offer.rule, offer.about, make_icon(f"rules {uid} {index}", thumbnail))
+            for index, (offer, thumbnail) in enumerate(result)
         ]
         if not result:
-            self.warn(NO_RULE_FOUND)
+            self.report_warnings(NO_RULE_FOUND)
         redraw_regions(context)
 
 
-def _rule_property() -> Any:
-    return bpy.props.StringProperty(name="Rule", description="The rule as text", options={"HIDDEN"})
-
-
-class STRATALIFE_OT_try_rule(_Trying):
+class STRATALIFE_OT_try_rule(_UseOfferOperator):
     bl_idname = "stratalife.try_rule"
     bl_label = "Try"
     bl_description = "Run the figure again under this rule, and show its last generation"
 
     rule: _rule_property()  # type: ignore[valid-type]
 
-    def tried(self, draft: Draft) -> Recipe:
+    def make_recipe(self, draft: Draft) -> Recipe:
         return replace_rule(draft.restarted(), self.rule)
 
 
-class STRATALIFE_OT_save_rule(PresetFileOperator):
+class STRATALIFE_OT_save_rule(WritePresetOperator):
     bl_idname = "stratalife.save_rule"
     bl_label = "Save as Preset"
     bl_description = "Save this figure's world and look under this rule as a preset of your own, to share"
@@ -155,8 +163,17 @@ class STRATALIFE_OT_save_rule(PresetFileOperator):
     rule: _rule_property()  # type: ignore[valid-type]
     replace: replace_property()  # type: ignore[valid-type]
 
-    def store(self, context: Any) -> Preset:
-        figure = self.figure(context)
+    def write_preset(self, context: Context) -> Preset:
+        figure = self.get_figure(context)
         recipe = read_scene_recipe(figure, context.scene).updated({**Draft(figure).edits, "playback.still": -1})
         recipe = replace(replace_rule(recipe, self.rule), description="A rule from the rule finder")
         return save_preset(f"Rule {self.rule}", recipe, write_png(run_and_draw_thumbnail(recipe)), self.replace)
+
+
+CLASSES = (
+    STRATALIFE_OT_find_seeds,
+    STRATALIFE_OT_use_seed,
+    STRATALIFE_OT_find_rules,
+    STRATALIFE_OT_try_rule,
+    STRATALIFE_OT_save_rule,
+)

@@ -1,8 +1,7 @@
-"""Operators that light a cell's line."""
-
-from typing import Any
+"""Operators that highlight a cell's lineage."""
 
 import bpy
+from bpy.types import Context, Event
 from mathutils import Vector
 
 from ...scene.figure.figure import find_figures
@@ -11,7 +10,7 @@ from ...scene.lineage.suggestion import suggest_cell
 from ...scene.stage.camera import angles_to_rotation
 from ...scene.worlds.lookup import get_placement
 from ..context import activate_object, get_active_figure, get_mouse_ray, redraw_regions
-from .base import BaseOperator
+from .base import BaseOperator, OperatorResult
 
 
 class STRATALIFE_OT_trace(BaseOperator):
@@ -33,20 +32,23 @@ class STRATALIFE_OT_trace(BaseOperator):
         name="Add", description="Keep the cells picked so far", options={"SKIP_SAVE"}
     )
 
-    def act(self, context: Any) -> None:
-        figure = self.figure(context)
-        placed = self.properties.is_property_set("at")
-        at = self.generation if self.properties.is_property_set("generation") else None
-        figure.highlight([tuple(self.at[: figure.world.dimensions]) if placed else self.cell], at, self.add)
+    def execute(self, context: Context) -> OperatorResult:
+        figure = self.get_figure(context)
+        cell = tuple(self.at[: figure.world.dimensions]) if self.properties.is_property_set("at") else self.cell
+        generation = self.generation if self.properties.is_property_set("generation") else None
+        figure.highlight([cell], generation, self.add)
+        return {"FINISHED"}
 
-    def invoke(self, context: Any, event: Any) -> Any:
-        if any(map(self.properties.is_property_set, ("cell", "at"))) or context.region_data is None:
+    def invoke(self, context: Context, event: Event) -> OperatorResult:
+        has_cell = self.properties.is_property_set("cell") or self.properties.is_property_set("at")
+        if has_cell or context.region_data is None:
             return self.execute(context)
-        return self._click(context, (event.mouse_region_x, event.mouse_region_y))
+        return self._trace_at_pixel(context, (event.mouse_region_x, event.mouse_region_y))
 
-    def _click(self, context: Any, pixel: tuple[int, int]) -> Any:
+    def _trace_at_pixel(self, context: Context, pixel: tuple[int, int]) -> OperatorResult:
+        """Highlight the record under the pixel. If there is none, clear the highlight, unless `add` is set."""
         up = context.region_data.view_rotation @ Vector((0, 1, 0))
-        hit = pick_record(find_figures(context.visible_objects), *get_mouse_ray(context, pixel), up)
+        hit = pick_record(find_figures(context.visible_objects), *get_mouse_ray(context, pixel), up[:])
         figure = hit.figure if hit else get_active_figure(context)
         if hit and hit.cell is not None:
             hit.figure.highlight([hit.cell], hit.generation, self.add)
@@ -64,8 +66,9 @@ class STRATALIFE_OT_clear_highlight(BaseOperator):
     bl_label = "Clear Highlight"
     bl_description = "Show the whole history again"
 
-    def act(self, context: Any) -> None:
-        self.figure(context).clear_highlight()
+    def execute(self, context: Context) -> OperatorResult:
+        self.get_figure(context).clear_highlight()
+        return {"FINISHED"}
 
 
 class STRATALIFE_OT_suggest_cell(BaseOperator):
@@ -73,8 +76,15 @@ class STRATALIFE_OT_suggest_cell(BaseOperator):
     bl_label = "Suggest Cell"
     bl_description = "Light the ancestry of a cell whose line is deep and shows well from the camera"
 
-    def act(self, context: Any) -> None:
-        figure, camera = self.figure(context), context.scene.camera
+    def execute(self, context: Context) -> OperatorResult:
+        figure = self.get_figure(context)
+        camera = context.scene.camera
         context.view_layer.update()
-        turn = camera.matrix_world.to_quaternion() if camera else angles_to_rotation(*get_placement(figure).best_view)
-        figure.highlight([suggest_cell(figure, turn.to_matrix(), figure.generation)])
+        rotation = (
+            camera.matrix_world.to_quaternion() if camera else angles_to_rotation(*get_placement(figure).best_view)
+        )
+        figure.highlight([suggest_cell(figure, rotation.to_matrix(), figure.generation)])
+        return {"FINISHED"}
+
+
+CLASSES = (STRATALIFE_OT_trace, STRATALIFE_OT_clear_highlight, STRATALIFE_OT_suggest_cell)

@@ -3,6 +3,7 @@
 from typing import Any, ClassVar
 
 import bpy
+from bpy.types import Context
 
 from ...engine.randomness import next_seed
 from ...recipe.presets.catalog import load_recipe
@@ -18,22 +19,22 @@ from ...scene.stage.setup import match_stage_to_look, set_up_stage
 from ...tasks import Task
 from ..context import activate_object, get_active_figure
 from ..properties.draft import Draft
-from .base import BaseOperator
+from .base import BaseOperator, OperatorResult
 from .tasks import TaskOperator
 from .view import look_through_camera
 
 
-def add_figure(operator: BaseOperator, context: Any, data: FigureData, preset: str = "Untitled") -> Figure:
-    """Add a figure at generation 0, where it can be seen."""
+def add_figure(operator: BaseOperator, context: Context, data: FigureData, preset: str = "Untitled") -> Figure:
+    """Add a figure at generation 0 and make it active. Stage a startup scene, and aim a camera that is unmoved."""
     scene = context.scene
-    untouched = is_startup_scene(scene)
+    was_startup_scene = is_startup_scene(scene)
     figure = Figure.create(data)
     place_figure(figure, scene)
     activate_object(context, figure.object)
     figure.show(0)
-    if untouched:
-        hidden = hide_startup_cube(scene)
-        operator.report({"INFO"}, "Staged the scene" + (" and hid the startup cube" if hidden else ""))
+    if was_startup_scene:
+        cube_was_hidden = hide_startup_cube(scene)
+        operator.report({"INFO"}, "Staged the scene" + (" and hid the startup cube" if cube_was_hidden else ""))
         set_up_stage(scene, [figure])
     if is_camera_unmoved(scene):
         aim_camera(scene, [figure])
@@ -43,54 +44,55 @@ def add_figure(operator: BaseOperator, context: Any, data: FigureData, preset: s
     return figure
 
 
-def restart_figure(context: Any, figure: Figure, data: FigureData) -> None:
+def restart_figure(context: Context, figure: Figure, data: FigureData) -> None:
+    """Replace the figure's history, drop its unapplied edits and show generation 0."""
     film = Film(figure, context.scene)
     if not film.edited:
-        # Its keys follow cells that are about to go.
+        # The film's keyframes follow cells of the history that is being replaced.
         film.clear()
     figure.replace_history(data)
     Draft(figure).discard()
     figure.show(0)
 
 
-class _New(TaskOperator):
+class _NewFigureOperator(TaskOperator):
     """Reseeds the active figure if it is of this world, and otherwise adds one."""
 
     world_type: ClassVar[WorldType]
     needs_figure = False
 
-    def work(self, context: Any) -> Task[FigureData]:
-        figure = self._reseeded(context)
+    def make_task(self, context: Context) -> Task[FigureData]:
+        figure = self._find_figure_to_reseed(context)
         if figure:
             figure.check_editable()
             draft = Draft(figure)
-            return compute_figure_data(
-                draft.afresh(draft.edits.get("run.seed", next_seed(figure.stored_recipe.run.seed)))
-            )
+            seed = draft.edits.get("run.seed", next_seed(figure.stored_recipe.run.seed))
+            return compute_figure_data(draft.afresh(seed))
+
         recipe = load_recipe(self.world_type.default_preset)
+        figures = find_figures(context.scene.objects)
+        used_seeds = {other.stored_recipe.run.seed for other in figures if other.world_type is self.world_type}
         seed = recipe.run.seed
-        while any(
-            (each.world_type, each.stored_recipe.run.seed) == (self.world_type, seed)
-            for each in find_figures(context.scene.objects)
-        ):
+        while seed in used_seeds:
             seed = next_seed(seed)
         return compute_figure_data(recipe.updated({"run.seed": seed}))
 
-    def conclude(self, context: Any, result: FigureData) -> None:
-        if figure := self._reseeded(context):
+    def apply_result(self, context: Context, result: FigureData) -> None:
+        if figure := self._find_figure_to_reseed(context):
             restart_figure(context, figure, result)
         else:
             add_figure(self, context, result, self.world_type.default_preset)
         if self.world_type.runs_when_added and self.options.is_invoke and not bpy.app.background:
-            operators: Any = bpy.ops
-            operators.stratalife.run()
+            bpy.ops.stratalife.run()  # type: ignore[attr-defined]
 
-    def _reseeded(self, context: Any) -> Figure | None:
+    def _find_figure_to_reseed(self, context: Context) -> Figure | None:
         figure = get_active_figure(context)
         if figure is None or figure.world_type is not self.world_type or self.properties.add:
             return None
-        # A board that was sized for a pattern, or drawn on, is not one that random cells should replace.
-        return figure if not self.world_type.has(Feature.PATTERNS) or Draft(figure)["start.kind"] == "random" else None
+        # Random cells should not replace a board that was sized for a pattern, or drawn on.
+        if self.world_type.has(Feature.PATTERNS) and Draft(figure)["start.kind"] != "random":
+            return None
+        return figure
 
 
 def add_property() -> Any:
@@ -99,15 +101,16 @@ def add_property() -> Any:
     )
 
 
-def _make_new_operator(world_type: WorldType) -> type[_New]:
-    members = {
+def _make_new_operator(world_type: WorldType) -> type[_NewFigureOperator]:
+    """Return the operator class for one world, such as `STRATALIFE_OT_new_sphere`."""
+    namespace = {
         "bl_idname": f"stratalife.new_{world_type.key}",
         "bl_label": world_type.button_label,
         "bl_description": world_type.button_description,
         "world_type": world_type,
         "__annotations__": {"add": add_property()},
     }
-    return type(f"STRATALIFE_OT_new_{world_type.key}", (_New,), members)
+    return type(f"STRATALIFE_OT_new_{world_type.key}", (_NewFigureOperator,), namespace)
 
 
 NEW_OPERATORS = [_make_new_operator(world_type) for world_type in WORLD_TYPES.values()]
@@ -118,12 +121,13 @@ class STRATALIFE_OT_restart(TaskOperator):
     bl_label = "Restart"
     bl_description = "Run again from generation 0 with these settings. Drawn cells stay unless the start is new"
 
-    def work(self, context: Any) -> Task[FigureData]:
-        self.figure(context).check_editable()
-        return compute_figure_data(Draft(self.figure(context)).restarted())
+    def make_task(self, context: Context) -> Task[FigureData]:
+        figure = self.get_figure(context)
+        figure.check_editable()
+        return compute_figure_data(Draft(figure).restarted())
 
-    def conclude(self, context: Any, result: FigureData) -> None:
-        restart_figure(context, self.figure(context), result)
+    def apply_result(self, context: Context, result: FigureData) -> None:
+        restart_figure(context, self.get_figure(context), result)
 
 
 class STRATALIFE_OT_select_figure(BaseOperator):
@@ -135,5 +139,9 @@ class STRATALIFE_OT_select_figure(BaseOperator):
 
     name: bpy.props.StringProperty(name="Name", description="The figure's object")  # type: ignore[valid-type]
 
-    def act(self, context: Any) -> None:
+    def execute(self, context: Context) -> OperatorResult:
         activate_object(context, Figure(context.scene.objects.get(self.name)).object)
+        return {"FINISHED"}
+
+
+CLASSES = (*NEW_OPERATORS, STRATALIFE_OT_restart, STRATALIFE_OT_select_figure)

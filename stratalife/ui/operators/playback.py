@@ -1,9 +1,9 @@
 """Operators that run, pause and step a figure."""
 
 import math
-from typing import Any
 
 import bpy
+from bpy.types import Context, Event
 
 from ...errors import StratalifeError
 from ...recipe.schema.recipe import get_setting
@@ -14,99 +14,115 @@ from ...scene.film.film import Film
 from ...tasks import Task
 from ..context import is_playing, pause_on_generation, pause_playback, redraw_regions
 from ..properties.fields import make_setting_property
-from .base import BaseOperator
+from .base import BaseOperator, OperatorResult
 from .tasks import TaskOperator, advance_task, show_progress
 
 _LOOKAHEAD_SECONDS = 2
-_TICK = 0.05
+_TICK_SECONDS = 0.05
 
 
-def _batch_end(figure: Figure) -> int:
-    """A mesh can only be rewritten whole, so batches grow with the history to keep the total cost linear."""
+def _get_batch_end(figure: Figure) -> int:
+    """Return the last generation of the next batch to compute.
+
+    A mesh can only be rewritten whole, so batches grow with the history to keep the total cost linear.
+    """
     batch = max(20, figure.last // 4, math.ceil(3 * _LOOKAHEAD_SECONDS * figure.playback.speed))
     return min(figure.last + batch, MAX_GENERATIONS)
 
 
 class STRATALIFE_OT_run(BaseOperator):
+    """Plays the animation, and on a timer computes generations ahead of it. Playback waits if it catches up."""
+
     bl_idname = "stratalife.run"
     bl_label = "Run"
     bl_description = "Play on from the present, computing more generations when they are needed. Esc pauses"
 
-    def act(self, context: Any) -> Any:
-        figure = self.figure(context)
+    def execute(self, context: Context) -> OperatorResult:
+        figure = self.get_figure(context)
         if bpy.app.background:
-            self.warn("Run needs a window. In a script, use Step")
+            self.report_warnings("Run needs a window. In a script, use Step")
             return {"CANCELLED"}
         if Film(figure, context.scene).keyed:
-            # Computing on would add keys to the film, and make it longer.
-            return None if is_playing(context) else bpy.ops.screen.animation_play()
+            # Only play: computing more generations would add keyframes to the film, and make it longer.
+            if not is_playing(context):
+                bpy.ops.screen.animation_play()
+            return {"FINISHED"}
+
         # No reference to the object is kept: it may be undone or deleted while this runs.
-        self._uid = figure.object.session_uid
-        self._work: Task[FigureData] | None = None
-        self._continues = figure.stored_recipe
-        self._limit: str | None = None
-        self._waiting = not is_playing(context)
-        self._timer = context.window_manager.event_timer_add(_TICK, window=context.window)
+        self._session_uid = figure.object.session_uid
+        self._task: Task[FigureData] | None = None
+        self._recipe = figure.stored_recipe
+        self._limit_warning: str | None = None
+        self._is_waiting = not is_playing(context)
+        self._timer = context.window_manager.event_timer_add(_TICK_SECONDS, window=context.window)
         context.window_manager.modal_handler_add(self)
         return {"RUNNING_MODAL"}
 
-    def modal(self, context: Any, event: Any) -> Any:
+    def modal(self, context: Context, event: Event) -> OperatorResult:
         if event.type not in ("ESC", "TIMER"):
             return {"PASS_THROUGH"}
-        outcome = {"FINISHED"}
+        status: OperatorResult = {"FINISHED"}
         try:
             if event.type == "TIMER":
-                outcome = self.reporting(self._tick, context)
+                status = self.call_and_report_errors(self._on_timer, context)
         finally:
-            if outcome != {"PASS_THROUGH"}:
+            if status != {"PASS_THROUGH"}:
                 pause_playback(context)
                 self.cancel(context)
-        # Even after an error, what was computed before it is there to be undone.
-        return outcome if outcome == {"PASS_THROUGH"} else {"FINISHED"}
+        # Never CANCELLED: even after an error, the generations computed before it need an undo step.
+        return status if status == {"PASS_THROUGH"} else {"FINISHED"}
 
-    def cancel(self, context: Any) -> None:
+    def cancel(self, context: Context) -> None:
         context.window_manager.event_timer_remove(self._timer)
         show_progress(context, None)
 
-    def _tick(self, context: Any) -> Any:
-        found = find_figures(each for each in context.scene.objects if each.session_uid == self._uid)
-        if not found or context.mode != "OBJECT" or not (self._waiting or is_playing(context)):
+    def _on_timer(self, context: Context) -> OperatorResult:
+        figures = find_figures(obj for obj in context.scene.objects if obj.session_uid == self._session_uid)
+        if not figures or context.mode != "OBJECT" or not (self._is_waiting or is_playing(context)):
             return {"FINISHED"}
-        figure = found[0]
-        ahead = (figure.last - figure.present) / figure.playback.speed
-        if self._continues != figure.stored_recipe:
-            self._continues, self._work, self._limit = figure.stored_recipe, None, None
-        if self._limit and figure.generation >= figure.last - 1:
+
+        figure = figures[0]
+        seconds_ahead = (figure.last - figure.present) / figure.playback.speed
+        if self._recipe != figure.stored_recipe:
+            # The user has changed the run, so the batch under way is out of date.
+            self._recipe = figure.stored_recipe
+            self._task = None
+            self._limit_warning = None
+        if self._limit_warning and figure.generation >= figure.last - 1:
             pause_playback(context)
             figure.show(figure.last)
-            raise StratalifeError(self._limit)
-        if ahead < _LOOKAHEAD_SECONDS and figure.last < MAX_GENERATIONS and not self._limit:
-            self._compute(context, figure)
+            raise StratalifeError(self._limit_warning)
+        if seconds_ahead < _LOOKAHEAD_SECONDS and figure.last < MAX_GENERATIONS and not self._limit_warning:
+            self._compute_ahead(context, figure)
         else:
-            self._work = None
-        # Playback would wrap round to the first frame if it reached the end before the work does.
-        must_wait = self._work is not None and ahead < _LOOKAHEAD_SECONDS / 2
+            self._task = None
+
+        # Playback would wrap round to the first frame if it reached the end before the task does.
+        must_wait = self._task is not None and seconds_ahead < _LOOKAHEAD_SECONDS / 2
         if must_wait:
             pause_playback(context)
-        elif self._waiting:
+        elif self._is_waiting:
             show_progress(context, None)
             figure.playback.extend_keys(context.scene, figure.last)
             if not is_playing(context):
                 bpy.ops.screen.animation_play()
-        self._waiting = must_wait
+        self._is_waiting = must_wait
         return {"PASS_THROUGH"}
 
-    def _compute(self, context: Any, figure: Figure) -> None:
-        if self._work is None:
-            self._work = figure.compute_extension(_batch_end(figure))
+    def _compute_ahead(self, context: Context, figure: Figure) -> None:
+        """Compute a slice of the next batch, and add the batch to the figure when it is complete."""
+        if self._task is None:
+            self._task = figure.compute_extension(_get_batch_end(figure))
         try:
-            progress = advance_task(self._work, 4 * _TICK if self._waiting else _TICK / 2)
+            progress = advance_task(self._task, 4 * _TICK_SECONDS if self._is_waiting else _TICK_SECONDS / 2)
         except StopIteration as stop:
             figure.replace_history(stop.value)
-            self._continues, self._work, self._limit = figure.stored_recipe, None, stop.value.warning
+            self._recipe = figure.stored_recipe
+            self._task = None
+            self._limit_warning = stop.value.warning
             figure.playback.extend_keys(context.scene, figure.last)
         else:
-            if self._waiting:
+            if self._is_waiting:
                 show_progress(context, progress)
 
 
@@ -115,8 +131,9 @@ class STRATALIFE_OT_pause(BaseOperator):
     bl_label = "Pause"
     bl_description = "Stop on the nearest whole generation"
 
-    def act(self, context: Any) -> None:
-        pause_on_generation(context, self.figure(context))
+    def execute(self, context: Context) -> OperatorResult:
+        pause_on_generation(context, self.get_figure(context))
+        return {"FINISHED"}
 
 
 class STRATALIFE_OT_step(TaskOperator):
@@ -124,15 +141,15 @@ class STRATALIFE_OT_step(TaskOperator):
     bl_label = "Step"
     bl_description = "Go on one generation, computing it if need be"
 
-    def work(self, context: Any) -> Task[FigureData | None]:
+    def make_task(self, context: Context) -> Task[FigureData | None]:
         pause_playback(context)
-        figure = self.figure(context)
+        figure = self.get_figure(context)
         if figure.generation < figure.last:
             return None
-        return (yield from figure.compute_extension(max(_batch_end(figure), figure.last + 1)))
+        return (yield from figure.compute_extension(max(_get_batch_end(figure), figure.last + 1)))
 
-    def conclude(self, context: Any, result: FigureData | None) -> None:
-        figure = self.figure(context)
+    def apply_result(self, context: Context, result: FigureData | None) -> None:
+        figure = self.get_figure(context)
         generation = figure.generation + 1
         if result:
             figure.replace_history(result)
@@ -146,8 +163,9 @@ class STRATALIFE_OT_rewind(BaseOperator):
     bl_label = "Rewind"
     bl_description = "Go back to generation 0"
 
-    def act(self, context: Any) -> None:
-        self.figure(context).show(0)
+    def execute(self, context: Context) -> OperatorResult:
+        self.get_figure(context).show(0)
+        return {"FINISHED"}
 
 
 class STRATALIFE_OT_set_speed(BaseOperator):
@@ -159,8 +177,8 @@ class STRATALIFE_OT_set_speed(BaseOperator):
 
     speed: make_setting_property(get_setting("playback.speed"), options={"SKIP_SAVE"})  # type: ignore[valid-type]
 
-    def invoke(self, context: Any, event: Any) -> Any:
-        playback = self.figure(context).playback
+    def invoke(self, context: Context, event: Event) -> OperatorResult:
+        playback = self.get_figure(context).playback
         if not self.properties.is_property_set("speed"):
             self.speed = playback.speed
         if not playback.edited:
@@ -169,5 +187,9 @@ class STRATALIFE_OT_set_speed(BaseOperator):
             self, width=360, title="Replace Your Keyframes on Generation?", confirm_text="Replace"
         )
 
-    def act(self, context: Any) -> None:
-        self.figure(context).set_speed(self.speed)
+    def execute(self, context: Context) -> OperatorResult:
+        self.get_figure(context).set_speed(self.speed)
+        return {"FINISHED"}
+
+
+CLASSES = (STRATALIFE_OT_run, STRATALIFE_OT_pause, STRATALIFE_OT_step, STRATALIFE_OT_rewind, STRATALIFE_OT_set_speed)

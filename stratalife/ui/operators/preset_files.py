@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 import bpy
+from bpy.types import Context, Event
 
 from ...files import check_output, write_text
 from ...formats.png import write_png
@@ -14,11 +15,19 @@ from ...scene.figure.figure import find_figures
 from ...scene.presets import get_figure_preset, read_scene_recipe, remember_preset
 from ..context import redraw_regions
 from ..previews.presets import get_catalog, get_chosen_preset, preset_property
+from ..properties import get_properties
 from ..properties.draft import Draft
-from .base import BaseOperator, FileOperator, check_existing_property, offer_choice, path_property
+from .base import BaseOperator, OperatorResult, show_choice_menu
+from .file_browser import (
+    ExportOperator,
+    ImportOperator,
+    filepath_property,
+    filter_glob_property,
+    to_absolute_path,
+)
 
 
-def name_property() -> Any:
+def _name_property() -> Any:
     return bpy.props.StringProperty(name="Name", description="The preset's name", options={"SKIP_SAVE"})
 
 
@@ -28,44 +37,45 @@ def replace_property() -> Any:
     )
 
 
-class PresetFileOperator(BaseOperator):
-    """Subclasses write `store`. If the name is taken, the user is asked. Undo cannot reach files."""
+class WritePresetOperator(BaseOperator):
+    """Writes one of the user's presets, and asks if its name is taken. It has no undo, which cannot restore files."""
 
-    bl_options: set[Any] = set()
+    bl_options = set()
     needs_figure = False
 
-    def store(self, context: Any) -> Preset:
+    def write_preset(self, context: Context) -> Preset:
+        """Write the preset's files and return it. Raise `NameTakenError` if that would replace another."""
         raise NotImplementedError
 
-    def act(self, context: Any) -> Any:
+    def execute(self, context: Context) -> OperatorResult:
         try:
-            preset = self.store(context)
+            preset = self.write_preset(context)
         except NameTakenError as error:
             if bpy.app.background:
                 raise
-            given: Any = self.as_keywords()
-            offer_choice(context, str(error), type(self).bl_idname, {"Replace It": {**given, "replace": True}})
+            properties: Any = self.as_keywords()
+            show_choice_menu(context, str(error), type(self).bl_idname, {"Replace It": {**properties, "replace": True}})
             return {"CANCELLED"}
-        context.window_manager.stratalife.preset = preset.name
+        get_properties(context.window_manager).preset = preset.name
         self.report({"INFO"}, f"Saved the preset {preset.name}")
         redraw_regions(context)
-        return None
+        return {"FINISHED"}
 
 
-class STRATALIFE_OT_save_preset(PresetFileOperator):
+class STRATALIFE_OT_save_preset(WritePresetOperator):
     bl_idname = "stratalife.save_preset"
     bl_label = "Save Preset"
     bl_description = "Save the figure, its look, its camera angle and its shots as a preset of your own"
     needs_figure = True
 
-    name: name_property()  # type: ignore[valid-type]
+    name: _name_property()  # type: ignore[valid-type]
     about: bpy.props.StringProperty(  # type: ignore[valid-type]
         name="Description", description="A line that says what it shows", options={"SKIP_SAVE"}
     )
     replace: replace_property()  # type: ignore[valid-type]
 
-    def invoke(self, context: Any, event: Any) -> Any:
-        figure = self.figure(context)
+    def invoke(self, context: Context, event: Event) -> OperatorResult:
+        figure = self.get_figure(context)
         name, preset = get_figure_preset(figure)
         self.about = self.about or preset.description
         if self.name:
@@ -73,37 +83,39 @@ class STRATALIFE_OT_save_preset(PresetFileOperator):
         self.name = find_free_name(name, get_catalog())
         return context.window_manager.invoke_props_dialog(self, width=380, confirm_text="Save")
 
-    def store(self, context: Any) -> Preset:
-        figure, scene = self.figure(context), context.scene
-        recipe = replace(read_scene_recipe(figure, scene), description=self.about)
-        shown = figure.last if recipe.playback.still < 0 else figure.generation
-        picture = draw_thumbnail(recipe, figure.history().until(shown))
-        preset = save_preset(self.name, recipe, write_png(picture), self.replace)
+    def write_preset(self, context: Context) -> Preset:
+        figure = self.get_figure(context)
+        recipe = replace(read_scene_recipe(figure, context.scene), description=self.about)
+        generation = figure.last if recipe.playback.still < 0 else figure.generation
+        thumbnail = draw_thumbnail(recipe, figure.history().until(generation))
+        preset = save_preset(self.name, recipe, write_png(thumbnail), self.replace)
         remember_preset(figure, preset.name, recipe)
         if Draft(figure).edits:
-            self.warn("Edits that wait for Restart or Commit are not in the preset")
+            self.report_warnings("Edits that wait for Restart or Commit are not in the preset")
         return preset
 
 
-class STRATALIFE_OT_rename_preset(PresetFileOperator):
+class STRATALIFE_OT_rename_preset(WritePresetOperator):
     bl_idname = "stratalife.rename_preset"
     bl_label = "Rename Preset"
     bl_description = "Give this preset of yours another name"
 
     preset: preset_property()  # type: ignore[valid-type]
-    name: name_property()  # type: ignore[valid-type]
+    name: _name_property()  # type: ignore[valid-type]
     replace: replace_property()  # type: ignore[valid-type]
 
-    def invoke(self, context: Any, event: Any) -> Any:
-        self.name = self.preset = get_chosen_preset(context, self.preset).name
+    def invoke(self, context: Context, event: Event) -> OperatorResult:
+        self.preset = get_chosen_preset(context, self.preset).name
+        self.name = self.preset
         return context.window_manager.invoke_props_dialog(self, width=380, confirm_text="Rename")
 
-    def store(self, context: Any) -> Preset:
-        old = get_chosen_preset(context, self.preset).name
-        preset = rename_preset(old, self.name, self.replace)
-        for figure in find_figures(each for each in bpy.data.objects if not each.library):
-            if get_figure_preset(figure)[0] == old:
-                remember_preset(figure, preset.name, get_figure_preset(figure)[1])
+    def write_preset(self, context: Context) -> Preset:
+        old_name = get_chosen_preset(context, self.preset).name
+        preset = rename_preset(old_name, self.name, self.replace)
+        for figure in find_figures(obj for obj in bpy.data.objects if not obj.library):
+            name, recipe = get_figure_preset(figure)
+            if name == old_name:
+                remember_preset(figure, preset.name, recipe)
         return preset
 
 
@@ -111,51 +123,64 @@ class STRATALIFE_OT_delete_preset(BaseOperator):
     bl_idname = "stratalife.delete_preset"
     bl_label = "Delete Preset"
     bl_description = "Delete this preset of yours. Figures made from it stay as they are"
-    bl_options: set[Any] = set()
+    bl_options = set()
     needs_figure = False
 
     preset: preset_property()  # type: ignore[valid-type]
 
-    def invoke(self, context: Any, event: Any) -> Any:
+    def invoke(self, context: Context, event: Event) -> OperatorResult:
         title = f"Delete {get_chosen_preset(context, self.preset).name!r}? This cannot be undone."
         return context.window_manager.invoke_confirm(self, event, title=title, confirm_text="Delete", translate=False)
 
-    def act(self, context: Any) -> None:
+    def execute(self, context: Context) -> OperatorResult:
         delete_preset(get_chosen_preset(context, self.preset).name)
-        context.window_manager.stratalife.preset = next(iter(get_catalog().presets))
+        get_properties(context.window_manager).preset = next(iter(get_catalog().presets))
+        return {"FINISHED"}
 
 
-class STRATALIFE_OT_import_preset(PresetFileOperator, FileOperator):
+class STRATALIFE_OT_import_preset(WritePresetOperator, ImportOperator):  # type: ignore[misc]
     bl_idname = "stratalife.import_preset"
     bl_label = "Import Preset"
     bl_description = "Add a recipe file to your presets. It is read as data, and never executed"
 
-    filepath: path_property("The .toml file")  # type: ignore[valid-type]
+    filepath: filepath_property("The .toml file")  # type: ignore[valid-type]
+    filter_glob: filter_glob_property(".toml")  # type: ignore[valid-type]
     replace: replace_property()  # type: ignore[valid-type]
 
-    def store(self, context: Any) -> Preset:
-        name, recipe, _ = read_preset(self.path)
+    def write_preset(self, context: Context) -> Preset:
+        name, recipe, _ = read_preset(to_absolute_path(self.filepath))
         if name in get_catalog().presets and get_catalog().presets[name].built_in:
             name = find_free_name(name, get_catalog())
         return save_preset(name, recipe, write_png(run_and_draw_thumbnail(recipe)), self.replace)
 
 
-class STRATALIFE_OT_export_preset(FileOperator):
+class STRATALIFE_OT_export_preset(ExportOperator):
     bl_idname = "stratalife.export_preset"
     bl_label = "Export Preset"
     bl_description = "Save this preset as a .toml file, to share or to use on the command line"
-    bl_options: set[Any] = set()
     needs_figure = False
+    suffixes = (".toml",)
 
     preset: preset_property()  # type: ignore[valid-type]
-    filepath: path_property("The .toml file")  # type: ignore[valid-type]
-    check_existing: check_existing_property()  # type: ignore[valid-type]
+    filepath: filepath_property("The .toml file")  # type: ignore[valid-type]
+    filter_glob: filter_glob_property(".toml")  # type: ignore[valid-type]
 
-    def suggested(self, context: Any) -> str:
-        return get_chosen_preset(context, self.preset).path.name
+    def get_default_stem(self, context: Context) -> str:
+        return get_chosen_preset(context, self.preset).path.stem
 
-    def act(self, context: Any) -> None:
+    def execute(self, context: Context) -> OperatorResult:
         name, recipe, _ = get_chosen_preset(context, self.preset)
-        check_output(self.path, ".toml")
-        write_text(self.path, format_preset(name, recipe))
-        self.report({"INFO"}, f"Wrote {self.path.name}")
+        path = to_absolute_path(self.filepath)
+        check_output(path, *self.suffixes)
+        write_text(path, format_preset(name, recipe))
+        self.report({"INFO"}, f"Wrote {path.name}")
+        return {"FINISHED"}
+
+
+CLASSES = (
+    STRATALIFE_OT_save_preset,
+    STRATALIFE_OT_rename_preset,
+    STRATALIFE_OT_delete_preset,
+    STRATALIFE_OT_import_preset,
+    STRATALIFE_OT_export_preset,
+)

@@ -1,8 +1,7 @@
 """Operators that give a figure a preset or a look."""
 
-from typing import Any
-
 import bpy
+from bpy.types import Context, Event, OperatorProperties
 
 from ...recipe.schema.looks import LOOKS
 from ...recipe.schema.recipe import get_setting
@@ -25,7 +24,7 @@ from ...tasks import Task
 from ..context import get_active_figure, pause_playback
 from ..previews.presets import get_chosen_preset, preset_property
 from ..properties.draft import Draft
-from .base import BaseOperator
+from .base import BaseOperator, OperatorResult
 from .film import ask_to_replace_keys
 from .finders import forget_offers
 from .new_figure import add_figure, add_property
@@ -42,20 +41,21 @@ class STRATALIFE_OT_apply_preset(TaskOperator):
     preset: preset_property()  # type: ignore[valid-type]
     add: add_property()  # type: ignore[valid-type]
 
-    def invoke(self, context: Any, event: Any) -> Any:
+    def invoke(self, context: Context, event: Event) -> OperatorResult:
         figure = None if self.add else get_active_figure(context)
         if figure is None or find_modifier(figure.object) is None or not Film(figure, context.scene).edited:
             return super().invoke(context, event)
         return ask_to_replace_keys(self, context, event)
 
-    def work(self, context: Any) -> Task[FigureData]:
+    def make_task(self, context: Context) -> Task[FigureData]:
         pause_playback(context)
         preset = get_chosen_preset(context, self.preset)
-        self._name = preset.name
+        self._preset_name = preset.name
         return compute_figure_data(preset.recipe)
 
-    def conclude(self, context: Any, result: FigureData) -> None:
-        scene, figure = context.scene, get_active_figure(context)
+    def apply_result(self, context: Context, result: FigureData) -> None:
+        scene = context.scene
+        figure = get_active_figure(context)
         if figure and not self.add:
             apply_recipe(figure, scene, result)
             Draft(figure).discard()
@@ -63,7 +63,7 @@ class STRATALIFE_OT_apply_preset(TaskOperator):
         else:
             figure = add_figure(self, context, result)
             apply_scene_settings(figure, scene, result.recipe)
-        remember_preset(figure, self._name, read_scene_recipe(figure, scene))
+        remember_preset(figure, self._preset_name, read_scene_recipe(figure, scene))
         if is_camera_unmoved(scene):
             look_through_camera(context, figure)
 
@@ -75,11 +75,11 @@ class STRATALIFE_OT_apply_look(BaseOperator):
 
     preset: preset_property()  # type: ignore[valid-type]
 
-    def act(self, context: Any) -> None:
-        figure = self.figure(context)
-        adjust_settings(
-            figure, context.scene, get_look_values(get_chosen_preset(context, self.preset).recipe, figure.kind)
-        )
+    def execute(self, context: Context) -> OperatorResult:
+        figure = self.get_figure(context)
+        preset = get_chosen_preset(context, self.preset)
+        adjust_settings(figure, context.scene, get_look_values(preset.recipe, figure.kind))
+        return {"FINISHED"}
 
 
 class STRATALIFE_OT_set_look(BaseOperator):
@@ -92,11 +92,12 @@ class STRATALIFE_OT_set_look(BaseOperator):
     )
 
     @classmethod
-    def description(cls, context: Any, properties: Any) -> str:
+    def description(cls, context: Context, properties: OperatorProperties) -> str:
         return LOOKS[properties.look].about
 
-    def act(self, context: Any) -> None:
-        adjust_settings(self.figure(context), context.scene, {"look.name": self.look})
+    def execute(self, context: Context) -> OperatorResult:
+        adjust_settings(self.get_figure(context), context.scene, {"look.name": self.look})
+        return {"FINISHED"}
 
 
 class STRATALIFE_OT_revert_to_preset(TaskOperator):
@@ -108,20 +109,28 @@ class STRATALIFE_OT_revert_to_preset(TaskOperator):
         name="Setting", description="A key such as view.window. If empty, all that differ", options={"SKIP_SAVE"}
     )
 
-    def work(self, context: Any) -> Task[FigureData | None]:
-        figure = self.figure(context)
+    def make_task(self, context: Context) -> Task[FigureData | None]:
+        figure = self.get_figure(context)
         figure.check_editable()
-        chosen = (
-            [get_setting(self.key)] if self.key else find_preset_differences(figure, context.scene, Draft(figure).edits)
-        )
-        self._values = {each.key: get_figure_preset(figure)[1][each.key] for each in chosen}
-        of_run = {key: value for key, value in self._values.items() if get_setting(key).section in RUN_SECTIONS}
-        recipe = figure.stored_recipe.updated(of_run)
-        return None if recipe == figure.stored_recipe else (yield from figure.compute_change(recipe, 0))
+        if self.key:
+            settings = [get_setting(self.key)]
+        else:
+            settings = list(find_preset_differences(figure, context.scene, Draft(figure).edits))
+        _, preset_recipe = get_figure_preset(figure)
+        self._values = {setting.key: preset_recipe[setting.key] for setting in settings}
 
-    def conclude(self, context: Any, result: FigureData | None) -> None:
-        figure = self.figure(context)
+        run_values = {key: value for key, value in self._values.items() if get_setting(key).section in RUN_SECTIONS}
+        recipe = figure.stored_recipe.updated(run_values)
+        if recipe == figure.stored_recipe:
+            return None
+        return (yield from figure.compute_change(recipe, 0))
+
+    def apply_result(self, context: Context, result: FigureData | None) -> None:
+        figure = self.get_figure(context)
         if result:
             figure.replace_history(result)
         Draft(figure).discard(list(self._values))
         adjust_settings(figure, context.scene, self._values)
+
+
+CLASSES = (STRATALIFE_OT_apply_preset, STRATALIFE_OT_apply_look, STRATALIFE_OT_set_look, STRATALIFE_OT_revert_to_preset)

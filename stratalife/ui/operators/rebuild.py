@@ -1,6 +1,6 @@
-"""The operator that mends a damaged figure, or brings an old one up to date."""
+"""The operator that repairs a damaged figure, or brings an old one up to date."""
 
-from typing import Any
+from bpy.types import Context
 
 from ...recipe.schema.value_types import DataName
 from ...scene.figure.data import FigureData, compute_figure_data
@@ -19,16 +19,20 @@ class STRATALIFE_OT_rebuild(TaskOperator):
         "Its settings, keyframes and your own modifiers stay"
     )
 
-    def work(self, context: Any) -> Task[FigureData]:
+    def make_task(self, context: Context) -> Task[FigureData]:
         figure = Figure(context.view_layer.objects.active)
         figure.check_editable()
-        # If the modifier is gone, so are its settings, and the preset's are the nearest that is left.
-        shown = {
-            each.key: get_figure_preset(figure)[1][each.key]
-            for each in list_input_settings(figure.kind)
-            if not isinstance(each.value_type, DataName)
+        # If the modifier was deleted, its settings went with it. The preset's values are the best substitute.
+        _, preset_recipe = get_figure_preset(figure)
+        preset_values = {
+            setting.key: preset_recipe[setting.key]
+            for setting in list_input_settings(figure.kind)
+            if not isinstance(setting.value_type, DataName)
         }
-        return compute_figure_data(figure.stored_recipe.updated(shown))
+        return compute_figure_data(figure.stored_recipe.updated(preset_values))
 
-    def conclude(self, context: Any, result: FigureData) -> None:
+    def apply_result(self, context: Context, result: FigureData) -> None:
         Figure(context.view_layer.objects.active).rebuild(result)
+
+
+CLASSES = (STRATALIFE_OT_rebuild,)

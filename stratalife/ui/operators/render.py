@@ -2,9 +2,10 @@
 
 import tempfile
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any
 
 import bpy
+from bpy.types import Context
 
 from ...files import IMAGE_FORMATS, check_output, make_folder, remove_file
 from ...scene.film.film import Film
@@ -14,7 +15,14 @@ from ...scene.stage.setup import set_up_stage
 from ...session import SESSION
 from ..render_job import RenderJob
 from ..render_monitor import stop_job, watch_job
-from .base import BaseOperator, FileOperator, check_existing_property, offer_choice, path_property
+from .base import BaseOperator, OperatorResult, show_choice_menu
+from .file_browser import (
+    ExportOperator,
+    filepath_property,
+    filter_glob_property,
+    filter_type_property,
+    to_absolute_path,
+)
 
 _QUALITIES = [
     ("draft", "Draft", "Half the width and height, and a quarter of the samples"),
@@ -28,63 +36,64 @@ def quality_property() -> Any:
     )
 
 
-class _Rendering(FileOperator):
-    """Another Blender works on a copy of the scene. A script waits for it."""
-
-    bl_options: set[Any] = set()
-    suffix: ClassVar[str]
+class _RenderOperator(ExportOperator):
+    """Starts a second Blender, which works on a copy of the scene. A call from a script waits for it to end."""
 
     @classmethod
-    def poll(cls, context: Any) -> bool:
+    def poll(cls, context: Context) -> bool:
         if SESSION.render.job:
             cls.poll_message_set("Wait for the render under way, or stop it")
-        return not SESSION.render.job and super().poll(context)
+            return False
+        return super().poll(context)
 
-    def suggested(self, context: Any) -> str:
-        return bpy.path.clean_name(self.figure(context).object.name) + self.suffix
+    def get_default_stem(self, context: Context) -> str:
+        return bpy.path.clean_name(self.get_figure(context).object.name)
 
-    def copy_scene(self, context: Any, path: Path | None = None) -> Path:
+    def save_scene_copy(self, context: Context, path: Path | None = None) -> Path:
+        """Save a copy of the scene, by default in a temporary folder, after staging it if it has no camera."""
         if context.scene.camera is None:
-            set_up_stage(context.scene, [self.figure(context)])
+            set_up_stage(context.scene, [self.get_figure(context)])
         path = path or Path(tempfile.mkdtemp(dir=bpy.app.tempdir), "scene.blend")
         save_copy(path)
         return path
 
-    def key_film(self, context: Any) -> None:
-        """Shots that are listed and not keyed."""
-        film = Film(self.figure(context), context.scene)
+    def ensure_film_keyed(self, context: Context) -> None:
+        """Write the keyframes of the listed shots, unless the film has keyframes already."""
+        film = Film(self.get_figure(context), context.scene)
         if not (film.keyed or film.edited):
             film.write_keys()
 
-    def begin(self, verb: str, scene: Path, *flags: str) -> None:
-        watch_job(RenderJob(verb, scene, self.path, *flags))
+    def start_job(self, command: str, blend_path: Path) -> None:
+        output = to_absolute_path(self.properties.filepath)
+        watch_job(RenderJob(command, blend_path, output, "--quality", self.properties.quality))
 
 
-class STRATALIFE_OT_render_still(_Rendering):
+class STRATALIFE_OT_render_still(_RenderOperator):
     bl_idname = "stratalife.render_still"
     bl_label = "Render Still"
     bl_description = "Render this frame to a .png, .jpg or .exr file, while you go on working"
-    suffix = ".png"
+    suffixes = tuple(IMAGE_FORMATS)
 
-    filepath: path_property("The picture to write")  # type: ignore[valid-type]
-    check_existing: check_existing_property()  # type: ignore[valid-type]
+    filepath: filepath_property("The picture to write")  # type: ignore[valid-type]
+    filter_glob: filter_glob_property(*suffixes)  # type: ignore[valid-type]
     quality: quality_property()  # type: ignore[valid-type]
 
-    def act(self, context: Any) -> None:
-        check_output(self.path, *IMAGE_FORMATS)
-        self.begin("render", self.copy_scene(context), "--quality", self.quality)
+    def execute(self, context: Context) -> OperatorResult:
+        check_output(to_absolute_path(self.filepath), *self.suffixes)
+        self.start_job("render", self.save_scene_copy(context))
+        return {"FINISHED"}
 
 
-class STRATALIFE_OT_render_film(_Rendering):
+class STRATALIFE_OT_render_film(_RenderOperator):
     bl_idname = "stratalife.render_film"
     bl_label = "Render Film"
     bl_description = (
         "Render the frame range to an .mp4, while you go on working. Choose a stopped film's name to resume it"
     )
-    suffix = ".mp4"
+    suffixes = (".mp4",)
 
-    filepath: path_property("The video to write")  # type: ignore[valid-type]
-    check_existing: check_existing_property()  # type: ignore[valid-type]
+    filepath: filepath_property("The video to write")  # type: ignore[valid-type]
+    filter_glob: filter_glob_property(*suffixes)  # type: ignore[valid-type]
     quality: quality_property()  # type: ignore[valid-type]
     resume: bpy.props.BoolProperty(  # type: ignore[valid-type]
         name="Resume",
@@ -92,46 +101,65 @@ class STRATALIFE_OT_render_film(_Rendering):
         options={"SKIP_SAVE", "HIDDEN"},
     )
 
-    def act(self, context: Any) -> None:
-        check_output(self.path, ".mp4")
-        scene = get_frames_folder(self.path) / f"{self.quality}.blend"
-        if scene.exists() and not (self.properties.is_property_set("resume") or bpy.app.background):
-            chosen = {"filepath": self.filepath, "quality": self.quality}
-            choices = {"Resume It, From the Scene as It Was": True, "Start Again, From This Scene": False}
-            entries = {text: {**chosen, "resume": resume} for text, resume in choices.items()}
-            offer_choice(context, "This Film Is Unfinished", STRATALIFE_OT_render_film.bl_idname, entries)
-            return
-        if not (self.resume and scene.exists()):
-            self.key_film(context)
-            make_folder(scene.parent)
-            remove_file(scene)
-            self.copy_scene(context, scene)
-        self.begin("render", scene, "--quality", self.quality)
+    def execute(self, context: Context) -> OperatorResult:
+        path = to_absolute_path(self.filepath)
+        check_output(path, *self.suffixes)
+        # A stopped film leaves its copy of the scene beside its frames.
+        blend_path = get_frames_folder(path) / f"{self.quality}.blend"
+        if blend_path.exists() and not (self.properties.is_property_set("resume") or bpy.app.background):
+            self._ask_to_resume(context)
+            return {"FINISHED"}
+
+        if not (self.resume and blend_path.exists()):
+            self.ensure_film_keyed(context)
+            make_folder(blend_path.parent)
+            remove_file(blend_path)
+            self.save_scene_copy(context, blend_path)
+        self.start_job("render", blend_path)
+        return {"FINISHED"}
+
+    def _ask_to_resume(self, context: Context) -> None:
+        properties = {"filepath": self.filepath, "quality": self.quality}
+        choices = {
+            "Resume It, From the Scene as It Was": {**properties, "resume": True},
+            "Start Again, From This Scene": {**properties, "resume": False},
+        }
+        show_choice_menu(context, "This Film Is Unfinished", STRATALIFE_OT_render_film.bl_idname, choices)
 
 
-class STRATALIFE_OT_export_farm(_Rendering):
+class STRATALIFE_OT_export_farm(_RenderOperator):
     bl_idname = "stratalife.export_farm"
     bl_label = "Export for a Farm"
     bl_description = "Write a folder with a self-contained scene and an Open Job Description template"
-    suffix = "-farm"
+    # A folder needs no suffix, so any name is valid.
+    suffixes = ("",)
 
-    filepath: path_property("The folder to write")  # type: ignore[valid-type]
+    filepath: filepath_property("The folder to write")  # type: ignore[valid-type]
+    filter_folder: filter_type_property("folders")  # type: ignore[valid-type]
     quality: quality_property()  # type: ignore[valid-type]
 
-    def act(self, context: Any) -> None:
-        self.key_film(context)
-        self.begin("farm", self.copy_scene(context), "--quality", self.quality)
+    def get_default_stem(self, context: Context) -> str:
+        return super().get_default_stem(context) + "-farm"
+
+    def execute(self, context: Context) -> OperatorResult:
+        self.ensure_film_keyed(context)
+        self.start_job("farm", self.save_scene_copy(context))
+        return {"FINISHED"}
 
 
 class STRATALIFE_OT_render_stop(BaseOperator):
     bl_idname = "stratalife.render_stop"
     bl_label = "Stop"
     bl_description = "Stop the render. A film keeps its frames, and can be resumed"
-    bl_options: set[Any] = set()
+    bl_options = set()
 
     @classmethod
-    def poll(cls, context: Any) -> bool:
+    def poll(cls, context: Context) -> bool:
         return SESSION.render.job is not None
 
-    def act(self, context: Any) -> None:
+    def execute(self, context: Context) -> OperatorResult:
         stop_job()
+        return {"FINISHED"}
+
+
+CLASSES = (STRATALIFE_OT_render_still, STRATALIFE_OT_render_film, STRATALIFE_OT_export_farm, STRATALIFE_OT_render_stop)

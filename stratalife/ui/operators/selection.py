@@ -1,18 +1,17 @@
-"""Operators between a highlight and Blender's own selection."""
-
-from typing import Any
+"""Operators that convert between a highlight and Blender's own selection."""
 
 import bpy
+from bpy.types import Context, Object
 
 from ...errors import StratalifeError
 from ...scene.figure import storage
 from ...scene.lineage.selection import copy_records, find_source_figure, read_lit_records, trace_selection
 from ..context import activate_object, pause_on_generation
-from .base import BaseOperator
+from .base import BaseOperator, OperatorResult
 
 
-def _edit(context: Any, owner: Any) -> None:
-    activate_object(context, owner)
+def _enter_vertex_edit_mode(context: Context, obj: Object) -> None:
+    activate_object(context, obj)
     context.tool_settings.mesh_select_mode = (True, False, False)
     bpy.ops.object.mode_set(mode="EDIT")
 
@@ -24,10 +23,11 @@ class STRATALIFE_OT_select_records(BaseOperator):
         "Select records in Edit Mode, in a copy that has each where it is drawn. The lit ones start selected"
     )
 
-    def act(self, context: Any) -> None:
-        figure = self.figure(context)
+    def execute(self, context: Context) -> OperatorResult:
+        figure = self.get_figure(context)
         pause_on_generation(context, figure)
-        _edit(context, copy_records(figure))
+        _enter_vertex_edit_mode(context, copy_records(figure))
+        return {"FINISHED"}
 
 
 class STRATALIFE_OT_trace_selection(BaseOperator):
@@ -36,13 +36,13 @@ class STRATALIFE_OT_trace_selection(BaseOperator):
     bl_description = "Trace the records that are selected as vertices, in the figure's own mesh or in a copy"
 
     @classmethod
-    def poll(cls, context: Any) -> bool:
+    def poll(cls, context: Context) -> bool:
         return (
             context.mode in ("OBJECT", "EDIT_MESH")
             and find_source_figure(context.view_layer.objects.active) is not None
         )
 
-    def act(self, context: Any) -> None:
+    def execute(self, context: Context) -> OperatorResult:
         # In Edit Mode a mesh's attributes read as empty.
         mode = context.view_layer.objects.active.mode
         bpy.ops.object.mode_set(mode="OBJECT")
@@ -51,6 +51,7 @@ class STRATALIFE_OT_trace_selection(BaseOperator):
         except StratalifeError:
             bpy.ops.object.mode_set(mode=mode)
             raise
+        return {"FINISHED"}
 
 
 class STRATALIFE_OT_select_highlight(BaseOperator):
@@ -58,11 +59,12 @@ class STRATALIFE_OT_select_highlight(BaseOperator):
     bl_label = "Highlight to Selection"
     bl_description = "Select the lit records in the figure's own mesh, where all generations lie on their cells"
 
-    def act(self, context: Any) -> None:
-        figure = self.figure(context)
+    def execute(self, context: Context) -> OperatorResult:
+        figure = self.get_figure(context)
         figure.check_editable()
-        storage.write_selection(figure.object.data, read_lit_records(figure))
-        _edit(context, figure.object)
+        storage.write_selection(figure.mesh, read_lit_records(figure))
+        _enter_vertex_edit_mode(context, figure.object)
+        return {"FINISHED"}
 
 
 class STRATALIFE_OT_separate_highlight(BaseOperator):
@@ -70,6 +72,15 @@ class STRATALIFE_OT_separate_highlight(BaseOperator):
     bl_label = "Highlight to Object"
     bl_description = "Copy the lit records and their links, as they are drawn now, into a mesh of their own"
 
-    def act(self, context: Any) -> None:
-        figure = self.figure(context)
+    def execute(self, context: Context) -> OperatorResult:
+        figure = self.get_figure(context)
         activate_object(context, copy_records(figure, read_lit_records(figure)))
+        return {"FINISHED"}
+
+
+CLASSES = (
+    STRATALIFE_OT_select_records,
+    STRATALIFE_OT_trace_selection,
+    STRATALIFE_OT_select_highlight,
+    STRATALIFE_OT_separate_highlight,
+)

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 import bpy
+from bpy.types import Context, Event
 
 from ...errors import StratalifeError
 from ...recipe.schema.recipe import Recipe
@@ -15,54 +16,72 @@ from ...scene.presets import adjust_settings
 from ...scene.sources import rasterize_text, read_closed_surface, read_picture
 from ...tasks import Task
 from ..properties.draft import Draft
-from .base import BaseOperator, FileOperator, path_property
+from .base import BaseOperator, OperatorResult
+from .file_browser import (
+    ImportOperator,
+    filepath_property,
+    filter_type_property,
+    to_absolute_path,
+)
 from .new_figure import restart_figure
 from .tasks import TaskOperator
 
 
 def _threshold_property() -> Any:
-    about = "A cell lives where the picture is at least this bright, or this opaque if it has a transparent background"
-    return bpy.props.FloatProperty(name="Threshold", description=about, default=0.5, min=0, max=1, subtype="FACTOR")
+    description = (
+        "A cell lives where the picture is at least this bright, or this opaque if it has a transparent background"
+    )
+    return bpy.props.FloatProperty(
+        name="Threshold", description=description, default=0.5, min=0, max=1, subtype="FACTOR"
+    )
 
 
 def _invert_property() -> Any:
     return bpy.props.BoolProperty(name="Invert", description="The other cells live")
 
 
-class _FromSource(TaskOperator):
-    """Subclasses write `starting`. A dialog comes first, and Adjust Last Operation changes the result."""
+def _list_mesh_names(self: BaseOperator, context: Context, edit_text: str) -> list[str]:
+    """Return the names of the scene's mesh objects that are not figures. Blender filters them by the typed text."""
+    return [obj.name for obj in context.scene.objects if obj.type == "MESH" and not is_figure(obj)]
+
+
+class _StartFromSourceOperator(TaskOperator):
+    """Shows a dialog, then restarts the figure from new cells. Adjust Last Operation changes the result."""
 
     bl_options = {"REGISTER", "UNDO"}
 
-    def starting(self, context: Any, recipe: Recipe) -> Recipe:
+    def replace_start(self, context: Context, recipe: Recipe) -> Recipe:
+        """Return the recipe with the source's cells as its start."""
         raise NotImplementedError
 
-    def invoke(self, context: Any, event: Any) -> Any:
+    def invoke(self, context: Context, event: Event) -> OperatorResult:
         return context.window_manager.invoke_props_dialog(self, confirm_text="Start")
 
-    def work(self, context: Any) -> Task[FigureData]:
-        figure = self.figure(context)
+    def make_task(self, context: Context) -> Task[FigureData]:
+        figure = self.get_figure(context)
         figure.check_editable()
-        return compute_figure_data(self.starting(context, Draft(figure).restarted()))
+        return compute_figure_data(self.replace_start(context, Draft(figure).restarted()))
 
-    def conclude(self, context: Any, result: FigureData) -> None:
-        restart_figure(context, self.figure(context), result)
+    def apply_result(self, context: Context, result: FigureData) -> None:
+        restart_figure(context, self.get_figure(context), result)
 
 
-class STRATALIFE_OT_start_from_picture(FileOperator, _FromSource):
+class STRATALIFE_OT_start_from_picture(ImportOperator, _StartFromSourceOperator):  # type: ignore[misc]
     bl_idname = "stratalife.start_from_picture"
     bl_label = "Start From Picture"
     bl_description = "Start from a picture: a map round the sphere, or a logo on the plane. The recipe keeps the cells"
 
-    filepath: path_property("The picture")  # type: ignore[valid-type]
+    filepath: filepath_property("The picture")  # type: ignore[valid-type]
+    filter_image: filter_type_property("pictures")  # type: ignore[valid-type]
+    filter_folder: filter_type_property("folders")  # type: ignore[valid-type]
     threshold: _threshold_property()  # type: ignore[valid-type]
     invert: _invert_property()  # type: ignore[valid-type]
 
-    def starting(self, context: Any, recipe: Recipe) -> Recipe:
-        return start_from_pixels(recipe, read_picture(self.path), self.threshold, self.invert)
+    def replace_start(self, context: Context, recipe: Recipe) -> Recipe:
+        return start_from_pixels(recipe, read_picture(to_absolute_path(self.filepath)), self.threshold, self.invert)
 
 
-class STRATALIFE_OT_start_from_text(_FromSource):
+class STRATALIFE_OT_start_from_text(_StartFromSourceOperator):
     bl_idname = "stratalife.start_from_text"
     bl_label = "Start From Text"
     bl_description = "Start from a line of text. Each letter needs about eight cells"
@@ -74,44 +93,47 @@ class STRATALIFE_OT_start_from_text(_FromSource):
     threshold: _threshold_property()  # type: ignore[valid-type]
     invert: _invert_property()  # type: ignore[valid-type]
 
-    def starting(self, context: Any, recipe: Recipe) -> Recipe:
+    def replace_start(self, context: Context, recipe: Recipe) -> Recipe:
         font = Path(bpy.path.abspath(self.font)) if self.font else None
         return start_from_lettering(recipe, rasterize_text(self.text, font), self.threshold, self.invert)
 
 
-def _surfaces(self: Any, context: Any, typed: str) -> list[str]:
-    return [each.name for each in context.scene.objects if each.type == "MESH" and not is_figure(each)]
-
-
-class STRATALIFE_OT_start_from_mesh(_FromSource):
+class STRATALIFE_OT_start_from_mesh(_StartFromSourceOperator):
     bl_idname = "stratalife.start_from_mesh"
     bl_label = "Start From Mesh"
     bl_description = "Start from the cells inside a closed mesh, scaled to stand in the middle of the volume"
 
     source: bpy.props.StringProperty(  # type: ignore[valid-type]
-        name="Object", description="The name of a closed mesh object", search=_surfaces
+        name="Object", description="The name of a closed mesh object", search=_list_mesh_names
     )
     invert: _invert_property()  # type: ignore[valid-type]
 
-    def invoke(self, context: Any, event: Any) -> Any:
-        self.source = self.source or next(iter(_surfaces(self, context, "")[::-1]), "")
+    def invoke(self, context: Context, event: Event) -> OperatorResult:
+        names = _list_mesh_names(self, context, "")
+        if names and not self.source:
+            self.source = names[-1]
         return super().invoke(context, event)
 
-    def starting(self, context: Any, recipe: Recipe) -> Recipe:
+    def replace_start(self, context: Context, recipe: Recipe) -> Recipe:
         if self.source not in context.scene.objects:
             raise StratalifeError(f"The scene has no object named {self.source!r}. Choose a closed mesh.")
         return start_from_triangles(recipe, read_closed_surface(context.scene.objects[self.source]), self.invert)
 
 
-class STRATALIFE_OT_color_from_picture(FileOperator):
+class STRATALIFE_OT_color_from_picture(ImportOperator):
     bl_idname = "stratalife.color_from_picture"
     bl_label = "Founders From Picture"
     bl_description = "Give each founder the colour that a picture has at its place. The recipe keeps a small copy"
 
-    filepath: path_property("The picture")  # type: ignore[valid-type]
+    filepath: filepath_property("The picture")  # type: ignore[valid-type]
+    filter_image: filter_type_property("pictures")  # type: ignore[valid-type]
+    filter_folder: filter_type_property("folders")  # type: ignore[valid-type]
 
-    def act(self, context: Any) -> None:
-        adjust_settings(self.figure(context), context.scene, make_family_settings(read_picture(self.path)))
+    def execute(self, context: Context) -> OperatorResult:
+        figure = self.get_figure(context)
+        pixels = read_picture(to_absolute_path(self.filepath))
+        adjust_settings(figure, context.scene, make_family_settings(pixels))
+        return {"FINISHED"}
 
 
 class STRATALIFE_OT_resize_palette(BaseOperator):
@@ -121,8 +143,19 @@ class STRATALIFE_OT_resize_palette(BaseOperator):
 
     by: bpy.props.IntProperty(name="By", description="How many colours to add", default=1)  # type: ignore[valid-type]
 
-    def act(self, context: Any) -> None:
-        figure = self.figure(context)
+    def execute(self, context: Context) -> OperatorResult:
+        figure = self.get_figure(context)
         palette = figure.stored_recipe.family.palette
-        resized = [*palette, *["#ffffff"] * self.by][: max(len(palette) + self.by, 1)]
+        length = max(len(palette) + self.by, 1)
+        resized = [palette[index] if index < len(palette) else "#ffffff" for index in range(length)]
         adjust_settings(figure, context.scene, {"family.palette": resized})
+        return {"FINISHED"}
+
+
+CLASSES = (
+    STRATALIFE_OT_start_from_picture,
+    STRATALIFE_OT_start_from_text,
+    STRATALIFE_OT_start_from_mesh,
+    STRATALIFE_OT_color_from_picture,
+    STRATALIFE_OT_resize_palette,
+)

@@ -1,8 +1,9 @@
 """Operators that set up how a figure is seen."""
 
-from typing import Any
+from typing import cast
 
 import bpy
+from bpy.types import Context, SpaceView3D
 
 from ...recipe.worlds.world_type import Feature
 from ...scene.figure.cut import cut_from
@@ -13,19 +14,24 @@ from ...scene.presets import get_figure_preset
 from ...scene.stage.backdrop import is_staged
 from ...scene.stage.render_settings import apply_render_settings
 from ...scene.stage.setup import match_stage_to_look, set_up_stage
-from ..context import get_active_figure
-from .base import BaseOperator
+from ..context import get_active_figure, get_region_3d
+from .base import BaseOperator, OperatorResult
+
+FORMATS = {"16:9": (1920, 1080), "4:3": (1600, 1200), "Square": (1440, 1440), "Portrait": (1080, 1920)}
 
 
-def look_through_camera(context: Any, figure: Figure) -> None:
-    view = getattr(context.space_data, "region_3d", None)
+def look_through_camera(context: Context, figure: Figure) -> None:
+    """Switch the current 3D viewport, if there is one, to the camera view, and make it orbit the figure."""
+    view = get_region_3d(context)
     if view is not None:
         view.view_perspective = "CAMERA"
         view.view_location = figure.object.matrix_world.translation
         view.view_distance = (context.scene.camera.location - view.view_location).length
         # Centre the picture in what the sidebar leaves free.
-        covered = sum(region.width for region in context.area.regions if region.type == "UI") / context.area.width
-        view.view_camera_offset, view.view_camera_zoom = (0.22 * covered, 0), 14
+        sidebar_width = sum(region.width for region in context.area.regions if region.type == "UI")
+        sidebar_share = sidebar_width / context.area.width
+        view.view_camera_offset = (0.22 * sidebar_share, 0)
+        view.view_camera_zoom = 14
 
 
 class STRATALIFE_OT_stage_scene(BaseOperator):
@@ -36,53 +42,58 @@ class STRATALIFE_OT_stage_scene(BaseOperator):
         "so that F12 gives the finished picture. Nothing is deleted"
     )
 
-    def act(self, context: Any) -> None:
-        figure, scene = self.figure(context), context.scene
-        filming = scene.camera if Film(figure, scene).keyed else None
-        others = [each for each in find_figures(context.selected_objects) if each.object != figure.object]
+    def execute(self, context: Context) -> OperatorResult:
+        figure = self.get_figure(context)
+        scene = context.scene
+        film_camera = scene.camera if Film(figure, scene).keyed else None
+        others = [other for other in find_figures(context.selected_objects) if other.object != figure.object]
         set_up_stage(scene, [figure, *others], get_figure_preset(figure)[1].camera)
-        if filming:
-            scene.camera = filming
+        if film_camera:
+            scene.camera = film_camera
             match_stage_to_look(scene, figure)
-        look_through_camera(context, self.figure(context))
+        look_through_camera(context, figure)
+        return {"FINISHED"}
 
 
-class _InViewport(BaseOperator):
+class _ViewportOperator(BaseOperator):
     @classmethod
-    def poll(cls, context: Any) -> bool:
-        return super().poll(context) and getattr(context.space_data, "region_3d", None) is not None
+    def poll(cls, context: Context) -> bool:
+        return super().poll(context) and get_region_3d(context) is not None
 
 
-class STRATALIFE_OT_show_look(_InViewport):
+class STRATALIFE_OT_show_look(_ViewportOperator):
     bl_idname = "stratalife.show_look"
     bl_label = "Show the Look"
     bl_description = (
         "Switch this viewport to Material Preview, with the scene's world and no grid. Solid hides the look"
     )
 
-    def act(self, context: Any) -> None:
-        preview_materials(context.space_data)
+    def execute(self, context: Context) -> OperatorResult:
+        preview_materials(cast(SpaceView3D, context.space_data))
         if not is_staged(context.scene):
             self.report({"INFO"}, "Stage Scene adds the dark background and the true colours")
+        return {"FINISHED"}
 
 
-class STRATALIFE_OT_cut_from_here(_InViewport):
+class STRATALIFE_OT_cut_from_here(_ViewportOperator):
     bl_idname = "stratalife.cut_from_here"
     bl_label = "Cut From Here"
     bl_description = "Cut away the side of the sphere that faces this view, and keep the cut there as the view moves"
 
     @classmethod
-    def poll(cls, context: Any) -> bool:
+    def poll(cls, context: Context) -> bool:
         figure = get_active_figure(context)
         return super().poll(context) and figure is not None and figure.world_type.has(Feature.CUT)
 
-    def act(self, context: Any) -> None:
-        view, figure = context.space_data.region_3d, self.figure(context)
-        eye, centre = view.view_matrix.inverted(), figure.object.matrix_world.translation
-        cut_from(figure, eye.translation if view.is_perspective else centre + eye.col[2].xyz)
-
-
-FORMATS = {"16:9": (1920, 1080), "4:3": (1600, 1200), "Square": (1440, 1440), "Portrait": (1080, 1920)}
+    def execute(self, context: Context) -> OperatorResult:
+        view = get_region_3d(context)
+        figure = self.get_figure(context)
+        eye = view.view_matrix.inverted()
+        if view.is_perspective:
+            cut_from(figure, eye.translation)
+        else:
+            cut_from(figure, figure.object.matrix_world.translation + eye.col[2].xyz)
+        return {"FINISHED"}
 
 
 class STRATALIFE_OT_set_format(BaseOperator):
@@ -96,5 +107,9 @@ class STRATALIFE_OT_set_format(BaseOperator):
         items=[(name, name, f"{x} x {y}") for name, (x, y) in FORMATS.items()],
     )
 
-    def act(self, context: Any) -> None:
+    def execute(self, context: Context) -> OperatorResult:
         apply_render_settings(context.scene, FORMATS[self.format])
+        return {"FINISHED"}
+
+
+CLASSES = (STRATALIFE_OT_stage_scene, STRATALIFE_OT_show_look, STRATALIFE_OT_cut_from_here, STRATALIFE_OT_set_format)

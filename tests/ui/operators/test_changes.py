@@ -15,16 +15,16 @@ ops = bpy.ops.stratalife
 
 
 @pytest.fixture
-def active(make):
-    def active(preset="life-2d", **settings):
+def make_active(make):
+    def make_active(preset="life-2d", **settings):
         figure = make(preset, **{"world_size": 16, "run_generations": 12, **settings})
         bpy.context.view_layer.objects.active = figure.object
         return figure
 
-    return active
+    return make_active
 
 
-def living(figure, generation=None):
+def get_living_cells(figure, generation=None):
     return set(
         map(figure.world.get_cell_name, figure.history().alive(figure.generation if generation is None else generation))
     )
@@ -34,14 +34,14 @@ def test_the_2d_and_3d_buttons_add_their_worlds_and_reseed_them(scene):
     for operator, cells, rule in [(ops.new_plane, 2500, "B3/S23"), (ops.new_volume, 125_000, "3D4..6/5")]:
         operator()
         figure = Figure(bpy.context.object)
-        first = living(figure)
+        first = get_living_cells(figure)
         operator()
         assert (figure.census().cells, figure.object.stratalife.rule, bpy.context.object) == (
             cells,
             rule,
             figure.object,
         )
-        assert living(figure) != first
+        assert get_living_cells(figure) != first
 
 
 def test_the_2d_button_leaves_a_pattern_alone():
@@ -51,9 +51,10 @@ def test_the_2d_button_leaves_a_pattern_alone():
     assert (acorn.census().alive, Figure(bpy.context.object).census().cells) == (7, 2500)
 
 
-def test_switches_and_text_are_two_views_of_one_rule(active):
-    editor = active().object.stratalife
-    editor.birth[6], editor.death[2] = True, True
+def test_switches_and_text_are_two_views_of_one_rule(make_active):
+    editor = make_active().object.stratalife
+    editor.birth[6] = True
+    editor.death[2] = True
     assert editor.rule == "B36/S3"
     editor.rule = "345/2/4v"
     assert editor.rule == "345/2/4v"
@@ -65,12 +66,15 @@ def test_switches_and_text_are_two_views_of_one_rule(active):
 
 
 @pytest.mark.parametrize("preset", ["stratasphere", "life-2d", "life-3d"])
-def test_commit_keeps_the_past_and_the_recipe_reproduces_the_figure(active, preset):
-    figure = active(preset)
-    before, editor = figure.history(), figure.object.stratalife
+def test_commit_keeps_the_past_and_the_recipe_reproduces_the_figure(make_active, preset):
+    figure = make_active(preset)
+    before = figure.history()
+    editor = figure.object.stratalife
     figure.highlight(before.alive(12)[:20])
     figure.show(5)
-    editor.birth[2], editor.run_upper_limit, editor.run_seed = True, 900, 77
+    editor.birth[2] = True
+    editor.run_upper_limit = 900
+    editor.run_seed = 77
     ops.commit()
     after = figure.history()
     np.testing.assert_array_equal(after.until(5).cell, before.until(5).cell)
@@ -87,8 +91,8 @@ def test_commit_keeps_the_past_and_the_recipe_reproduces_the_figure(active, pres
     ("edit", "message"),
     [({"rule": "B2-a/S12"}, "Hensel"), ({"run_lower_limit": 9, "run_upper_limit": 3}, "lower limit")],
 )
-def test_a_bad_commit_leaves_the_figure_and_the_edit(active, edit, message):
-    figure = active()
+def test_a_bad_commit_leaves_the_figure_and_the_edit(make_active, edit, message):
+    figure = make_active()
     before = figure.stored_recipe
     for name, value in edit.items():
         setattr(figure.object.stratalife, name, value)
@@ -98,8 +102,8 @@ def test_a_bad_commit_leaves_the_figure_and_the_edit(active, edit, message):
 
 
 @pytest.mark.parametrize(("preset", "cells"), [("stratasphere", 9), ("life-2d", 9), ("life-3d", 27)])
-def test_every_world_starts_solid_or_empty(active, preset, cells):
-    figure = active(preset)
+def test_every_world_starts_solid_or_empty(make_active, preset, cells):
+    figure = make_active(preset)
     editor = figure.object.stratalife
     editor.start_region = 3
     for kind, alive in [("solid", cells), ("empty", 0)]:
@@ -108,8 +112,8 @@ def test_every_world_starts_solid_or_empty(active, preset, cells):
         assert figure.census().alive == alive
 
 
-def test_a_pasted_rule_brings_its_bounds_to_the_world_settings(active):
-    figure = active()
+def test_a_pasted_rule_brings_its_bounds_to_the_world_settings(make_active):
+    figure = make_active()
     figure.object.stratalife.rule = "b36/s23:P30,20"
     ops.restart()
     assert (figure.object.stratalife.rule, figure.census().cells, figure.stored_recipe.world.edges) == (
@@ -119,32 +123,32 @@ def test_a_pasted_rule_brings_its_bounds_to_the_world_settings(active):
     )
 
 
-def test_a_drawing_outlasts_a_restart_but_not_a_new_start(active):
-    figure = active(start_kind="solid", start_region=1)
+def test_a_drawing_outlasts_a_restart_but_not_a_new_start(make_active):
+    figure = make_active(start_kind="solid", start_region=1)
     figure.show(0)
     ops.draw(cells="[[5, 5]]")
     figure.object.stratalife.width = 30
     ops.restart()
-    assert living(figure) == {(0, 0), (5, 5)}
+    assert get_living_cells(figure) == {(0, 0), (5, 5)}
     figure.object.stratalife.start_kind = "empty"
     ops.restart()
-    assert living(figure) == set()
+    assert get_living_cells(figure) == set()
 
 
-def test_drawing_and_erasing_change_the_present_and_its_future(active):
-    figure = active(start_kind="empty")
+def test_drawing_and_erasing_change_the_present_and_its_future(make_active):
+    figure = make_active(start_kind="empty")
     figure.show(3)
     ops.draw(cells="[[-1, 0], [0, 0], [1, 0], [5, 5]]")
     ops.draw(cells="[[5, 5]]", erase=True)
-    assert (living(figure, 2), living(figure, 4)) == (set(), {(0, -1), (0, 0), (0, 1)})
+    assert (get_living_cells(figure, 2), get_living_cells(figure, 4)) == (set(), {(0, -1), (0, 0), (0, 1)})
     assert figure.fate == "Oscillates with period 2, from generation 3"
     ops.forget_changes()
-    assert living(figure) == set()
+    assert get_living_cells(figure) == set()
 
 
 @pytest.mark.parametrize("cell", ["15", "3", "130"])
-def test_a_pattern_is_placed_on_the_sphere_except_across_a_corner(active, cell):
-    figure = active("stratasphere", start_kind="empty", run_spontaneous=0)
+def test_a_pattern_is_placed_on_the_sphere_except_across_a_corner(make_active, cell):
+    figure = make_active("stratasphere", start_kind="empty", run_spontaneous=0)
     figure.show(0)
     if cell == "15":
         with pytest.raises(RuntimeError, match="across a corner"):
@@ -165,8 +169,8 @@ def test_each_library_pattern_has_a_picture_of_its_own():
 
 
 @pytest.mark.parametrize(("preset", "name"), [("life-2d", "p.rle"), ("life-3d", "p.rle3")])
-def test_an_exported_present_imports_as_a_figure_that_needs_no_file(active, tmp_path, preset, name):
-    figure = active(preset)
+def test_an_exported_present_imports_as_a_figure_that_needs_no_file(make_active, tmp_path, preset, name):
+    figure = make_active(preset)
     figure.show(7)
     ops.export_pattern(filepath=str(tmp_path / name))
     ops.import_pattern(filepath=str(tmp_path / name), target="NEW")
@@ -174,14 +178,14 @@ def test_an_exported_present_imports_as_a_figure_that_needs_no_file(active, tmp_
     ops.restart()
     imported = Figure(bpy.context.object)
     assert imported.object != figure.object
-    assert living(imported, 5) == living(figure, 12)
+    assert get_living_cells(imported, 5) == get_living_cells(figure, 12)
 
 
 @pytest.mark.parametrize(
     ("text", "message"), [("Dear Bob", "Line 1: 'Dear Bob'"), ("x=30,y=1\n30o!", "Line 2: .*16 x 16")]
 )
-def test_a_bad_import_leaves_the_figure_as_it_was(active, tmp_path, text, message):
-    figure = active()
+def test_a_bad_import_leaves_the_figure_as_it_was(make_active, tmp_path, text, message):
+    figure = make_active()
     before = figure.recipe
     (tmp_path / "p.rle").write_text(text)
     with pytest.raises(RuntimeError, match=f"p.rle: {message}"):

@@ -22,41 +22,41 @@ ops = bpy.ops.stratalife
 
 
 @pytest.fixture
-def active(make):
-    def active(world="sphere", **settings):
+def make_active(make):
+    def make_active(world="sphere", **settings):
         figure = make(**SMALL[world] | settings)
         bpy.context.view_layer.objects.active = figure.object
         return figure
 
-    return active
+    return make_active
 
 
-def picked(figure):
+def get_picked_records(figure):
     return find_picked_records(figure.stored_recipe, figure.history())
 
 
 @pytest.mark.parametrize("mode", ["ancestors", "descendants", "shared"])
-def test_each_mode_draws_exactly_the_links_between_its_records(active, mode):
-    figure = active("plane", look_links="straight")
+def test_each_mode_draws_exactly_the_links_between_its_records(make_active, mode):
+    figure = make_active("plane", look_links="straight")
     history = figure.history()
-    record = next(each for each in range(history.starts[10], len(history.cell)) if history.reach[each] == 20)
+    record = next(record for record in range(history.starts[10], len(history.cell)) if history.reach[record] == 20)
     picks = (
         [record] if mode != "shared" else np.flatnonzero(trace_lineage(history, [record], "descendants"))[-2:].tolist()
     )
     figure.object.stratalife.highlight_mode = mode
-    for each in picks:
-        ops.trace(cell=int(history.cell[each]), generation=history.generation_of(each), add=True)
+    for pick in picks:
+        ops.trace(cell=int(history.cell[pick]), generation=history.generation_of(pick), add=True)
     lit = trace_lineage(history, picks, mode)
     lit[picks] = True
     assert read_lit_records(figure).tolist() == lit.tolist()
     assert len(vertices(figure, "Lit Links")) == 2 * 6 * lit[history.links].all(axis=1).sum() > 0
-    told = dict(figure.readout)
-    assert told["Ancestors"] == f"{history.ancestry(picks[-1]).sum() - 1:,}"
-    assert ("Descendants" in told, "The 2 lines meet" in told) == (mode == "descendants", mode == "shared")
+    readout = dict(figure.readout)
+    assert readout["Ancestors"] == f"{history.ancestry(picks[-1]).sum() - 1:,}"
+    assert ("Descendants" in readout, "The 2 lines meet" in readout) == (mode == "descendants", mode == "shared")
 
 
-def test_descendants_go_on_lighting_as_the_run_does(active):
-    figure = active(highlight_mode="descendants")
+def test_descendants_go_on_lighting_as_the_run_does(make_active):
+    figure = make_active(highlight_mode="descendants")
     history = figure.history()
     figure.highlight(history.alive(20))
     figure.extend(24)
@@ -65,8 +65,8 @@ def test_descendants_go_on_lighting_as_the_run_does(active):
 
 @pytest.mark.parametrize("world", ["sphere", "plane"])
 @pytest.mark.parametrize("links", ["eased", "straight"])
-def test_past_records_are_worked_out_where_the_tree_draws_them(active, world, links):
-    figure = active(world, look_links=links, view_generations=12)
+def test_past_records_are_worked_out_where_the_tree_draws_them(make_active, world, links):
+    figure = make_active(world, look_links=links, view_generations=12)
     figure.show(17.5)
     knots = vertices(figure, "Links Points" if world == "sphere" else "Hanging Links Points")
     places = get_placement(figure).list_displayed(figure.history()).positions
@@ -74,27 +74,29 @@ def test_past_records_are_worked_out_where_the_tree_draws_them(active, world, li
     np.testing.assert_allclose(places, knots, atol=2e-3)
 
 
-def test_a_past_record_is_picked_through_the_window_or_the_cut_but_not_the_skin(active):
-    figure = active(view_window=90, view_window_right=0, view_window_up=0)
-    history, eye = figure.history(), Vector((0, -6, 0))
+def test_a_past_record_is_picked_through_the_window_or_the_cut_but_not_the_skin(make_active):
+    figure = make_active(view_window=90, view_window_right=0, view_window_up=0)
+    history = figure.history()
+    eye = Vector((0, -6, 0))
     records, places, depths = get_placement(figure).list_displayed(history)
     chosen = np.flatnonzero((depths > 0.5) & (depths < 0.8) & (np.abs(places[:, [0, 2]]).max(axis=1) < 0.6))
 
-    def found():
-        hits = [pick_record([figure], eye, Vector(places[at]) - eye) for at in chosen]
-        past = [(hit, at) for hit, at in zip(hits, chosen, strict=True) if hit.generation < 20]
-        return [at for hit, at in past if history.record(hit.cell, hit.generation) == records[at]]
+    def pick_chosen():
+        hits = [pick_record([figure], eye, Vector(places[index]) - eye) for index in chosen]
+        past = [(hit, index) for hit, index in zip(hits, chosen, strict=True) if hit.generation < 20]
+        return [index for hit, index in past if history.record(hit.cell, hit.generation) == records[index]]
 
-    assert len(found()) > 0.6 * len(chosen)
+    assert len(pick_chosen()) > 0.6 * len(chosen)
     figure.inputs["view.window"] = 0
-    assert not found()
+    assert not pick_chosen()
     figure.inputs["view.cut"] = True
-    assert places[found(), 1].min() > 0
+    assert places[pick_chosen(), 1].min() > 0
 
 
-def test_a_volumes_trail_can_be_picked(active):
-    figure = active("volume", view_trail=2)
-    history, placement = figure.history(), get_placement(figure)
+def test_a_volumes_trail_can_be_picked(make_active):
+    figure = make_active("volume", view_trail=2)
+    history = figure.history()
+    placement = get_placement(figure)
     dead = np.setdiff1d(history.alive(5), history.alive(6))
     hits = [
         pick_record([figure], Vector((x, y, 5)), Vector((0, 0, -1)))
@@ -103,48 +105,48 @@ def test_a_volumes_trail_can_be_picked(active):
     assert any(hit.generation == 5 and hit.cell in dead for hit in hits if hit)
 
 
-def select_only(owner, indices):
-    mesh = bmesh.from_edit_mesh(owner.data)
+def select_only(obj, indices):
+    mesh = bmesh.from_edit_mesh(obj.data)
     bpy.ops.mesh.select_all(action="DESELECT")
     for vertex in mesh.verts:
         vertex.select = vertex.index in indices
 
 
 @pytest.mark.parametrize("world", SMALL)
-def test_a_selection_is_traced_from_edit_mode_and_a_highlight_becomes_one(active, world):
-    figure = active(world)
+def test_a_selection_is_traced_from_edit_mode_and_a_highlight_becomes_one(make_active, world):
+    figure = make_active(world)
     bpy.ops.object.mode_set(mode="EDIT")
     select_only(figure.object, set())
     with pytest.raises(RuntimeError, match="No record is selected"):
         ops.trace_selection()
     select_only(figure.object, {300, 400})
     ops.trace_selection()
-    assert (picked(figure), bpy.context.mode) == ([300, 400], "OBJECT")
+    assert (get_picked_records(figure), bpy.context.mode) == ([300, 400], "OBJECT")
     expected = np.flatnonzero(read_lit_records(figure)).tolist()
     ops.select_highlight()
-    assert [each.index for each in bmesh.from_edit_mesh(figure.object.data).verts if each.select] == expected
+    assert [vertex.index for vertex in bmesh.from_edit_mesh(figure.object.data).verts if vertex.select] == expected
 
 
 @pytest.mark.parametrize("world", SMALL)
-def test_records_are_selected_where_they_are_drawn_and_a_highlight_becomes_an_object(active, world):
-    figure = active(world)
+def test_records_are_selected_where_they_are_drawn_and_a_highlight_becomes_an_object(make_active, world):
+    figure = make_active(world)
     last = len(figure.history().cell) - 1
     ops.select_records()
     copy = bpy.context.object
     select_only(copy, {len(copy.data.vertices) - 1})
     ops.trace_selection()
-    assert (picked(figure), list(bpy.data.objects)) == ([last], [figure.object])
+    assert (get_picked_records(figure), list(bpy.data.objects)) == ([last], [figure.object])
     ops.separate_highlight()
-    made = bpy.context.object
-    numbers = [each.value for each in made.data.attributes["record"].data]
-    assert (numbers[-1], read_lit_records(figure)[numbers].all(), len(made.data.edges) > 0) == (last, True, True)
-    assert len(made.evaluated_get(bpy.context.evaluated_depsgraph_get()).data.polygons) > 0
+    separated = bpy.context.object
+    numbers = [item.value for item in separated.data.attributes["record"].data]
+    assert (numbers[-1], read_lit_records(figure)[numbers].all(), len(separated.data.edges) > 0) == (last, True, True)
+    assert len(separated.evaluated_get(bpy.context.evaluated_depsgraph_get()).data.polygons) > 0
 
 
 @pytest.mark.thorough
 @pytest.mark.parametrize("world", SMALL)
-def test_every_colouring_gives_another_picture(active, scene, tmp_path, world):
-    figure = active(world, run_spontaneous=0.01, look_link_width=3)
+def test_every_colouring_gives_another_picture(make_active, scene, tmp_path, world):
+    figure = make_active(world, run_spontaneous=0.01, look_link_width=3)
     set_up_stage(scene, [figure])
     figure.extend(figure.last + 8)
     pictures = []
@@ -156,17 +158,17 @@ def test_every_colouring_gives_another_picture(active, scene, tmp_path, world):
     assert min(difference(a, b, block=2) for a, b in combinations(pictures, 2)) > 0.1
 
 
-def test_a_material_of_the_users_gets_every_documented_attribute(active):
-    figure = active(look_link_material=bpy.data.materials.new("Mine").name)
+def test_a_material_of_the_users_gets_every_documented_attribute(make_active):
+    figure = make_active(look_link_material=bpy.data.materials.new("Mine").name)
     instances = bpy.context.evaluated_depsgraph_get().object_instances
-    meshes = (each.object.data for each in instances if isinstance(each.object.data, bpy.types.Mesh))
-    names = next({each.name for each in mesh.attributes} for mesh in meshes if "Mine" in mesh.materials)
+    meshes = (instance.object.data for instance in instances if isinstance(instance.object.data, bpy.types.Mesh))
+    names = next({attribute.name for attribute in mesh.attributes} for mesh in meshes if "Mine" in mesh.materials)
     assert names >= {"light", "depth", "generation", "fur", "highlight", "age", "reach", "spontaneous", "family"}
     assert "Mine" in parts(figure)
 
 
-def test_a_found_rule_is_tried_and_saved_and_the_counts_are_exported(active, tmp_path):
-    figure = active("volume", world_size=24, start_region=6)
+def test_a_found_rule_is_tried_and_saved_and_the_counts_are_exported(make_active, tmp_path):
+    figure = make_active("volume", world_size=24, start_region=6)
     ops.find_rules(tries=60)
     rule = SESSION.offers["rules", figure.object.session_uid][0].value
     ops.try_rule(rule=rule)

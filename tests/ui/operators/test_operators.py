@@ -6,7 +6,7 @@ from stratalife.scene.figure.inputs import PRESENT
 from stratalife.scene.stage.backdrop import is_staged
 
 ops = bpy.ops.stratalife
-ON_FILES = {"save_preset", "rename_preset", "delete_preset", "import_preset", "save_rule"}
+PRESET_FILE_OPERATORS = {"save_preset", "rename_preset", "delete_preset", "import_preset", "save_rule"}
 
 
 @pytest.fixture
@@ -32,7 +32,8 @@ def test_a_sphere_added_to_the_users_own_scene_changes_nothing_else(scene):
 
 def test_the_staged_camera_turns_to_a_new_figure_until_it_is_moved(scene):
     ops.new_sphere()
-    first, scene.cycles.samples = scene.camera.location.copy(), 7
+    first = scene.camera.location.copy()
+    scene.cycles.samples = 7
     ops.new_plane()
     assert (scene.camera.location != first, scene.cycles.samples) == (True, 7)
     scene.camera.location = first
@@ -56,8 +57,11 @@ def test_new_sphere_reseeds_the_active_figure_and_keeps_its_look(figure):
 
 @pytest.mark.parametrize("operator", ["new_sphere", "restart"])
 def test_typed_world_settings_give_the_run_that_a_recipe_gives(figure, operator):
-    typed = figure.object.stratalife
-    typed.run_seed, typed.start_density, typed.run_spontaneous, typed.run_generations = 5, 0.35, 0.7, 20
+    properties = figure.object.stratalife
+    properties.run_seed = 5
+    properties.start_density = 0.35
+    properties.run_spontaneous = 0.7
+    properties.run_generations = 20
     getattr(ops, operator)()
     stored = figure.stored_recipe
     assert (stored.run.seed, stored.start.density, stored.run.spontaneous, figure.last) == (5, 0.35, 0.007, 20)
@@ -69,7 +73,9 @@ def test_added_figures_differ_and_stand_apart(scene):
         scene.view_layers[0].update()
     figures = find_figures(scene.objects)
     assert (
-        len({each.stored_recipe.run.seed for each in figures}) == len({each.object.location.x for each in figures}) == 3
+        len({figure.stored_recipe.run.seed for figure in figures})
+        == len({figure.object.location.x for figure in figures})
+        == 3
     )
 
 
@@ -114,7 +120,7 @@ def test_operators_wait_for_a_figure_and_for_object_mode(figure):
 def test_every_operator_has_tooltips_and_can_be_undone():
     for name in dir(ops):
         operator = getattr(ops, name)
-        declared = operator.get_rna_type()
-        assert all(each.description for each in declared.properties)
-        changes_nothing = name.startswith(("copy_", "export_", "render_", "find_")) or name in ON_FILES
-        assert (bool(declared.description), "UNDO" in operator.bl_options) == (True, not changes_nothing), name
+        rna_type = operator.get_rna_type()
+        assert all(prop.description for prop in rna_type.properties)
+        changes_nothing = name.startswith(("copy_", "export_", "render_", "find_")) or name in PRESET_FILE_OPERATORS
+        assert (bool(rna_type.description), "UNDO" in operator.bl_options) == (True, not changes_nothing), name

@@ -13,22 +13,29 @@ from stratalife.ui.properties.draft import Draft
 ops = bpy.ops.stratalife
 
 
-def active():
+def get_active_figure():
     return Figure(bpy.context.view_layer.objects.active)
 
 
-def differing():
-    return {each.key for each in find_preset_differences(active(), bpy.context.scene, Draft(active()).edits)}
+def get_differing_keys():
+    return {
+        setting.key
+        for setting in find_preset_differences(get_active_figure(), bpy.context.scene, Draft(get_active_figure()).edits)
+    }
 
 
 @pytest.mark.thorough
 def test_every_preset_can_be_applied_over_the_one_before(scene):
     ops.new_sphere()
-    active().object.location.x = 2
+    get_active_figure().object.location.x = 2
     for name, preset in read_catalog().presets.items():
         ops.apply_preset(preset=name)
-        figure = active()
-        assert (get_figure_preset(figure)[0], differing(), figure.last) == (name, set(), preset.recipe.run.generations)
+        figure = get_active_figure()
+        assert (get_figure_preset(figure)[0], get_differing_keys(), figure.last) == (
+            name,
+            set(),
+            preset.recipe.run.generations,
+        )
         assert figure.recipe.look == preset.recipe.look, name
         assert (len(find_figures(scene.objects)), figure.object.location.x) == (1, 2)
         assert (scene.camera.parent is not None) == bool(preset.recipe.film.shots)
@@ -37,36 +44,41 @@ def test_every_preset_can_be_applied_over_the_one_before(scene):
 def test_a_preset_of_another_world_brings_its_name_and_its_length(scene):
     ops.new_volume()
     ops.apply_preset(preset="pulsar")
-    assert (active().object.name, scene.frame_end) == ("Life 2D", 1 + 42 * 4)
-    active().object.name, scene.frame_end = "Mine", 500
+    assert (get_active_figure().object.name, scene.frame_end) == ("Life 2D", 1 + 42 * 4)
+    get_active_figure().object.name = "Mine"
+    scene.frame_end = 500
     ops.apply_preset(preset="kintsugi")
-    assert (active().object.name, scene.frame_end) == ("Mine", 500)
+    assert (get_active_figure().object.name, scene.frame_end) == ("Mine", 500)
 
 
 def test_only_the_look_leaves_the_cells(scene):
     ops.new_plane()
-    before = active().recipe
+    before = get_active_figure().recipe
     ops.apply_look(preset="aurora")
-    after = active().recipe
+    after = get_active_figure().recipe
     assert (after.run, after.look.cells, after.look.skin_color) == (before.run, "tiles", "#0c6058")
     assert scene.world.color.g > scene.world.color.r
 
 
 def test_edits_show_as_differences_and_can_be_reverted(scene):
     ops.new_sphere()
-    figure, shown = active(), active().object.stratalife
+    figure = get_active_figure()
+    properties = get_active_figure().object.stratalife
     cells = figure.history().cell
-    assert differing() == set()
-    shown.run_seed = 5
+    assert get_differing_keys() == set()
+    properties.run_seed = 5
     ops.restart()
-    shown.start_density, shown.speed, shown.transparent, figure.inputs["view.window"] = 0.5, 3, True, 20
+    properties.start_density = 0.5
+    properties.speed = 3
+    properties.transparent = True
+    figure.inputs["view.window"] = 20
     scene.camera.rotation_euler.z += 0.1
     keys = {"run.seed", "start.density", "playback.speed", "render.transparent", "view.window", "camera.around"}
-    assert differing() - {"camera.zoom"} == keys
+    assert get_differing_keys() - {"camera.zoom"} == keys
     ops.revert_to_preset(key="view.window")
     assert (figure.inputs["view.window"], figure.stored_recipe.run.seed) == (60, 5)
     ops.revert_to_preset()
-    assert differing() == set()
+    assert get_differing_keys() == set()
     np.testing.assert_array_equal(figure.history().cell, cells)
 
 
@@ -74,7 +86,7 @@ def test_edits_show_as_differences_and_can_be_reverted(scene):
 @pytest.mark.parametrize("new", ["new_sphere", "new_plane", "new_volume"])
 def test_figure_to_preset_to_figure_gives_the_same_cells_and_picture(scene, tmp_path, new):
     getattr(ops, new)()
-    figure = active()
+    figure = get_active_figure()
     figure.object.stratalife.run_generations = 14
     ops.restart()
     figure.show(5)
@@ -87,14 +99,15 @@ def test_figure_to_preset_to_figure_gives_the_same_cells_and_picture(scene, tmp_
     figure.object.stratalife.view_caption_generation = True
     figure.inputs["look.trace_color"] = "#ff00ff"
     adjust_settings(figure, scene, {"camera.around": 40, "camera.zoom": 1.3})
-    history, before = figure.history(), picture(scene, tmp_path / "before.png", 64, 4)
+    history = figure.history()
+    before = picture(scene, tmp_path / "before.png", 64, 4)
     ops.save_preset(name="Mine / 1")
-    assert differing() == set()
+    assert get_differing_keys() == set()
     assert read_picture(read_catalog().find("Mine / 1").thumbnail).std() > 0.03
 
     ops.apply_preset(preset="life-2d")
     ops.apply_preset(preset="Mine / 1")
-    np.testing.assert_array_equal(active().history().links, history.links)
+    np.testing.assert_array_equal(get_active_figure().history().links, history.links)
     assert difference(picture(scene, tmp_path / "after.png", 64, 4), before) < 0.03
     assert main(["render", "Mine / 1", "-o", str(tmp_path / "cli.png")]) == 0
     assert difference(read_picture(tmp_path / "cli.png"), before) < 0.03
@@ -107,12 +120,15 @@ def test_presets_are_exported_imported_renamed_and_deleted(scene, tmp_path):
     assert bpy.context.window_manager.stratalife.preset == "pulsar (2)"
     ops.apply_preset()
     ops.rename_preset(name="Chandelier")
-    assert (get_figure_preset(active())[0], load_recipe("Chandelier")) == ("Chandelier", load_recipe("pulsar"))
+    assert (get_figure_preset(get_active_figure())[0], load_recipe("Chandelier")) == (
+        "Chandelier",
+        load_recipe("pulsar"),
+    )
     with pytest.raises(RuntimeError, match="already a preset named"):
         ops.save_preset(name="Chandelier")
     ops.save_preset(name="Chandelier", replace=True)
     ops.delete_preset(preset="Chandelier")
-    assert ("Chandelier" in read_catalog().presets, differing()) == (False, set())
+    assert ("Chandelier" in read_catalog().presets, get_differing_keys()) == (False, set())
 
 
 def test_shots_are_listed_timed_and_keyed_from_the_sidebar(scene):
@@ -120,12 +136,16 @@ def test_shots_are_listed_timed_and_keyed_from_the_sidebar(scene):
     ops.add_shot(shot="dive")
     ops.add_shot(shot="growth")
     ops.move_shot(index=1)
-    shown = active().object.stratalife
-    shown.shot_seconds[0], shown.shot_holds[1] = 2, 1.5
-    assert active().object_settings["film.shots"] == ({"shot": "growth", "seconds": 2}, {"shot": "dive", "hold": 1.5})
+    properties = get_active_figure().object.stratalife
+    properties.shot_seconds[0] = 2
+    properties.shot_holds[1] = 1.5
+    assert get_active_figure().object_settings["film.shots"] == (
+        {"shot": "growth", "seconds": 2},
+        {"shot": "dive", "hold": 1.5},
+    )
     assert scene.frame_end == 10.5 * 24
     ops.new_sphere()
-    assert (scene.camera.parent, len(active().object_settings["film.shots"])) == (None, 2)
+    assert (scene.camera.parent, len(get_active_figure().object_settings["film.shots"])) == (None, 2)
     ops.remove_shot(index=1)
     assert scene.frame_end == 48
     ops.tell_story()
@@ -135,18 +155,20 @@ def test_shots_are_listed_timed_and_keyed_from_the_sidebar(scene):
 def test_a_found_seed_can_be_used(scene):
     ops.new_sphere()
     ops.find_seeds(tries=8)
-    best = SESSION.offers["seeds", active().object.session_uid][0]
+    best = SESSION.offers["seeds", get_active_figure().object.session_uid][0]
     ops.use_seed(seed=best.value)
-    assert best.about == f"{active().census().alive} alive"
+    assert best.about == f"{get_active_figure().census().alive} alive"
 
 
 @pytest.mark.thorough
 def test_the_sidebar_renders_and_exports_without_changing_the_scene(scene, tmp_path):
     ops.new_sphere()
     ops.add_shot(shot="growth")
-    shown = active().object.stratalife
-    shown.resolution, shown.shot_seconds[0] = (64, 48), 0.2
-    scene.render.engine, scene.cycles.samples = "CYCLES", 4
+    properties = get_active_figure().object.stratalife
+    properties.resolution = (64, 48)
+    properties.shot_seconds[0] = 0.2
+    scene.render.engine = "CYCLES"
+    scene.cycles.samples = 4
     before = set(bpy.data.objects), set(bpy.data.meshes), bpy.context.selected_objects, bpy.data.filepath
     ops.render_still(filepath=str(tmp_path / "still.png"), quality="draft")
     ops.render_film(filepath=str(tmp_path / "film.mp4"), quality="draft")

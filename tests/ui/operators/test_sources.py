@@ -13,11 +13,11 @@ from stratalife.scene.figure.figure import Figure
 ops = bpy.ops.stratalife
 
 
-def first_cells(recipe):
+def get_start_cells(recipe):
     return set(api.simulate(read_recipe(format_preset("", recipe)).updated({"run.generations": 0})).alive())
 
 
-def saved(path, pixels):
+def save_picture(path, pixels):
     Image.fromarray(np.array(pixels, np.uint8)).save(path)
     return str(path)
 
@@ -26,15 +26,15 @@ def saved(path, pixels):
 def test_a_small_picture_gives_a_cell_for_each_pixel_the_right_way_up(size):
     pixels = np.array([[1, 0, 0, 0, 0], [1, 1, 0, 0, 0], [0, 0, 0, 0, 1]])
     plane = api.load_recipe("life-2d", {"world.size": size})
-    assert first_cells(api.start_from_pixels(plane, pixels)) == {(-2, -1), (-2, 0), (-1, 0), (2, 1)}
-    assert len(first_cells(api.start_from_pixels(plane, pixels, invert=True))) == 11
+    assert get_start_cells(api.start_from_pixels(plane, pixels)) == {(-2, -1), (-2, 0), (-1, 0), (2, 1)}
+    assert len(get_start_cells(api.start_from_pixels(plane, pixels, invert=True))) == 11
 
 
 def test_a_map_wraps_the_sphere_and_outlasts_its_file_and_a_new_size(scene, tmp_path):
     pixels = np.zeros((90, 180))
     pixels[:45, 90:] = 200
     ops.new_sphere()
-    ops.start_from_picture(filepath=saved(tmp_path / "map.jpg", pixels))
+    ops.start_from_picture(filepath=save_picture(tmp_path / "map.jpg", pixels))
     (tmp_path / "map.jpg").unlink()
     figure = Figure(bpy.context.object)
     for side in (18, 30):
@@ -49,10 +49,12 @@ def test_a_map_wraps_the_sphere_and_outlasts_its_file_and_a_new_size(scene, tmp_
 
 def test_the_threshold_picks_by_brightness_and_a_cut_out_by_its_opacity(scene, tmp_path):
     plane = api.load_recipe("life-2d", {"world.size": "4x1"})
-    grey = saved(tmp_path / "grey.png", [[0, 90, 170, 255]])
-    assert [len(first_cells(blender.start_from_picture(plane, grey, at))) for at in (0.2, 0.5, 0.9)] == [3, 2, 1]
-    logo = saved(tmp_path / "logo.png", [[(0, 0, 0, 255), *[(255, 255, 255, 0)] * 3]])
-    assert first_cells(blender.start_from_picture(plane, logo)) == {(-2, 0)}
+    grey = save_picture(tmp_path / "grey.png", [[0, 90, 170, 255]])
+    assert [
+        len(get_start_cells(blender.start_from_picture(plane, grey, threshold))) for threshold in (0.2, 0.5, 0.9)
+    ] == [3, 2, 1]
+    logo = save_picture(tmp_path / "logo.png", [[(0, 0, 0, 255), *[(255, 255, 255, 0)] * 3]])
+    assert get_start_cells(blender.start_from_picture(plane, logo)) == {(-2, 0)}
 
 
 @pytest.mark.thorough
@@ -63,7 +65,8 @@ def test_text_reads_the_right_way_round_from_the_front(scene, preset):
     )
     x, y, z = figure.world.centres(figure.history().alive(0)).T
     up = y if preset == "life-2d" else z
-    across, high = x - (x.min() + x.max()) / 2, up - (up.min() + up.max()) / 2
+    across = x - (x.min() + x.max()) / 2
+    high = up - (up.min() + up.max()) / 2
     assert (across.mean() < 0, high.mean() < 0, ((across > 0) & (high > 0)).any()) == (True, True, False)
     assert preset != "stratasphere" or y.max() < 0
     assert figure.stored_recipe.run.rule == api.load_recipe(preset).run.rule
@@ -71,12 +74,13 @@ def test_text_reads_the_right_way_round_from_the_front(scene, preset):
 
 def test_a_mesh_fills_a_volume_even_if_its_parts_overlap(scene):
     bpy.ops.mesh.primitive_uv_sphere_add(segments=64, ring_count=32, location=(4, 5, 6), radius=3)
-    ball, volume = bpy.context.object, api.load_recipe("life-3d", {"world.size": 40})
-    cells = np.array(list(first_cells(blender.start_from_mesh(volume, ball))))
+    ball = bpy.context.object
+    volume = api.load_recipe("life-3d", {"world.size": 40})
+    cells = np.array(list(get_start_cells(blender.start_from_mesh(volume, ball))))
     assert len(cells) == pytest.approx(4 / 3 * np.pi * 14**3, rel=0.02)
     assert np.linalg.norm(cells + 0.5, axis=1).max() < 14
     ball.modifiers.new("Two", "ARRAY").relative_offset_displace = (0.3, 0, 0)
-    assert (0, 0, 0) in first_cells(blender.start_from_mesh(volume, ball))
+    assert (0, 0, 0) in get_start_cells(blender.start_from_mesh(volume, ball))
     ops.new_volume()
     ops.start_from_mesh(source=ball.name, invert=True)
     assert Figure(bpy.context.object).census().alive > 100_000
@@ -85,13 +89,19 @@ def test_a_mesh_fills_a_volume_even_if_its_parts_overlap(scene):
 def test_what_cannot_be_a_start_is_told_what_to_change(scene, tmp_path):
     (tmp_path / "broken.png").write_text("not a picture")
     bpy.ops.mesh.primitive_monkey_add()
-    monkey, plane, volume = bpy.context.object, api.load_recipe("life-2d"), api.load_recipe("life-3d")
+    monkey = bpy.context.object
+    plane = api.load_recipe("life-2d")
+    volume = api.load_recipe("life-3d")
     bpy.ops.mesh.primitive_cube_add(scale=(1, 1, 0.001))
-    sheet, counts = bpy.context.object, (len(bpy.data.images), len(bpy.data.objects))
+    sheet = bpy.context.object
+    counts = (len(bpy.data.images), len(bpy.data.objects))
     for start, message in [
         (lambda: blender.start_from_picture(plane, tmp_path / "broken.png"), "Save it as PNG"),
         (lambda: blender.start_from_picture(plane, tmp_path / "none.png"), "no such file"),
-        (lambda: blender.start_from_picture(plane, saved(tmp_path / "dark.png", [[9, 40]])), "Move the threshold"),
+        (
+            lambda: blender.start_from_picture(plane, save_picture(tmp_path / "dark.png", [[9, 40]])),
+            "Move the threshold",
+        ),
         (lambda: blender.start_from_text(plane, "  "), "no letters"),
         (lambda: blender.start_from_text(plane, "A", tmp_path / "broken.png"), "font"),
         (lambda: blender.start_from_mesh(volume, monkey), "Close its holes"),
@@ -106,7 +116,9 @@ def test_what_cannot_be_a_start_is_told_what_to_change(scene, tmp_path):
 
 def test_founders_take_a_pictures_colours(scene, tmp_path):
     ops.new_plane()
-    ops.color_from_picture(filepath=saved(tmp_path / "flag.png", np.repeat([[(255, 0, 0), (0, 0, 255)]], 100, axis=1)))
+    ops.color_from_picture(
+        filepath=save_picture(tmp_path / "flag.png", np.repeat([[(255, 0, 0), (0, 0, 255)]], 100, axis=1))
+    )
     figure = Figure(bpy.context.object)
     arrays = api.simulate(read_recipe(format_preset("", figure.recipe))).arrays()
     first = arrays["generation"] == 0
