@@ -40,7 +40,7 @@ def rows() -> list[Row]:
     print("| Rules | Tried | Alive, changing and under a third full | Mean merit |\n|---|---|---|---|")
     for name, rules in groups.items():
         trials = [
-            try_rule(replace(run, laws=StepSettings(rule), seed=_NEW_SEED), FULL_GENERATIONS, 1 / 3) for rule in rules
+            try_rule(replace(run, step_settings=StepSettings(rule), seed=_NEW_SEED), FULL_GENERATIONS, 1 / 3) for rule in rules
         ]
         lasting = [each for each in map(run_task, trials) if each and each.novelty > 0.05]
         print(f"| {name} | {len(rules)} | {len(lasting)} | {sum(each.merit for each in lasting) / len(rules):.2f} |")
