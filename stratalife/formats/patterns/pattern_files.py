@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ...errors import StratalifeError, prefix_errors
 from ...files import read_bytes, replace_atomically
-from ..text import decode_text
+from ..text import UNDECODABLE, decode_text
 from .macrocell import read_macrocell
 from .pattern import LineError, Pattern
 from .plaintext import PAIR, ROW, read_life, read_plaintext, write_plaintext
@@ -47,12 +47,13 @@ def parse_pattern(data: bytes | str) -> Pattern:
     if text.count("\n") > MAX_LINES:
         raise StratalifeError(f"The pattern has more than the limit of {MAX_LINES:,} lines. Save it as RLE.")
 
-    lines = text.split("\n")
+    lines = text.replace(UNDECODABLE, " ").split("\n")
     for signatures in _SIGNATURE_GROUPS:
         for index, line in enumerate(map(str.strip, lines[:_MAX_PREAMBLE_LINES])):
             for signature, reader in signatures:
                 if signature.fullmatch(line):
-                    return _warn_of_skipped_lines(reader(lines, index), lines[:index])
+                    pattern = _warn_of_skipped_lines(reader(lines, index), lines[:index])
+                    return _warn_of_undecodable_bytes(pattern, text)
     raise _make_no_pattern_error(lines)
 
 
@@ -80,6 +81,15 @@ def _warn_of_skipped_lines(pattern: Pattern, preamble: list[str]) -> Pattern:
         return pattern
     warning = f"Read as a title, not as cells: line {', '.join(title_lines[:5])}."
     return replace(pattern, warnings=(warning, *pattern.warnings))
+
+
+def _warn_of_undecodable_bytes(pattern: Pattern, text: str) -> Pattern:
+    match = re.search(rf"(?m)^[^#!\n{UNDECODABLE}]*{UNDECODABLE}", text)
+    if not match:
+        return pattern
+    line_number = text.count("\n", 0, match.start()) + 1
+    warning = f"Characters that are not UTF-8 were read as blanks, from line {line_number}. Check the cells."
+    return replace(pattern, warnings=(*pattern.warnings, warning))
 
 
 def _is_blank_or_comment(stripped_line: str) -> bool:

@@ -10,6 +10,7 @@ from typing import Any
 
 from ...engine.worlds.world import CellName
 from ...errors import StratalifeError
+from ...formats.text import UNDECODABLE
 from .recipe import SETTINGS, Recipe, Setting, get_setting
 from .value_types import Cells, Tables, Text
 
@@ -93,9 +94,10 @@ def _parse_toml(text: str) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        if "\u00a0" in text:
+        blanked = re.sub(f"[\u00a0{UNDECODABLE}]", " ", text)
+        if blanked != text:
             # Text copied from a web page has non-breaking spaces, which TOML takes only inside strings.
-            return _parse_toml(text.replace("\u00a0", " "))
+            return _parse_toml(blanked)
         last_line = len(text.rstrip("\n").split("\n"))
         reason = str(error).replace("at end of document", f"at line {last_line}, the end")
         raise StratalifeError(f"This is not valid TOML: {reason}.") from None

@@ -121,7 +121,7 @@ def test_any_bytes_give_a_pattern_or_a_clear_error(data):
         ("x = 3, y = 3\nbo$\n2b?$3o!", r"Line 3: '\?' is not a cell"),
         ("x = 3, y = 3\nbo$2", "Line 2: the pattern ends on a count"),
         ("!Name\n.O\n..Q\nOOO", "Line 3: 'Q' is not a cell"),
-        ("!Name\n.O\n\u2026O".encode("cp1252"), "Line 3: '\u2026' is not a cell"),
+        ("!Name\n.O\n\u2026O", "Line 3: '\u2026' is not a cell"),
         (".O.?\n..O\nOOO", "Line 1: .* looks like part of a pattern"),
         ("#Life 1.06\n0 0\n1 2 3", "Line 3: expected two whole numbers"),
         ("x = 1, y = 1\n99999999999999o!", "Line 2: the pattern has more than the limit"),
@@ -148,3 +148,8 @@ def test_nothing_is_passed_over_without_a_warning():
         "bounds are not used"
         in start_from_pattern(recipe(world_kind="sphere"), parse_pattern("x=1,y=1,rule=23/3:T9\no!"))[1][0]
     )
+
+
+def test_an_undecodable_byte_among_the_cells_is_warned_of_and_one_in_a_comment_is_not():
+    assert "from line 3" in parse_pattern("!Name\n.O\n\u2026O".encode("cp1252")).warnings[0]
+    assert parse_pattern("!Caf\u00e9\n.O\n..O".encode("cp1252")).warnings == ()
