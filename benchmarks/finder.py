@@ -32,7 +32,7 @@ def rows() -> list[Row]:
     coins, inventor = np.random.default_rng(1).random((100, 2, 27)) < 0.5, RuleGenerator(run, masks=False)
     groups = {
         "The first three offers of four searches": [parse_rule_setting(each.rule, 3) for each in found],
-        "The search's own first guesses": [inventor.fresh() for _ in range(100)],
+        "The search's own first guesses": [inventor.make_random_rule() for _ in range(100)],
         "Each switch by the toss of a coin": [
             TotalisticRule(*(frozenset(np.flatnonzero(each).tolist()) for each in pair), MOORE_3D) for pair in coins
         ],
@@ -40,7 +40,8 @@ def rows() -> list[Row]:
     print("| Rules | Tried | Alive, changing and under a third full | Mean merit |\n|---|---|---|---|")
     for name, rules in groups.items():
         trials = [
-            try_rule(replace(run, step_settings=StepSettings(rule), seed=_NEW_SEED), FULL_GENERATIONS, 1 / 3) for rule in rules
+            try_rule(replace(run, step_settings=StepSettings(rule), seed=_NEW_SEED), FULL_GENERATIONS, 1 / 3)
+            for rule in rules
         ]
         lasting = [each for each in map(run_task, trials) if each and each.novelty > 0.05]
         print(f"| {name} | {len(rules)} | {len(lasting)} | {sum(each.merit for each in lasting) / len(rules):.2f} |")

@@ -58,7 +58,7 @@ def keyframed(history: History) -> None:
     """The usual way of add-ons: an object for each cell that ever lives, and a keyframe whenever it changes."""
     cube, objects, before = bpy.data.meshes.new("Cell"), {}, np.empty(0, int)
     cube.from_pydata([(0, 0, 0), (1, 0, 0), (1, 1, 0), (0, 1, 0)], [], [range(4)])
-    for generation in range(history.last + 1):
+    for generation in range(history.last_generation + 1):
         alive = history.alive(generation)
         for cell in np.setxor1d(before, alive).tolist():
             if cell not in objects:

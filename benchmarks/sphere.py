@@ -24,7 +24,7 @@ def bare_tubes(figure: Figure) -> Callable[[int], None]:
             {"Tubes": node("GeometryNodeCurveToMesh", curves, node("GeometryNodeCurvePrimitiveCircle", 3, 0.002))}
         )
 
-    history = figure.history()
+    history = figure.read_history()
     mesh = bpy.data.meshes.new("Baseline")
     mesh.from_pydata(history.world.centres(history.cell).tolist(), history.links.tolist(), [])
     owner = bpy.data.objects.new("Baseline", mesh)
@@ -53,7 +53,7 @@ def rows() -> list[Row]:
     recipe = load_recipe()
     figure, long = Figure.create(recipe), Figure.create(recipe.updated({"run.generations": 2000}))
     baseline = bare_tubes(figure)
-    history = figure.history()
+    history = figure.read_history()
     targets = history.world.centres(history.alive(62))
     found = [
         compare("A frame at generation 62", frame_near(figure, 62), baseline, 5),

@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TextIO
 
 if TYPE_CHECKING:
     from bpy.utils.previews import ImagePreviewCollection
@@ -37,6 +37,8 @@ class Session:
     """What the sidebar's progress bar shows."""
     offers: dict[tuple[str, int], list[Offer]] = field(default_factory=dict)
     """The finders' results. A key is "seeds" or "rules", and the `session_uid` of the figure's object."""
+    report_file: TextIO | None = None
+    """In a second Blender, where it reports to the first."""
     render: RenderStatus = field(default_factory=RenderStatus)
 
     def close(self) -> None:

@@ -45,7 +45,7 @@ def make(scene):
         small = {"world.size": 8, "run.generations": 12} if preset == "stratasphere" else {}
         changed = {name.replace("_", ".", 1): value for name, value in settings.items()}
         figure = Figure.create(load_recipe(preset).updated(small | changed))
-        figure.show(figure.last)
+        figure.show(figure.last_generation)
         return figure
 
     return make

@@ -45,4 +45,4 @@ def patterns(draw, dimensions, most_state=1):
     cells = draw(
         st.dictionaries(st.tuples(*[st.integers(-40, 40)] * dimensions), st.integers(1, most_state), max_size=80)
     )
-    return Pattern.of(np.array(list(cells), int).reshape(-1, dimensions), np.array(list(cells.values()), int))
+    return Pattern.from_cells(np.array(list(cells), int).reshape(-1, dimensions), np.array(list(cells.values()), int))

@@ -121,7 +121,7 @@ def simulate(recipe: Recipe) -> "Life":
     history, warning = _run_task(_stepping.compute_history_to_limit(_run.make_run(recipe), recipe.run.generations))
     if warning:
         warn(warning, stacklevel=2)
-    return Life(recipe.updated({"run.generations": history.last}), history)
+    return Life(recipe.updated({"run.generations": history.last_generation}), history)
 
 
 class Trace(NamedTuple):
@@ -160,7 +160,7 @@ class Life:
     def record(self, cell: Cell, generation: int | None = None) -> int:
         """Return the record number of a cell that is alive in a generation."""
         (number,) = self._history.world.find_cells([cell])
-        return self._history.record(number, self._resolve_generation(generation))
+        return self._history.find_record(number, self._resolve_generation(generation))
 
     def trace(self, records: Iterable[int], mode: TraceMode = "ancestors") -> Trace:
         """Return the "ancestors" or "descendants" of some records, or the ancestors that are "shared" by them all.
@@ -195,7 +195,7 @@ class Life:
             _tables.write_census_csv(self._history, temporary_path)
 
     def _resolve_generation(self, generation: int | None) -> int:
-        return self._history.last if generation is None else generation
+        return self._history.last_generation if generation is None else generation
 
     def _validate_record(self, record: int) -> int:
         record_count = len(self._history.cell)

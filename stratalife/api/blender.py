@@ -50,7 +50,7 @@ def create_figure(recipe: Recipe) -> bpy.types.Object:
 
 def life_of(figure: bpy.types.Object) -> Life:
     """Return a figure's history, with a recipe that reproduces the figure in its current state."""
-    return Life(_presets.read_scene_recipe(_Figure(figure), bpy.context.scene), _Figure(figure).history())
+    return Life(_presets.read_scene_recipe(_Figure(figure), bpy.context.scene), _Figure(figure).read_history())
 
 
 def adjust(figure: bpy.types.Object, settings: Mapping[str, Any]) -> None:

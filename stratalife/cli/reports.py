@@ -14,24 +14,23 @@ import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Literal, TextIO
+from typing import Literal
 
-_report_file: TextIO | None = None
+from ..session import SESSION
 
 
 @contextmanager
 def send_reports_to(path: Path) -> Iterator[None]:
     """Append the reports that are made inside the block to a file."""
-    global _report_file
-    with path.open("a", encoding="utf-8") as _report_file:
+    with path.open("a", encoding="utf-8") as SESSION.report_file:
         try:
             yield
         finally:
-            _report_file = None
+            SESSION.report_file = None
 
 
 def write_report(event: Literal["progress", "warning", "error", "success"], **fields: str | float | None) -> None:
     """Write one report. Outside `send_reports_to`, do nothing."""
-    if _report_file:
-        _report_file.write(json.dumps({"event": event, **fields}) + "\n")
-        _report_file.flush()
+    if SESSION.report_file:
+        SESSION.report_file.write(json.dumps({"event": event, **fields}) + "\n")
+        SESSION.report_file.flush()

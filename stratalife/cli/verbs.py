@@ -57,14 +57,14 @@ def run_recipe(arguments: Namespace) -> None:
         report_warning(limit_warning)
 
     if arguments.save_pattern:
-        pattern = generation_to_pattern(run, history, history.last)
+        pattern = generation_to_pattern(run, history, history.last_generation)
         for warning in save_pattern(pattern, arguments.save_pattern):
             report_warning(warning)
     for path, write in outputs:
         with replace_atomically(path) as temporary_path:
             write(history, temporary_path)
 
-    census = history.census(history.last)
+    census = history.census(history.last_generation)
     if arguments.json:
         print(json.dumps(census._asdict()))
     else:

@@ -38,11 +38,11 @@ def find_fate(run: Run, history: History) -> Fate:
 
     A state that has repeated once repeats for ever, so no state but the last needs to be looked for.
     """
-    last = history.last
+    last = history.last_generation
     last_change = max([0, *run.step_changes, *run.drawings])
     settings = run.get_step_settings(max(last, last_change))
     populations = np.diff(history.starts)
-    if settings.random:
+    if settings.is_random:
         return Fate("random")
     if last_change > last:
         return Fate("unsettled", last)
@@ -68,7 +68,7 @@ def _find_cycle_start(run: Run, history: History, earliest: int, period: int) ->
     def repeats(generation: int) -> bool:
         return _find_shift_after_period(run, history, generation, period) is not None
 
-    return earliest + bisect_left(range(earliest, history.last - period), True, key=repeats)
+    return earliest + bisect_left(range(earliest, history.last_generation - period), True, key=repeats)
 
 
 def _find_shift_after_period(run: Run, history: History, generation: int, period: int) -> Shift | None:

@@ -50,14 +50,14 @@ class History:
     """(links, 2) Rows of parent record and child record. In each generation, the survival links come first."""
 
     @property
-    def last(self) -> int:
+    def last_generation(self) -> int:
         """The last generation computed."""
         return len(self.starts) - 2
 
     @cached_property
     def generation(self) -> Ints:
         """(records,) The generation of each record."""
-        return np.repeat(np.arange(self.last + 1, dtype=np.int32), np.diff(self.starts))
+        return np.repeat(np.arange(self.last_generation + 1, dtype=np.int32), np.diff(self.starts))
 
     @cached_property
     def link_starts(self) -> Ints:
@@ -84,11 +84,11 @@ class History:
         return bisect_ranges(starts, self.link_starts[1:], is_survival) - starts
 
     @property
-    def survival(self) -> Flags:
+    def is_survival_link(self) -> Flags:
         """(links,) True for survival links, false for birth links."""
         birth_link_counts = np.diff(self.link_starts) - self.survivor_counts
         run_lengths = np.column_stack([self.survivor_counts, birth_link_counts])
-        return np.repeat(np.tile([True, False], self.last + 1), run_lengths.ravel())
+        return np.repeat(np.tile([True, False], self.last_generation + 1), run_lengths.ravel())
 
     @cached_property
     def reach(self) -> Ints:
@@ -99,14 +99,14 @@ class History:
         return reach
 
     @cached_property
-    def founder(self) -> Flags:
+    def is_founder(self) -> Flags:
         """(records,) True for the records that have no parents."""
         is_founder = np.ones(len(self.cell), bool)
         is_founder[self.links[:, _CHILD]] = False
         return is_founder
 
     @cached_property
-    def newborn(self) -> Flags:
+    def is_newborn(self) -> Flags:
         """(records,) True for the records that begin a life: births and founders."""
         return ~self._flag_survival_records(_CHILD)
 
@@ -122,10 +122,10 @@ class History:
         lives = (alive - self.survivor_counts).cumsum()
 
         # For each generation, the number of lives that have their last descendant in it.
-        lines_ended = np.zeros(self.last + 1, int)
+        lines_ended = np.zeros(self.last_generation + 1, int)
         for generation, reach in self._iterate_reach():
             # A life's later records descend from its first, so count only the first: its reach is the whole life's.
-            is_counted = reach < self.last
+            is_counted = reach < self.last_generation
             survivors = self.survival_links_into(generation)[:, _CHILD].astype(np.intp) - self.starts[generation]
             is_counted[survivors] = False
             counts_by_duration = np.bincount(gather(reach, *is_counted.nonzero()) - generation)
@@ -143,7 +143,7 @@ class History:
         self._check_generation(generation)
         return Census(generation, self.world.cell_count, *self.counts[generation].tolist())
 
-    def record(self, cell: int, generation: int) -> int:
+    def find_record(self, cell: int, generation: int) -> int:
         """Return the record of a cell in a generation. It is an error if the cell is not alive then."""
         alive = self.alive(generation)
         index = int(np.searchsorted(alive, cell))
@@ -157,10 +157,10 @@ class History:
     def generation_of(self, record: int) -> int:
         return int(np.searchsorted(self.starts, record, side="right")) - 1
 
-    def first_of_life(self, record: int) -> int:
+    def find_birth_record(self, record: int) -> int:
         """Return the first record of the life that this record is part of."""
-        while not self.newborn[record]:
-            record = self.record(int(self.cell[record]), self.generation_of(record) - 1)
+        while not self.is_newborn[record]:
+            record = self.find_record(int(self.cell[record]), self.generation_of(record) - 1)
         return record
 
     def until(self, generation: int) -> "History":
@@ -176,7 +176,7 @@ class History:
     def survival_links_into(self, generation: int) -> Ints:
         return self.links_into(generation)[: self.survivor_counts[generation]]
 
-    def ancestry(self, records: int | Iterable[int]) -> Flags:
+    def trace_ancestry(self, records: int | Iterable[int]) -> Flags:
         """Return (records,) flags for these records and all their ancestors."""
         roots = list(records) if isinstance(records, Iterable) else [records]
         is_ancestor = np.zeros(len(self.cell), bool)
@@ -189,8 +189,8 @@ class History:
     def _iterate_reach(self) -> Iterator[tuple[int, Ints]]:
         """Yield each generation, from the last to 0, with its part of `reach`. Only two parts are in memory at once."""
         starts = self.starts.tolist()
-        reach = np.full(starts[-1] - starts[-2], self.last, np.int32)
-        for generation in range(self.last, 0, -1):
+        reach = np.full(starts[-1] - starts[-2], self.last_generation, np.int32)
+        for generation in range(self.last_generation, 0, -1):
             yield generation, reach
 
             parent_start, child_start = starts[generation - 1 : generation + 1]
@@ -207,10 +207,12 @@ class History:
     def _flag_survival_records(self, column: int) -> Flags:
         """Return (records,) flags for the records that are in one column of the survival links."""
         flags = np.zeros(len(self.cell), bool)
-        for generation in range(1, self.last + 1):
+        for generation in range(1, self.last_generation + 1):
             flags[self.survival_links_into(generation)[:, column]] = True
         return flags
 
     def _check_generation(self, generation: int) -> None:
-        if not 0 <= generation <= self.last:
-            raise StratalifeError(f"There is no generation {generation}: the run goes from 0 to {self.last}.")
+        if not 0 <= generation <= self.last_generation:
+            raise StratalifeError(
+                f"There is no generation {generation}: the run goes from 0 to {self.last_generation}."
+            )

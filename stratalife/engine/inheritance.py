@@ -28,7 +28,7 @@ def inherit_by_blending(history: History, founder_values: Floats) -> Task[Floats
     """Return (records, k) values from the (founders, k) values. A newborn has the mean of its parents' values."""
     # NOWHERE is -1, so a missing parent reads the extra row of zeros at the end.
     values = np.zeros((len(history.cell) + 1, founder_values.shape[1]), np.float32)
-    values[np.flatnonzero(history.founder)] = founder_values
+    values[np.flatnonzero(history.is_founder)] = founder_values
     # The same memory with each row as one item, so that rows are copied whole.
     rows = values.view(np.dtype((np.void, values.strides[0]))).ravel()
 
@@ -51,7 +51,7 @@ def inherit_by_majority(history: History, founder_labels: Ints) -> Task[Ints]:
     """
     # NOWHERE is -1, so a missing parent reads the extra label of -1 at the end.
     labels = np.full(len(history.cell) + 1, -1, np.int32)
-    labels[np.flatnonzero(history.founder)] = founder_labels
+    labels[np.flatnonzero(history.is_founder)] = founder_labels
 
     for links in _iterate_generations(history):
         if isinstance(links, Progress):
@@ -78,19 +78,19 @@ def hash_integers(numbers: Ints) -> Ints:
 def _iterate_generations(history: History) -> Iterator[_GenerationLinks | Progress]:
     """Yield the links into each generation in turn, and the progress after each batch of generations."""
     link_starts = history.link_starts
-    is_survival = history.survival
+    is_survival = history.is_survival_link
     # One table is made for a batch of generations, because a numpy call on a small array costs as much as on a large.
     start = 1
-    while start <= history.last:
+    while start <= history.last_generation:
         end = int(np.searchsorted(link_starts, link_starts[start] + _LINKS_PER_BATCH))
-        end = min(max(end, start + 1), history.last + 1)
+        end = min(max(end, start + 1), history.last_generation + 1)
         batch = slice(link_starts[start], link_starts[end])
         children, parents = _make_parent_table(history.links[batch].compress(~is_survival[batch], axis=0))
 
         boundaries = np.searchsorted(children, history.starts[start : end + 1]).tolist()
         for generation, (low, high) in enumerate(pairwise(boundaries), start):
             yield _GenerationLinks(history.survival_links_into(generation), children[low:high], parents[:, low:high])
-        yield Progress("Inheriting", end, history.last + 1)
+        yield Progress("Inheriting", end, history.last_generation + 1)
         start = end
 
 

@@ -34,7 +34,7 @@ def trace_lineage(history: History, records: Sequence[int], mode: str) -> Flags:
     A record counts among its own ancestors and its own descendants.
     """
     if mode == "ancestors" or not len(records):
-        return history.ancestry(records)
+        return history.trace_ancestry(records)
     if mode == "descendants":
         return find_descendants(history, records)
     return find_shared_ancestry(history, records)
@@ -44,7 +44,7 @@ def find_descendants(history: History, records: Sequence[int]) -> Flags:
     """Return (records,) flags for these records and all their descendants."""
     is_descendant = np.zeros(len(history.cell), bool)
     is_descendant[list(records)] = True
-    for generation in range(history.generation_of(min(records)) + 1, history.last + 1):
+    for generation in range(history.generation_of(min(records)) + 1, history.last_generation + 1):
         parents, children = history.links_into(generation).T
         is_descendant[children[is_descendant[parents]]] = True
     return is_descendant
@@ -81,11 +81,11 @@ def find_latest_generation(history: History, flags: Flags) -> int | None:
 
 def describe_record(history: History, record: int) -> Portrait:
     generation = history.generation_of(record)
-    birth_record = history.first_of_life(record)
+    birth_record = history.find_birth_record(record)
     birth_generation = history.generation_of(birth_record)
     links = history.links_into(birth_generation)
     parent_records = links[links[:, 1] == birth_record, 0]
-    ancestry = history.ancestry(record)
+    ancestry = history.trace_ancestry(record)
     return Portrait(
         cell=history.world.get_cell_name(history.cell[record]),
         generation=generation,
@@ -93,14 +93,14 @@ def describe_record(history: History, record: int) -> Portrait:
         age=generation - birth_generation,
         parents=history.world.get_cell_names(np.sort(history.cell[parent_records])),
         ancestors=int(ancestry.sum()) - 1,
-        founders=int((ancestry & history.founder).sum()),
+        founders=int((ancestry & history.is_founder).sum()),
     )
 
 
 def find_oldest_generations(history: History) -> Ints:
     """Return for each record the earliest generation that it can be traced back to."""
     oldest = history.generation.copy()
-    for generation in range(1, history.last + 1):
+    for generation in range(1, history.last_generation + 1):
         parents, children = history.links_into(generation).T
         np.minimum.at(oldest, children, oldest[parents])
     return oldest
@@ -109,7 +109,7 @@ def find_oldest_generations(history: History) -> Ints:
 def compute_ages(history: History) -> Ints:
     """Return for each record the number of generations since its life began."""
     ages = np.zeros(len(history.cell), np.int32)
-    for generation in range(1, history.last + 1):
+    for generation in range(1, history.last_generation + 1):
         parents, children = history.survival_links_into(generation).T
         ages[children] = ages.take(parents) + 1
     return ages

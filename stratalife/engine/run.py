@@ -25,7 +25,7 @@ class StepSettings:
     autospawn: int = 0
 
     @property
-    def random(self) -> bool:
+    def is_random(self) -> bool:
         """Whether cells may be added or withheld at random."""
         return bool(self.spontaneous or self.lower_limit or self.upper_limit or self.autospawn)
 

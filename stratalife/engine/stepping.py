@@ -23,7 +23,7 @@ class HistoryLimitError(StratalifeError):
 
     def __init__(self, max_records: int, history: History) -> None:
         super().__init__(
-            f"The run stops at generation {history.last}: "
+            f"The run stops at generation {history.last_generation}: "
             f"the next would pass the limit of {max_records:,} records or links. "
             "Lower the number of generations or the world's size."
         )
@@ -48,45 +48,51 @@ def simulate(run: Run, generations: int, past: History | None = None) -> History
     return run_task(compute_history(run, generations, past))
 
 
-def compute_history(run: Run, generations: int, past: History | None = None, most: int = MAX_RECORDS) -> Task[History]:
-    """Do what `simulate` does, as a task. Raise `HistoryLimitError` rather than pass `most` records or links."""
-    past = past.until(min(past.last, generations)) if past else _make_initial_history(run)
-    expected_records = min(len(past.alive(past.last)) * (generations - past.last), most // 4)
+def compute_history(
+    run: Run, generations: int, past: History | None = None, max_records: int = MAX_RECORDS
+) -> Task[History]:
+    """Do what `simulate` does, as a task. Raise `HistoryLimitError` rather than pass `max_records` records or links."""
+    past = past.until(min(past.last_generation, generations)) if past else _make_initial_history(run)
+    expected_records = min(
+        len(past.alive(past.last_generation)) * (generations - past.last_generation), max_records // 4
+    )
     starts = past.starts.tolist()
     cells = GrowingArray(past.cell, expected_records)
     links = GrowingArray(past.links, 2 * expected_records)
 
-    population = run.world.make_population(past.alive(past.last))
-    decaying = find_decaying_cells(run, past, past.last)
+    population = run.world.make_population(past.alive(past.last_generation))
+    decaying = find_decaying_cells(run, past, past.last_generation)
     steady_generations = _count_steady_generations(past)
 
-    for generation in range(past.last + 1, generations + 1):
+    for generation in range(past.last_generation + 1, generations + 1):
         previous = population
         rule = run.get_step_settings(generation - 1).rule
         step = _compute_next_generation(run, generation, previous, decaying.cells, steady_generations)
         population = step.population
-        if cells.count + len(population) > most or not _try_append_links(links, previous, step, rule, starts[-2], most):
-            raise HistoryLimitError(most, History(run.world, np.array(starts), cells.finish(), links.finish()))
+        if cells.count + len(population) > max_records or not _try_append_links(
+            links, previous, step, rule, starts[-2], max_records
+        ):
+            raise HistoryLimitError(max_records, History(run.world, np.array(starts), cells.finish(), links.finish()))
 
         decaying = decaying.advance_to(run, generation, previous.cells, population.cells)
         steady_generations = steady_generations + 1 if len(population) == len(previous) else 0
         cells.append(population.cells)
         starts.append(starts[-1] + len(population))
-        yield Progress("Running", generation - past.last, generations - past.last)
+        yield Progress("Running", generation - past.last_generation, generations - past.last_generation)
     return History(run.world, np.array(starts), cells.finish(), links.finish())
 
 
 def compute_history_to_limit(
-    run: Run, generations: int, past: History | None = None, most: int = MAX_RECORDS
+    run: Run, generations: int, past: History | None = None, max_records: int = MAX_RECORDS
 ) -> Task[tuple[History, str | None]]:
     """Return the history and None, or else the generations that fit the limit and a warning that says where it stopped.
 
     `HistoryLimitError` is raised only if not one new generation fits.
     """
     try:
-        history = yield from compute_history(run, generations, past, most)
+        history = yield from compute_history(run, generations, past, max_records)
     except HistoryLimitError as error:
-        if error.history.last == (past.last if past else 0):
+        if error.history.last_generation == (past.last_generation if past else 0):
             raise
         return error.history, str(error)
     return history, None
@@ -107,7 +113,7 @@ def _count_steady_generations(history: History) -> int:
     """Return how many generations have passed since the number of living cells last changed."""
     populations = np.diff(history.starts)
     last_change = int(np.flatnonzero(np.diff(populations, prepend=-1))[-1])
-    return history.last - last_change
+    return history.last_generation - last_change
 
 
 def _compute_next_generation(
@@ -117,12 +123,12 @@ def _compute_next_generation(
     settings = run.get_step_settings(generation - 1)
     population, survives, is_survivor = previous.step(settings.rule)
     (survivors,) = survives.nonzero()
-    if not (len(decaying_cells) or settings.random or generation in run.drawings):
+    if not (len(decaying_cells) or settings.is_random or generation in run.drawings):
         return _NextGeneration(population, survivors, is_survivor.nonzero()[0], (~is_survivor).nonzero()[0])
 
     born_cells = set_difference(population.cells.compress(~is_survivor), decaying_cells)
     founders = decaying_cells[:0]
-    if settings.random:
+    if settings.is_random:
         draws = RandomDraws(run.seed, generation)
         occupied_sets = [previous.cells, decaying_cells]
         born_cells, founders = add_and_withhold_cells(

@@ -11,7 +11,7 @@ from ..engine.arrays import Floats
 _END_CHUNK = b"\0\0\0\0IEND\xaeB`\x82"
 
 
-def write_png(picture: Floats) -> bytes:
+def encode_png(picture: Floats) -> bytes:
     """Return the bytes of a PNG file. `picture` is (height, width, 3) sRGB values from 0 to 1, top row first."""
     height, width, _ = picture.shape
     # Each row begins with its filter type, and 0 means no filter.

@@ -44,7 +44,7 @@ def make_run(recipe: Recipe) -> Run:
                 drawings[generation] = _make_drawing(change, world, drawings.get(generation))
 
     with prefix_errors("highlight.cells"):
-        for _, generation in get_picks(recipe, world):
+        for _, generation in resolve_picks(recipe, world):
             if generation > recipe.run.generations:
                 raise StratalifeError(f"There is no generation {generation}: the run ends at {recipe.run.generations}.")
     if recipe.family.source == "picture" and not recipe.family.picture:
@@ -93,7 +93,7 @@ def parse_rule_setting(text: str, dimensions: int) -> Rule:
     return read_rule(rule, dimensions)
 
 
-def get_picks(recipe: Recipe, world: World) -> list[tuple[int, int]]:
+def resolve_picks(recipe: Recipe, world: World) -> list[tuple[int, int]]:
     """Return the cell and generation of each highlighted record."""
     picks = recipe.highlight.cells
     cells = world.find_cells([pick.cell for pick in picks]).tolist()
@@ -102,7 +102,7 @@ def get_picks(recipe: Recipe, world: World) -> list[tuple[int, int]]:
 
 
 def find_picked_records(recipe: Recipe, history: History) -> list[int]:
-    return [history.record(cell, generation) for cell, generation in get_picks(recipe, history.world)]
+    return [history.find_record(cell, generation) for cell, generation in resolve_picks(recipe, history.world)]
 
 
 def replace_picks(recipe: Recipe, world: World, picks: list[tuple[int, int]]) -> Recipe:

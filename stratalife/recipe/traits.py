@@ -30,7 +30,7 @@ class Traits(NamedTuple):
 def compute_traits(recipe: Recipe, run: Run, history: History) -> Task[Traits]:
     family = yield from compute_family_colors(recipe, history)
 
-    founders = np.flatnonzero(history.founder)
+    founders = np.flatnonzero(history.is_founder)
     is_spontaneous = history.generation[founders] > 0
     for generation, drawing in run.drawings.items():
         was_drawn = (history.generation[founders] == generation) & np.isin(history.cell[founders], drawing.drawn)
@@ -55,7 +55,7 @@ def compute_family_colors(recipe: Recipe, history: History) -> Task[Floats]:
 
 def _choose_founder_colors(recipe: Recipe, history: History) -> tuple[Floats, Ints]:
     """Return a list of sRGB colours, and each founder's index into it."""
-    founders = np.flatnonzero(history.founder)
+    founders = np.flatnonzero(history.is_founder)
     cells = history.cell[founders]
     if recipe.family.source == "picture":
         samples = sample_picture(read_swatch(recipe.family.picture), recipe, cells, outside=None)

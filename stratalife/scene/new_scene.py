@@ -46,12 +46,12 @@ def build_scene(data: FigureData, name: str = "", filmed: bool = True) -> Scene:
         for area in screen.areas:
             if area.type == "VIEW_3D" and screen.name == "Layout":
                 space = cast(SpaceView3D, area.spaces.active)
-                preview_materials(space)
+                use_material_preview(space)
                 space.region_3d.view_perspective = "CAMERA"
     return scene
 
 
-def preview_materials(space: SpaceView3D) -> None:
+def use_material_preview(space: SpaceView3D) -> None:
     """Switch a 3D view to Material Preview, because Solid shading does not show the look.
 
     The view gets the scene's own world and glow. The grid is hidden, since it would cut across the figure's core.

@@ -35,7 +35,7 @@ def read_scene_recipe(figure: Figure, scene: Scene) -> Recipe:
     values = {f"camera.{name}": value for name, value in vars(film.view).items()}
     if is_staged(scene):
         values |= {f"render.{name}": value for name, value in read_render_settings(scene).items()}
-    if not film.keyed and figure.present < figure.last - 1e-3:
+    if not film.is_keyed and figure.present < figure.last_generation - 1e-3:
         values["playback.still"] = round(figure.present, 3)
     return figure.recipe.updated(values | film.rest)
 
@@ -44,7 +44,9 @@ def apply_recipe(figure: Figure, scene: Scene, data: FigureData) -> None:
     """Replace a figure's whole recipe, and set up the scene to match."""
     Film(figure, scene).clear()
     is_only_figure = len(find_figures(scene.objects)) == 1
-    if is_only_figure and scene.frame_end == compute_last_frame(scene, figure.last, get_speed(figure.object)):
+    if is_only_figure and scene.frame_end == compute_last_frame(
+        scene, figure.last_generation, get_speed(figure.object)
+    ):
         # The frame range fits the old run. A shorter run would stand still for the rest of it.
         scene.frame_end = scene.frame_start
     figure.replace_recipe(data)
@@ -91,7 +93,7 @@ def adjust_settings(figure: Figure, scene: Scene, values: dict[str, Any]) -> Non
     affects_film = bool(
         sections & {"film", "camera"} or changed.keys() & {*VIEW_CHANNELS, "render.fps", "playback.speed"}
     )
-    needs_new_keys = film.keyed and affects_film and not film.edited
+    needs_new_keys = film.is_keyed and affects_film and not film.is_edited
     if needs_new_keys:
         film.clear()
 

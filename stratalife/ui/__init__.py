@@ -25,9 +25,9 @@ from .operators import (
     view,
 )
 from .panels import PANELS
-from .panels.main import keep_counts_live
+from .panels.main import redraw_sidebar_during_playback
 from .previews.patterns import list_pattern_items
-from .previews.presets import browser
+from .previews.presets import load_preset_picker
 from .properties.figure import FigureProperties
 from .properties.window_manager import WindowManagerProperties
 
@@ -62,7 +62,7 @@ def register() -> None:
     WindowManager.stratalife = PointerProperty(type=WindowManagerProperties)  # type: ignore[attr-defined]
     menus.register()
     tools.register()
-    for draw in (keep_counts_live, chart.draw_chart):
+    for draw in (redraw_sidebar_during_playback, chart.draw_chart):
         SESSION.draw_handlers.append(SpaceView3D.draw_handler_add(draw, (), "WINDOW", "POST_PIXEL"))
 
 
@@ -79,5 +79,5 @@ def unregister() -> None:
 
     # These caches hold the ids of icons, which closing the session frees.
     list_pattern_items.cache_clear()
-    browser.cache_clear()
+    load_preset_picker.cache_clear()
     SESSION.close()

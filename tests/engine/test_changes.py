@@ -30,7 +30,7 @@ EVERYTHING = {
 
 
 def flag_founders(history):
-    return history.newborn & (np.bincount(history.links[:, 1], minlength=len(history.cell)) == 0)
+    return history.is_newborn & (np.bincount(history.links[:, 1], minlength=len(history.cell)) == 0)
 
 
 @pytest.mark.parametrize("world", WORLDS)
@@ -55,7 +55,7 @@ def test_the_lower_limit_can_fill_the_world():
 
 def test_the_upper_limit_kills_nothing_and_favours_no_side():
     run, history = ran(1, world_size=200, run_rule="B12345678/S012345678", start_density=0.1, run_upper_limit=9000)
-    born = run.world.coordinates(history.cell[history.newborn & (history.generation == 1)])
+    born = run.world.coordinates(history.cell[history.is_newborn & (history.generation == 1)])
     assert history.census(1).alive == 9000
     assert set(history.alive(0)) <= set(history.alive(1))
     assert np.abs(born.mean(axis=0)).max() < 3

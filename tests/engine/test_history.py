@@ -48,8 +48,8 @@ def test_cells_and_links_are_those_of_the_reference(run):
 def test_under_conways_rule_a_newborn_has_three_parents_or_is_a_founder():
     history = simulate(DEFAULT, 30)
     parents = np.bincount(history.links[:, 1], minlength=len(history.cell))
-    assert set(parents[history.newborn]) == {0, 3}
-    assert set(parents[~history.newborn]) == {1}
+    assert set(parents[history.is_newborn]) == {0, 3}
+    assert set(parents[~history.is_newborn]) == {1}
 
 
 @given(runs, st.data())
@@ -57,7 +57,7 @@ def test_ancestry_is_a_plain_graph_search(run, data):
     history = simulate(run, 10)
     names = reference.records(history)
     chosen = data.draw(st.lists(st.integers(0, len(names) - 1), max_size=3)) if names else []
-    ancestry = {names[record] for record in np.flatnonzero(history.ancestry(chosen))}
+    ancestry = {names[record] for record in np.flatnonzero(history.trace_ancestry(chosen))}
     assert ancestry == reference.search(reference.parents(history), [names[record] for record in chosen])
 
 
@@ -104,11 +104,11 @@ def test_asking_for_a_dead_cell_names_living_ones():
     first = int(history.alive(5)[0])
     dead = min(set(range(100)) - set(history.alive(5).tolist()))
     with pytest.raises(StratalifeError, match=f"Cell {dead} is not alive in generation 5.*{first}"):
-        history.record(dead, 5)
+        history.find_record(dead, 5)
     with pytest.raises(StratalifeError, match="no generation 6"):
-        history.record(first, 6)
+        history.find_record(first, 6)
 
 
 def test_a_history_past_the_limit_is_refused():
     with pytest.raises(StratalifeError, match=r"stops at generation \d+: .* limit of 5,000 records or links"):
-        run_task(compute_history(DEFAULT, 100, most=5000))
+        run_task(compute_history(DEFAULT, 100, max_records=5000))

@@ -89,7 +89,7 @@ def test_a_newborn_has_the_mean_or_the_majority_of_its_parents(case, monkeypatch
 def test_ties_favour_no_family_and_no_side():
     _, history = ran(1, world_size=200)
     labels = run_task(inherit_by_majority(history, np.arange(history.starts[1])))
-    births = history.links[~history.survival]
+    births = history.links[~history.is_survival_link]
     won = births[labels[births[:, 0]] == labels[births[:, 1]]]
     offsets = np.diff(history.world.coordinates(history.cell[won.ravel()]).reshape(-1, 2, 2), axis=1)[:, 0]
     assert np.abs(offsets[np.abs(offsets).max(axis=1) == 1].mean(axis=0)).max() < 0.03

@@ -44,7 +44,7 @@ def run_past_the_end():
     get_figure().object.stratalife.run_generations = 4
     yield from press_button("restart")
     yield from wait_until(is_idle)
-    assert get_figure().last == 4
+    assert get_figure().last_generation == 4
     yield from press_button("run")
     yield from wait_until(lambda: get_figure().generation > 6)
     yield from press_button("pause")

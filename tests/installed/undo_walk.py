@@ -23,7 +23,7 @@ def snapshot():
         figure.object.name: (
             figure.stored_recipe,
             figure.object_settings,
-            figure.last,
+            figure.last_generation,
             len(figure.object.data.edges),
             figure.inputs["look.finish"],
         )

@@ -58,11 +58,11 @@ def get_point_pixel(point):
 
 def list_nearest_cells():
     """Return the living cells with their pixels, nearest to the viewer first."""
-    history = get_figure().history()
+    history = get_figure().read_history()
     alive = history.alive(get_figure().generation)
     placement = get_placement(get_figure())
     view = get_viewport()[0].spaces.active.region_3d
-    placed = zip(alive.tolist(), placement.cell_positions(alive), strict=True)
+    placed = zip(alive.tolist(), placement.compute_cell_positions(alive), strict=True)
     placed = sorted(placed, key=lambda pair: -(view.view_matrix @ placement.matrix @ Vector(pair[1])).z)
     return [(cell, get_point_pixel(centre)) for cell, centre in placed]
 
@@ -87,12 +87,12 @@ def drag(start, end):
 
 def get_cell_pixel(*coordinates):
     return get_point_pixel(
-        get_placement(get_figure()).cell_positions(get_figure().world.cells_at(np.array([coordinates])))[0]
+        get_placement(get_figure()).compute_cell_positions(get_figure().world.cells_at(np.array([coordinates])))[0]
     )
 
 
 def get_living_cells():
-    return set(map(get_figure().world.get_cell_name, get_figure().history().alive(get_figure().generation)))
+    return set(map(get_figure().world.get_cell_name, get_figure().read_history().alive(get_figure().generation)))
 
 
 def draw_every_panel():

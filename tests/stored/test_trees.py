@@ -47,7 +47,7 @@ def test_rebuilding_keeps_values_keyframes_modifiers_and_the_picture(old, tmp_pa
     for figure in figures():
         bpy.context.view_layer.objects.active = figure.object
         bpy.ops.stratalife.rebuild()
-    assert [(each.recipe, each.is_outdated, each.playback.edited) for each in figures()] == [
+    assert [(each.recipe, each.is_outdated, each.playback.is_edited) for each in figures()] == [
         (each, False, False) for each in recipes
     ]
     assert difference(picture(old, tmp_path / "new.png"), before) < 0.2
@@ -73,7 +73,7 @@ def test_a_filmed_figure_that_blender_4_2_saved_opens_whole_and_plays(tmp_path):
     recipe, preset = read_scene_recipe(figure, scene), load_recipe(str(STORED / "trees-2.toml"))
     assert [each.key for each in recipe.differences(preset) if each.section != "render"] == []
     assert figure.census() == simulate(make_run(preset), 12).census(12) == (12, 384, 31, 221, 103)
-    assert (Film(figure, scene).keyed, Film(figure, scene).edited) == (True, False)
+    assert (Film(figure, scene).is_keyed, Film(figure, scene).is_edited) == (True, False)
     end = picture(scene, tmp_path / "end.png", 48, 2)
     scene.frame_set(1)
     assert (figure.generation, difference(picture(scene, tmp_path / "start.png", 48, 2), end) > 0.1) == (0, True)

@@ -60,7 +60,11 @@ def test_stored_figures_open_whole_and_play(stored):
         figure.check()
         assert cells_digest(api.blender.life_of(figure.object)) == expected["cells"]
     assert filmed.readout == expected["highlight"]
-    assert (Film(filmed, scene).keyed, Film(filmed, scene).edited, edited.playback.edited) == (True, False, True)
+    assert (Film(filmed, scene).is_keyed, Film(filmed, scene).is_edited, edited.playback.is_edited) == (
+        True,
+        False,
+        True,
+    )
     assert edited.inputs["look.cell_size"] == 0.5
 
 

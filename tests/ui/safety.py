@@ -26,7 +26,7 @@ def snapshot(figure):
     instances = bpy.context.evaluated_depsgraph_get().object_instances
     drawn = sum(instance.is_instance and instance.parent.original == figure.object for instance in instances)
     assert drawn > 5
-    return figure.recipe, figure.census(), figure.history().links.tobytes(), figure.readout, drawn
+    return figure.recipe, figure.census(), figure.read_history().links.tobytes(), figure.readout, drawn
 
 
 def activate(obj):
@@ -75,7 +75,7 @@ def test_linked_duplicates_share_a_run_until_one_becomes_another_world(figure_of
     obj = add_small_figure()
     bpy.ops.object.duplicate(linked=True)
     figure_of(bpy.context.object).extend(15)
-    assert figure_of(obj).last == 15
+    assert figure_of(obj).last_generation == 15
     ops.apply_preset(preset="pulsar")
     assert (figure_of(obj).kind, figure_of(bpy.context.object).kind) == ("sphere", "plane")
 

@@ -25,7 +25,7 @@ class RuleGenerator:
         self._varies_neighbourhood = masks and not run.world.fixed_neighbours
         self._offset_groups = _group_symmetric_offsets(run.world.dimensions)
 
-    def fresh(self) -> TotalisticRule:
+    def make_random_rule(self) -> TotalisticRule:
         """Return a random rule, with a few birth counts and one or two ranges of survival counts."""
         neighbourhood = self._make_neighbourhood() if self._varies_neighbourhood else self._base_rule.neighbourhood
         max_count = max(len(neighbourhood), 2)

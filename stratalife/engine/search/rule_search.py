@@ -61,7 +61,7 @@ def search_rules(run: Run, tries: int, count: int, near: bool = False, masks: bo
         elif attempt > tries // 2 and (best_rules := _rank_rules(short_scores)[:shortlist_count]):
             rule = generator.mutate_rule(generator.choose_item(best_rules))
         else:
-            rule = generator.fresh()
+            rule = generator.make_random_rule()
         if rule in tried_rules:
             continue
         tried_rules.add(rule)

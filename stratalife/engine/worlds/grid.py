@@ -84,9 +84,9 @@ class Grid(Lattice, FiniteWorld):
     def _find_unwrapped_positions(self, parents: Floats, children: Floats) -> Floats:
         """Return the position just outside the grid from which each child saw its parent. All are (n, 3) centres."""
         offsets = list_block_offsets((3,) * self.dimensions)
-        cells, inverse = np.unique(self.cell_at(children), return_inverse=True)
+        cells, inverse = np.unique(self.cells_at_points(children), return_inverse=True)
         blocks = self.cells_at_offsets(cells.repeat(len(offsets)), np.tile(offsets, (len(cells), 1)))
-        is_parent = blocks.reshape(len(cells), -1)[inverse] == self.cell_at(parents)[:, None]
+        is_parent = blocks.reshape(len(cells), -1)[inverse] == self.cells_at_points(parents)[:, None]
         steps = np.pad(offsets * self._axis_signs, ((0, 0), (0, 3 - self.dimensions)))
         positions: Floats = children + steps[is_parent.argmax(axis=1)]
         return positions

@@ -64,7 +64,7 @@ class Lattice(World):
             centres[:, axis] = values * sign
         return centres
 
-    def cell_at(self, points: Floats) -> Ints:
+    def cells_at_points(self, points: Floats) -> Ints:
         return self.cells_at(np.rint(points[:, : self.dimensions]).astype(np.int64) * self._axis_signs)
 
     def _split_into_axes(self, cells: Ints) -> list[Ints]:

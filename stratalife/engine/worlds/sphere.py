@@ -61,7 +61,7 @@ class Sphere(TableWorld):
         fits = (np.minimum(np.abs(u), np.abs(v)) < n) & (np.maximum(np.abs(u), np.abs(v)) < 3 * n)
         return np.where(fits, _find_folded_cells(face, u, v, n), NOWHERE)
 
-    def cell_at(self, points: Floats) -> Ints:
+    def cells_at_points(self, points: Floats) -> Ints:
         """Only a point's direction from the centre counts."""
         on_cube = points / np.abs(points).max(axis=1, keepdims=True)
         return _find_cells_on_cube(np.arctan(on_cube) * (4 * self.n / np.pi), self.n)

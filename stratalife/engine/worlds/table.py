@@ -51,7 +51,7 @@ class TableWorld(FiniteWorld):
     def centres(self, cells: Ints) -> Floats:
         return self.centre_table.take(cells, axis=0)
 
-    def cell_at(self, points: Floats) -> Ints:
+    def cells_at_points(self, points: Floats) -> Ints:
         return np.array([((self.centre_table - point) ** 2).sum(axis=1).argmin() for point in points], self.dtype)
 
     def neighbours(self, cells: Ints) -> Ints:

@@ -70,7 +70,7 @@ class World(ABC):
         """Return the (n, 3) positions of these cells."""
 
     @abstractmethod
-    def cell_at(self, points: Floats) -> Ints:
+    def cells_at_points(self, points: Floats) -> Ints:
         """Return the cell that each of these (n, 3) points lies in."""
 
     @abstractmethod

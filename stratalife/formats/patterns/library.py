@@ -22,11 +22,11 @@ class LibraryEntry(NamedTuple):
     def dimensions(self) -> int:
         return 3 if "/" in self.cells else 2
 
-    def pattern(self) -> Pattern:
+    def to_pattern(self) -> Pattern:
         """Return the entry as a pattern that is centred on the origin."""
         header = "x=0 y=0 z=0" if self.dimensions == 3 else "x=0 y=0"
         parsed = parse_pattern(f"{header} rule={self.rule}\n{self.cells}!").centred()
-        return Pattern.of(parsed.cells, rule=self.rule)
+        return Pattern.from_cells(parsed.cells, rule=self.rule)
 
 
 LIBRARY = {

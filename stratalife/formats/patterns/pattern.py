@@ -49,7 +49,7 @@ class Pattern:
     warnings: tuple[str, ...] = ()
 
     @classmethod
-    def of(
+    def from_cells(
         cls, cells: Ints, states: Ints | int = 1, rule: str | None = None, bounds: Bounds | None = None
     ) -> "Pattern":
         """Return a pattern that does not come from a file."""

@@ -144,7 +144,7 @@ def reduce_to_format(pattern: Pattern, suffix: str) -> tuple[Pattern, list[str]]
     if suffix == ".rle" or alive.all():
         return pattern, []
     warning = f"{(~alive).sum()} decaying cells are left out: {suffix} files have two states."
-    return Pattern.of(pattern.cells[alive], 1, pattern.rule, pattern.bounds), [warning]
+    return Pattern.from_cells(pattern.cells[alive], 1, pattern.rule, pattern.bounds), [warning]
 
 
 def _get_format_suffix(path: Path) -> str:

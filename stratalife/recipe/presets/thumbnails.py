@@ -20,7 +20,7 @@ def run_and_draw_thumbnail(recipe: Recipe) -> Floats:
     """Run a recipe and return its thumbnail. A long or large run is cut short, so that this takes about a second."""
     generations = min(recipe.run.generations, _MAX_GENERATIONS)
     try:
-        history = run_task(compute_history(make_run(recipe), generations, most=_MAX_RECORDS))
+        history = run_task(compute_history(make_run(recipe), generations, max_records=_MAX_RECORDS))
     except HistoryLimitError as error:
         history = error.history
     return draw_thumbnail(recipe, history)

@@ -21,9 +21,9 @@ SHOTS = {
 MAX_SHOTS = 32
 SHOT_FIELDS: dict[str, ValueType] = {"shot": Choice(tuple(SHOTS)), "seconds": Number(0.1, 600), "hold": Number(0, 600)}
 
-PIXELS = Integer(4, 16384)
-SAMPLES = Integer(1, 65536)
-FRAME_RATES = Integer(1, 240)
+RESOLUTION_RANGE = Integer(4, 16384)
+SAMPLES_RANGE = Integer(1, 65536)
+FRAME_RATE_RANGE = Integer(1, 240)
 
 
 @dataclass(frozen=True)
@@ -57,9 +57,9 @@ class FilmSettings:
 @dataclass(frozen=True)
 class RenderSettings:
     resolution: tuple[int, ...] = declare(
-        (1600, 1200), Extent(PIXELS, (2,), '"1920x1080"'), "Resolution", "The picture's size in pixels"
+        (1600, 1200), Extent(RESOLUTION_RANGE, (2,), '"1920x1080"'), "Resolution", "The picture's size in pixels"
     )
-    samples: int = declare(16, SAMPLES, "Samples", "More samples give smoother edges and take longer")
+    samples: int = declare(16, SAMPLES_RANGE, "Samples", "More samples give smoother edges and take longer")
     engine: str = declare("cycles", Choice(("cycles", "eevee")), "Engine", "Cycles needs no graphics card")
-    fps: int = declare(24, FRAME_RATES, "Frame Rate", "A film's frames per second")
+    fps: int = declare(24, FRAME_RATE_RANGE, "Frame Rate", "A film's frames per second")
     transparent: bool = declare(False, Boolean(), "Transparent", "Leave the background out of .png and .exr pictures")

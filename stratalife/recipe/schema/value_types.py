@@ -73,7 +73,7 @@ class Integer(ValueType):
         number = Number(self.low, self.high).read(value)
         return int(number) if number is not None and number.is_integer() else None
 
-    def nearest(self, value: float) -> int:
+    def round_and_clamp(self, value: float) -> int:
         """Return the valid whole number that is nearest to a value."""
         return min(max(round(value), self.low), self.high)
 

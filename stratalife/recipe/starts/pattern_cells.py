@@ -19,7 +19,7 @@ def read_start_pattern(text: str) -> Pattern:
     """Return the pattern in a value of `start.pattern`: a name from the library, or the pattern's own text."""
     name = text.strip().lower()
     if name in LIBRARY:
-        return LIBRARY[name].pattern()
+        return LIBRARY[name].to_pattern()
     if not name:
         raise StratalifeError("No pattern has been chosen. Import one, or take one from the library.")
     # Plain words are a mistyped name, unless their only letters are RLE's b and o.

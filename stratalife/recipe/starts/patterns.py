@@ -30,7 +30,7 @@ _MAX_INITIAL_RECORDS = 2_000_000
 def find_pattern(source: str) -> Pattern:
     """Return the pattern in the file at this path, or, if there is no such file, the library's of this name."""
     if source.lower() in LIBRARY and not Path(source).exists():
-        return LIBRARY[source.lower()].pattern()
+        return LIBRARY[source.lower()].to_pattern()
     return load_pattern(Path(source))
 
 
@@ -85,9 +85,9 @@ def start_from_pattern(
         warnings.append(f"The pattern's own bounds are not used: it runs on the {world.describe()}.")
 
     if pattern.dimensions == 3:
-        stored_pattern = Pattern.of(world.coordinates(cells), pattern.states, rule.to_text(3), world.bounds)
+        stored_pattern = Pattern.from_cells(world.coordinates(cells), pattern.states, rule.to_text(3), world.bounds)
     else:
-        stored_pattern = Pattern.of(pattern.cells, pattern.states)
+        stored_pattern = Pattern.from_cells(pattern.cells, pattern.states)
     start_settings = {
         "start.kind": "pattern",
         "start.pattern": write_rle(stored_pattern),
@@ -110,7 +110,7 @@ def generation_to_pattern(run: Run, history: History, generation: int) -> Patter
     # step, so it is written as the rule's last stage, or left out if the rule has no decay.
     is_kept = (states == 1) | (rule.states > 2)
     states = np.minimum(states[is_kept], rule.states - 1)
-    return Pattern.of(world.coordinates(cells[is_kept]), states, rule_text, world.bounds)
+    return Pattern.from_cells(world.coordinates(cells[is_kept]), states, rule_text, world.bounds)
 
 
 def check_pattern_can_hold(world: World) -> None:

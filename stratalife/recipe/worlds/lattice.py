@@ -55,5 +55,5 @@ class LatticeWorldType(WorldType):
         return PictureAreas(column, row, scale / 2, scale / 2)
 
     def make_start_settings(self, world: World, cells: Ints, rule: Rule) -> dict[str, Any]:
-        pattern = Pattern.of(world.coordinates(cells), rule=rule.to_text(self.dimensions), bounds=world.bounds)
+        pattern = Pattern.from_cells(world.coordinates(cells), rule=rule.to_text(self.dimensions), bounds=world.bounds)
         return {"start.kind": "pattern", "start.pattern": write_rle(pattern)}

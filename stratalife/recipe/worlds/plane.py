@@ -59,7 +59,9 @@ class PlaneType(LatticeWorldType, StackedWorldType):
 
     def place_in_thumbnail(self, recipe: Recipe, history: History, records: Ints) -> ThumbnailPlacement:
         centres = history.world.centres(history.cell[records])
-        depths = compute_box_depths(history.generation[records], history.last, self.get_horizon(recipe)).clip(0, 1)
+        depths = compute_box_depths(
+            history.generation[records], history.last_generation, self.get_horizon(recipe)
+        ).clip(0, 1)
         low = centres.min(axis=0, initial=0)
         high = centres.max(axis=0, initial=0)
         side = max(float((high - low).max()), 8)

@@ -64,7 +64,9 @@ class SphereType(StackedWorldType):
 
     def place_in_thumbnail(self, recipe: Recipe, history: History, records: Ints) -> ThumbnailPlacement:
         generations = history.generation[records]
-        radii = compute_shell_radii(generations, history.last, self.get_horizon(recipe), recipe.view.gradient)
+        radii = compute_shell_radii(
+            generations, history.last_generation, self.get_horizon(recipe), recipe.view.gradient
+        )
         positions = history.world.centres(history.cell[records]) * radii[:, None]
         return ThumbnailPlacement(positions, radii, 0.5 / self.get_sides(recipe)[0])
 
@@ -97,7 +99,7 @@ class SphereType(StackedWorldType):
         """Store the cells as a net: RLE with the six faces one below another, and bounds that give the size."""
         assert isinstance(world, Sphere)
         net = Grid((world.n, 6 * world.n))
-        pattern = Pattern.of(net.coordinates(cells), rule=f"B3/S23{write_bounds(net.bounds)}")
+        pattern = Pattern.from_cells(net.coordinates(cells), rule=f"B3/S23{write_bounds(net.bounds)}")
         return {"start.kind": "net", "start.pattern": write_rle(pattern)}
 
     def read_net(self, pattern: Pattern, world: World) -> Ints:
@@ -108,4 +110,4 @@ class SphereType(StackedWorldType):
             raise StratalifeError(NET_FORM_MESSAGE)
         alive = np.zeros(6 * side**2, bool)
         alive[fit_pattern(pattern, Grid(bounds.size), CONWAY)] = True
-        return np.flatnonzero(alive[Sphere(side).cell_at(world.centres(world.spawn_cells))])
+        return np.flatnonzero(alive[Sphere(side).cells_at_points(world.centres(world.spawn_cells))])

@@ -43,9 +43,9 @@ class StackedWorldType(WorldType):
         return recipe.view.horizon or self.get_default_horizon(self.get_sides(recipe))
 
     def draw_thumbnail(self, canvas: Canvas, recipe: Recipe, history: History) -> None:
-        oldest = max(history.last - round(self.get_horizon(recipe) * self.thumbnail_horizons), 0)
+        oldest = max(history.last_generation - round(self.get_horizon(recipe) * self.thumbnail_horizons), 0)
         links = history.links[history.link_starts[oldest] :]
-        leads_to_present = history.reach[links[:, 1]] == history.last
+        leads_to_present = history.reach[links[:, 1]] == history.last_generation
         stride = len(links) // _MAX_LINKS + 1
         links = links[leads_to_present][::stride]
         living = np.arange(history.starts[-2], history.starts[-1])

@@ -54,7 +54,7 @@ class VolumeType(LatticeWorldType):
         return world.cells_in_block((sides[0], _PICTURE_THICKNESS, sides[2]))
 
     def draw_thumbnail(self, canvas: Canvas, recipe: Recipe, history: History) -> None:
-        positions = history.world.centres(history.alive(history.last))
+        positions = history.world.centres(history.alive(history.last_generation))
         radii = np.linalg.norm(positions, axis=1)
         extent = max(float(radii.max(initial=0)), 4)
         # The near right quarter is left out, to show the inside.

@@ -7,7 +7,7 @@ from ...engine.fate import Fate, find_fate
 from ...engine.history import History
 from ...engine.run import Run
 from ...engine.stepping import compute_history_to_limit
-from ...recipe.run import find_picked_records, get_picks, make_run, replace_picks, resolve_rule_and_bounds
+from ...recipe.run import find_picked_records, make_run, replace_picks, resolve_picks, resolve_rule_and_bounds
 from ...recipe.schema.recipe import Recipe
 from ...recipe.traits import Traits, compute_traits
 from ...recipe.worlds.registry import get_world_type
@@ -45,14 +45,14 @@ def compute_figure_data(
     run = make_run(recipe)
     history, warning = yield from compute_history_to_limit(run, recipe.run.generations, past, MAX_ELEMENTS)
 
-    picks = get_picks(recipe, run.world)
+    picks = resolve_picks(recipe, run.world)
     if warning or not keep_picks:
         picks = [
             (cell, generation)
             for cell, generation in picks
-            if generation <= history.last and cell in history.alive(generation)
+            if generation <= history.last_generation and cell in history.alive(generation)
         ]
-    recipe = replace_picks(recipe, run.world, picks).updated({"run.generations": history.last})
+    recipe = replace_picks(recipe, run.world, picks).updated({"run.generations": history.last_generation})
     # This raises an error if a picked cell is not alive.
     find_picked_records(recipe, history)
 

@@ -34,19 +34,19 @@ def ease_links(history: History, past_eased: EasedLinks | None = None) -> Task[E
         for whole, part in zip(eased, past_eased, strict=True):
             whole[: starts[first]] = part[: starts[first]]
 
-    while first <= history.last:
+    while first <= history.last_generation:
         end = max(int(np.searchsorted(starts, starts[first] + _RECORDS_AT_ONCE)), first + 2 * _INFLUENCE)
-        end = min(end, history.last + 1)
+        end = min(end, history.last_generation + 1)
         # The slab is eased with a margin on both sides, which is then discarded.
         low = max(first - _INFLUENCE, 0)
-        high = min(end + _INFLUENCE, history.last + 1)
+        high = min(end + _INFLUENCE, history.last_generation + 1)
         links = history.links[history.link_starts[low + 1] : history.link_starts[high]] - starts[low]
         centres = history.world.centres(history.cell[starts[low] : starts[high]])
         slab = _ease_slab(centres, links, history.world.compute_link_wraps(centres, links))
         for whole, part in zip(eased, slab, strict=True):
             whole[starts[first] : starts[end]] = part[starts[first] - starts[low] : starts[end] - starts[low]]
         first = end
-        yield Progress("Shaping links", end, history.last + 1)
+        yield Progress("Shaping links", end, history.last_generation + 1)
     return eased
 
 

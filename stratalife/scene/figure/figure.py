@@ -13,7 +13,7 @@ from ...engine.history import Census, History
 from ...engine.lineage import trace_lineage
 from ...engine.worlds.world import CellName, World
 from ...errors import StratalifeError
-from ...recipe.run import find_picked_records, get_picks, make_run, replace_picks
+from ...recipe.run import find_picked_records, make_run, replace_picks, resolve_picks
 from ...recipe.schema.recipe import Recipe, Setting, get_setting, list_settings
 from ...recipe.schema.run_settings import RUN_SECTIONS
 from ...recipe.schema.toml import read_recipe, write_recipe
@@ -70,7 +70,7 @@ class Figure:
     def create(cls, recipe: Recipe | FigureData) -> "Figure":
         """Add a figure to the current collection."""
         data = recipe if isinstance(recipe, FigureData) else run_task(compute_figure_data(recipe))
-        check_fits_timeline(bpy.context.scene, data.history.last, data.recipe.playback.speed)
+        check_fits_timeline(bpy.context.scene, data.history.last_generation, data.recipe.playback.speed)
         mesh = bpy.data.meshes.new(WORLD_TYPES[data.recipe.world.kind].name)
         _store_recipe(mesh, data.recipe)
         figure = cls(bpy.data.objects.new(mesh.name, mesh))
@@ -143,19 +143,19 @@ class Figure:
         return make_world(self.stored_recipe)
 
     @property
-    def last(self) -> int:
+    def last_generation(self) -> int:
         """The last generation computed."""
         return storage.read_last_generation(self.mesh)
 
     @property
     def present(self) -> float:
         """The generation on display. It is fractional between two generations."""
-        return min(float(self.inputs[PRESENT]), self.last)
+        return min(float(self.inputs[PRESENT]), self.last_generation)
 
     @property
     def generation(self) -> int:
         """`present`, rounded down. The tolerance is for keyframes that land just short of a whole number."""
-        return min(math.floor(self.present * (1 + 3e-7) + 1e-3), self.last)
+        return min(math.floor(self.present * (1 + 3e-7) + 1e-3), self.last_generation)
 
     @property
     def fate(self) -> str:
@@ -173,7 +173,7 @@ class Figure:
         generation = self.generation
         return Census(generation, self.world.cell_count, *storage.read_counts(self.mesh, generation))
 
-    def history(self) -> History:
+    def read_history(self) -> History:
         """Read the whole history from the mesh."""
         self._check_not_edit_mode()
         return storage.read_history(self.mesh, self.world)
@@ -184,7 +184,7 @@ class Figure:
 
     def show_still(self, recipe: Recipe) -> None:
         """Show the generation that a recipe asks for in its still, which by default is the last."""
-        self.show(self.last if recipe.playback.still < 0 else recipe.playback.still)
+        self.show(self.last_generation if recipe.playback.still < 0 else recipe.playback.still)
 
     def adjust(self, values: Mapping[str, Any]) -> None:
         """Change view, look and film settings, by key. They need no new run."""
@@ -194,7 +194,7 @@ class Figure:
         if self.is_outdated:
             set_up_modifier(self.object, recipe)
             # An outdated figure's mesh lacks the attributes that the newer tree reads.
-            self.extend(self.last)
+            self.extend(self.last_generation)
 
         inputs = self.inputs
         for setting in list_input_settings(self.kind):
@@ -211,7 +211,7 @@ class Figure:
         self.check_editable()
         recipe = data.recipe
         scene = bpy.context.scene
-        check_fits_timeline(scene, data.history.last, recipe.playback.speed)
+        check_fits_timeline(scene, data.history.last_generation, recipe.playback.speed)
 
         if recipe.world.kind != self.kind:
             if self.mesh.users > 1:
@@ -222,7 +222,7 @@ class Figure:
                     block.name = WORLD_TYPES[recipe.world.kind].name
 
         set_up_modifier(self.object, recipe)
-        self.playback.write_keys(scene, data.history.last, recipe.playback.speed)
+        self.playback.write_keys(scene, data.history.last_generation, recipe.playback.speed)
         self.replace_history(data)
         self.adjust(
             {
@@ -238,7 +238,7 @@ class Figure:
         get_display(self.kind).tree.retire_if_damaged()
         set_up_modifier(self.object, data.recipe)
         if not had_modifier:
-            self.playback.write_keys(bpy.context.scene, data.history.last, get_speed(self.object))
+            self.playback.write_keys(bpy.context.scene, data.history.last_generation, get_speed(self.object))
         self.replace_history(data)
         self.adjust({})
 
@@ -246,16 +246,18 @@ class Figure:
         """Rewrite the keys on Generation to play `speed` generations a second. The same generation stays on display."""
         self.check_editable()
         present = self.present
-        self.playback.write_keys(bpy.context.scene, self.last, get_setting("playback.speed").read(speed))
+        self.playback.write_keys(bpy.context.scene, self.last_generation, get_setting("playback.speed").read(speed))
         self.show(present)
 
     def extend(self, generations: int) -> None:
         """Continue the run up to a later generation."""
-        self.replace_history(run_task(self.compute_extension(max(generations, self.last))))
+        self.replace_history(run_task(self.compute_extension(max(generations, self.last_generation))))
 
     def compute_extension(self, generations: int) -> Task[FigureData]:
         """Return a task that continues the run. Pass its result to `replace_history`."""
-        return self.compute_change(self.stored_recipe.updated({"run.generations": generations}), self.last + 1)
+        return self.compute_change(
+            self.stored_recipe.updated({"run.generations": generations}), self.last_generation + 1
+        )
 
     def compute_change(self, recipe: Recipe, first: int) -> Task[FigureData]:
         """Return a task that runs a changed recipe from generation `first` on.
@@ -265,7 +267,7 @@ class Figure:
         self.check_editable()
         if first == 0:
             return compute_figure_data(recipe, keep_picks=False)
-        past = self.history().until(first - 1)
+        past = self.read_history().until(first - 1)
         return compute_figure_data(recipe, past, storage.read_eased(self.mesh, len(past.cell)), keep_picks=False)
 
     def replace_history(self, data: FigureData) -> None:
@@ -273,14 +275,16 @@ class Figure:
         self.check_editable()
         mesh = self.mesh
         playback = self.playback
-        check_fits_timeline(bpy.context.scene, data.history.last, playback.speed)
+        check_fits_timeline(bpy.context.scene, data.history.last_generation, playback.speed)
         storage.write_history(mesh, data.run, data.history, data.eased, data.traits, data.world_attributes)
         mesh[storage.FATE] = str(data.fate)
         self._write_highlight(data.recipe, data.history)
         sides = dict(zip(SIDES, get_sides(data.recipe), strict=False))
-        self._set_history_inputs({LAST_GENERATION: data.history.last, LONGEST_DECAY: data.run.max_states - 2, **sides})
-        if not playback.edited:
-            playback.extend_keys(bpy.context.scene, data.history.last)
+        self._set_history_inputs(
+            {LAST_GENERATION: data.history.last_generation, LONGEST_DECAY: data.run.max_states - 2, **sides}
+        )
+        if not playback.is_edited:
+            playback.extend_keys(bpy.context.scene, data.history.last_generation)
 
     def highlight(
         self, cells: Iterable[CellName], generation: int | None = None, add: bool = False, mode: str = ""
@@ -289,7 +293,7 @@ class Figure:
         world = self.world
         if generation is None:
             generation = self.generation
-        picks = get_picks(self.stored_recipe, world) if add else []
+        picks = resolve_picks(self.stored_recipe, world) if add else []
         picks += [(cell, generation) for cell in world.find_cells(list(cells))]
         recipe = replace_picks(self.stored_recipe, world, picks)
         self.replace_highlight(recipe.updated({"highlight.mode": mode} if mode else {}))
@@ -299,7 +303,7 @@ class Figure:
         self.check_editable()
         if recipe.highlight.mode != "ancestors" and self.is_outdated:
             self.adjust({})
-        self._write_highlight(recipe, self.history())
+        self._write_highlight(recipe, self.read_history())
 
     def recolor(self, values: Mapping[str, Any]) -> None:
         """Change the family settings, by key."""
@@ -307,7 +311,7 @@ class Figure:
         recipe = self.stored_recipe.updated(values)
         # This raises an error if the settings do not fit together.
         make_run(recipe)
-        storage.write_family(self.mesh, run_task(compute_family_colors(recipe, self.history())))
+        storage.write_family(self.mesh, run_task(compute_family_colors(recipe, self.read_history())))
         _store_recipe(self.mesh, recipe)
 
     def clear_highlight(self) -> None:
@@ -319,7 +323,7 @@ class Figure:
         settings = [] if self.is_outdated else list_input_settings(self.kind)
         for setting in [PRESENT, *settings]:
             # This raises an error if the input is missing.
-            inputs.path(setting)
+            inputs.get_path(setting)
         if not self.mesh.is_editmode:
             storage.check_intact(self.mesh)
 
@@ -340,7 +344,7 @@ class Figure:
         storage.write_highlight(self.mesh, lit, records)
         self.mesh[storage.READOUT] = json.dumps(describe_highlight(history, records, mode, lit))
         _store_recipe(self.mesh, recipe)
-        generations = [generation for _, generation in get_picks(recipe, history.world)] or [0]
+        generations = [generation for _, generation in resolve_picks(recipe, history.world)] or [0]
         self._set_history_inputs({FIRST_PICKED: min(generations), LAST_PICKED: max(generations)})
         self._set_history_inputs({FORWARD: int(mode == "descendants")})
 

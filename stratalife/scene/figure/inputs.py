@@ -103,11 +103,11 @@ class ModifierInputs:
         """Convert a recipe's value to the number that a keyframe holds."""
         return float(to_socket_value(as_setting(key), value))
 
-    def slot(self, key: str | Setting) -> tuple[Any, str]:
+    def get_slot(self, key: str | Setting) -> tuple[Any, str]:
         """Return the input's owner and property name, as `layout.prop` and `keyframe_insert` take them."""
         return compat.get_input_slot(self.modifier, self._get_identifier(as_setting(key)))
 
-    def path(self, key: str | Setting) -> str:
+    def get_path(self, key: str | Setting) -> str:
         """Return the input's data path from the object."""
         return compat.get_input_path(self.modifier, self._get_identifier(as_setting(key)))
 

@@ -70,7 +70,7 @@ def add_camera_drivers(owner: Object, inputs: ModifierInputs) -> None:
     The drivers only copy a number, so they work when Python scripts are turned off.
     """
     for path, setting in CAMERA_INPUTS.items():
-        driver = cast(FCurve, owner.driver_add(inputs.path(setting))).driver
+        driver = cast(FCurve, owner.driver_add(inputs.get_path(setting))).driver
         driver.type = "SUM"
         variable = driver.variables[0] if driver.variables else driver.variables.new()
         variable.type = "CONTEXT_PROP"

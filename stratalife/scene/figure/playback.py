@@ -47,7 +47,7 @@ class Playback:
         return get_speed(self._owner)
 
     @property
-    def edited(self) -> bool:
+    def is_edited(self) -> bool:
         """Whether the user has changed the keys since they were written."""
         curve = self._find_curve()
         return curve is None or summarize_fcurve(curve) != self._owner[_PLAYBACK_PROPERTY]["keys"]
@@ -55,14 +55,14 @@ class Playback:
     def write_keys(self, scene: Scene, last: int, speed: float) -> None:
         """Replace the keys with ones that play up to a generation at a steady speed."""
         check_fits_timeline(scene, last, speed)
-        remove_keys(self._owner, self._inputs.path(PRESENT))
+        remove_keys(self._owner, self._inputs.get_path(PRESENT))
         self._add_key(scene, scene.frame_start, 0)
         self._add_key(scene, scene.frame_start + last * get_frame_rate(scene) / speed, last)
         self._owner[_PLAYBACK_PROPERTY] = {"speed": speed, "keys": summarize_fcurve(self._find_curve())}
 
     def extend_keys(self, scene: Scene, last: int) -> None:
         """Make the keys play up to a generation. Keys that the user has edited stay, and one more follows them."""
-        if not self.edited:
+        if not self.is_edited:
             self.write_keys(scene, last, self.speed)
             return
         curve = self._find_curve()
@@ -100,8 +100,8 @@ class Playback:
 
     def _add_key(self, scene: Scene, frame: float, generation: float) -> None:
         """Add a key, and lengthen the frame range to include it."""
-        add_keys(self._owner, self._inputs.path(PRESENT), [(frame, generation)], linear=True)
+        add_keys(self._owner, self._inputs.get_path(PRESENT), [(frame, generation)], linear=True)
         scene.frame_end = max(scene.frame_end, math.ceil(frame - 1e-3))
 
     def _find_curve(self) -> FCurve | None:
-        return find_fcurve(self._owner, self._inputs.path(PRESENT))
+        return find_fcurve(self._owner, self._inputs.get_path(PRESENT))

@@ -86,7 +86,7 @@ def write_history(
         ("POINT", "INT", "cell", cell if world.cell_count else None),
         ("POINT", "INT", "generation", generation),
         ("POINT", "INT", "reach", history.reach),
-        ("POINT", "BOOLEAN", "newborn", history.newborn),
+        ("POINT", "BOOLEAN", "newborn", history.is_newborn),
         ("POINT", "BOOLEAN", "survives", history.survives),
         ("POINT", "INT", "age", traits.age),
         ("POINT", "FLOAT", "spontaneous", traits.spontaneous),
@@ -162,7 +162,7 @@ def read_history(mesh: Mesh, world: World) -> History:
     )
     # An open plane's cell numbers are too large for an attribute.
     if world.cell_count is None:
-        cell = world.cell_at(_read_values(mesh, "position", mesh.vertices).reshape(-1, 3))
+        cell = world.cells_at_points(_read_values(mesh, "position", mesh.vertices).reshape(-1, 3))
     else:
         cell = _read_values(mesh, "cell", mesh.vertices)
     return History(world, starts, cell[first_record:], links)

@@ -48,22 +48,22 @@ class Film:
         self._scene = scene
 
     @property
-    def keyed(self) -> bool:
+    def is_keyed(self) -> bool:
         """Whether the figure's shots are written as keys."""
         return has_custom_property(self._figure.object, _STATE_PROPERTY)
 
     @property
-    def edited(self) -> bool:
+    def is_edited(self) -> bool:
         """Whether writing the shots would replace keys that the user has made or changed."""
         figure = self._figure
-        if self.keyed:
+        if self.is_keyed:
             return bool(self._summarize_keys() != figure.object[_STATE_PROPERTY]["keys"])
-        return figure.playback.edited or any(self._find_input_curves(VIEW_CHANNELS))
+        return figure.playback.is_edited or any(self._find_input_curves(VIEW_CHANNELS))
 
     @property
     def rest(self) -> dict[str, Any]:
         """The values that the settings which the film overrides have without it, by key."""
-        if not self.keyed:
+        if not self.is_keyed:
             return {}
         state = self._figure.object[_STATE_PROPERTY]
         rest = {
@@ -77,7 +77,7 @@ class Film:
     @property
     def view(self) -> CameraSettings:
         """The angles and the zoom at which the still camera sees the figure without the film."""
-        if self.keyed:
+        if self.is_keyed:
             return CameraSettings(*self._figure.object[_STATE_PROPERTY]["view"])
         camera = self._still_camera
         is_usable = is_staged(self._scene) and camera is not None and camera.type == "CAMERA"
@@ -102,7 +102,7 @@ class Film:
         needs_pick = bool(SHOTS_WITH_PICKED_CELL.intersection(shot_names))
         if scene.frame_start + sum(map(get_shot_length, shots)) * get_frame_rate(scene) > MAX_FRAME:
             raise StratalifeError("The film would end past Blender's last frame. Shorten it.")
-        if needs_pick and not len(figure.history().cell):
+        if needs_pick and not len(figure.read_history().cell):
             raise StratalifeError("No cell ever lives in this run, so there is no birth or ancestry to show.")
         if "birth" in shot_names and figure.stored_recipe.highlight.mode != "ancestors":
             raise StratalifeError("A birth shot lights a cell's parents. Set Trace to Ancestors.")
@@ -122,7 +122,7 @@ class Film:
         self._remove_rig()
         if scene.camera is None:
             set_up_stage(scene, [figure])
-        figure.show(figure.last)
+        figure.show(figure.last_generation)
         bpy.context.evaluated_depsgraph_get()
         view = self.view
         frame_end = scene.frame_end
@@ -143,7 +143,7 @@ class Film:
 
     def clear(self) -> None:
         """Remove the film: play the generations at a steady speed again, and restore the scene's earlier camera."""
-        if self.keyed:
+        if self.is_keyed:
             self._figure.check_editable()
             # A duplicate has its original's keys, but the camera and the frame range are not its own.
             if self._pivot is None or self._pivot.get(_FIGURE_PROPERTY) in (None, self._figure.object):
@@ -167,11 +167,11 @@ class Film:
         if rest.pop("highlight.cells", None) is not None:
             figure.clear_highlight()
         for key, value in rest.items():
-            remove_keys(figure.object, figure.inputs.path(key))
+            remove_keys(figure.object, figure.inputs.get_path(key))
             figure.inputs[key] = value
         del figure.object[_STATE_PROPERTY]
-        figure.playback.write_keys(self._scene, figure.last, figure.playback.speed)
-        figure.show(figure.last)
+        figure.playback.write_keys(self._scene, figure.last_generation, figure.playback.speed)
+        figure.show(figure.last_generation)
 
     def _highlight_suggested_cell(self, view: CameraSettings) -> str:
         """Highlight a cell that films well, and return the highlighted cells as text."""
@@ -179,7 +179,7 @@ class Film:
         around, up = get_placement(figure).best_view
         rotation = angles_to_rotation(around + view.around + 30, up + view.up).to_matrix()
         # A run that has died out still had a last generation with cells.
-        generation = int(figure.history().generation.max(initial=0))
+        generation = int(figure.read_history().generation.max(initial=0))
         figure.highlight([suggest_cell(figure, rotation, generation)], generation)
         return str(figure.stored_recipe.highlight.cells)
 
@@ -206,9 +206,9 @@ class Film:
         animated = [key for key in rest if any(value != rest[key] for _, value in list_keyframes(key))]
         settings = {"present": PRESENT} | {key: get_setting(key) for key in animated}
         for channel, setting in settings.items():
-            remove_keys(figure.object, inputs.path(setting))
+            remove_keys(figure.object, inputs.get_path(setting))
             keyframes = [(frame, inputs.to_keyframe_value(setting, value)) for frame, value in list_keyframes(channel)]
-            add_keys(figure.object, inputs.path(setting), keyframes, linear=False)
+            add_keys(figure.object, inputs.get_path(setting), keyframes, linear=False)
 
         pivot, camera = self._add_rig()
         # For each camera channel: the data-block, the data path, the array index, and how to convert the value.
@@ -247,7 +247,7 @@ class Film:
 
     def _find_input_curves(self, keys: Iterable[str | Setting]) -> Iterator[FCurve | None]:
         inputs = self._figure.inputs
-        return (find_fcurve(self._figure.object, inputs.path(key)) for key in keys if key in inputs)
+        return (find_fcurve(self._figure.object, inputs.get_path(key)) for key in keys if key in inputs)
 
     def _summarize_keys(self) -> str:
         """Return a text that changes whenever the user edits one of the film's keys."""

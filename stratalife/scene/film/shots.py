@@ -36,7 +36,7 @@ class ShotPlanner:
     def __init__(self, figure: Figure, view: CameraSettings, shot_names: Sequence[str]) -> None:
         self._figure = figure
         self._subject = Subject(figure)
-        self._last = figure.last
+        self._last = figure.last_generation
         self._placement = placement = self._subject.placement
         inputs = placement.inputs
         around = placement.best_view[0] + view.around
@@ -98,7 +98,7 @@ class ShotPlanner:
 
     def _plan_window(self, start: Pose, seconds: float, next_name: str | None) -> Shot:
         """Open the window. Before a growth shot this also starts the run, so that the two make one movement."""
-        closed = self._moves.get_shut()
+        closed = self._moves.get_closed_pose()
         opened = self._moves.get_fully_open_pose()
         is_before_growth = next_name == "growth"
         end = {

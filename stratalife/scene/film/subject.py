@@ -37,10 +37,10 @@ class Subject:
 
     @cached_property
     def picked(self) -> PickedCell:
-        history = self.figure.history()
+        history = self.figure.read_history()
         record = max(find_picked_records(self.figure.stored_recipe, history))
-        picked, born = history.generation[[record, history.first_of_life(record)]].tolist()
-        return PickedCell(self.placement.world_positions(history.cell[[record]])[0], picked, born)
+        picked, born = history.generation[[record, history.find_birth_record(record)]].tolist()
+        return PickedCell(self.placement.compute_world_positions(history.cell[[record]])[0], picked, born)
 
     def compute_framing_distance(self, up: float) -> float:
         """Return the distance from which the figure fits a square picture from every side, at `up` degrees.

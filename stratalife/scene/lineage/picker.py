@@ -46,7 +46,7 @@ def _pick_in_figure(figure: Figure, origin: Vector, direction: Vector, up: Vecto
     placement = get_placement(figure)
     present = figure.present
     ray = _to_local_ray(placement, origin, direction)
-    history = figure.history()
+    history = figure.read_history()
     # Between generations the cells of both are drawn. The nearer generation's are larger, so they are tried first.
     for generation in sorted(
         {figure.generation, math.ceil(present - 1e-3)}, key=lambda candidate: abs(candidate - present)

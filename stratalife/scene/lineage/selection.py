@@ -50,7 +50,7 @@ def copy_records(figure: Figure, only: Flags | None = None) -> Object:
     """
     figure.adjust({})
     placement = get_placement(figure)
-    history = figure.history()
+    history = figure.read_history()
     if only is None:
         records, positions, depths = placement.list_displayed(history)
     else:
@@ -93,7 +93,7 @@ def trace_selection(owner: Object) -> Figure:
     figure = find_source_figure(owner)
     if figure is None:
         raise StratalifeError("Select a figure, or a copy of its records, first.")
-    history = figure.history()
+    history = figure.read_history()
     mesh = cast(Mesh, owner.data)
     records: Ints = np.flatnonzero(storage.read_selection(mesh))
     if not len(records):

@@ -18,7 +18,7 @@ def suggest_cell(figure: Figure, camera_rotation: Matrix, generation: int) -> in
 
     Newborn cells are preferred.
     """
-    history = figure.history().until(generation)
+    history = figure.read_history().until(generation)
     alive = history.alive(generation)
     first = history.starts[generation]
     if not len(alive):
@@ -27,16 +27,16 @@ def suggest_cell(figure: Figure, camera_rotation: Matrix, generation: int) -> in
     scores = (
         _score_positions(get_placement(figure), alive, camera_rotation)
         * age
-        * np.where(history.newborn[first:], 1, 0.5)
+        * np.where(history.is_newborn[first:], 1, 0.5)
     )
     shortlist = np.argsort(-scores, kind="stable")[:_SHORTLIST_LENGTH]
-    ancestor_counts = [history.ancestry(first + index).sum() for index in shortlist]
+    ancestor_counts = [history.trace_ancestry(first + index).sum() for index in shortlist]
     return int(alive[shortlist[np.argmax(scores[shortlist] * np.array(ancestor_counts) ** 1.5)]])
 
 
 def _score_positions(placement: Placement, cells: Ints, camera_rotation: Matrix) -> Floats:
     """Return a score from 0 to 1 for how near each cell is to the best position in the camera's view."""
-    offsets = placement.world_positions(cells) - np.array(placement.matrix.translation)
+    offsets = placement.compute_world_positions(cells) - np.array(placement.matrix.translation)
     in_view = offsets @ np.array(camera_rotation) / placement.scale
     ideal = placement.find_best_pick_position(cells, np.array(camera_rotation))
     scores: Floats = 1 / (1 + (np.linalg.norm(in_view - ideal, axis=1) / 0.3) ** 2)

@@ -4,7 +4,7 @@ from typing import Any
 
 from bpy.types import Scene
 
-from ...recipe.schema.scene_settings import FRAME_RATES, PIXELS, SAMPLES
+from ...recipe.schema.scene_settings import FRAME_RATE_RANGE, RESOLUTION_RANGE, SAMPLES_RANGE
 from .. import compat
 from ..figure.playback import get_frame_rate
 from .backdrop import update_ground_visibility
@@ -42,10 +42,10 @@ def read_render_settings(scene: Scene) -> dict[str, Any]:
     render = scene.render
     is_cycles = str(scene.render.engine) == "CYCLES"
     return {
-        "resolution": tuple(map(PIXELS.nearest, get_render_size(scene))),
-        "samples": SAMPLES.nearest(scene.cycles.samples if is_cycles else scene.eevee.taa_render_samples),
+        "resolution": tuple(map(RESOLUTION_RANGE.round_and_clamp, get_render_size(scene))),
+        "samples": SAMPLES_RANGE.round_and_clamp(scene.cycles.samples if is_cycles else scene.eevee.taa_render_samples),
         "engine": "cycles" if is_cycles else "eevee",
-        "fps": FRAME_RATES.nearest(get_frame_rate(scene)),
+        "fps": FRAME_RATE_RANGE.round_and_clamp(get_frame_rate(scene)),
         "transparent": render.film_transparent,
     }
 
@@ -62,6 +62,6 @@ def lower_to_draft(scene: Scene) -> None:
     current = read_render_settings(scene)
     apply_render_settings(
         scene,
-        tuple(PIXELS.nearest(side // 2) for side in current["resolution"]),
-        SAMPLES.nearest(current["samples"] // 4),
+        tuple(RESOLUTION_RANGE.round_and_clamp(side // 2) for side in current["resolution"]),
+        SAMPLES_RANGE.round_and_clamp(current["samples"] // 4),
     )

@@ -29,7 +29,7 @@ class CameraMoves(ABC):
         self.home = home
 
     @abstractmethod
-    def get_shut(self) -> Pose:
+    def get_closed_pose(self) -> Pose:
         """Return the pose that hides the inside, where a window shot begins."""
 
     def get_open_pose(self) -> Pose:
@@ -74,7 +74,7 @@ class StackedCameraMoves(CameraMoves):
 
     def get_dive_end(self, around: float) -> Pose:
         """Bring the whole history into view. Subclasses add where the camera stops."""
-        generations = self.subject.figure.last + 1
+        generations = self.subject.figure.last_generation + 1
         return {
             "view.horizon": max(self.subject.placement.horizon, generations),
             "view.first_cells": 1,

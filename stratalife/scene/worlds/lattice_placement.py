@@ -15,7 +15,7 @@ class LatticePlacement(Placement):
         self.cell_width = 2 / max(self.sides)
         self._shift = np.zeros(3)
 
-    def cell_positions(self, cells: Ints) -> Floats:
+    def compute_cell_positions(self, cells: Ints) -> Floats:
         positions: Floats = (self._world.centres(cells) - self._middle) * self.cell_width + self._shift
         return positions
 
@@ -25,7 +25,7 @@ class LatticePlacement(Placement):
         point = origin + distance * direction
         if distance <= 0 or (np.abs(point) > self.half_size + 1e-6).any():
             return None
-        cell = int(self._world.cell_at(((point - self._shift) / self.cell_width + self._middle)[None])[0])
+        cell = int(self._world.cells_at_points(((point - self._shift) / self.cell_width + self._middle)[None])[0])
         return None if cell == NOWHERE else (distance, cell)
 
 

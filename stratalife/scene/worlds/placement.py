@@ -61,7 +61,7 @@ class Placement(ABC):
         return matrix
 
     @abstractmethod
-    def cell_positions(self, cells: Ints) -> Floats:
+    def compute_cell_positions(self, cells: Ints) -> Floats:
         """Return the (n, 3) positions at which these cells are drawn in the present generation."""
 
     @abstractmethod
@@ -74,11 +74,11 @@ class Placement(ABC):
         """Half the size of the figure's bounding box, along each axis."""
 
     @abstractmethod
-    def depths(self, generations: Ints) -> Floats:
+    def compute_depths(self, generations: Ints) -> Floats:
         """Return each generation's depth: 1 at the present, 0 in the deepest past, negative if not on display."""
 
     @abstractmethod
-    def record_positions(self, centres: Floats, depths: Floats) -> Floats:
+    def compute_record_positions(self, centres: Floats, depths: Floats) -> Floats:
         """Return the (n, 3) positions at which records are drawn, from their cell centres or eased positions."""
 
     def are_visible(self, positions: Floats, origin: Floats, direction: Floats, up: Floats) -> Flags:
@@ -109,8 +109,8 @@ class Placement(ABC):
         if len(records) and self.inputs["look.links"] == "eased":
             share = np.clip((figure.present - history.generation[records]) / 3, 0, 1)[:, None]
             centres = centres + (storage.read_attribute(mesh, "eased")[records] - centres) * share**2 * (3 - 2 * share)
-        depths = self.depths(history.generation[records])
-        return DisplayedRecords(records, self.record_positions(centres, depths), depths)
+        depths = self.compute_depths(history.generation[records])
+        return DisplayedRecords(records, self.compute_record_positions(centres, depths), depths)
 
     def list_highlighted(self, history: History, lit: Flags) -> DisplayedRecords:
         """Return the lit records that are on display."""
@@ -120,12 +120,12 @@ class Placement(ABC):
 
     def _list_displayed_records(self, history: History) -> Ints:
         """Return all records of the generations that are on display."""
-        generations = np.flatnonzero(self.depths(np.arange(history.last + 1)) >= 0)
+        generations = np.flatnonzero(self.compute_depths(np.arange(history.last_generation + 1)) >= 0)
         if not len(generations):
             return np.arange(0)
         return np.arange(history.starts[generations[0]], history.starts[generations[-1] + 1])
 
-    def _on_display(self, generations: Ints, depths: Floats) -> Floats:
+    def _hide_undisplayed(self, generations: Ints, depths: Floats) -> Floats:
         """Return the depths, with -1 for generations that are in the future or older than those shown."""
         ages = self.figure.present - generations
         max_age = self.inputs["view.generations"] or math.inf
@@ -146,9 +146,9 @@ class Placement(ABC):
         """About how many generations can be seen at once."""
         return float(self.inputs["view.horizon"] or self.figure.world_type.get_default_horizon(self.sides))
 
-    def world_positions(self, cells: Ints) -> Floats:
+    def compute_world_positions(self, cells: Ints) -> Floats:
         """Return `cell_positions` in world space."""
-        return _transform_points(self.cell_positions(cells), self.matrix)
+        return _transform_points(self.compute_cell_positions(cells), self.matrix)
 
     def compute_outline(self, turning: bool = False) -> Floats:
         """Return points in world space that a picture of the whole figure must contain.

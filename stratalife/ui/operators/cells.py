@@ -23,7 +23,7 @@ from ...scene.lineage.picker import find_cell_under_ray
 from ...scene.worlds.lookup import get_placement
 from ...tasks import Task
 from ..context import get_mouse_ray, pause_on_generation
-from ..previews.patterns import get_chosen_pattern, pattern_property
+from ..previews.patterns import get_chosen_pattern, make_pattern_property
 from .base import OperatorResult
 from .changes import ChangeOperator
 
@@ -95,7 +95,7 @@ class STRATALIFE_OT_draw(ChangeOperator):
         self._extend_stroke(context, self._mouse)
         if not self._stroke:
             return {"CANCELLED"}
-        self.erase = self.erase or self._stroke[0] in figure.history().alive(figure.generation)
+        self.erase = self.erase or self._stroke[0] in figure.read_history().alive(figure.generation)
         self._draw_handler = bpy.types.SpaceView3D.draw_handler_add(self._draw_stroke, (), "WINDOW", "POST_VIEW")
         context.window_manager.modal_handler_add(self)
         return {"RUNNING_MODAL"}
@@ -115,7 +115,7 @@ class STRATALIFE_OT_draw(ChangeOperator):
         """Mark each cell of the stroke with an octahedron. Running the future again at every move would be slow."""
         corners = np.concatenate([np.eye(3), -np.eye(3)]) * self._placement.cell_width * 0.45
         faces = corners[[[x, y, z] for x in (0, 3) for y in (1, 4) for z in (2, 5)]].reshape(-1, 3)
-        points = (self._placement.cell_positions(np.array(self._stroke))[:, None] + faces).reshape(-1, 3)
+        points = (self._placement.compute_cell_positions(np.array(self._stroke))[:, None] + faces).reshape(-1, 3)
         positions = [(self._placement.matrix @ Vector(point))[:] for point in points.tolist()]
 
         shader: Any = gpu.shader.from_builtin("UNIFORM_COLOR")
@@ -128,7 +128,7 @@ class STRATALIFE_OT_place(ChangeOperator):
     bl_label = "Place Pattern"
     bl_description = "Add a pattern from the library to the present"
 
-    pattern: pattern_property()  # type: ignore[valid-type]
+    pattern: make_pattern_property()  # type: ignore[valid-type]
     cell: bpy.props.StringProperty(  # type: ignore[valid-type]
         name="Cell", description="Where its middle goes, such as [4, -2]. A click fills this in", options={"SKIP_SAVE"}
     )

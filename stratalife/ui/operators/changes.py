@@ -33,9 +33,11 @@ class STRATALIFE_OT_commit(ChangeOperator):
         figure = self.get_figure(context)
         draft = Draft(figure)
         generation = figure.generation
-        if draft.rule_fault:
-            raise StratalifeError(draft.rule_fault)
-        return figure.compute_change(add_settings_change(figure.stored_recipe, generation, draft.laws), generation + 1)
+        if draft.rule_error:
+            raise StratalifeError(draft.rule_error)
+        return figure.compute_change(
+            add_settings_change(figure.stored_recipe, generation, draft.step_edits), generation + 1
+        )
 
     def apply_result(self, context: Context, result: FigureData) -> None:
         super().apply_result(context, result)

@@ -26,7 +26,7 @@ def _get_pattern_suffixes(figure: Figure | None) -> tuple[str, ...]:
 
 
 def _make_present_pattern(figure: Figure) -> Pattern:
-    return generation_to_pattern(make_run(figure.stored_recipe), figure.history(), figure.generation)
+    return generation_to_pattern(make_run(figure.stored_recipe), figure.read_history(), figure.generation)
 
 
 class _PatternOutputOperator(BaseOperator):
@@ -96,7 +96,7 @@ class STRATALIFE_OT_export_census(ExportOperator):
     def execute(self, context: Context) -> OperatorResult:
         path = to_absolute_path(self.filepath)
         with replace_atomically(path) as partial:
-            write_census_csv(self.get_figure(context).history(), partial)
+            write_census_csv(self.get_figure(context).read_history(), partial)
         self.report({"INFO"}, f"Wrote {path.name}")
         return {"FINISHED"}
 

@@ -32,7 +32,7 @@ class _ShotListOperator(BaseOperator):
         raise NotImplementedError
 
     def invoke(self, context: Context, event: Event) -> OperatorResult:
-        if Film(self.get_figure(context), context.scene).edited:
+        if Film(self.get_figure(context), context.scene).is_edited:
             return ask_to_replace_keys(self, context, event)
         return self.execute(context)
 

@@ -7,7 +7,7 @@ import bpy
 from bpy.types import Context
 
 from ...engine.arrays import Floats
-from ...formats.png import write_png
+from ...formats.png import encode_png
 from ...recipe.presets.catalog import Preset
 from ...recipe.presets.thumbnails import run_and_draw_thumbnail
 from ...recipe.presets.user_presets import save_preset
@@ -62,7 +62,7 @@ class _UseOfferOperator(TaskOperator):
     def apply_result(self, context: Context, result: FigureData) -> None:
         figure = self.get_figure(context)
         restart_figure(context, figure, result)
-        figure.show(figure.last)
+        figure.show(figure.last_generation)
 
 
 class STRATALIFE_OT_find_seeds(TaskOperator):
@@ -80,7 +80,7 @@ class STRATALIFE_OT_find_seeds(TaskOperator):
     def make_task(self, context: Context) -> Task[list[SeedOffer]]:
         figure = self.get_figure(context)
         draft = Draft(figure)
-        recipe = replace(draft.reseeded(draft["run.seed"]), look=figure.recipe.look)
+        recipe = replace(draft.make_reseeded_recipe(draft["run.seed"]), look=figure.recipe.look)
         return find_seeds(recipe, self.tries, _MAX_OFFERS)
 
     def apply_result(self, context: Context, result: list[SeedOffer]) -> None:
@@ -100,7 +100,7 @@ class STRATALIFE_OT_use_seed(_UseOfferOperator):
     seed: make_setting_property(get_setting("run.seed"))  # type: ignore[valid-type]
 
     def make_recipe(self, draft: Draft) -> Recipe:
-        return draft.reseeded(self.seed)
+        return draft.make_reseeded_recipe(self.seed)
 
 
 class STRATALIFE_OT_find_rules(TaskOperator):
@@ -123,7 +123,7 @@ class STRATALIFE_OT_find_rules(TaskOperator):
     def make_task(self, context: Context) -> Task[list[tuple[RuleOffer, Floats]]]:
         figure = self.get_figure(context)
         draft = Draft(figure)
-        recipe = replace(replace_rule(draft.restarted(), draft["run.rule"]), look=figure.recipe.look)
+        recipe = replace(replace_rule(draft.make_restart_recipe(), draft["run.rule"]), look=figure.recipe.look)
         offers = yield from find_rules(recipe, self.tries, _MAX_OFFERS, self.near, self.masks)
 
         offers_with_thumbnails: list[tuple[RuleOffer, Floats]] = []
@@ -151,7 +151,7 @@ class STRATALIFE_OT_try_rule(_UseOfferOperator):
     rule: _rule_property()  # type: ignore[valid-type]
 
     def make_recipe(self, draft: Draft) -> Recipe:
-        return replace_rule(draft.restarted(), self.rule)
+        return replace_rule(draft.make_restart_recipe(), self.rule)
 
 
 class STRATALIFE_OT_save_rule(WritePresetOperator):
@@ -167,7 +167,7 @@ class STRATALIFE_OT_save_rule(WritePresetOperator):
         figure = self.get_figure(context)
         recipe = read_scene_recipe(figure, context.scene).updated({**Draft(figure).edits, "playback.still": -1})
         recipe = replace(replace_rule(recipe, self.rule), description="A rule from the rule finder")
-        return save_preset(f"Rule {self.rule}", recipe, write_png(run_and_draw_thumbnail(recipe)), self.replace)
+        return save_preset(f"Rule {self.rule}", recipe, encode_png(run_and_draw_thumbnail(recipe)), self.replace)
 
 
 CLASSES = (

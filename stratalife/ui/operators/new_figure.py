@@ -47,7 +47,7 @@ def add_figure(operator: BaseOperator, context: Context, data: FigureData, prese
 def restart_figure(context: Context, figure: Figure, data: FigureData) -> None:
     """Replace the figure's history, drop its unapplied edits and show generation 0."""
     film = Film(figure, context.scene)
-    if not film.edited:
+    if not film.is_edited:
         # The film's keyframes follow cells of the history that is being replaced.
         film.clear()
     figure.replace_history(data)
@@ -67,7 +67,7 @@ class _NewFigureOperator(TaskOperator):
             figure.check_editable()
             draft = Draft(figure)
             seed = draft.edits.get("run.seed", next_seed(figure.stored_recipe.run.seed))
-            return compute_figure_data(draft.afresh(seed))
+            return compute_figure_data(draft.make_fresh_recipe(seed))
 
         recipe = load_recipe(self.world_type.default_preset)
         figures = find_figures(context.scene.objects)
@@ -124,7 +124,7 @@ class STRATALIFE_OT_restart(TaskOperator):
     def make_task(self, context: Context) -> Task[FigureData]:
         figure = self.get_figure(context)
         figure.check_editable()
-        return compute_figure_data(Draft(figure).restarted())
+        return compute_figure_data(Draft(figure).make_restart_recipe())
 
     def apply_result(self, context: Context, result: FigureData) -> None:
         restart_figure(context, self.get_figure(context), result)

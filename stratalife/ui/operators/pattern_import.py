@@ -14,7 +14,7 @@ from ...scene.figure.data import FigureData, compute_figure_data
 from ...scene.output.blender_errors import extract_error_message
 from ...tasks import Task
 from ..context import get_active_figure
-from ..previews.patterns import get_chosen_pattern, pattern_property
+from ..previews.patterns import get_chosen_pattern, make_pattern_property
 from ..properties.draft import Draft
 from .base import OperatorResult
 from .file_browser import (
@@ -56,7 +56,7 @@ class _StartFromPatternOperator(TaskOperator):
         if self._into_active:
             figure = self.get_figure(context)
             figure.check_editable()
-            base = Draft(figure).restarted()
+            base = Draft(figure).make_restart_recipe()
         else:
             base = recipe_from_pattern(pattern)
 
@@ -133,7 +133,7 @@ class STRATALIFE_OT_start_from_library(_StartFromPatternOperator):
     bl_label = "Start From It"
     bl_description = "Start again with only this pattern, under the rule that it is made for"
 
-    pattern: pattern_property()  # type: ignore[valid-type]
+    pattern: make_pattern_property()  # type: ignore[valid-type]
     target: _target_property()  # type: ignore[valid-type]
 
     def read_pattern(self, context: Context) -> tuple[Pattern, str]:

@@ -26,8 +26,8 @@ def _get_batch_end(figure: Figure) -> int:
 
     A mesh can only be rewritten whole, so batches grow with the history to keep the total cost linear.
     """
-    batch = max(20, figure.last // 4, math.ceil(3 * _LOOKAHEAD_SECONDS * figure.playback.speed))
-    return min(figure.last + batch, MAX_GENERATIONS)
+    batch = max(20, figure.last_generation // 4, math.ceil(3 * _LOOKAHEAD_SECONDS * figure.playback.speed))
+    return min(figure.last_generation + batch, MAX_GENERATIONS)
 
 
 class STRATALIFE_OT_run(BaseOperator):
@@ -42,7 +42,7 @@ class STRATALIFE_OT_run(BaseOperator):
         if bpy.app.background:
             self.report_warnings("Run needs a window. In a script, use Step")
             return {"CANCELLED"}
-        if Film(figure, context.scene).keyed:
+        if Film(figure, context.scene).is_keyed:
             # Only play: computing more generations would add keyframes to the film, and make it longer.
             if not is_playing(context):
                 bpy.ops.screen.animation_play()
@@ -82,17 +82,17 @@ class STRATALIFE_OT_run(BaseOperator):
             return {"FINISHED"}
 
         figure = figures[0]
-        seconds_ahead = (figure.last - figure.present) / figure.playback.speed
+        seconds_ahead = (figure.last_generation - figure.present) / figure.playback.speed
         if self._recipe != figure.stored_recipe:
             # The user has changed the run, so the batch under way is out of date.
             self._recipe = figure.stored_recipe
             self._task = None
             self._limit_warning = None
-        if self._limit_warning and figure.generation >= figure.last - 1:
+        if self._limit_warning and figure.generation >= figure.last_generation - 1:
             pause_playback(context)
-            figure.show(figure.last)
+            figure.show(figure.last_generation)
             raise StratalifeError(self._limit_warning)
-        if seconds_ahead < _LOOKAHEAD_SECONDS and figure.last < MAX_GENERATIONS and not self._limit_warning:
+        if seconds_ahead < _LOOKAHEAD_SECONDS and figure.last_generation < MAX_GENERATIONS and not self._limit_warning:
             self._compute_ahead(context, figure)
         else:
             self._task = None
@@ -103,7 +103,7 @@ class STRATALIFE_OT_run(BaseOperator):
             pause_playback(context)
         elif self._is_waiting:
             show_progress(context, None)
-            figure.playback.extend_keys(context.scene, figure.last)
+            figure.playback.extend_keys(context.scene, figure.last_generation)
             if not is_playing(context):
                 bpy.ops.screen.animation_play()
         self._is_waiting = must_wait
@@ -120,7 +120,7 @@ class STRATALIFE_OT_run(BaseOperator):
             self._recipe = figure.stored_recipe
             self._task = None
             self._limit_warning = stop.value.warning
-            figure.playback.extend_keys(context.scene, figure.last)
+            figure.playback.extend_keys(context.scene, figure.last_generation)
         else:
             if self._is_waiting:
                 show_progress(context, progress)
@@ -144,16 +144,16 @@ class STRATALIFE_OT_step(TaskOperator):
     def make_task(self, context: Context) -> Task[FigureData | None]:
         pause_playback(context)
         figure = self.get_figure(context)
-        if figure.generation < figure.last:
+        if figure.generation < figure.last_generation:
             return None
-        return (yield from figure.compute_extension(max(_get_batch_end(figure), figure.last + 1)))
+        return (yield from figure.compute_extension(max(_get_batch_end(figure), figure.last_generation + 1)))
 
     def apply_result(self, context: Context, result: FigureData | None) -> None:
         figure = self.get_figure(context)
         generation = figure.generation + 1
         if result:
             figure.replace_history(result)
-        figure.playback.extend_keys(context.scene, figure.last)
+        figure.playback.extend_keys(context.scene, figure.last_generation)
         figure.show(generation)
         redraw_regions(context)
 
@@ -181,7 +181,7 @@ class STRATALIFE_OT_set_speed(BaseOperator):
         playback = self.get_figure(context).playback
         if not self.properties.is_property_set("speed"):
             self.speed = playback.speed
-        if not playback.edited:
+        if not playback.is_edited:
             return self.execute(context)
         return context.window_manager.invoke_props_dialog(
             self, width=360, title="Replace Your Keyframes on Generation?", confirm_text="Replace"

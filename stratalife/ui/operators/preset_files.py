@@ -7,14 +7,14 @@ import bpy
 from bpy.types import Context, Event
 
 from ...files import check_output, write_text
-from ...formats.png import write_png
+from ...formats.png import encode_png
 from ...recipe.presets.catalog import Preset, find_free_name, read_preset
 from ...recipe.presets.thumbnails import draw_thumbnail, run_and_draw_thumbnail
 from ...recipe.presets.user_presets import NameTakenError, delete_preset, format_preset, rename_preset, save_preset
 from ...scene.figure.figure import find_figures
 from ...scene.presets import get_figure_preset, read_scene_recipe, remember_preset
 from ..context import redraw_regions
-from ..previews.presets import get_catalog, get_chosen_preset, preset_property
+from ..previews.presets import get_catalog, get_chosen_preset, make_preset_property
 from ..properties import get_properties
 from ..properties.draft import Draft
 from .base import BaseOperator, OperatorResult, show_choice_menu
@@ -86,9 +86,9 @@ class STRATALIFE_OT_save_preset(WritePresetOperator):
     def write_preset(self, context: Context) -> Preset:
         figure = self.get_figure(context)
         recipe = replace(read_scene_recipe(figure, context.scene), description=self.about)
-        generation = figure.last if recipe.playback.still < 0 else figure.generation
-        thumbnail = draw_thumbnail(recipe, figure.history().until(generation))
-        preset = save_preset(self.name, recipe, write_png(thumbnail), self.replace)
+        generation = figure.last_generation if recipe.playback.still < 0 else figure.generation
+        thumbnail = draw_thumbnail(recipe, figure.read_history().until(generation))
+        preset = save_preset(self.name, recipe, encode_png(thumbnail), self.replace)
         remember_preset(figure, preset.name, recipe)
         if Draft(figure).edits:
             self.report_warnings("Edits that wait for Restart or Commit are not in the preset")
@@ -100,7 +100,7 @@ class STRATALIFE_OT_rename_preset(WritePresetOperator):
     bl_label = "Rename Preset"
     bl_description = "Give this preset of yours another name"
 
-    preset: preset_property()  # type: ignore[valid-type]
+    preset: make_preset_property()  # type: ignore[valid-type]
     name: _name_property()  # type: ignore[valid-type]
     replace: replace_property()  # type: ignore[valid-type]
 
@@ -126,7 +126,7 @@ class STRATALIFE_OT_delete_preset(BaseOperator):
     bl_options = set()
     needs_figure = False
 
-    preset: preset_property()  # type: ignore[valid-type]
+    preset: make_preset_property()  # type: ignore[valid-type]
 
     def invoke(self, context: Context, event: Event) -> OperatorResult:
         title = f"Delete {get_chosen_preset(context, self.preset).name!r}? This cannot be undone."
@@ -151,7 +151,7 @@ class STRATALIFE_OT_import_preset(WritePresetOperator, ImportOperator):  # type:
         name, recipe, _ = read_preset(to_absolute_path(self.filepath))
         if name in get_catalog().presets and get_catalog().presets[name].built_in:
             name = find_free_name(name, get_catalog())
-        return save_preset(name, recipe, write_png(run_and_draw_thumbnail(recipe)), self.replace)
+        return save_preset(name, recipe, encode_png(run_and_draw_thumbnail(recipe)), self.replace)
 
 
 class STRATALIFE_OT_export_preset(ExportOperator):
@@ -161,7 +161,7 @@ class STRATALIFE_OT_export_preset(ExportOperator):
     needs_figure = False
     suffixes = (".toml",)
 
-    preset: preset_property()  # type: ignore[valid-type]
+    preset: make_preset_property()  # type: ignore[valid-type]
     filepath: filepath_property("The .toml file")  # type: ignore[valid-type]
     filter_glob: filter_glob_property(".toml")  # type: ignore[valid-type]
 

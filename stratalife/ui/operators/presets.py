@@ -22,7 +22,7 @@ from ...scene.presets import (
 from ...scene.stage.camera import is_camera_unmoved
 from ...tasks import Task
 from ..context import get_active_figure, pause_playback
-from ..previews.presets import get_chosen_preset, preset_property
+from ..previews.presets import get_chosen_preset, make_preset_property
 from ..properties.draft import Draft
 from .base import BaseOperator, OperatorResult
 from .film import ask_to_replace_keys
@@ -38,12 +38,12 @@ class STRATALIFE_OT_apply_preset(TaskOperator):
     bl_description = "Give the active figure this preset's cells, look and shots, or add a figure if none is active"
     needs_figure = False
 
-    preset: preset_property()  # type: ignore[valid-type]
+    preset: make_preset_property()  # type: ignore[valid-type]
     add: add_property()  # type: ignore[valid-type]
 
     def invoke(self, context: Context, event: Event) -> OperatorResult:
         figure = None if self.add else get_active_figure(context)
-        if figure is None or find_modifier(figure.object) is None or not Film(figure, context.scene).edited:
+        if figure is None or find_modifier(figure.object) is None or not Film(figure, context.scene).is_edited:
             return super().invoke(context, event)
         return ask_to_replace_keys(self, context, event)
 
@@ -73,7 +73,7 @@ class STRATALIFE_OT_apply_look(BaseOperator):
     bl_label = "Only Its Look"
     bl_description = "Give the active figure this preset's finish and colours, and keep its cells"
 
-    preset: preset_property()  # type: ignore[valid-type]
+    preset: make_preset_property()  # type: ignore[valid-type]
 
     def execute(self, context: Context) -> OperatorResult:
         figure = self.get_figure(context)

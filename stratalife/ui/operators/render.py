@@ -60,7 +60,7 @@ class _RenderOperator(ExportOperator):
     def ensure_film_keyed(self, context: Context) -> None:
         """Write the keyframes of the listed shots, unless the film has keyframes already."""
         film = Film(self.get_figure(context), context.scene)
-        if not (film.keyed or film.edited):
+        if not (film.is_keyed or film.is_edited):
             film.write_keys()
 
     def start_job(self, command: str, blend_path: Path) -> None:

@@ -60,7 +60,7 @@ class _StartFromSourceOperator(TaskOperator):
     def make_task(self, context: Context) -> Task[FigureData]:
         figure = self.get_figure(context)
         figure.check_editable()
-        return compute_figure_data(self.replace_start(context, Draft(figure).restarted()))
+        return compute_figure_data(self.replace_start(context, Draft(figure).make_restart_recipe()))
 
     def apply_result(self, context: Context, result: FigureData) -> None:
         restart_figure(context, self.get_figure(context), result)

@@ -9,7 +9,7 @@ from ...recipe.worlds.world_type import Feature
 from ...scene.figure.cut import cut_from
 from ...scene.figure.figure import Figure, find_figures
 from ...scene.film.film import Film
-from ...scene.new_scene import preview_materials
+from ...scene.new_scene import use_material_preview
 from ...scene.presets import get_figure_preset
 from ...scene.stage.backdrop import is_staged
 from ...scene.stage.render_settings import apply_render_settings
@@ -45,7 +45,7 @@ class STRATALIFE_OT_stage_scene(BaseOperator):
     def execute(self, context: Context) -> OperatorResult:
         figure = self.get_figure(context)
         scene = context.scene
-        film_camera = scene.camera if Film(figure, scene).keyed else None
+        film_camera = scene.camera if Film(figure, scene).is_keyed else None
         others = [other for other in find_figures(context.selected_objects) if other.object != figure.object]
         set_up_stage(scene, [figure, *others], get_figure_preset(figure)[1].camera)
         if film_camera:
@@ -69,7 +69,7 @@ class STRATALIFE_OT_show_look(_ViewportOperator):
     )
 
     def execute(self, context: Context) -> OperatorResult:
-        preview_materials(cast(SpaceView3D, context.space_data))
+        use_material_preview(cast(SpaceView3D, context.space_data))
         if not is_staged(context.scene):
             self.report({"INFO"}, "Stage Scene adds the dark background and the true colours")
         return {"FINISHED"}

@@ -1,9 +1,10 @@
 """The Stratalife tab of the 3D viewport's sidebar."""
 
-from .film import STRATALIFE_PT_film, STRATALIFE_PT_output
+from .film import STRATALIFE_PT_film
 from .lineage import STRATALIFE_PT_lineage
 from .look import STRATALIFE_PT_details, STRATALIFE_PT_look
 from .main import STRATALIFE_PT_main
+from .output import STRATALIFE_PT_output
 from .patterns import STRATALIFE_PT_patterns
 from .presets import STRATALIFE_PT_presets
 from .rule import STRATALIFE_PT_additions, STRATALIFE_PT_finder, STRATALIFE_PT_rule

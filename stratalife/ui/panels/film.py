@@ -1,4 +1,4 @@
-"""The Film panel, which lists the shots, and the Output panel, which renders and exports."""
+"""The Film panel: the list of shots."""
 
 from typing import Any
 
@@ -6,12 +6,8 @@ from bpy.types import Context, UILayout
 
 from ...recipe.schema.scene_settings import SHOTS
 from ...scene.figure.figure import Figure
-from ...scene.figure.inputs import CAPTION_KEYS
 from ...scene.film.film import Film
 from ...scene.film.shots import get_shot_length
-from ...scene.stage.render_settings import get_render_size
-from ...session import SESSION
-from ..operators.exports import STRATALIFE_OT_export_frame
 from ..operators.film import (
     STRATALIFE_OT_add_shot,
     STRATALIFE_OT_clear_film,
@@ -20,15 +16,8 @@ from ..operators.film import (
     STRATALIFE_OT_remove_shot,
     STRATALIFE_OT_tell_story,
 )
-from ..operators.render import (
-    STRATALIFE_OT_export_farm,
-    STRATALIFE_OT_render_film,
-    STRATALIFE_OT_render_still,
-    STRATALIFE_OT_render_stop,
-)
-from ..operators.view import FORMATS, STRATALIFE_OT_set_format
 from ..properties import get_properties
-from .widgets import FigurePanel, add_button_grid, add_tall_row, draw_inputs, draw_paragraph
+from .widgets import FigurePanel, add_button_grid, draw_paragraph
 
 
 class STRATALIFE_PT_film(FigurePanel):
@@ -50,13 +39,13 @@ class STRATALIFE_PT_film(FigurePanel):
         _draw_shots(layout.box().column(align=True), figure, shots)
         film = Film(figure, context.scene)
         row = layout.row(align=True)
-        row.operator(STRATALIFE_OT_key_film.bl_idname, icon="KEYINGSET", depress=not film.keyed)
-        if film.keyed:
+        row.operator(STRATALIFE_OT_key_film.bl_idname, icon="KEYINGSET", depress=not film.is_keyed)
+        if film.is_keyed:
             row.operator(STRATALIFE_OT_clear_film.bl_idname)
             row.operator(
                 "screen.animation_play", text="", icon="PAUSE" if context.screen.is_animation_playing else "PLAY"
             )
-        if film.keyed and film.edited:
+        if film.is_keyed and film.is_edited:
             draw_paragraph(layout, context, "You have edited the keys. New lengths wait for Key Film.")
 
 
@@ -81,48 +70,3 @@ def _draw_shots(column: UILayout, figure: Figure, shots: tuple[dict[str, Any], .
             row.prop(get_properties(figure.object), name, index=index, text="")
         row.operator(STRATALIFE_OT_move_shot.bl_idname, text="", icon="TRIA_UP").index = index
         row.operator(STRATALIFE_OT_remove_shot.bl_idname, text="", icon="X").index = index
-
-
-class STRATALIFE_PT_output(FigurePanel):
-    bl_idname = "STRATALIFE_PT_output"
-    bl_label = "Output"
-    bl_options = {"DEFAULT_CLOSED"}
-
-    def draw_figure(self, layout: UILayout, context: Context, figure: Figure) -> None:
-        options = get_properties(context.window_manager)
-        properties = get_properties(figure.object)
-        column = layout.column(align=True)
-        row = column.row(align=True)
-        for name, size in FORMATS.items():
-            is_current = size == get_render_size(context.scene)
-            row.operator(STRATALIFE_OT_set_format.bl_idname, text=name, depress=is_current).format = name
-        column.row(align=True).prop(properties, "resolution", text="")
-        layout.prop(context.scene.render, "engine", text="")
-        layout.prop(properties, "transparent", text="Transparent Background")
-        caption_size_keys = ["view.caption_size"] if any(figure.inputs[key] for key in CAPTION_KEYS) else []
-        draw_inputs(layout, figure, *CAPTION_KEYS, *caption_size_keys)
-
-        layout.row().prop(options, "quality", expand=True)
-        row = add_tall_row(layout, 1.4)
-        row.operator(STRATALIFE_OT_render_still.bl_idname, icon="RENDER_STILL").quality = options.quality
-        row.operator(STRATALIFE_OT_render_film.bl_idname, icon="RENDER_ANIMATION").quality = options.quality
-        _draw_render_status(layout, context)
-        row = layout.row(align=True)
-        row.operator(STRATALIFE_OT_export_frame.bl_idname, text="Export Mesh...")
-        row.operator(STRATALIFE_OT_export_farm.bl_idname, text="For a Farm...").quality = options.quality
-
-
-def _draw_render_status(layout: UILayout, context: Context) -> None:
-    """Draw the running job's progress, or else the last job's output or error."""
-    if SESSION.render.job:
-        share, time_left = SESSION.render.job.progress
-        row = layout.row(align=True)
-        row.progress(factor=share, text=f"{share:.0%}  {time_left}")
-        row.operator(STRATALIFE_OT_render_stop.bl_idname, text="", icon="CANCEL")
-    elif SESSION.render.written:
-        button = layout.operator(
-            "wm.path_open", text=f"Open {SESSION.render.written.name}", translate=False, icon="CHECKMARK"
-        )
-        button.filepath = str(SESSION.render.written)
-    elif SESSION.render.error:
-        draw_paragraph(layout.box(), context, SESSION.render.error, alert=True)

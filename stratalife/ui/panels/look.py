@@ -27,7 +27,7 @@ class STRATALIFE_PT_look(FigurePanel):
         layout.label(text="Spectrum, from deep to near")
         row = layout.row(align=True)
         for name in COLORS:
-            row.prop(*figure.inputs.slot(f"look.{name}"), text="")
+            row.prop(*figure.inputs.get_slot(f"look.{name}"), text="")
         color_keys = ["look.cell_color", "look.skin_color", "look.line_color", "look.trace_color", "look.background"]
         draw_inputs(layout, figure, *color_keys)
 

@@ -5,26 +5,17 @@ from typing import TYPE_CHECKING, cast
 import bpy
 from bpy.types import Context, SpaceView3D, UILayout
 
-from ...recipe.schema.recipe import get_setting
 from ...recipe.worlds.world_type import WorldType
 from ...scene.figure.figure import Figure, find_figures
-from ...scene.figure.inputs import PRESENT
 from ...session import SESSION
 from ..context import get_active_figure
 from ..operators.highlight import STRATALIFE_OT_clear_highlight
 from ..operators.new_figure import NEW_OPERATORS, STRATALIFE_OT_select_figure
-from ..operators.playback import (
-    STRATALIFE_OT_pause,
-    STRATALIFE_OT_rewind,
-    STRATALIFE_OT_run,
-    STRATALIFE_OT_set_speed,
-    STRATALIFE_OT_step,
-)
 from ..operators.rebuild import STRATALIFE_OT_rebuild
 from ..operators.selection import STRATALIFE_OT_trace_selection
 from ..operators.view import STRATALIFE_OT_show_look, STRATALIFE_OT_stage_scene
-from ..properties import get_properties
 from ..tools import TOOLS, DrawTool, TraceTool, get_current_tool
+from .playback import draw_playback
 from .widgets import TAB_NAME, BasePanel, add_tall_row, draw_paragraph, draw_table, draw_tool_button, find_figure_error
 
 if TYPE_CHECKING:
@@ -58,7 +49,7 @@ class STRATALIFE_PT_main(BasePanel):
                 layout, context, "This figure has an earlier version's nodes. Rebuild adds the newer settings."
             )
             layout.operator(STRATALIFE_OT_rebuild.bl_idname, icon="FILE_REFRESH")
-        _draw_playback(layout, context, figure)
+        draw_playback(layout, context, figure)
         _draw_counts(layout.box(), context, figure)
         _draw_tools(layout, context, figure)
 
@@ -93,25 +84,9 @@ def _get_world_icon(world_type: WorldType) -> "IconItems":
     return cast("IconItems", world_type.icon)
 
 
-def _draw_playback(layout: UILayout, context: Context, figure: Figure) -> None:
-    column = layout.column(align=True)
-    row = add_tall_row(column, 1.3)
-    row.operator(STRATALIFE_OT_rewind.bl_idname, text="", icon="REW")
-    if context.screen.is_animation_playing:
-        row.operator(STRATALIFE_OT_pause.bl_idname, icon="PAUSE", depress=True)
-    else:
-        row.operator(STRATALIFE_OT_run.bl_idname, icon="PLAY")
-    row.operator(STRATALIFE_OT_step.bl_idname, icon="FRAME_NEXT")
-    if figure.playback.edited:
-        column.prop(*figure.inputs.slot(PRESENT), text=PRESENT.label)
-        column.operator(STRATALIFE_OT_set_speed.bl_idname, text=f"{get_setting('playback.speed').label}...")
-    else:
-        column.prop(get_properties(figure.object), "speed")
-
-
 def _draw_counts(box: UILayout, context: Context, figure: Figure) -> None:
     draw_table(box, figure.world_type.label_census(figure.census()))
-    hint = " Run computes more." if figure.generation == figure.last else ""
+    hint = " Run computes more." if figure.generation == figure.last_generation else ""
     draw_paragraph(box, context, f"{figure.fate}.{hint}")
 
 
@@ -131,7 +106,7 @@ def _draw_tools(layout: UILayout, context: Context, figure: Figure) -> None:
     layout.operator(STRATALIFE_OT_stage_scene.bl_idname, icon="CAMERA_DATA")
 
 
-def keep_counts_live() -> None:
+def redraw_sidebar_during_playback() -> None:
     """Redraw the sidebar during playback, which Blender does not do. This is a draw handler of the 3D viewport."""
     context = bpy.context
     if context.screen.is_animation_playing and get_active_figure(context):

@@ -28,12 +28,12 @@ class STRATALIFE_PT_rule(FigurePanel):
         draft = Draft(figure)
         properties = get_properties(figure.object)
         row = layout.row(align=True)
-        row.alert = draft.rule_fault is not None
+        row.alert = draft.rule_error is not None
         row.prop(properties, "rule", text="")
         row.operator(STRATALIFE_OT_copy_rule.bl_idname, text="", icon="COPYDOWN")
         row.operator(STRATALIFE_OT_paste_rule.bl_idname, text="", icon="PASTEDOWN")
-        if draft.rule_fault:
-            draw_paragraph(layout, context, draft.rule_fault, alert=True)
+        if draft.rule_error:
+            draw_paragraph(layout, context, draft.rule_error, alert=True)
 
         if not figure.world.fixed_neighbours:
             _draw_neighbourhood(layout, properties, is_3d=figure.world.dimensions == 3)
@@ -75,9 +75,11 @@ def _draw_neighbourhood(layout: UILayout, properties: PropertyGroup, is_3d: bool
 
 def _draw_commit_buttons(layout: UILayout, figure: Figure, draft: Draft) -> None:
     row = add_tall_row(layout, 1.2)
-    row.enabled = bool(draft.laws)
+    row.enabled = bool(draft.step_edits)
     row.operator(
-        STRATALIFE_OT_commit.bl_idname, text=f"Commit from Generation {figure.generation}", depress=bool(draft.laws)
+        STRATALIFE_OT_commit.bl_idname,
+        text=f"Commit from Generation {figure.generation}",
+        depress=bool(draft.step_edits),
     )
     row.operator(STRATALIFE_OT_revert.bl_idname, text="", icon="LOOP_BACK")
 

@@ -125,7 +125,7 @@ def draw_inputs(layout: UILayout, figure: Figure, *keys: str) -> None:
             owner = get_properties(figure.object)
             name = get_property_name(setting.key)
         else:
-            owner, name = inputs.slot(setting)
+            owner, name = inputs.get_slot(setting)
 
         if isinstance(setting.value_type, value_types.DataName):
             collection_name = get_data_collection_name(setting.value_type)

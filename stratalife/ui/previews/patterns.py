@@ -49,12 +49,12 @@ def draw_pattern_thumbnail(pattern: Pattern) -> Floats:
 def list_pattern_items() -> list[tuple[str, str, str, int, int]]:
     """Return the picker's enum items. Blender needs Python to keep their strings alive, which the cache does."""
     return [
-        (name, entry.title, entry.about, make_icon(name, draw_pattern_thumbnail(entry.pattern())), number)
+        (name, entry.title, entry.about, make_icon(name, draw_pattern_thumbnail(entry.to_pattern())), number)
         for number, (name, entry) in enumerate(LIBRARY.items())
     ]
 
 
-def pattern_property() -> Any:
+def make_pattern_property() -> Any:
     """Return an operator property for the name that `get_chosen_pattern` takes."""
     return bpy.props.StringProperty(
         name="Pattern", description="A name such as glider. If empty, the one in the picker", options={"SKIP_SAVE"}
@@ -65,7 +65,7 @@ def get_chosen_pattern(context: Context, name: str = "") -> Pattern:
     """Return the library's pattern of that name. With no name, return the picker's, turned as the sidebar says."""
     if not name:
         picker = get_properties(context.window_manager)
-        return LIBRARY[picker.pattern].pattern().turned(picker.turns)
+        return LIBRARY[picker.pattern].to_pattern().turned(picker.turns)
     if name not in LIBRARY:
         raise make_unknown_name_error("pattern", name, LIBRARY)
-    return LIBRARY[name].pattern()
+    return LIBRARY[name].to_pattern()

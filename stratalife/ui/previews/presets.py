@@ -24,12 +24,12 @@ class _Picker(NamedTuple):
 
 def get_catalog() -> Catalog:
     """Return the catalog of presets, which is read again only when one of the user's files has changed."""
-    return browser(_read_file_stamps()).catalog
+    return load_preset_picker(_read_file_stamps()).catalog
 
 
 def list_preset_items() -> list[_EnumItem]:
     """Return the picker's enum items."""
-    return browser(_read_file_stamps()).items
+    return load_preset_picker(_read_file_stamps()).items
 
 
 def get_chosen_preset(context: Context, name: str = "") -> Preset:
@@ -38,7 +38,7 @@ def get_chosen_preset(context: Context, name: str = "") -> Preset:
     return catalog.find(name or get_properties(context.window_manager).preset or next(iter(catalog.presets)))
 
 
-def preset_property() -> Any:
+def make_preset_property() -> Any:
     """Return an operator property for the name that `get_chosen_preset` takes."""
     return bpy.props.StringProperty(
         name="Preset", description="A preset's name. If empty, the one in the picker", options={"SKIP_SAVE", "HIDDEN"}
@@ -46,7 +46,7 @@ def preset_property() -> Any:
 
 
 @lru_cache(maxsize=2)
-def browser(file_stamps: _FileStamps) -> _Picker:
+def load_preset_picker(file_stamps: _FileStamps) -> _Picker:
     """Read the catalog and make its enum items. `file_stamps` is only the cache's key.
 
     Blender needs Python to keep the items' strings alive, which the cache does.

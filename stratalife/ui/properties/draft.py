@@ -43,18 +43,18 @@ class Draft:
         self.figure.object[_DRAFT_PROPERTY] = remaining
 
     @property
-    def laws(self) -> dict[str, Any]:
+    def step_edits(self) -> dict[str, Any]:
         """The edits that Commit can apply from the current generation on, without a restart."""
         return {key: value for key, value in self.edits.items() if key in STEP_SETTING_KEYS}
 
     @property
     def rule(self) -> Rule:
         """The edited rule, or the current rule while the edited text is invalid."""
-        text = self._get_current_value("run.rule") if self.rule_fault else self["run.rule"]
+        text = self._get_current_value("run.rule") if self.rule_error else self["run.rule"]
         return self._parse_rule(text)
 
     @property
-    def rule_fault(self) -> str | None:
+    def rule_error(self) -> str | None:
         """Why the edited text is not a rule that the figure's world can run, or None if it is one."""
         try:
             self.figure.world.check_rule(self._parse_rule(self["run.rule"]))
@@ -62,7 +62,7 @@ class Draft:
             return str(error)
         return None
 
-    def restarted(self) -> Recipe:
+    def make_restart_recipe(self) -> Recipe:
         """Return the figure's recipe with the edits applied from generation 0, and with no picked cells.
 
         The changes at later generations stay. Drawn and erased cells are dropped if they have lost their meaning,
@@ -72,15 +72,17 @@ class Draft:
         is_renumbered = not self.figure.world.has_coordinates and "world.size" in self.edits
         return remove_drawings(recipe) if is_renumbered or "start.kind" in self.edits else recipe
 
-    def reseeded(self, seed: int) -> Recipe:
+    def make_reseeded_recipe(self, seed: int) -> Recipe:
         """Return the recipe for a restart, with another seed."""
-        return self.restarted().updated({"run.seed": seed})
+        return self.make_restart_recipe().updated({"run.seed": seed})
 
-    def afresh(self, seed: int) -> Recipe:
+    def make_fresh_recipe(self, seed: int) -> Recipe:
         """Return a recipe with the sidebar's step settings, no changes, and a random start unless that was edited."""
         step_values = {key: self[key] for key in STEP_SETTING_KEYS}
         start_kind = self.edits.get("start.kind", "random")
-        return self.restarted().updated({**step_values, "run.seed": seed, "run.changes": [], "start.kind": start_kind})
+        return self.make_restart_recipe().updated(
+            {**step_values, "run.seed": seed, "run.changes": [], "start.kind": start_kind}
+        )
 
     def _get_current_value(self, key: str) -> Any:
         """Return the value that applies at the figure's generation, ignoring the edits."""

@@ -10,7 +10,7 @@ from ...errors import StratalifeError
 from ...formats.colors import hex_to_linear, linear_to_hex
 from ...recipe.schema import value_types
 from ...recipe.schema.recipe import get_setting
-from ...recipe.schema.scene_settings import MAX_SHOTS, PIXELS, SHOT_FIELDS
+from ...recipe.schema.scene_settings import MAX_SHOTS, RESOLUTION_RANGE, SHOT_FIELDS
 from ...recipe.worlds.registry import WORLD_TYPES
 from ...recipe.worlds.world_type import Side
 from ...scene.figure.inputs import CAPTION_KEYS
@@ -94,7 +94,7 @@ def _make_side_property(axis: int, side: Side) -> Any:
 
 def _make_speed_property() -> Any:
     def write(draft: Draft, speed: float) -> None:
-        if not draft.figure.playback.edited:
+        if not draft.figure.playback.is_edited:
             # A property cannot report an error, so a speed that is too slow for Blender's timeline is ignored.
             with suppress(StratalifeError):
                 draft.figure.set_speed(max(speed, 0.01))
@@ -200,7 +200,11 @@ class FigureProperties(bpy.types.PropertyGroup):
             "hold", "Hold", "For how many seconds its last picture stays", lambda shot: shot.get("hold", 0)
         ),
         "resolution": _make_render_property(
-            "render.resolution", bpy.props.IntVectorProperty, size=2, min=PIXELS.low, max=PIXELS.high
+            "render.resolution",
+            bpy.props.IntVectorProperty,
+            size=2,
+            min=RESOLUTION_RANGE.low,
+            max=RESOLUTION_RANGE.high,
         ),
         "transparent": _make_render_property("render.transparent", bpy.props.BoolProperty),
         **{f"palette_{index}": _make_palette_property(index) for index in range(MAX_PALETTE_COLORS)},

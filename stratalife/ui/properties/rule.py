@@ -20,7 +20,7 @@ _NEIGHBOUR_COUNTS = range(len(OFFSETS_3D) + 1)
 
 def _get_rule_text(draft: Draft) -> str:
     """Return the rule in its standard notation, or the text as typed if that is not a valid rule."""
-    return str(draft["run.rule"]) if draft.rule_fault else draft.rule.to_text(draft.figure.world.dimensions)
+    return str(draft["run.rule"]) if draft.rule_error else draft.rule.to_text(draft.figure.world.dimensions)
 
 
 def _set_rule_text(draft: Draft, text: str) -> None:

@@ -36,7 +36,7 @@ def test_only_the_24_corner_cells_have_a_neighbour_that_does_not_count_them_back
 @pytest.mark.parametrize("n", SIZES)
 def test_a_cell_is_found_from_its_centre(n):
     cells, centres, _ = get_tables(Sphere(n))
-    np.testing.assert_array_equal(Sphere(n).cell_at(centres * 3), cells)
+    np.testing.assert_array_equal(Sphere(n).cells_at_points(centres * 3), cells)
 
 
 @pytest.mark.parametrize("n", [2, 3, 4, 5, 6, 11, 18])
@@ -47,7 +47,7 @@ def test_life_commutes_with_the_24_rotations_of_the_cube(n):
     rotations = list(cube_rotations())
     assert len(rotations) == 24
     for rotation in rotations:
-        moved = sphere.cell_at(centres @ rotation.T)
+        moved = sphere.cells_at_points(centres @ rotation.T)
         turned = simulate(Run(sphere, StepSettings(CONWAY), FixedStart(tuple(moved[history.alive(0)]))), 20)
         for generation in range(21):
             assert turned.alive(generation).tolist() == sorted(moved[history.alive(generation)])

@@ -44,7 +44,7 @@ SAVERS = {
     "title": lambda text: f"My caf\u00e9 glider, found in 1970\n\n{text}".encode("cp1252"),
     "indent": lambda text: "".join(f" \t{line} \n" for line in text.splitlines()).encode(),
     "no end": lambda text: text.rstrip("!\n").encode(),
-    "gzip": lambda text: gzip.compress(text.encode()),
+    "gzip": lambda text: gzip.compress(text.encode(), mtime=0),
 }
 
 
@@ -132,7 +132,7 @@ def test_any_bytes_give_a_pattern_or_a_clear_error(data):
         ("x = 2, y = 1, rule = LifeHistory\nAF!", "Line 2: state 6"),
         ("x = 2, y = 1, rule = B3/S23\nA$\nC!", "Line 3: a cell has state 3, but the rule has 2"),
         ("#C\nx = 9, y = 2, rule = B3/S23:T5,5\n4bo$\n9o!", "Line 4: the pattern is 9 x 2 cells.*5 x 5 plane"),
-        (gzip.compress(b"bo$2bo$3o!")[:-9], "gzip data is damaged"),
+        (gzip.compress(b"bo$2bo$3o!", mtime=0)[:-9], "gzip data is damaged"),
         pytest.param(gzip.compress(bytes(40 * 2**20)), "unpacks to more than", id="gzip bomb"),
     ],
 )

@@ -24,7 +24,7 @@ def test_the_mesh_holds_the_history(make):
     figure = make()
     expected = simulate(make_run(figure.recipe), 12)
     for name in ("starts", "cell", "links"):
-        np.testing.assert_array_equal(getattr(figure.history(), name), getattr(expected, name))
+        np.testing.assert_array_equal(getattr(figure.read_history(), name), getattr(expected, name))
     assert [list(edge.vertices) for edge in figure.mesh.edges] == expected.links.tolist()
 
 
@@ -37,7 +37,7 @@ def test_a_figure_gives_back_its_recipe(scene):
 def test_an_extended_figure_equals_one_made_in_one_go(make):
     extended = make()
     whole = make(run_generations=40)
-    picked = extended.history().alive(12)[:2]
+    picked = extended.read_history().alive(12)[:2]
     extended.highlight(picked)
     whole.highlight(picked, 12)
     extended.extend(40)
@@ -62,10 +62,10 @@ def test_speed_is_in_generations_a_second_whatever_the_frame_rate(make, scene, f
 
 def test_edited_keys_are_noticed_and_kept(make, scene):
     figure = make()
-    assert not figure.playback.edited
+    assert not figure.playback.is_edited
     figure.inputs[PRESENT] = 2
-    figure.object.keyframe_insert(figure.inputs.path(PRESENT), frame=30)
-    assert figure.playback.edited
+    figure.object.keyframe_insert(figure.inputs.get_path(PRESENT), frame=30)
+    assert figure.playback.is_edited
     figure.extend(20)
     figure.playback.extend_keys(scene, 20)
     assert [tuple(key.co) for key in compat.get_fcurves(figure.object)[0].keyframe_points] == [
@@ -87,7 +87,7 @@ def test_a_renamed_copy_is_a_figure_of_its_own(make, scene):
     copy.extend(30)
     copy.set_speed(1)
     copy.inputs["view.fur"] = False
-    assert (original.recipe, original.playback.edited, copy.last) == (before, False, 30)
+    assert (original.recipe, original.playback.is_edited, copy.last_generation) == (before, False, 30)
 
 
 def test_figures_share_their_trees_and_materials(make):
@@ -123,7 +123,7 @@ def test_an_edited_mesh_gets_a_message(make):
 
 def test_a_saved_scene_plays_and_renders_without_the_extension(make, scene, tmp_path):
     figure = make(view_turn=True)
-    figure.highlight(figure.history().alive(12)[:3])
+    figure.highlight(figure.read_history().alive(12)[:3])
     set_up_stage(scene, [figure])
     scene.frame_set(31)
     expected = picture(scene, tmp_path / "here.png", size=64)
@@ -147,7 +147,7 @@ def test_a_run_that_outgrows_a_figure_keeps_the_generations_it_has(scene, monkey
     monkeypatch.setattr(figure_data, "MAX_ELEMENTS", 5000)
     data = run_task(figure_data.compute_figure_data(load_recipe()))
     figure = Figure.create(data)
-    assert f"stops at generation {figure.last}" in data.warning
-    assert figure.recipe.run.generations == figure.last > 0
+    assert f"stops at generation {figure.last_generation}" in data.warning
+    assert figure.recipe.run.generations == figure.last_generation > 0
     with pytest.raises(StratalifeError, match="limit of 5,000"):
         figure.extend(62)

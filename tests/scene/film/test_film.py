@@ -95,13 +95,13 @@ def test_a_film_has_its_length_and_no_jumps(make, scene, world, shots):
 @pytest.mark.parametrize("world", SMALL)
 def test_a_birth_is_centred_and_lights_only_its_parents(make, scene, world):
     figure = make_filmed_figure(make, scene, ["birth"], **SMALL[world])
-    history = figure.history()
+    history = figure.read_history()
     (record,) = find_picked_records(figure.stored_recipe, history)
-    born = history.first_of_life(record)
+    born = history.find_birth_record(record)
     assert figure.generation == history.generation[born] - 1
     scene.frame_set(scene.frame_end)
     assert figure.generation == history.generation[born]
-    place = get_placement(figure).world_positions(history.cell[[record]])
+    place = get_placement(figure).compute_world_positions(history.cell[[record]])
     np.testing.assert_allclose(project_to_screen(scene, place)[0, :2], 0.5, atol=0.01)
     beads = [part.vertices for part in parts(figure)["Lit Links Points"]]
     parents = (history.links[:, 1] == born).sum()
@@ -144,16 +144,16 @@ def test_clearing_a_film_gives_back_the_figure_and_the_camera(make, scene, world
     assert read_scene_recipe(figure, scene) == before.updated({"film.shots": STORY})
     film.write_keys([])
     assert (read_scene_recipe(figure, scene), set(bpy.data.objects), scene.camera) == (before, objects, camera)
-    assert (figure.playback.edited, scene.frame_end) == (False, 999)
+    assert (figure.playback.is_edited, scene.frame_end) == (False, 999)
 
 
 def test_keys_that_the_user_has_edited_are_noticed_and_kept(make, scene):
     figure = make_filmed_figure(make, scene, ["growth"])
     adjust_settings(figure, scene, {"film.shots": [{"shot": "growth", "seconds": 2, "hold": 1}]})
-    assert (scene.frame_end, Film(figure, scene).edited) == (72, False)
+    assert (scene.frame_end, Film(figure, scene).is_edited) == (72, False)
     scene.camera.keyframe_insert("location", index=2, frame=30)
     adjust_settings(figure, scene, {"film.shots": ["dive"]})
-    assert (scene.frame_end, Film(figure, scene).edited) == (72, True)
+    assert (scene.frame_end, Film(figure, scene).is_edited) == (72, True)
 
 
 @pytest.mark.thorough
@@ -175,10 +175,10 @@ def test_a_run_with_no_cells_has_no_birth_to_show(make, scene):
 
 def test_the_suggested_cell_faces_the_camera_and_has_a_deep_ancestry(make, scene):
     figure = staged(make, scene, world_size=18, run_generations=62)
-    history = figure.history()
+    history = figure.read_history()
     rotation = scene.camera.matrix_basis.to_3x3()
     cell = suggest_cell(figure, rotation, 62)
-    lit = history.ancestry(history.record(cell, 62))
+    lit = history.trace_ancestry(history.find_record(cell, 62))
     assert history.generation[lit].min() == 0
     assert 0.3 < (history.world.centres(np.array([cell])) @ np.array(rotation))[0, 2] < 0.95
 

@@ -13,14 +13,14 @@ def test_the_ray_to_a_tile_picks_its_cell_on_a_moved_scaled_and_turning_figure(m
     figure.object.rotation_euler = (0.4, 1, 2)
     figure.object.scale = (2, 3, 1.5)
     # Tiles come in the order of their cells.
-    for cell, tile in zip(figure.history().alive(12), origins(figure, "Tiles"), strict=True):
+    for cell, tile in zip(figure.read_history().alive(12), origins(figure, "Tiles"), strict=True):
         outward = Vector(tile) - figure.object.location
         assert pick_record([figure], Vector(tile) + outward, -outward)[2:] == (cell, 12)
 
 
 def test_an_empty_cell_and_a_miss_pick_nothing(make, scene):
     figure = make()
-    history = figure.history()
+    history = figure.read_history()
     lonely = np.flatnonzero(
         ~np.isin(history.world.neighbours(history.world.spawn_cells), history.alive(12)).any(axis=1)
     )
@@ -35,7 +35,7 @@ def test_an_empty_cell_and_a_miss_pick_nothing(make, scene):
 def test_between_generations_both_fading_and_swelling_cells_can_be_picked(make, scene, present):
     figure = make()
     figure.show(present)
-    history = figure.history()
+    history = figure.read_history()
     for generation, other in [(6, 7), (7, 6)]:
         cells = np.setdiff1d(history.alive(generation), history.alive(other))
         for cell, toward in zip(cells, map(Vector, history.world.centres(cells)), strict=True):
@@ -45,8 +45,8 @@ def test_between_generations_both_fading_and_swelling_cells_can_be_picked(make, 
 def test_the_nearer_figure_wins_and_a_cut_opens_the_far_side(make, scene):
     far = make()
     near = make()
-    cell = near.history().alive(12)[0]
-    toward = Vector(near.history().world.centres(cell))
+    cell = near.read_history().alive(12)[0]
+    toward = Vector(near.read_history().world.centres(cell))
     far.object.location = toward * 5
     cut_from(near, -toward)
     scene.view_layers[0].update()

@@ -55,7 +55,7 @@ def test_its_entry_agrees_with_its_engine_class(figure):
     assert world_type.dimensions == figure.world.dimensions
     assert world_type.has(Feature.PATTERNS) == figure.world.has_coordinates
     assert (
-        figure.world.cell_at(figure.world.centres(figure.world.spawn_cells)).tolist()
+        figure.world.cells_at_points(figure.world.centres(figure.world.spawn_cells)).tolist()
         == figure.world.spawn_cells.tolist()
     )
     assert figure.object.name == world_type.name
@@ -73,12 +73,14 @@ def test_cells_are_drawn_where_its_placement_says(figure):
     drawn = list_drawn_cells(figure)
     placement = get_placement(figure)
     assert len(drawn) == figure.census().alive
-    assert measure_gap(drawn, placement.world_positions(figure.history().alive(8))) < placement.cell_width / 7
+    assert (
+        measure_gap(drawn, placement.compute_world_positions(figure.read_history().alive(8))) < placement.cell_width / 7
+    )
 
 
 @pytest.mark.parametrize("links", ["eased", "straight"])
 def test_past_records_are_drawn_where_its_placement_says(figure, links):
-    history = figure.history()
+    history = figure.read_history()
     if figure.world_type.has(Feature.STACKED):
         figure.adjust({"look.links": links, "look.past_cells": "cells"})
     else:
@@ -93,26 +95,26 @@ def test_past_records_are_drawn_where_its_placement_says(figure, links):
 def test_a_click_picks_a_living_cell_on_its_ray(figure, scene):
     eye = scene.camera.location
     placement = get_placement(figure)
-    alive = figure.history().alive(8)
-    positions = placement.world_positions(alive)
+    alive = figure.read_history().alive(8)
+    positions = placement.compute_world_positions(alive)
     nearest = np.linalg.norm(positions - eye, axis=1).argmin()
     hit = pick_record([figure], eye, Vector(positions[nearest]) - eye)
     assert (hit.cell, hit.generation) == (alive[nearest], 8)
 
 
 def test_a_drawn_cell_lives_and_the_past_stays(figure):
-    before = figure.history()
+    before = figure.read_history()
     cell = int(np.setdiff1d(figure.world.spawn_cells, before.alive(8))[0])
     ops.draw(cells=f"[{cell}]")
-    assert figure.history().alive(8).tolist() == sorted([cell, *before.alive(8)])
-    np.testing.assert_array_equal(figure.history().until(7).links, before.until(7).links)
+    assert figure.read_history().alive(8).tolist() == sorted([cell, *before.alive(8)])
+    np.testing.assert_array_equal(figure.read_history().until(7).links, before.until(7).links)
 
 
 def test_it_starts_from_text_and_keeps_a_lower_limit(figure):
     figure.object.stratalife.run_lower_limit = 20
     ops.start_from_text(text="O")
     assert 0 < figure.census().alive < figure.world.cell_count / 2
-    assert min(len(figure.history().alive(generation)) for generation in range(1, 9)) >= 20
+    assert min(len(figure.read_history().alive(generation)) for generation in range(1, 9)) >= 20
 
 
 def test_a_highlight_is_drawn_and_can_be_copied(figure):
@@ -127,7 +129,7 @@ def test_a_highlight_is_drawn_and_can_be_copied(figure):
 def test_it_is_saved_as_a_preset_with_a_thumbnail(figure):
     ops.save_preset(name="Mine")
     assert api.simulate(load_recipe("Mine")).census() == figure.census()
-    assert draw_thumbnail(figure.recipe, figure.history()).std() > 0.02
+    assert draw_thumbnail(figure.recipe, figure.read_history()).std() > 0.02
 
 
 @pytest.mark.thorough

@@ -28,23 +28,25 @@ def cells_drawn(figure):
     """The coordinates of each cell on show, and its size."""
     placement, found = get_placement(figure), {}
     to_local = np.array(placement.matrix.inverted())
-    home = placement.cell_positions(np.array([figure.world.middle_cell]))
+    home = placement.compute_cell_positions(np.array([figure.world.middle_cell]))
     for part in drawn(figure):
         local = to_local @ part.matrix
-        cell = figure.world.cell_at((local[:3, 3] - home) / placement.cell_width)
-        np.testing.assert_allclose(local[:3, 3], placement.cell_positions(cell)[0], atol=placement.cell_width / 7)
+        cell = figure.world.cells_at_points((local[:3, 3] - home) / placement.cell_width)
+        np.testing.assert_allclose(
+            local[:3, 3], placement.compute_cell_positions(cell)[0], atol=placement.cell_width / 7
+        )
         found[figure.world.get_cell_name(cell[0])] = 2 * np.linalg.norm(local[:3, 0]) / placement.cell_width
     return found
 
 
 def living(figure, generation):
-    return set(map(figure.world.get_cell_name, figure.history().alive(generation)))
+    return set(map(figure.world.get_cell_name, figure.read_history().alive(generation)))
 
 
 @pytest.mark.parametrize("settings", [PLANE, OPEN, VOLUME])
 def test_the_cells_on_show_are_the_living_ones(make, settings):
     figure = make(**settings, **SPINNING)
-    for generation in (figure.last, 0, 7):
+    for generation in (figure.last_generation, 0, 7):
         figure.show(generation)
         assert set(cells_drawn(figure)) == living(figure, generation) != set()
 
@@ -65,7 +67,7 @@ def test_the_board_follows_a_glider_or_stays_if_told(make):
 
 def test_links_hang_below_the_board_and_none_crosses_a_wrapped_one(make):
     figure = make(**PLANE, look_links="straight")
-    history = figure.history()
+    history = figure.read_history()
     assert history.world.compute_link_wraps(history.world.centres(history.cell), history.links).any()
     rings = vertices(figure, "Hanging Links").reshape(-1, 2, 6, 3).mean(axis=2)
     assert len(rings) == len(history.links)
@@ -84,12 +86,15 @@ def test_decaying_cells_are_drawn_smaller_from_the_start(make):
     figure = make(**{**OPEN, "run_generations": 6, "run_rule": "345/2/5", "start_pattern": "x=4,y=2\n2ACD$.2BA!"})
     for generation in range(7):
         figure.show(generation)
-        states, sizes = states_at(make_run(figure.stored_recipe), figure.history(), generation), cells_drawn(figure)
+        states, sizes = (
+            states_at(make_run(figure.stored_recipe), figure.read_history(), generation),
+            cells_drawn(figure),
+        )
         by_state = sorted({(states[cell], round(size, 3)) for cell, size in sizes.items()})
         assert set(sizes) == set(states)
         assert [size for _, size in by_state] == sorted({size for _, size in by_state}, reverse=True)
     figure.extend(12)
-    figure.highlight(figure.history().alive(6)[:1])
+    figure.highlight(figure.read_history().alive(6)[:1])
     assert figure.object.data.unit_test_compare(mesh=Figure.create(figure.recipe).object.data) == "Same"
 
 
@@ -105,7 +110,8 @@ def test_a_slice_hides_what_is_in_front_of_its_layer_which_can_be_drawn_on(make,
     placement, outward = get_placement(figure), Vector(np.eye(3)[axis] * side)
     target = figure.world.cells_at(np.array([[1, 1, 1]]))
     assert (
-        find_cell_under_ray(placement, Vector(placement.cell_positions(target)[0]) + outward * 3, -outward) == target[0]
+        find_cell_under_ray(placement, Vector(placement.compute_cell_positions(target)[0]) + outward * 3, -outward)
+        == target[0]
     )
 
 
@@ -120,7 +126,7 @@ def test_a_click_picks_the_cell_that_is_seen(make, scene, settings):
     figure = make(**settings, **SPINNING)
     figure.object.location, figure.object.scale = (2, 3, 1), (1.5, 2, 1)
     found = drawn(figure)
-    placement, alive = get_placement(figure), figure.history().alive(figure.last)
+    placement, alive = get_placement(figure), figure.read_history().alive(figure.last_generation)
     eye, graph = placement.matrix @ Vector((0.5, -2, 6)), bpy.context.evaluated_depsgraph_get()
     places = np.array([part.matrix[:3, 3] for part in found])
     for target in places[::9]:
@@ -134,10 +140,13 @@ def test_a_click_picks_the_cell_that_is_seen(make, scene, settings):
 
 def test_an_ancestry_in_a_volume_shows_its_birth_links(make):
     figure = make(**VOLUME)
-    history = figure.history()
+    history = figure.read_history()
     assert len(vertices(figure, "Lit Links")) == 0
     figure.highlight(history.alive(10)[:1])
-    lit = history.ancestry(history.record(history.alive(10)[0], 10))[history.links[:, 1]] & ~history.survival
+    lit = (
+        history.trace_ancestry(history.find_record(history.alive(10)[0], 10))[history.links[:, 1]]
+        & ~history.is_survival_link
+    )
     assert (len(vertices(figure, "Lit Links")), len(origins(figure, "Picked"))) == (10 * lit.sum(), 1)
 
 

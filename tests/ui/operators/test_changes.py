@@ -26,7 +26,10 @@ def make_active(make):
 
 def get_living_cells(figure, generation=None):
     return set(
-        map(figure.world.get_cell_name, figure.history().alive(figure.generation if generation is None else generation))
+        map(
+            figure.world.get_cell_name,
+            figure.read_history().alive(figure.generation if generation is None else generation),
+        )
     )
 
 
@@ -68,7 +71,7 @@ def test_switches_and_text_are_two_views_of_one_rule(make_active):
 @pytest.mark.parametrize("preset", ["stratasphere", "life-2d", "life-3d"])
 def test_commit_keeps_the_past_and_the_recipe_reproduces_the_figure(make_active, preset):
     figure = make_active(preset)
-    before = figure.history()
+    before = figure.read_history()
     editor = figure.object.stratalife
     figure.highlight(before.alive(12)[:20])
     figure.show(5)
@@ -76,10 +79,10 @@ def test_commit_keeps_the_past_and_the_recipe_reproduces_the_figure(make_active,
     editor.run_upper_limit = 900
     editor.run_seed = 77
     ops.commit()
-    after = figure.history()
+    after = figure.read_history()
     np.testing.assert_array_equal(after.until(5).cell, before.until(5).cell)
     assert set(after.alive(6)) != set(before.alive(6))
-    assert (figure.generation, figure.last, list(Draft(figure).edits)) == (5, 12, ["run.seed"])
+    assert (figure.generation, figure.last_generation, list(Draft(figure).edits)) == (5, 12, ["run.seed"])
     assert editor.birth[2]
     figure.show(4)
     assert not editor.birth[2]
@@ -165,7 +168,7 @@ def test_the_picker_starts_a_volume_for_a_3d_glider():
 
 
 def test_each_library_pattern_has_a_picture_of_its_own():
-    assert len({draw_pattern_thumbnail(entry.pattern()).tobytes() for entry in LIBRARY.values()}) == len(LIBRARY)
+    assert len({draw_pattern_thumbnail(entry.to_pattern()).tobytes() for entry in LIBRARY.values()}) == len(LIBRARY)
 
 
 @pytest.mark.parametrize(("preset", "name"), [("life-2d", "p.rle"), ("life-3d", "p.rle3")])

@@ -32,13 +32,13 @@ def make_active(make):
 
 
 def get_picked_records(figure):
-    return find_picked_records(figure.stored_recipe, figure.history())
+    return find_picked_records(figure.stored_recipe, figure.read_history())
 
 
 @pytest.mark.parametrize("mode", ["ancestors", "descendants", "shared"])
 def test_each_mode_draws_exactly_the_links_between_its_records(make_active, mode):
     figure = make_active("plane", look_links="straight")
-    history = figure.history()
+    history = figure.read_history()
     record = next(record for record in range(history.starts[10], len(history.cell)) if history.reach[record] == 20)
     picks = (
         [record] if mode != "shared" else np.flatnonzero(trace_lineage(history, [record], "descendants"))[-2:].tolist()
@@ -51,13 +51,13 @@ def test_each_mode_draws_exactly_the_links_between_its_records(make_active, mode
     assert read_lit_records(figure).tolist() == lit.tolist()
     assert len(vertices(figure, "Lit Links")) == 2 * 6 * lit[history.links].all(axis=1).sum() > 0
     readout = dict(figure.readout)
-    assert readout["Ancestors"] == f"{history.ancestry(picks[-1]).sum() - 1:,}"
+    assert readout["Ancestors"] == f"{history.trace_ancestry(picks[-1]).sum() - 1:,}"
     assert ("Descendants" in readout, "The 2 lines meet" in readout) == (mode == "descendants", mode == "shared")
 
 
 def test_descendants_go_on_lighting_as_the_run_does(make_active):
     figure = make_active(highlight_mode="descendants")
-    history = figure.history()
+    history = figure.read_history()
     figure.highlight(history.alive(20))
     figure.extend(24)
     assert read_lit_records(figure)[len(history.cell) :].mean() > 0.8
@@ -69,14 +69,14 @@ def test_past_records_are_worked_out_where_the_tree_draws_them(make_active, worl
     figure = make_active(world, look_links=links, view_generations=12)
     figure.show(17.5)
     knots = vertices(figure, "Links Points" if world == "sphere" else "Hanging Links Points")
-    places = get_placement(figure).list_displayed(figure.history()).positions
+    places = get_placement(figure).list_displayed(figure.read_history()).positions
     assert len(knots) == len(places) > 100
     np.testing.assert_allclose(places, knots, atol=2e-3)
 
 
 def test_a_past_record_is_picked_through_the_window_or_the_cut_but_not_the_skin(make_active):
     figure = make_active(view_window=90, view_window_right=0, view_window_up=0)
-    history = figure.history()
+    history = figure.read_history()
     eye = Vector((0, -6, 0))
     records, places, depths = get_placement(figure).list_displayed(history)
     chosen = np.flatnonzero((depths > 0.5) & (depths < 0.8) & (np.abs(places[:, [0, 2]]).max(axis=1) < 0.6))
@@ -84,7 +84,7 @@ def test_a_past_record_is_picked_through_the_window_or_the_cut_but_not_the_skin(
     def pick_chosen():
         hits = [pick_record([figure], eye, Vector(places[index]) - eye) for index in chosen]
         past = [(hit, index) for hit, index in zip(hits, chosen, strict=True) if hit.generation < 20]
-        return [index for hit, index in past if history.record(hit.cell, hit.generation) == records[index]]
+        return [index for hit, index in past if history.find_record(hit.cell, hit.generation) == records[index]]
 
     assert len(pick_chosen()) > 0.6 * len(chosen)
     figure.inputs["view.window"] = 0
@@ -95,12 +95,12 @@ def test_a_past_record_is_picked_through_the_window_or_the_cut_but_not_the_skin(
 
 def test_a_volumes_trail_can_be_picked(make_active):
     figure = make_active("volume", view_trail=2)
-    history = figure.history()
+    history = figure.read_history()
     placement = get_placement(figure)
     dead = np.setdiff1d(history.alive(5), history.alive(6))
     hits = [
         pick_record([figure], Vector((x, y, 5)), Vector((0, 0, -1)))
-        for x, y, _ in placement.cell_positions(dead).tolist()
+        for x, y, _ in placement.compute_cell_positions(dead).tolist()
     ]
     assert any(hit.generation == 5 and hit.cell in dead for hit in hits if hit)
 
@@ -130,7 +130,7 @@ def test_a_selection_is_traced_from_edit_mode_and_a_highlight_becomes_one(make_a
 @pytest.mark.parametrize("world", SMALL)
 def test_records_are_selected_where_they_are_drawn_and_a_highlight_becomes_an_object(make_active, world):
     figure = make_active(world)
-    last = len(figure.history().cell) - 1
+    last = len(figure.read_history().cell) - 1
     ops.select_records()
     copy = bpy.context.object
     select_only(copy, {len(copy.data.vertices) - 1})
@@ -148,7 +148,7 @@ def test_records_are_selected_where_they_are_drawn_and_a_highlight_becomes_an_ob
 def test_every_colouring_gives_another_picture(make_active, scene, tmp_path, world):
     figure = make_active(world, run_spontaneous=0.01, look_link_width=3)
     set_up_stage(scene, [figure])
-    figure.extend(figure.last + 8)
+    figure.extend(figure.last_generation + 8)
     pictures = []
     for source in COLOR_SOURCES:
         figure.inputs["look.color_by"] = source

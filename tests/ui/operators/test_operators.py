@@ -45,7 +45,7 @@ def test_new_sphere_reseeds_the_active_figure_and_keeps_its_look(figure):
     figure.inputs["view.gradient"] = 3
     figure.object.location = (1, 2, 3)
     figure.object.modifiers.new("Mine", "WELD")
-    figure.highlight(figure.history().alive(12)[:1])
+    figure.highlight(figure.read_history().alive(12)[:1])
     figure.object.stratalife.cells_along = 10
     before = figure.recipe
     assert figure.census().cells == 384
@@ -64,7 +64,12 @@ def test_typed_world_settings_give_the_run_that_a_recipe_gives(figure, operator)
     properties.run_generations = 20
     getattr(ops, operator)()
     stored = figure.stored_recipe
-    assert (stored.run.seed, stored.start.density, stored.run.spontaneous, figure.last) == (5, 0.35, 0.007, 20)
+    assert (stored.run.seed, stored.start.density, stored.run.spontaneous, figure.last_generation) == (
+        5,
+        0.35,
+        0.007,
+        20,
+    )
 
 
 def test_added_figures_differ_and_stand_apart(scene):
@@ -91,19 +96,19 @@ def test_step_goes_on_past_the_last_computed_generation(figure):
 def test_the_speed_field_leaves_edited_keys_alone_and_the_operator_replaces_them(figure):
     figure.object.stratalife.speed = 12
     assert figure.playback.speed == 12
-    figure.object.keyframe_insert(figure.inputs.path(PRESENT), frame=5)
+    figure.object.keyframe_insert(figure.inputs.get_path(PRESENT), frame=5)
     figure.object.stratalife.speed = 3
-    assert (figure.playback.speed, figure.playback.edited) == (12, True)
+    assert (figure.playback.speed, figure.playback.is_edited) == (12, True)
     ops.set_speed(speed=3)
-    assert (figure.playback.speed, figure.playback.edited) == (3, False)
+    assert (figure.playback.speed, figure.playback.is_edited) == (3, False)
 
 
 def test_tracing_from_a_script_sets_adds_and_clears(figure):
-    first, second = figure.history().alive(12)[:2].tolist()
+    first, second = figure.read_history().alive(12)[:2].tolist()
     ops.trace(cell=first)
     ops.trace(cell=second, add=True)
     with pytest.raises(RuntimeError, match="not alive in generation 12"):
-        ops.trace(cell=min(set(range(384)) - set(figure.history().alive(12))))
+        ops.trace(cell=min(set(range(384)) - set(figure.read_history().alive(12))))
     assert figure.stored_recipe.highlight.cells == ((first, 12), (second, 12))
     ops.clear_highlight()
     assert figure.stored_recipe.highlight.cells == ()

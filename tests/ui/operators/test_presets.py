@@ -31,7 +31,7 @@ def test_every_preset_can_be_applied_over_the_one_before(scene):
     for name, preset in read_catalog().presets.items():
         ops.apply_preset(preset=name)
         figure = get_active_figure()
-        assert (get_figure_preset(figure)[0], get_differing_keys(), figure.last) == (
+        assert (get_figure_preset(figure)[0], get_differing_keys(), figure.last_generation) == (
             name,
             set(),
             preset.recipe.run.generations,
@@ -64,7 +64,7 @@ def test_edits_show_as_differences_and_can_be_reverted(scene):
     ops.new_sphere()
     figure = get_active_figure()
     properties = get_active_figure().object.stratalife
-    cells = figure.history().cell
+    cells = figure.read_history().cell
     assert get_differing_keys() == set()
     properties.run_seed = 5
     ops.restart()
@@ -79,7 +79,7 @@ def test_edits_show_as_differences_and_can_be_reverted(scene):
     assert (figure.inputs["view.window"], figure.stored_recipe.run.seed) == (60, 5)
     ops.revert_to_preset()
     assert get_differing_keys() == set()
-    np.testing.assert_array_equal(figure.history().cell, cells)
+    np.testing.assert_array_equal(figure.read_history().cell, cells)
 
 
 @pytest.mark.thorough
@@ -99,7 +99,7 @@ def test_figure_to_preset_to_figure_gives_the_same_cells_and_picture(scene, tmp_
     figure.object.stratalife.view_caption_generation = True
     figure.inputs["look.trace_color"] = "#ff00ff"
     adjust_settings(figure, scene, {"camera.around": 40, "camera.zoom": 1.3})
-    history = figure.history()
+    history = figure.read_history()
     before = picture(scene, tmp_path / "before.png", 64, 4)
     ops.save_preset(name="Mine / 1")
     assert get_differing_keys() == set()
@@ -107,7 +107,7 @@ def test_figure_to_preset_to_figure_gives_the_same_cells_and_picture(scene, tmp_
 
     ops.apply_preset(preset="life-2d")
     ops.apply_preset(preset="Mine / 1")
-    np.testing.assert_array_equal(get_active_figure().history().links, history.links)
+    np.testing.assert_array_equal(get_active_figure().read_history().links, history.links)
     assert difference(picture(scene, tmp_path / "after.png", 64, 4), before) < 0.03
     assert main(["render", "Mine / 1", "-o", str(tmp_path / "cli.png")]) == 0
     assert difference(read_picture(tmp_path / "cli.png"), before) < 0.03

@@ -41,7 +41,7 @@ def test_a_map_wraps_the_sphere_and_outlasts_its_file_and_a_new_size(scene, tmp_
         figure.object.stratalife.cells_along = side
         ops.restart()
         x, _, z = figure.world.centres(figure.world.spawn_cells).T
-        assert figure.history().alive(0).tolist() == np.flatnonzero((x > 0) & (z > 0)).tolist()
+        assert figure.read_history().alive(0).tolist() == np.flatnonzero((x > 0) & (z > 0)).tolist()
     figure.object.stratalife.start_fill = 0.5
     ops.restart()
     assert figure.census().alive == pytest.approx(5400 / 8, rel=0.15)
@@ -63,7 +63,7 @@ def test_text_reads_the_right_way_round_from_the_front(scene, preset):
     figure = Figure(
         blender.create_figure(blender.start_from_text(api.load_recipe(preset, {"run.generations": 0}), "L"))
     )
-    x, y, z = figure.world.centres(figure.history().alive(0)).T
+    x, y, z = figure.world.centres(figure.read_history().alive(0)).T
     up = y if preset == "life-2d" else z
     across = x - (x.min() + x.max()) / 2
     high = up - (up.min() + up.max()) / 2

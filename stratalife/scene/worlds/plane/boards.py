@@ -29,9 +29,11 @@ def _compute_boards(history: History, world: OpenPlane) -> Floats:
     side = max(world.region)
     populated = np.flatnonzero(np.diff(history.starts))
     if not len(populated):
-        return np.tile([*home, side], (history.last + 1, 1))
+        return np.tile([*home, side], (history.last_generation + 1, 1))
     # An empty generation keeps the board of the one before.
-    latest_populated = np.maximum(np.searchsorted(populated, np.arange(history.last + 1), side="right") - 1, 0)
+    latest_populated = np.maximum(
+        np.searchsorted(populated, np.arange(history.last_generation + 1), side="right") - 1, 0
+    )
     centres = world.centres(history.cell)[:, :2]
     low, high = (
         sign * _smooth(np.maximum.reduceat(sign * centres, history.starts[populated])[latest_populated])

@@ -9,7 +9,7 @@ from ..camera_moves import StackedCameraMoves
 class PlaneCameraMoves(StackedCameraMoves):
     min_birth_elevation = 42
 
-    def get_shut(self) -> Pose:
+    def get_closed_pose(self) -> Pose:
         return {"view.height": 0.01, "up": max(self.home["up"], 65)}
 
     def get_side_view(self, start: Pose) -> Pose:

@@ -33,13 +33,13 @@ class PlanePlacement(LatticePlacement):
     def intersect_surface(self, origin: Floats, direction: Floats) -> tuple[float, int] | None:
         return self._intersect_layer(origin, direction, 2, self._shift[2])
 
-    def depths(self, generations: Ints) -> Floats:
+    def compute_depths(self, generations: Ints) -> Floats:
         present = self.figure.present
         if self.inputs["view.flat"]:
-            return self._on_display(generations, 1 - 2 * (present - generations))
-        return self._on_display(generations, compute_box_depths(generations, present, self.horizon))
+            return self._hide_undisplayed(generations, 1 - 2 * (present - generations))
+        return self._hide_undisplayed(generations, compute_box_depths(generations, present, self.horizon))
 
-    def record_positions(self, centres: Floats, depths: Floats) -> Floats:
+    def compute_record_positions(self, centres: Floats, depths: Floats) -> Floats:
         positions: Floats = (centres - self._middle) * self.cell_width + np.outer(2 * depths - 1, self._shift)
         return positions
 

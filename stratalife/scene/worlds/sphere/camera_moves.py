@@ -13,7 +13,7 @@ class SphereCameraMoves(StackedCameraMoves):
     ancestry_horizons = 2.5
     aims_dive_early = True
 
-    def get_shut(self) -> Pose:
+    def get_closed_pose(self) -> Pose:
         return {"view.window": 0}
 
     def get_open_pose(self) -> Pose:
@@ -21,7 +21,7 @@ class SphereCameraMoves(StackedCameraMoves):
 
     def get_dive_end(self, around: float) -> Pose:
         """The first shell swells until it can be seen, and the camera stops just outside it."""
-        generations = self.subject.figure.last + 1
+        generations = self.subject.figure.last_generation + 1
         return {
             **super().get_dive_end(around),
             "view.gradient": np.clip(math.log(0.17) / -math.log(max(generations, 2)), 0.25, 8),
@@ -33,9 +33,9 @@ class SphereCameraMoves(StackedCameraMoves):
     def _find_clearest_angles(self, around: float, up: float) -> Pose:
         """Return the angles, near these, along which the later generations keep farthest from the camera."""
         subject = self.subject
-        history = subject.figure.history()
-        cells, counts = np.unique(history.cell[history.starts[history.last // 3] :], return_counts=True)
-        directions = (subject.placement.world_positions(cells) - subject.centre) / subject.scale
+        history = subject.figure.read_history()
+        cells, counts = np.unique(history.cell[history.starts[history.last_generation // 3] :], return_counts=True)
+        directions = (subject.placement.compute_world_positions(cells) - subject.centre) / subject.scale
         candidates = [(around + right, up + above) for right in range(-24, 25, 4) for above in range(-16, 17, 4)]
         crowding = [
             np.exp(150 * (directions @ np.array(angles_to_direction(*angles)) - 1)) @ counts for angles in candidates

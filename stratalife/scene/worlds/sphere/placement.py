@@ -28,7 +28,7 @@ class SpherePlacement(Placement):
     def compute_outline(self, turning: bool = False) -> Floats:
         return self._to_world_space(sample_unit_sphere())
 
-    def cell_positions(self, cells: Ints) -> Floats:
+    def compute_cell_positions(self, cells: Ints) -> Floats:
         return self._world.centres(cells) * self._radius
 
     def intersect_surface(self, origin: Floats, direction: Floats) -> tuple[float, int] | None:
@@ -40,14 +40,14 @@ class SpherePlacement(Placement):
             distance = float(nearest + side * math.sqrt(half_chord_squared / (direction @ direction)))
             point = origin + distance * direction
             if distance > 0 and point @ self._get_cut_direction() <= 0:
-                return distance, int(self._world.cell_at(point[None])[0])
+                return distance, int(self._world.cells_at_points(point[None])[0])
         return None
 
-    def depths(self, generations: Ints) -> Floats:
+    def compute_depths(self, generations: Ints) -> Floats:
         radii = compute_shell_radii(generations, self.figure.present, self.horizon, self.inputs["view.gradient"])
-        return self._on_display(generations, np.where(radii < self.inputs["view.smallest_shell"], -1, radii))
+        return self._hide_undisplayed(generations, np.where(radii < self.inputs["view.smallest_shell"], -1, radii))
 
-    def record_positions(self, centres: Floats, depths: Floats) -> Floats:
+    def compute_record_positions(self, centres: Floats, depths: Floats) -> Floats:
         positions: Floats = centres * (depths / np.linalg.norm(centres, axis=1))[:, None]
         return positions
 

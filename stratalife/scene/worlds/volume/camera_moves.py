@@ -9,7 +9,7 @@ from .placement import VolumePlacement
 class VolumeCameraMoves(CameraMoves):
     best_side = (20, -10)
 
-    def get_shut(self) -> Pose:
+    def get_closed_pose(self) -> Pose:
         return {"view.peel": 0}
 
     def get_fully_open_pose(self) -> Pose:
@@ -30,4 +30,4 @@ class VolumeCameraMoves(CameraMoves):
 
     def _measure_seed_radius(self) -> float:
         figure = self.subject.figure
-        return VolumePlacement(figure).measure_spread(figure.history().alive(0)) * self.subject.cell_width
+        return VolumePlacement(figure).measure_spread(figure.read_history().alive(0)) * self.subject.cell_width

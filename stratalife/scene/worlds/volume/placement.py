@@ -28,7 +28,7 @@ class VolumePlacement(LatticePlacement):
     def intersect_living(self, origin: Floats, direction: Floats, alive: Ints) -> tuple[float, int] | None:
         """Test the cells at their drawn size first. If none is hit, test their full size, to forgive a near miss."""
         uncut = self._are_uncut(alive)
-        positions = self.cell_positions(alive)[uncut]
+        positions = self.compute_cell_positions(alive)[uncut]
         sizes = self._compute_sizes(alive)[uncut]
         alive = alive[uncut]
         direction = np.where(direction == 0, 1e-12, direction)
@@ -42,17 +42,17 @@ class VolumePlacement(LatticePlacement):
                 return float(enter[first]), int(alive[first])
         return None
 
-    def depths(self, generations: Ints) -> Floats:
+    def compute_depths(self, generations: Ints) -> Floats:
         """Only cells that leave a trail are on display after they die."""
         ages = self.figure.present - generations
         return np.where((ages > -1e-3) & (ages < self.inputs["view.trail"] + 0.5), 1.0, -1.0)
 
-    def record_positions(self, centres: Floats, depths: Floats) -> Floats:
+    def compute_record_positions(self, centres: Floats, depths: Floats) -> Floats:
         positions: Floats = (centres - self._middle) * self.cell_width
         return positions
 
     def are_visible(self, positions: Floats, origin: Floats, direction: Floats, up: Floats) -> Flags:
-        return self._are_uncut(self._world.cell_at(positions / self.cell_width + self._middle))
+        return self._are_uncut(self._world.cells_at_points(positions / self.cell_width + self._middle))
 
     def _are_uncut(self, alive: Ints) -> Flags:
         """Return whether each cell is neither sliced nor peeled away."""
@@ -96,4 +96,4 @@ class VolumePlacement(LatticePlacement):
         return position
 
     def _place_records(self, history: History, records: Ints, depths: Floats) -> DisplayedRecords:
-        return DisplayedRecords(records, self.cell_positions(history.cell[records]), depths)
+        return DisplayedRecords(records, self.compute_cell_positions(history.cell[records]), depths)

@@ -13,7 +13,7 @@ def shell_radius(generation, present, gradient=2, horizon=28):
 
 
 def tile_cells(figure):
-    return sorted(figure.history().world.cell_at(origins(figure, "Tiles")))
+    return sorted(figure.read_history().world.cells_at_points(origins(figure, "Tiles")))
 
 
 def link_ends(figure, material="Links"):
@@ -47,37 +47,37 @@ def test_tiles_are_the_living_cells_on_any_frame_in_any_order(make):
     figure = make()
     for generation in [12, 0, 7, 3, 12, 1]:
         figure.show(generation)
-        assert tile_cells(figure) == figure.history().alive(generation).tolist()
+        assert tile_cells(figure) == figure.read_history().alive(generation).tolist()
 
 
 def test_frames_before_and_beyond_the_run_hold_its_ends(make, scene):
     figure = make()
     for frame, generation in [(0, 0), (5000, 12)]:
         scene.frame_set(frame)
-        assert tile_cells(figure) == figure.history().alive(generation).tolist()
-        assert figure.census() == figure.history().census(generation)
+        assert tile_cells(figure) == figure.read_history().alive(generation).tolist()
+        assert figure.census() == figure.read_history().census(generation)
 
 
 @pytest.mark.parametrize("size", [6, 18])
 def test_a_tile_stays_inside_its_own_cell(make, size):
     figure = make(world_size=size, start_density=1, run_generations=0)
-    world = figure.history().world
+    world = figure.read_history().world
     tiles = parts(figure)["Tiles"]
     assert len(tiles) == world.cell_count
-    assert all(len(set(world.cell_at(tile.vertices))) == 1 for tile in tiles)
+    assert all(len(set(world.cells_at_points(tile.vertices))) == 1 for tile in tiles)
 
 
 @pytest.mark.parametrize(("gradient", "horizon"), [(2, 28), (1, 28), (2, 8)])
 def test_straight_links_join_each_record_to_its_parents_on_their_shells(exact, gradient, horizon):
     exact.inputs["view.gradient"], exact.inputs["view.horizon"] = gradient, horizon
-    history = exact.history()
+    history = exact.read_history()
     assert_same_rows(link_ends(exact), expected_ends(history, history.links, 12, gradient=gradient, horizon=horizon))
 
 
 def test_hiding_the_fur_leaves_the_lines_to_the_present(exact):
     exact.inputs["view.fur"] = False
     exact.show(9)
-    history = exact.history()
+    history = exact.read_history()
     child = history.links[:, 1]
     kept = history.links[(history.generation[child] <= 9) & (history.reach[child] >= 9)]
     assert_same_rows(link_ends(exact), expected_ends(history, kept, 9))
@@ -85,20 +85,20 @@ def test_hiding_the_fur_leaves_the_lines_to_the_present(exact):
 
 def test_generations_shown_keeps_the_newest(exact):
     exact.inputs["view.generations"] = 4
-    history = exact.history()
+    history = exact.read_history()
     kept = history.links[history.generation[history.links[:, 0]] > 8]
     assert_same_rows(link_ends(exact), expected_ends(history, kept, 12))
 
 
 def test_a_highlight_lights_the_ancestry_and_stays_as_playback_moves(exact):
-    history = exact.history()
+    history = exact.read_history()
     cell = history.alive(10)[history.reach[history.generation == 10].argmax()]
     exact.highlight([cell], 10)
-    lit = history.links[history.ancestry(history.record(cell, 10))[history.links[:, 1]]]
+    lit = history.links[history.trace_ancestry(history.find_record(cell, 10))[history.links[:, 1]]]
     for present in (10, 12):
         exact.show(present)
         assert_same_rows(link_ends(exact, "Lit Links"), expected_ends(history, lit, present))
-        assert history.world.cell_at(origins(exact, "Picked")).tolist() == [cell]
+        assert history.world.cells_at_points(origins(exact, "Picked")).tolist() == [cell]
         assert len(vertices(exact, "Dimmed Links")) > 0 == len(vertices(exact, "Links"))
     exact.clear_highlight()
     assert len(vertices(exact, "Lit Links")) == len(origins(exact, "Picked")) == 0
@@ -106,7 +106,7 @@ def test_a_highlight_lights_the_ancestry_and_stays_as_playback_moves(exact):
 
 def test_eased_links_still_end_on_their_tiles(make):
     figure = make()
-    history = figure.history()
+    history = figure.read_history()
     reached = np.unique(history.cell[history.links_into(12)[:, 1]])
     tubes = vertices(figure, "Links")
     gaps = np.linalg.norm(history.world.centres(reached)[:, None] - tubes[np.linalg.norm(tubes, axis=1) > 0.98], axis=2)
@@ -137,11 +137,11 @@ def test_each_cell_style_draws_every_living_cell(make, style):
     figure = make(look_cells=style, look_cell_object=bpy.context.object.name)
     places = {"points": lambda: vertices(figure, "Surface Points Points"), "object": lambda: origins(figure, "")}
     found = places.get(style, lambda: origins(figure, "Solid Cells"))()
-    assert sorted(figure.history().world.cell_at(found)) == figure.history().alive(12).tolist()
+    assert sorted(figure.read_history().world.cells_at_points(found)) == figure.read_history().alive(12).tolist()
 
 
 def test_past_cells_are_points_or_cells_or_nothing(exact):
-    past, alive = exact.history().starts[12], exact.census().alive
+    past, alive = exact.read_history().starts[12], exact.census().alive
     for choice, points, tiles in [("points", past, alive), ("cells", 0, past + alive), ("none", 0, alive)]:
         exact.inputs["look.past_cells"] = choice
         assert (len(vertices(exact, "Links Points")), len(origins(exact, "Tiles"))) == (points, tiles)
@@ -162,7 +162,7 @@ def test_view_settings_take_keyframes(make, scene):
     figure = make(look_links="straight", view_smallest_shell=0)
     for frame, gradient in [(49, 1), (100, 3)]:
         figure.inputs["view.gradient"] = gradient
-        figure.object.keyframe_insert(figure.inputs.path("view.gradient"), frame=frame)
+        figure.object.keyframe_insert(figure.inputs.get_path("view.gradient"), frame=frame)
     for frame, gradient in [(49, 1), (100, 3)]:
         scene.frame_set(frame)
         assert np.linalg.norm(link_ends(figure), axis=2).min() == pytest.approx(13.0**-gradient, rel=0.01)
@@ -173,12 +173,12 @@ def test_a_long_run_builds_no_more_than_it_shows(make):
     figure.show(300)
     early = len(link_ends(figure))
     figure.show(1500)
-    assert 0 < len(link_ends(figure)) < 1.5 * early < len(figure.history().links) / 10
+    assert 0 < len(link_ends(figure)) < 1.5 * early < len(figure.read_history().links) / 10
 
 
 def test_the_viewport_keeps_to_its_budget_of_links(make):
     figure = make(world_size=18, run_generations=62, view_viewport_links=12_000, look_links="straight")
-    assert 9000 < len(link_ends(figure)) <= 12_000 < len(figure.history().links) / 2
+    assert 9000 < len(link_ends(figure)) <= 12_000 < len(figure.read_history().links) / 2
 
 
 def test_a_world_with_no_life_is_still_a_globe(make):

@@ -50,7 +50,7 @@ class DrumPlacement(Placement):
         super().__init__(figure)
         self.cell_width = 2 / self.sides[0]
 
-    def cell_positions(self, cells):
+    def compute_cell_positions(self, cells):
         return self.figure.world.centres(cells)
 
     def intersect_surface(self, start, step):
@@ -58,18 +58,18 @@ class DrumPlacement(Placement):
         for distance in sorted(roots[np.isreal(roots)].real):
             point = start + distance * step
             if distance > 0 and abs(point[2]) < 1:
-                return distance, int(self.figure.world.cell_at(point[None])[0])
+                return distance, int(self.figure.world.cells_at_points(point[None])[0])
         return None
 
-    def depths(self, generations):
-        return self._on_display(generations, (generations + 1) / (self.figure.present + 1))
+    def compute_depths(self, generations):
+        return self._hide_undisplayed(generations, (generations + 1) / (self.figure.present + 1))
 
-    def record_positions(self, centres, depths):
+    def compute_record_positions(self, centres, depths):
         return centres * np.column_stack([depths, depths, np.ones(len(depths))])
 
 
 class DrumCameraMoves(StackedCameraMoves):
-    def get_shut(self):
+    def get_closed_pose(self):
         return {"up": 0}
 
     def get_dive_end(self, around):

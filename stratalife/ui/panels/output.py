@@ -1,0 +1,63 @@
+"""The Output panel: the picture's format, and rendering and exporting."""
+
+from bpy.types import Context, UILayout
+
+from ...scene.figure.figure import Figure
+from ...scene.figure.inputs import CAPTION_KEYS
+from ...scene.stage.render_settings import get_render_size
+from ...session import SESSION
+from ..operators.exports import STRATALIFE_OT_export_frame
+from ..operators.render import (
+    STRATALIFE_OT_export_farm,
+    STRATALIFE_OT_render_film,
+    STRATALIFE_OT_render_still,
+    STRATALIFE_OT_render_stop,
+)
+from ..operators.view import FORMATS, STRATALIFE_OT_set_format
+from ..properties import get_properties
+from .widgets import FigurePanel, add_tall_row, draw_inputs, draw_paragraph
+
+
+class STRATALIFE_PT_output(FigurePanel):
+    bl_idname = "STRATALIFE_PT_output"
+    bl_label = "Output"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw_figure(self, layout: UILayout, context: Context, figure: Figure) -> None:
+        options = get_properties(context.window_manager)
+        properties = get_properties(figure.object)
+        column = layout.column(align=True)
+        row = column.row(align=True)
+        for name, size in FORMATS.items():
+            is_current = size == get_render_size(context.scene)
+            row.operator(STRATALIFE_OT_set_format.bl_idname, text=name, depress=is_current).format = name
+        column.row(align=True).prop(properties, "resolution", text="")
+        layout.prop(context.scene.render, "engine", text="")
+        layout.prop(properties, "transparent", text="Transparent Background")
+        caption_size_keys = ["view.caption_size"] if any(figure.inputs[key] for key in CAPTION_KEYS) else []
+        draw_inputs(layout, figure, *CAPTION_KEYS, *caption_size_keys)
+
+        layout.row().prop(options, "quality", expand=True)
+        row = add_tall_row(layout, 1.4)
+        row.operator(STRATALIFE_OT_render_still.bl_idname, icon="RENDER_STILL").quality = options.quality
+        row.operator(STRATALIFE_OT_render_film.bl_idname, icon="RENDER_ANIMATION").quality = options.quality
+        _draw_render_status(layout, context)
+        row = layout.row(align=True)
+        row.operator(STRATALIFE_OT_export_frame.bl_idname, text="Export Mesh...")
+        row.operator(STRATALIFE_OT_export_farm.bl_idname, text="For a Farm...").quality = options.quality
+
+
+def _draw_render_status(layout: UILayout, context: Context) -> None:
+    """Draw the running job's progress, or else the last job's output or error."""
+    if SESSION.render.job:
+        share, time_left = SESSION.render.job.progress
+        row = layout.row(align=True)
+        row.progress(factor=share, text=f"{share:.0%}  {time_left}")
+        row.operator(STRATALIFE_OT_render_stop.bl_idname, text="", icon="CANCEL")
+    elif SESSION.render.written:
+        button = layout.operator(
+            "wm.path_open", text=f"Open {SESSION.render.written.name}", translate=False, icon="CHECKMARK"
+        )
+        button.filepath = str(SESSION.render.written)
+    elif SESSION.render.error:
+        draw_paragraph(layout.box(), context, SESSION.render.error, alert=True)
