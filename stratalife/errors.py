@@ -1,7 +1,11 @@
-"""The one exception that users see."""
+"""The one exception that users see, and warnings."""
 
-from collections.abc import Iterator
+import warnings
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
+
+_warning_listener: ContextVar[Callable[[str], None] | None] = ContextVar("warning_listener", default=None)
 
 
 class StratalifeError(Exception):
@@ -15,3 +19,20 @@ def prefix_errors(source: object) -> Iterator[None]:
         yield
     except StratalifeError as error:
         raise StratalifeError(f"{source}: {error}") from None
+
+
+def warn_user(message: str) -> None:
+    """Tell the user of something that did not stop the work. In a script, it is an ordinary Python warning."""
+    if listener := _warning_listener.get():
+        listener(message)
+    else:
+        warnings.warn(message, stacklevel=2)
+
+
+@contextmanager
+def send_warnings_to(listener: Callable[[str], None]) -> Iterator[None]:
+    token = _warning_listener.set(listener)
+    try:
+        yield
+    finally:
+        _warning_listener.reset(token)

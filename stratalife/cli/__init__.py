@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from ..errors import StratalifeError
+from ..errors import StratalifeError, send_warnings_to
 from .arguments import make_parser
-from .progress import report_error
+from .progress import report_error, report_warning
 from .reports import send_reports_to, write_report
 
 __all__ = ["main", "send_reports_to"]
@@ -14,7 +14,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Run one command and return its exit status."""
     try:
         arguments = make_parser().parse_args(argv)
-        arguments.verb(arguments)
+        with send_warnings_to(report_warning):
+            arguments.verb(arguments)
     except StratalifeError as error:
         report_error(str(error))
         return 2

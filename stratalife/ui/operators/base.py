@@ -6,7 +6,7 @@ from typing import Any, Literal
 import bpy
 from bpy.types import Context, Event, UIPopupMenu
 
-from ...errors import StratalifeError
+from ...errors import StratalifeError, send_warnings_to
 from ...scene.figure.figure import Figure
 from ..context import get_active_figure
 
@@ -50,7 +50,8 @@ class BaseOperator(bpy.types.Operator):
     def call_and_report_errors(self, function: Callable[..., OperatorResult], *args: Any) -> OperatorResult:
         """Return the function's result, or report its `StratalifeError` and cancel, which makes no undo step."""
         try:
-            return function(*args)
+            with send_warnings_to(self.report_warnings):
+                return function(*args)
         except StratalifeError as error:
             self.report({"ERROR"}, str(error))
             return {"CANCELLED"}

@@ -1,0 +1,142 @@
+"""Every operator, in a scene that is full of somebody's work. It changes only what it was asked to."""
+
+import bpy
+import numpy as np
+import pytest
+from furniture import furnish, list_changes, list_data, take_snapshot
+
+from stratalife.formats.png import encode_png
+from stratalife.scene.figure.figure import Figure
+
+ops = bpy.ops.stratalife
+RESOLUTION = {"scene.render.resolution_x", "scene.render.resolution_y"}
+FILM = {"scene.camera"}
+ASKED_FOR = {"set_format": RESOLUTION, **dict.fromkeys(["add_shot", "tell_story", "key_film", "move_shot"], FILM)}
+MOVE_THE_PLAYHEAD = {"step", "rewind", "pause", "select_records"}
+NEED_A_WINDOW = {"run", "render_stop", "show_look", "cut_from_here", "use_tool", "paste_pattern"}
+"""The tests in `installed` press these."""
+
+
+def list_calls(folder):
+    """Return each operator's arguments, in an order in which each has what it needs."""
+    picture = folder / "picture.png"
+    picture.write_bytes(encode_png(np.indices((8, 8, 3))[0] % 2.0))
+
+    def file(name):
+        return {"filepath": str(folder / name)}
+
+    return {
+        "new_sphere": {},
+        "apply_preset": {"preset": "life-2d"},
+        "new_plane": {},
+        "set_speed": {"speed": 5},
+        "step": {},
+        "pause": {},
+        "draw": {"cells": "[[0, 0], [1, 0], [2, 0]]"},
+        "place": {"pattern": "glider"},
+        "commit": {},
+        "revert": {},
+        "forget_changes": {},
+        "copy_rule": {},
+        "paste_rule": {},
+        "copy_pattern": {},
+        "suggest_cell": {},
+        "select_highlight": {},
+        "select_records": {},
+        "trace_selection": {},
+        "separate_highlight": {},
+        "clear_highlight": {},
+        "trace": {},
+        "rewind": {},
+        "find_seeds": {"tries": 2},
+        "use_seed": {"seed": 3},
+        "find_rules": {"tries": 2},
+        "try_rule": {"rule": "B36/S23"},
+        "save_rule": {"rule": "B36/S23"},
+        "apply_look": {"preset": "kintsugi"},
+        "set_look": {"look": "ink"},
+        "resize_palette": {},
+        "color_from_picture": file(picture.name),
+        "start_from_picture": file(picture.name),
+        "start_from_text": {"text": "A"},
+        "restart": {},
+        "rebuild": {},
+        "save_preset": {"name": "Mine"},
+        "rename_preset": {"preset": "Mine", "name": "Yours"},
+        "export_preset": {"preset": "Yours", **file("yours.toml")},
+        "delete_preset": {"preset": "Yours"},
+        "import_preset": file("yours.toml"),
+        "export_pattern": file("cells.rle"),
+        "export_census": file("counts.csv"),
+        "export_frame": file("frame.ply"),
+        "export_farm": file("farm"),
+        "render_still": file("still.png"),
+        "stage_scene": {},
+        "unstage_scene": {},
+        "revert_to_preset": {},
+        "add_shot": {"shot": "growth"},
+        "tell_story": {},
+        "move_shot": {"index": 1},
+        "key_film": {},
+        "clear_film": {},
+        "import_pattern": file("cells.rle"),
+        "start_from_library": {"pattern": "glider"},
+        "new_volume": {},
+        "start_from_mesh": {"source": "Model"},
+        "select_figure": {"name": "Life 3D"},
+        "set_format": {"format": "Square"},
+    }
+
+
+def test_every_operator_is_tried_here(tmp_path):
+    assert {*list_calls(tmp_path), *NEED_A_WINDOW, "remove_shot", "render_film", "extend_range"} >= set(dir(ops))
+
+
+@pytest.mark.thorough
+def test_no_operator_changes_the_users_work(scene, tmp_path):
+    furnish(scene)
+    theirs = list_data()
+    before = take_snapshot(scene, theirs)
+    figure = None
+    for name, arguments in list_calls(tmp_path).items():
+        if name == "trace":
+            arguments = {"cell": int(figure.read_history().alive(figure.generation)[0])}
+        frame = scene.frame_float
+        getattr(ops, name)(**arguments)
+        assert list_changes(before, take_snapshot(scene, theirs)) <= ASKED_FOR.get(name, set()), name
+        assert scene.frame_float == frame or name in MOVE_THE_PLAYHEAD, name
+        if name in ("select_highlight", "separate_highlight"):
+            bpy.ops.object.mode_set(mode="OBJECT")
+            bpy.context.view_layer.objects.active = figure.object
+        elif name != "select_records":
+            figure = Figure(bpy.context.view_layer.objects.active)
+
+
+@pytest.mark.thorough
+def test_a_film_is_rendered_and_removed_without_a_trace(scene, tmp_path):
+    furnish(scene)
+    scene.frame_step = 50
+    theirs = list_data()
+    before = take_snapshot(scene, theirs)
+    ops.new_plane()
+    ops.add_shot(shot="turntable")
+    ops.render_film(filepath=str(tmp_path / "film.mp4"))
+    ops.remove_shot(index=0)
+    assert list_changes(before, take_snapshot(scene, theirs)) == set()
+    assert len(scene.objects) == 4
+
+
+@pytest.mark.thorough
+def test_staging_every_part_can_be_put_back(scene):
+    furnish(scene)
+    theirs = list_data()
+    before = take_snapshot(scene, theirs)
+    ops.new_sphere()
+    ops.stage_scene(camera=True, background=True, glow=True, color_management=True, samples=True)
+    ops.set_look(look="porcelain")
+    assert {"scene.camera", "scene.world", "scene.view_settings.exposure"} <= list_changes(
+        before, take_snapshot(scene, theirs)
+    )
+    ops.unstage_scene()
+    assert list_changes(before, take_snapshot(scene, theirs)) == set()
+    assert len(scene.objects) == 4
