@@ -7,6 +7,7 @@ from bpy.types import FCurve, Object, Scene
 from ...errors import StratalifeError
 from ...recipe.schema.scene_settings import MAX_FRAME
 from ..keyframes import add_keys, find_fcurve, remove_keys, summarize_fcurve
+from ..timeline import is_playhead_theirs, move_playhead, set_end_unless_theirs
 from .inputs import PRESENT, ModifierInputs
 
 _PLAYBACK_PROPERTY = "stratalife_playback"
@@ -96,12 +97,17 @@ class Playback:
 
         whole_frame = round(late)
         frame = whole_frame if abs(curve.evaluate(whole_frame) - generation) < 1e-3 else late
-        scene.frame_set(math.floor(frame), subframe=frame % 1)
+        move_playhead(scene, frame)
+
+    def show_unless_theirs(self, scene: Scene, generation: float) -> None:
+        """Like `show`, but a playhead that is the user's stays where it is."""
+        if not is_playhead_theirs(scene):
+            self.show(scene, generation)
 
     def _add_key(self, scene: Scene, frame: float, generation: float) -> None:
         """Add a key, and lengthen the frame range to include it."""
         add_keys(self._owner, self._inputs.get_path(PRESENT), [(frame, generation)], linear=True)
-        scene.frame_end = max(scene.frame_end, math.ceil(frame - 1e-3))
+        set_end_unless_theirs(scene, max(scene.frame_end, math.ceil(frame - 1e-3)))
 
     def _find_curve(self) -> FCurve | None:
         return find_fcurve(self._owner, self._inputs.get_path(PRESENT))

@@ -27,6 +27,7 @@ from ..stage.camera import (
     set_lens,
 )
 from ..stage.setup import match_stage_to_look, set_up_stage
+from ..timeline import move_playhead_unless_theirs, set_end_unless_theirs
 from ..untyped import get_animation_data, has_custom_property
 from ..worlds.lookup import get_placement
 from .poses import CAMERA_CHANNELS, VIEW_CHANNELS, Pose
@@ -139,7 +140,7 @@ class Film:
         state = {"rest": rest, "view": list(vars(view).values()), "frame_end": frame_end, "suggested": suggested}
         figure.object[_STATE_PROPERTY] = {**state, "keys": self._summarize_keys()}
         match_stage_to_look(scene, figure)
-        scene.frame_set(scene.frame_start)
+        move_playhead_unless_theirs(scene, scene.frame_start)
 
     def clear(self) -> None:
         """Remove the film: play the generations at a steady speed again, and restore the scene's earlier camera."""
@@ -148,7 +149,7 @@ class Film:
             # A duplicate has its original's keys, but the camera and the frame range are not its own.
             if self._pivot is None or self._pivot.get(_FIGURE_PROPERTY) in (None, self._figure.object):
                 self._remove_rig()
-                self._scene.frame_end = self._figure.object[_STATE_PROPERTY]["frame_end"]
+                set_end_unless_theirs(self._scene, self._figure.object[_STATE_PROPERTY]["frame_end"])
             self._restore_figure()
             match_stage_to_look(self._scene, self._figure)
 
@@ -190,7 +191,7 @@ class Film:
         inputs = figure.inputs
         seconds = poses[-1][0]
         frame_count = max(round(seconds * get_frame_rate(scene)), 2)
-        scene.frame_end = scene.frame_start + frame_count - 1
+        set_end_unless_theirs(scene, scene.frame_start + frame_count - 1)
         # A loop's last pose is the same as its first, so it lies one frame past the end.
         frames_per_second = (frame_count if loops else frame_count - 1) / seconds
 
