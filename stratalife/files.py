@@ -1,16 +1,30 @@
 """Reading and writing users' files. Failures raise StratalifeError, and no file is left half written."""
 
 import os
-import tempfile
-from collections.abc import Iterator
+import secrets
+import shutil
+import stat
+import sys
+import unicodedata
+from collections.abc import Hashable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 
 from .errors import StratalifeError
+from .file_names import find_windows_name_problem, make_numbered_name
 
 IMAGE_FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".exr": "OPEN_EXR"}
 MESH_SUFFIXES = (".glb", ".usdc", ".ply")
 _MIN_FREE_BYTES = 2**16
+
+
+class KeptElsewhereError(StratalifeError):
+    """A finished file could not be given the name that was asked for. It is at `kept_path`, as the message says."""
+
+    def __init__(self, message: str, kept_path: Path) -> None:
+        super().__init__(message)
+        self.kept_path = kept_path
 
 
 def check_readable(path: Path) -> None:
@@ -27,9 +41,10 @@ def read_bytes(path: Path, max_bytes: int) -> bytes:
 
 def check_writable(path: Path) -> None:
     """Raise if the file cannot be written. Call it before long work whose result goes there."""
-    with _make_temporary_folder(path):
-        if path.exists() and not path.is_file():
-            raise StratalifeError(f"Cannot write {path}: it is {'a folder' if path.is_dir() else 'not a plain file'}.")
+    with _report_os_errors(f"Cannot write {path}"), _use_folder_beside(path) as folder:
+        _check_replaceable(path)
+        # Only the file system knows all the names that it refuses.
+        (folder / path.name).touch()
 
 
 def check_output(path: Path, *suffixes: str) -> None:
@@ -39,9 +54,29 @@ def check_output(path: Path, *suffixes: str) -> None:
     check_writable(path)
 
 
+def check_separate(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
+    """Raise if an output is one of the inputs, or two outputs are one file, by any spelling or link."""
+    inputs_by_identity = {_identify(path): path for path in inputs if os.path.exists(path)}  # noqa: PTH110
+    outputs_by_identity: dict[Hashable, Path] = {}
+    for path in outputs:
+        identity = _identify(path)
+        if source := inputs_by_identity.get(identity):
+            raise StratalifeError(f"Cannot write {path}: that would replace the input {source}. Choose another name.")
+        if other := outputs_by_identity.get(identity):
+            raise StratalifeError(f"Cannot write both {other} and {path}: each output needs a name of its own.")
+        outputs_by_identity[identity] = path
+
+
 def write_text(path: Path, text: str) -> None:
+    check_writable(path)
     with replace_atomically(path) as partial:
         partial.write_text(text, encoding="utf-8")
+
+
+def write_bytes(path: Path, data: bytes) -> None:
+    check_writable(path)
+    with replace_atomically(path) as partial:
+        partial.write_bytes(data)
 
 
 def make_folder(path: Path) -> None:
@@ -49,8 +84,20 @@ def make_folder(path: Path) -> None:
         path.mkdir(parents=True, exist_ok=True)
 
 
+def make_unique_folder(parent: Path) -> Path:
+    """Make a hidden folder with a new name, and return it. The caller removes it.
+
+    On Windows, `tempfile.mkdtemp` retries almost for ever where it may not write, and gives its folder an owner-only
+    access list, which a file keeps when it is moved out.
+    """
+    with _report_os_errors(f"Cannot write in {parent}"):
+        return _make_unique_folder(parent)
+
+
 def remove_file(path: Path) -> None:
+    """Delete a file if it exists. A read-only one is refused."""
     with _report_os_errors(f"Cannot delete {path}"):
+        _check_not_read_only(path)
         path.unlink(missing_ok=True)
 
 
@@ -61,12 +108,77 @@ def remove_if_empty(folder: Path) -> None:
 
 @contextmanager
 def replace_atomically(path: Path) -> Iterator[Path]:
-    """Yield a temporary path to write to. That file replaces `path` only if the block succeeds."""
-    with _make_temporary_folder(path) as folder:
+    """Yield a temporary path to write to. That file replaces `path`, and takes its mode, only if the block succeeds.
+
+    If `path` cannot be replaced, the file is kept beside it and `KeptElsewhereError` is raised. Call `check_writable`
+    before the work, so that this happens only for what could not be foreseen, such as another program's lock.
+    """
+    with _report_os_errors(f"Cannot write {path}"), _use_folder_beside(path) as folder:
         partial = folder / f"partial{path.suffix.lower()}"
         yield partial
         _check_and_sync(partial)
-        partial.replace(path.resolve())
+        target = _find_target(path)
+        _copy_permissions(target, partial)
+        try:
+            _check_replaceable(path)
+            partial.replace(target)
+        except OSError as error:
+            # Windows says "access is denied" for a file that is open.
+            hint = " Another program may have it open." if getattr(error, "winerror", None) in (5, 32) else ""
+            kept_path = _move_beside(partial, target)
+            message = f"Cannot write {path}: {_describe(error)}.{hint} The finished file is kept as {kept_path}."
+            raise KeptElsewhereError(message, kept_path) from None
+
+
+def _check_replaceable(path: Path) -> None:
+    """Raise OSError unless the name is legal, and is free or belongs to a plain file that may be changed."""
+    if sys.platform == "win32" and (problem := find_windows_name_problem(path.name)):
+        raise OSError(problem)
+    with suppress(FileNotFoundError):
+        if not stat.S_ISREG(path.stat().st_mode):
+            raise OSError(f"it is {'a folder' if path.is_dir() else 'not a plain file'}")
+    _check_not_read_only(path)
+
+
+def _check_not_read_only(path: Path) -> None:
+    # Renaming and deleting ignore a file's own permissions, and `os.access` allows root everything.
+    if path.exists() and not (path.stat().st_mode & stat.S_IWUSR and os.access(path, os.W_OK)):
+        raise OSError("it is read-only")
+
+
+def _copy_permissions(old: Path, new: Path) -> None:
+    """Give a file the mode, group and owner of the one that it replaces, as far as the system allows."""
+    with suppress(OSError):
+        status = old.stat()
+        if stat.S_ISREG(status.st_mode):
+            new.chmod(stat.S_IMODE(status.st_mode) | stat.S_IWUSR)
+            if sys.platform != "win32":
+                os.chown(new, -1, status.st_gid)
+                os.chown(new, status.st_uid, -1)
+
+
+def _move_beside(file: Path, target: Path) -> Path:
+    """Move a file to the first unused numbered name beside `target`, and return that."""
+    candidates = (target.parent / make_numbered_name(target.name, number) for number in count(2))
+    return file.rename(next(path for path in candidates if not os.path.lexists(path)))
+
+
+def _identify(path: Path) -> Hashable:
+    """Return a value that is equal for all paths to one file. New names that differ only in case count as one."""
+    with suppress(OSError):
+        status = path.stat()
+        # Some network drives give every file the number 0.
+        if status.st_ino:
+            return status.st_dev, status.st_ino
+    return unicodedata.normalize("NFC", str(_find_target(path))).casefold()
+
+
+def _find_target(path: Path) -> Path:
+    """Return the absolute path that is written through `path`, with its links followed."""
+    # `Path.resolve` raises for a loop of links, and on Windows turns a name such as nul.png into a device.
+    if os.path.islink(path):  # noqa: PTH114 (Path.is_symlink raises for a name that is too long)
+        return Path(os.path.realpath(path))
+    return Path(os.path.realpath(path.parent), path.name)
 
 
 def _check_and_sync(path: Path) -> None:
@@ -81,18 +193,26 @@ def _check_and_sync(path: Path) -> None:
 
 
 @contextmanager
-def _make_temporary_folder(path: Path) -> Iterator[Path]:
+def _use_folder_beside(path: Path) -> Iterator[Path]:
     """Yield a temporary folder beside `path`, so that a file in it can be renamed to `path`."""
-    with _report_os_errors(f"Cannot write {path}"):
-        if not path.parent.is_dir():
-            raise StratalifeError(f"Cannot write {path}: there is no folder {path.parent}.")
-        with tempfile.TemporaryDirectory(prefix=".stratalife-", dir=path.resolve().parent) as folder:
-            yield Path(folder)
+    if not path.parent.is_dir():
+        raise StratalifeError(f"Cannot write {path}: there is no folder {path.parent}.")
+    folder = _make_unique_folder(_find_target(path).parent)
+    try:
+        yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
 
 
-def _read_first_bytes(path: Path, count: int) -> bytes:
+def _make_unique_folder(parent: Path) -> Path:
+    folder = parent / f".stratalife-{secrets.token_hex(6)}"
+    folder.mkdir(0o777 if sys.platform == "win32" else 0o700)
+    return folder
+
+
+def _read_first_bytes(path: Path, size: int) -> bytes:
     with _report_os_errors(f"Cannot read {path}"), path.open("rb") as file:
-        return file.read(count)
+        return file.read(size)
 
 
 @contextmanager
@@ -101,4 +221,8 @@ def _report_os_errors(prefix: str) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise StratalifeError(f"{prefix}: {(error.strerror or str(error)).lower()}.") from None
+        raise StratalifeError(f"{prefix}: {_describe(error)}.") from None
+
+
+def _describe(error: OSError) -> str:
+    return error.strerror.lower() if error.strerror else str(error)

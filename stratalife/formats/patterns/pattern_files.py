@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ...errors import StratalifeError, prefix_errors
-from ...files import read_bytes, replace_atomically
+from ...files import read_bytes, write_bytes
 from ..text import UNDECODABLE, decode_text
 from .macrocell import read_macrocell
 from .pattern import LineError, Pattern
@@ -133,8 +133,7 @@ def save_pattern(pattern: Pattern, path: Path) -> list[str]:
 
     text = write_plaintext(pattern, path.stem) if suffix == ".cells" else write_rle(pattern)
     data = text.encode()
-    with replace_atomically(path) as partial:
-        partial.write_bytes(gzip.compress(data, mtime=0) if path.suffix.lower() == ".gz" else data)
+    write_bytes(path, gzip.compress(data, mtime=0) if path.suffix.lower() == ".gz" else data)
     return warnings
 
 
