@@ -92,7 +92,7 @@ def _read_triangles(owner: Object) -> Floats:
     if mesh is None:
         return np.empty((0, 3, 3))
     points = np.empty((len(mesh.vertices), 3), np.float32)
-    corners = np.empty((len(mesh.loop_triangles), 3), np.int32)
+    corners = np.empty((len(mesh.loop_triangles), 3), np.intc)
     mesh.vertices.foreach_get("co", points.ravel())
     mesh.loop_triangles.foreach_get("vertices", corners.ravel())
     owner.to_mesh_clear()

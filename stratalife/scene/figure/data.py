@@ -15,7 +15,7 @@ from ...recipe.worlds.world_type import Feature
 from ...tasks import Task
 from ..worlds.lookup import get_display
 from .eased_links import EasedLinks, ease_links
-from .inputs import check_data_names
+from .inputs import clear_missing_data_names, list_input_settings
 from .storage import MAX_ELEMENTS
 
 
@@ -40,7 +40,8 @@ def compute_figure_data(
     `past` and `past_eased` are the results for the first generations of the same run, which are then not computed
     again. A highlighted cell that turns out not to be alive is an error if `keep_picks`, and is otherwise dropped.
     """
-    check_data_names(recipe)
+    settings = list_input_settings(recipe.world.kind)
+    recipe = recipe.updated(clear_missing_data_names({setting.key: recipe[setting.key] for setting in settings}))
     recipe = resolve_rule_and_bounds(recipe)
     run = make_run(recipe)
     history, warning = yield from compute_history_to_limit(run, recipe.run.generations, past, MAX_ELEMENTS)

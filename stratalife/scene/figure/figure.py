@@ -23,6 +23,7 @@ from ...recipe.worlds.world_type import WorldType
 from ...tasks import Task, run_task
 from ..lineage.readout import describe_highlight
 from ..nodes.builder.groups import is_outdated
+from ..ownership import is_editable
 from ..untyped import has_custom_property
 from ..worlds.lookup import get_display
 from . import storage
@@ -40,6 +41,7 @@ from .inputs import (
     check_data_names,
     list_input_settings,
 )
+from .linking import choose_collection
 from .modifier import add_camera_drivers, find_modifier, set_up_modifier
 from .playback import Playback, check_fits_timeline, get_speed
 
@@ -68,13 +70,14 @@ class Figure:
 
     @classmethod
     def create(cls, recipe: Recipe | FigureData) -> "Figure":
-        """Add a figure to the current collection."""
+        """Add a figure to the active collection, or to the scene's own if that one is hidden or linked."""
+        collection = choose_collection()
         data = recipe if isinstance(recipe, FigureData) else run_task(compute_figure_data(recipe))
         check_fits_timeline(bpy.context.scene, data.history.last_generation, data.recipe.playback.speed)
         mesh = bpy.data.meshes.new(WORLD_TYPES[data.recipe.world.kind].name)
         _store_recipe(mesh, data.recipe)
         figure = cls(bpy.data.objects.new(mesh.name, mesh))
-        bpy.context.collection.objects.link(figure.object)
+        collection.objects.link(figure.object)
         figure.replace_recipe(data)
         return figure
 
@@ -328,10 +331,15 @@ class Figure:
             storage.check_intact(self.mesh)
 
     def check_editable(self) -> None:
-        """Raise an error if the figure is in Edit Mode or is linked from another file."""
+        """Raise an error if the figure is in Edit Mode, is linked from another file or is a library override."""
         self._check_not_edit_mode()
         if self.object.library or self.mesh.library:
             raise StratalifeError(f"{self.object.name} is linked from another file. Make it local to change it.")
+        if not (is_editable(self.object) and is_editable(self.mesh)):
+            raise StratalifeError(
+                f"{self.object.name} is a library override, which cannot keep a history of its own. "
+                "Make it local to change it."
+            )
 
     def _check_not_edit_mode(self) -> None:
         if self.mesh.is_editmode:

@@ -1,13 +1,14 @@
 """View and look settings as the inputs of a figure's modifier."""
 
 import math
+from collections.abc import Mapping
 from typing import Any
 
 import bpy
 import numpy as np
 from bpy.types import ID, NodesModifier
 
-from ...errors import StratalifeError
+from ...errors import StratalifeError, warn_user
 from ...formats.colors import hex_to_linear, linear_to_hex
 from ...recipe.schema import value_types
 from ...recipe.schema.recipe import Recipe, Setting, get_setting, list_settings
@@ -121,6 +122,24 @@ def check_data_names(recipe: Recipe) -> None:
     """Raise an error if a recipe names an object or a material that this file lacks."""
     for setting in list_input_settings(recipe.world.kind):
         to_socket_value(setting, recipe[setting.key])
+
+
+def clear_missing_data_names(values: Mapping[str, Any]) -> dict[str, Any]:
+    """Return settings, by key, with no object or material where they name one that this file lacks. Warn of each."""
+    cleared = dict(values)
+    for key, name in values.items():
+        setting = get_setting(key)
+        if not isinstance(setting.value_type, value_types.DataName):
+            continue
+        try:
+            _find_data_block(setting, name)
+        except StratalifeError as error:
+            warn_user(f"{error} The other settings are applied.")
+            cleared[key] = setting.default
+            # Without their object, the cells would not be drawn at all.
+            if key == "look.cell_object" and values.get("look.cells") == "object":
+                cleared["look.cells"] = get_setting("look.cells").default
+    return cleared
 
 
 def get_data_collection_name(value_type: value_types.DataName) -> str:

@@ -37,14 +37,17 @@ _LINK_COUNT = "stratalife_links"
 _FIRST_RECORD = "stratalife_first_record"
 
 _LAYOUTS: dict[str, tuple[str, Any, int]] = {
-    "INT": ("value", np.int32, 1),
+    "INT": ("value", np.intc, 1),
     "BOOLEAN": ("value", np.bool_, 1),
     "FLOAT": ("value", np.float32, 1),
     "FLOAT_COLOR": ("color", np.float32, 4),
     "FLOAT_VECTOR": ("vector", np.float32, 3),
-    "INT32_2D": ("value", np.int32, 2),
+    "INT32_2D": ("value", np.intc, 2),
 }
-"""For each attribute type: the field that `foreach_get` takes, the numpy type, and the numbers in one value."""
+"""For each attribute type: the field that `foreach_get` takes, the numpy type, and the numbers in one value.
+
+On Windows, `foreach_get` and `foreach_set` are ten times slower with `np.int32` than with `np.intc`.
+"""
 
 
 class Highlight(IntEnum):
@@ -70,7 +73,7 @@ def write_history(
     order = np.argsort(-decaying.states, kind="stable")
     first_record = len(order)
     cell = np.concatenate([decaying.cells[order], history.cell])
-    generation = np.concatenate([1 - decaying.states[order], history.generation], dtype=np.int32)
+    generation = np.concatenate([1 - decaying.states[order], history.generation], dtype=np.intc)
     centres = world.centres(cell)
     links = history.links + first_record
 
@@ -114,7 +117,7 @@ def write_family(mesh: Mesh, colors: Floats) -> None:
 
 
 def write_highlight(mesh: Mesh, lit: Flags, records: list[int]) -> None:
-    states = np.full(mesh[_FIRST_RECORD] + len(lit), Highlight.DIMMED if records else Highlight.NONE, np.int32)
+    states = np.full(mesh[_FIRST_RECORD] + len(lit), Highlight.DIMMED if records else Highlight.NONE, np.intc)
     record_states = states[mesh[_FIRST_RECORD] :]
     record_states[lit] = Highlight.LIT
     record_states[records] = Highlight.PICKED
@@ -234,13 +237,14 @@ def write_attribute(mesh: Mesh, domain: Domain, data_type: DataType, name: str, 
         if len(values) < count:
             values = np.concatenate([np.zeros((count - len(values), *values.shape[1:]), dtype), values])
         target = mesh.attributes.get(name) or mesh.attributes.new(name, data_type, domain)
-        get_attribute_data(target).foreach_set(field, np.ascontiguousarray(values, dtype).ravel())
+        # numpy does not convert between two names of one type, hence the view.
+        get_attribute_data(target).foreach_set(field, np.ascontiguousarray(values, dtype).view(dtype).ravel())
 
 
 def _read_values(mesh: Mesh, name: str, elements: Sized) -> NDArray[Any]:
     """Return all of an attribute's numbers as a flat array. `elements` is the mesh's vertices or its edges."""
     if not len(elements):
-        return np.empty(0, np.int32)
+        return np.empty(0, np.intc)
     if name not in mesh.attributes:
         raise _make_edited_error()
     field, dtype, width = _LAYOUTS[mesh.attributes[name].data_type]

@@ -11,6 +11,7 @@ from ...errors import StratalifeError
 from ...recipe.run import replace_picks
 from ..figure import storage
 from ..figure.figure import Figure, is_figure
+from ..figure.linking import link_beside
 from ..untyped import has_custom_property
 from ..worlds.lookup import get_placement
 from .tubes import add_tubes
@@ -82,7 +83,7 @@ def copy_records(figure: Figure, only: Flags | None = None) -> Object:
     # Otherwise the figure would hide the vertices that are to be selected.
     copy.show_in_front = only is None
     copy.matrix_local = figure.object.matrix_world.inverted_safe() @ placement.matrix
-    figure.object.users_collection[0].objects.link(copy)
+    link_beside(copy, figure.object)
     if only is not None:
         add_tubes(copy, placement.cell_width * 0.05, figure.inputs["look.trace_color"])
     return copy

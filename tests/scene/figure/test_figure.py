@@ -104,7 +104,6 @@ def test_figures_share_their_trees_and_materials(make):
     [
         ({"highlight_cells": [0], "start_density": 0, "run_spontaneous": 0}, "Cell 0 is not alive"),
         ({"run_generations": 500, "playback_speed": 0.01}, "past Blender's last frame"),
-        ({"look_cell_object": "Teapot"}, "no such object"),
     ],
 )
 def test_a_recipe_that_fails_adds_nothing(make, settings, message):
