@@ -1,4 +1,4 @@
-"""Encoding small pictures as PNG, and checking that a PNG file is complete."""
+"""Encoding small pictures as PNG, recognising those, and checking that a PNG file is complete."""
 
 import struct
 import zlib
@@ -9,6 +9,8 @@ import numpy as np
 from ..engine.arrays import Floats
 
 _END_CHUNK = b"\0\0\0\0IEND\xaeB`\x82"
+_ROWS_START = 41
+_ROWS_END = -16
 
 
 def encode_png(picture: Floats) -> bytes:
@@ -16,8 +18,19 @@ def encode_png(picture: Floats) -> bytes:
     height, width, _ = picture.shape
     # Each row begins with its filter type, and 0 means no filter.
     rows = np.pad(np.rint(picture * 255).astype(np.uint8).reshape(height, -1), ((0, 0), (1, 0)))
-    header = _make_chunk(b"IHDR", struct.pack(">IIBBBBB", width, height, 8, 2, 0, 0, 0))
-    return b"\x89PNG\r\n\x1a\n" + header + _make_chunk(b"IDAT", zlib.compress(rows.tobytes())) + _END_CHUNK
+    return _make_png(width, height, zlib.compress(rows.tobytes()))
+
+
+def is_encoded_png(data: bytes, width: int, height: int) -> bool:
+    """Return whether `encode_png` made these bytes, at this size. Other programs add chunks, or filter the rows."""
+    compressed_rows = data[_ROWS_START:_ROWS_END]
+    if data != _make_png(width, height, compressed_rows):
+        return False
+    row_size = 1 + 3 * width
+    try:
+        return zlib.decompressobj().decompress(compressed_rows, row_size * height)[::row_size] == bytes(height)
+    except zlib.error:
+        return False
 
 
 def is_whole_png(path: Path) -> bool:
@@ -27,6 +40,11 @@ def is_whole_png(path: Path) -> bool:
     with path.open("rb") as file:
         file.seek(max(path.stat().st_size - len(_END_CHUNK), 0))
         return file.read() == _END_CHUNK
+
+
+def _make_png(width: int, height: int, compressed_rows: bytes) -> bytes:
+    header = _make_chunk(b"IHDR", struct.pack(">IIBBBBB", width, height, 8, 2, 0, 0, 0))
+    return b"\x89PNG\r\n\x1a\n" + header + _make_chunk(b"IDAT", compressed_rows) + _END_CHUNK
 
 
 def _make_chunk(chunk_type: bytes, data: bytes) -> bytes:

@@ -16,7 +16,7 @@ from .folders import get_built_in_folder, get_user_folders
 
 DEFAULT_PRESET = DEFAULT_WORLD.default_preset
 
-_MAX_FILE_BYTES = 64 * 2**20
+MAX_FILE_BYTES = 64 * 2**20
 
 
 class Preset(NamedTuple):
@@ -68,7 +68,7 @@ def list_user_files() -> list[Path]:
 
 def read_preset(path: Path) -> Preset:
     """Read a preset's file. If it holds no name, the preset is named after the file."""
-    text = decode_text(read_bytes(path, _MAX_FILE_BYTES))
+    text = decode_text(read_bytes(path, MAX_FILE_BYTES))
     with prefix_errors(path):
         name, recipe = read_named_recipe(text)
     return Preset(normalize_name(name) or normalize_name(path.stem), recipe, path)
@@ -99,13 +99,18 @@ def find_free_name(name: str, catalog: Catalog) -> str:
 
 def load_recipe(source: str = DEFAULT_PRESET) -> Recipe:
     """Return the recipe of the built-in preset, the file or the user's preset of that name, tried in that order."""
+    return read_preset(find_recipe_file(source)).recipe
+
+
+def find_recipe_file(source: str) -> Path:
+    """Return the file that `load_recipe` reads, which may not exist."""
     path = list_built_in_files().get(source, Path(source))
     if os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises an error for some names, such as very long ones)
-        return read_preset(path).recipe
+        return path
 
     catalog = read_catalog()
     looks_like_path = path.name != source or bool(path.suffix)
     if looks_like_path and normalize_name(source) not in catalog.presets:
-        # This reports why the file cannot be read, which helps more than the nearest preset's name.
-        return read_preset(path).recipe
-    return catalog.find(source).recipe
+        # Reading it reports why it cannot be read, which helps more than the nearest preset's name.
+        return path
+    return catalog.find(source).path

@@ -1,11 +1,16 @@
 import os
+import sys
 import tomllib
 
+import numpy as np
 import pytest
+from PIL import Image
 
 from stratalife.cli import main
 from stratalife.engine.stepping import simulate
 from stratalife.errors import StratalifeError
+from stratalife.formats.png import encode_png
+from stratalife.recipe.canvas import THUMBNAIL_PIXELS
 from stratalife.recipe.presets import folders
 from stratalife.recipe.presets.catalog import list_built_in_files, load_recipe, read_catalog, read_preset
 from stratalife.recipe.presets.user_presets import (
@@ -23,6 +28,7 @@ from stratalife.recipe.seed_finder import find_seeds
 from stratalife.tasks import run_task
 
 MY_RECIPE = load_recipe().updated({"run.seed": 5, "look.name": "ink", "look.color_2": "#123456"})
+THUMBNAIL = encode_png(np.full((THUMBNAIL_PIXELS, THUMBNAIL_PIXELS, 3), 0.5))
 AWKWARD_NAMES = [
     "a/b",
     "../../up",
@@ -64,7 +70,7 @@ def test_a_look_leaves_nothing_of_itself_in_the_next(look):
 
 def test_any_name_works_and_stays_inside_the_folder(user_presets):
     for seed, name in enumerate([*AWKWARD_NAMES, "Case", "case"]):
-        save_preset(name, MY_RECIPE.updated({"run.seed": seed}), b"picture")
+        save_preset(name, MY_RECIPE.updated({"run.seed": seed}), THUMBNAIL)
     assert [load_recipe(name).run.seed for name in [*AWKWARD_NAMES, "Case", "case"]] == list(
         range(len(AWKWARD_NAMES) + 2)
     )
@@ -92,11 +98,61 @@ def test_replacing_needs_consent_and_built_in_presets_are_read_only():
 
 
 def test_renaming_and_deleting_take_the_thumbnail_along(user_presets):
-    save_preset("Old", MY_RECIPE, b"picture")
-    assert rename_preset("Old", "New").thumbnail.read_bytes() == b"picture"
+    save_preset("Old", MY_RECIPE, THUMBNAIL)
+    assert rename_preset("Old", "New").thumbnail.read_bytes() == THUMBNAIL
+    assert [path.name[:4] for path in user_presets.iterdir()] == ["new-", "new-"]
     assert ("Old" in read_catalog().presets, load_recipe("New")) == (False, MY_RECIPE)
     delete_preset("New")
     assert not list(user_presets.iterdir())
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda: save_preset("Mine", Recipe(), replace=True),
+        lambda: save_preset("Mine", Recipe(), THUMBNAIL, replace=True),
+        lambda: rename_preset("Mine", "New"),
+        lambda: rename_preset("Other", "Mine", replace=True),
+        lambda: delete_preset("Mine"),
+    ],
+    ids=["replace", "replace with a thumbnail", "rename", "rename onto", "delete"],
+)
+class TestChangingAPreset:
+    def test_the_users_picture_beside_it_stays(self, change):
+        picture = save_preset("Mine", MY_RECIPE).thumbnail
+        save_preset("Other", Recipe(), THUMBNAIL)
+        Image.new("RGB", (THUMBNAIL_PIXELS, THUMBNAIL_PIXELS), "red").save(picture)
+        before = picture.read_bytes()
+        change()
+        assert picture.read_bytes() == before
+
+    def test_a_read_only_one_is_refused_and_no_file_changes(self, change, user_presets):
+        save_preset("Mine", MY_RECIPE, THUMBNAIL).path.chmod(0o444)
+        save_preset("Other", Recipe(), THUMBNAIL)
+        before = {path: path.read_bytes() for path in user_presets.iterdir()}
+        with pytest.raises(StratalifeError, match="it is read-only"):
+            change()
+        assert {path: path.read_bytes() for path in user_presets.iterdir()} == before
+
+
+def test_a_new_preset_does_not_take_the_name_of_a_picture():
+    picture = save_preset("Mine", MY_RECIPE).thumbnail
+    delete_preset("Mine")
+    picture.write_text("theirs")
+    assert save_preset("Mine", MY_RECIPE, THUMBNAIL).thumbnail.read_bytes() == THUMBNAIL
+    assert picture.read_text() == "theirs"
+
+
+@pytest.mark.parametrize(
+    ("head", "renamed_head"),
+    [("# Notes\nname = 'mine'  # Why\n", '# Notes\nname = "New"  # Why\n'), ("# Notes\n", 'name = "New"\n# Notes\n')],
+)
+def test_renaming_a_preset_written_by_hand_changes_only_its_name(user_presets, head, renamed_head):
+    body = '[look]\nname = "ink"  # For print\n'
+    user_presets.mkdir(parents=True)
+    (user_presets / "mine.toml").write_text(head + body)
+    rename_preset("mine", "New")
+    assert {path.name: path.read_text() for path in user_presets.iterdir()} == {"mine.toml": renamed_head + body}
 
 
 def test_a_failed_write_leaves_the_old_preset(monkeypatch, user_presets):
@@ -130,6 +186,30 @@ def test_the_command_line_finds_the_extensions_folder_without_blender(monkeypatc
     monkeypatch.delenv("STRATALIFE_PRESETS")
     monkeypatch.setenv("BLENDER_USER_RESOURCES", str(tmp_path))
     assert (folders.get_user_folders()[0], load_recipe("Mine")) == (folder, MY_RECIPE)
+
+
+SETTINGS_FOLDERS = {
+    "linux": [".config/blender/4.5", ".var/app/org.blender.Blender/config/blender/4.5", "bin/portable"],
+    "darwin": ["Library/Application Support/Blender/4.5", "Resources/portable"],
+    "win32": [
+        "Roaming/Blender Foundation/Blender/4.5",
+        "Local/Packages/BlenderFoundation.Blender4.5LTS_abc/LocalCache/Roaming/Blender Foundation/Blender/4.5",
+        "bin/portable",
+    ],
+}
+
+
+@pytest.mark.parametrize("settings", SETTINGS_FOLDERS[sys.platform])
+def test_the_command_line_finds_the_presets_of_each_kind_of_build(monkeypatch, tmp_path, settings):
+    monkeypatch.setenv("STRATALIFE_PRESETS", str(tmp_path / settings / "extensions/.user/repo/stratalife/presets"))
+    save_preset("Mine", MY_RECIPE)
+    (tmp_path / "bin").mkdir(exist_ok=True)
+    (tmp_path / "bin" / ("blender.exe" if sys.platform == "win32" else "blender")).touch(0o755)
+    for name in ("STRATALIFE_PRESETS", "BLENDER_USER_RESOURCES", "BLENDER_USER_EXTENSIONS", "XDG_CONFIG_HOME"):
+        monkeypatch.delenv(name, raising=False)
+    for name, folder in {"HOME": "", "APPDATA": "Roaming", "LOCALAPPDATA": "Local", "PATH": "bin"}.items():
+        monkeypatch.setenv(name, str(tmp_path / folder))
+    assert load_recipe("Mine") == MY_RECIPE
 
 
 def test_a_preset_of_format_1_opens_whole(pytestconfig):
