@@ -39,6 +39,11 @@ def read_bytes(path: Path, max_bytes: int) -> bytes:
     return data
 
 
+def is_read_only(path: Path) -> bool:
+    """Return whether the file exists and may not be changed. Its mode counts even for root."""
+    return path.exists() and not (path.stat().st_mode & stat.S_IWUSR and os.access(path, os.W_OK))
+
+
 def check_writable(path: Path) -> None:
     """Raise if the file cannot be written. Call it before long work whose result goes there."""
     with _report_os_errors(f"Cannot write {path}"), _use_folder_beside(path) as folder:
@@ -141,8 +146,7 @@ def _check_replaceable(path: Path) -> None:
 
 
 def _check_not_read_only(path: Path) -> None:
-    # Renaming and deleting ignore a file's own permissions, and `os.access` allows root everything.
-    if path.exists() and not (path.stat().st_mode & stat.S_IWUSR and os.access(path, os.W_OK)):
+    if is_read_only(path):
         raise OSError("it is read-only")
 
 

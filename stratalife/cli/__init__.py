@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 from ..errors import StratalifeError, send_warnings_to
 from .arguments import make_parser
-from .progress import report_error, report_warning
+from .progress import allow_any_text, report_error, report_warning
 from .reports import send_reports_to, write_report
 
 __all__ = ["main", "send_reports_to"]
 
 
+@allow_any_text()
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command and return its exit status."""
     try:

@@ -1,11 +1,12 @@
 """Progress bars and messages on standard error, and muting Blender's standard output."""
 
 import ctypes
+import io
 import os
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout
+from contextlib import ExitStack, contextmanager, redirect_stdout
 from pathlib import Path
 from typing import Self, TypeVar
 
@@ -27,14 +28,14 @@ class ProgressBar:
         self._is_terminal = sys.stderr.isatty()
         self._start_time = time.monotonic()
         self._last_draw_time = self._start_time
-        self._has_drawn = False
+        self._line_width = 0
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self._has_drawn and self._is_terminal:
-            print("\r\033[K", end="", file=sys.stderr, flush=True)
+        if self._line_width and self._is_terminal:
+            print(f"\r{' ' * self._line_width}\r", end="", file=sys.stderr, flush=True)
 
     def update(self, label: str, share: float) -> None:
         """Draw the bar and write a progress report, unless that was done a moment ago."""
@@ -43,7 +44,6 @@ class ProgressBar:
         if now - self._last_draw_time < interval:
             return
         self._last_draw_time = now
-        self._has_drawn = True
 
         line = f"{label} [{'#' * round(share * _BAR_WIDTH):.<{_BAR_WIDTH}}] {share:4.0%}"
         seconds_left = None
@@ -53,7 +53,10 @@ class ProgressBar:
             time_left = f"{format_duration(seconds_left)} left"
             line += f"  {time_left}"
 
-        print(f"\r{line}\033[K" if self._is_terminal else f"{line}\n", end="", file=sys.stderr, flush=True)
+        # Spaces cover the last line, since Windows' old console prints the code that erases a line as text.
+        text = f"\r{line.ljust(self._line_width)}" if self._is_terminal else f"{line}\n"
+        print(text, end="", file=sys.stderr, flush=True)
+        self._line_width = len(line)
         write_report("progress", label=label, share=share, seconds_left=seconds_left, time_left=time_left)
 
 
@@ -88,12 +91,27 @@ def report_error(message: str) -> None:
 
 
 @contextmanager
+def allow_any_text() -> Iterator[None]:
+    """Let standard output and error take any name. What their encoding lacks is written as an escape.
+
+    Windows gives redirected output a code page of a few languages, so there it is UTF-8 unless the user set one.
+    """
+    encoding = "utf-8" if sys.platform == "win32" and "PYTHONIOENCODING" not in os.environ else None
+    with ExitStack() as stack:
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stack.callback(stream.reconfigure, encoding=stream.encoding, errors=stream.errors)
+                stream.reconfigure(encoding=encoding, errors="backslashreplace")
+        yield
+
+
+@contextmanager
 def mute_blender() -> Iterator[None]:
     """Discard standard output, even from C. Blender prints a line for each step of a render, which buries the bar."""
     sys.stdout.flush()
     original_stdout = os.dup(1)
     try:
-        with Path(os.devnull).open("w") as devnull:
+        with Path(os.devnull).open("w", encoding="utf-8", errors="replace") as devnull:
             os.dup2(devnull.fileno(), 1)
             with redirect_stdout(devnull):
                 yield

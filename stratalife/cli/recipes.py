@@ -8,7 +8,7 @@ from ..errors import StratalifeError, prefix_errors
 from ..files import check_readable
 from ..formats.bounds import split_bounds
 from ..formats.rules import guess_rule_dimensions
-from ..recipe.presets.catalog import load_recipe
+from ..recipe.presets.catalog import find_recipe_file, load_recipe
 from ..recipe.run import make_run, resolve_rule_and_bounds
 from ..recipe.schema.recipe import Recipe, get_setting
 from ..recipe.schema.toml import read_value
@@ -26,6 +26,10 @@ class SceneSource(NamedTuple):
     name: str
     render_overrides: dict[str, Any]
     is_draft: bool
+    input_paths: list[Path]
+    """The files that the command line names, which no output may replace."""
+    device: str
+    needs_staging: bool
 
 
 def recipe_from_arguments(arguments: Namespace, default_world: WorldType = DEFAULT_WORLD) -> Recipe:
@@ -47,9 +51,12 @@ def source_from_arguments(arguments: Namespace) -> SceneSource:
     """Return the .blend file or the recipe that the arguments name. Only a .blend's render settings can be changed."""
     source = arguments.source or ""
     is_draft = getattr(arguments, "quality", "") == "draft"
+    device = getattr(arguments, "device", "auto")
+    needs_staging = getattr(arguments, "stage", False)
     if not source.lower().endswith(".blend"):
         name = Path(source.removesuffix(".toml")).name if source.endswith(".toml") else source
-        return SceneSource(None, recipe_from_arguments(arguments), name, {}, is_draft)
+        recipe = recipe_from_arguments(arguments)
+        return SceneSource(None, recipe, name, {}, is_draft, list_input_paths(arguments), device, needs_staging=False)
 
     check_readable(Path(source))
     overrides = _parse_overrides(arguments)
@@ -59,7 +66,13 @@ def source_from_arguments(arguments: Namespace) -> SceneSource:
     if refused:
         raise StratalifeError(f"{refused[0]} cannot be set on a .blend, which is taken as it was saved.")
     render_overrides = {key.removeprefix("render."): value for key, value in overrides.items()}
-    return SceneSource(Path(source), Recipe(), "", render_overrides, is_draft)
+    return SceneSource(Path(source), Recipe(), "", render_overrides, is_draft, [Path(source)], device, needs_staging)
+
+
+def list_input_paths(arguments: Namespace) -> list[Path]:
+    """Return the files that the recipe and the pattern are read from. A library pattern's does not exist."""
+    paths = [find_recipe_file(arguments.source)] if arguments.source else []
+    return [*paths, Path(arguments.pattern)] if arguments.pattern else paths
 
 
 def _parse_overrides(arguments: Namespace) -> dict[str, Any]:

@@ -4,14 +4,16 @@ Blender is imported late: `run` never needs it, and bad input should be refused 
 """
 
 import json
+import os
 import re
 from argparse import Namespace
+from pathlib import Path
 from types import ModuleType
 
 from ..engine.fate import find_fate
 from ..engine.stepping import compute_history_to_limit
 from ..errors import StratalifeError
-from ..files import IMAGE_FORMATS, MESH_SUFFIXES, check_output, check_writable, replace_atomically
+from ..files import IMAGE_FORMATS, MESH_SUFFIXES, check_output, check_separate, check_writable, replace_atomically
 from ..formats.patterns.pattern_files import check_suffix, save_pattern
 from ..formats.tables import write_census_csv, write_history_npz
 from ..recipe.presets.catalog import read_catalog
@@ -23,7 +25,7 @@ from ..recipe.starts.patterns import check_pattern_can_hold, generation_to_patte
 from ..recipe.worlds.registry import find_world_type, get_world_type
 from ..recipe.worlds.world_type import Feature
 from .progress import mute_blender, report_warning, run_with_progress_bar
-from .recipes import recipe_from_arguments, source_from_arguments
+from .recipes import SceneSource, list_input_paths, recipe_from_arguments, source_from_arguments
 
 _MAX_NAME_WIDTH = 24
 _SEARCH_COUNT = Integer(1, 10**6)
@@ -44,13 +46,14 @@ def run_recipe(arguments: Namespace) -> None:
     recipe = recipe_from_arguments(arguments)
     writers = [(arguments.save_history, write_history_npz), (arguments.save_census, write_census_csv)]
     outputs = [(path, write) for path, write in writers if path]
-    for path, _ in outputs:
-        check_writable(path)
     run = make_run(recipe)
     if arguments.save_pattern:
         check_pattern_can_hold(run.world)
         check_suffix(arguments.save_pattern, run.world.dimensions)
-        check_writable(arguments.save_pattern)
+    paths = [path for path in (arguments.save_history, arguments.save_census, arguments.save_pattern) if path]
+    check_separate(paths, list_input_paths(arguments))
+    for path in paths:
+        check_writable(path)
 
     history, limit_warning = run_with_progress_bar(compute_history_to_limit(run, recipe.run.generations))
     if limit_warning:
@@ -90,7 +93,7 @@ def search_for_rules(arguments: Namespace) -> None:
 def build_blend_file(arguments: Namespace) -> None:
     """Write a staged scene that plays and renders in any Blender"""
     source = source_from_arguments(arguments)
-    check_output(arguments.output, ".blend")
+    _check_outputs(source, [arguments.output], ".blend")
     with mute_blender():
         _import_scenes().write_blend_file(source, arguments.output)
     print(f"Wrote {arguments.output}")
@@ -101,14 +104,14 @@ def render_scene(arguments: Namespace) -> None:
     source = source_from_arguments(arguments)
     output = arguments.output
     frames = _parse_frames(arguments.frames)
-    check_output(output, *IMAGE_FORMATS, ".mp4")
     paths = [output]
+    if output.suffix.lower() in IMAGE_FORMATS and frames and len(frames) > 1:
+        paths = [output.with_stem(f"{output.stem}_{frame:04}") for frame in frames]
+    _check_outputs(source, paths, *IMAGE_FORMATS, ".mp4")
     with mute_blender():
         if output.suffix.lower() == ".mp4":
             _import_scenes().render_film(source, output, frames)
         else:
-            if frames and len(frames) > 1:
-                paths = [output.with_stem(f"{output.stem}_{frame:04}") for frame in frames]
             _import_scenes().render_stills(source, list(zip(frames or [None], paths, strict=True)))
     print(f"Wrote {paths[0]} to {paths[-1]}" if len(paths) > 1 else f"Wrote {paths[0]}")
 
@@ -119,7 +122,7 @@ def export_mesh(arguments: Namespace) -> None:
     frames = _parse_frames(arguments.frame, "--frame")
     if frames and len(frames) > 1:
         raise StratalifeError(f"--frame takes one frame, not {arguments.frame!r}.")
-    check_output(arguments.output, *MESH_SUFFIXES)
+    _check_outputs(source, [arguments.output], *MESH_SUFFIXES)
     with mute_blender():
         _import_scenes().export_frame(source, arguments.output, frames[0] if frames else None)
     print(f"Wrote {arguments.output}")
@@ -130,13 +133,22 @@ def prepare_farm_job(arguments: Namespace) -> None:
     source = source_from_arguments(arguments)
     frames = _parse_frames(arguments.frames)
     chunk_size = Integer(1, MAX_FRAME).validate("--chunk", arguments.chunk)
-    if not arguments.output.is_dir():
+    if not os.path.isdir(arguments.output):  # noqa: PTH112 (Path.is_dir raises for a name that is too long)
         check_writable(arguments.output)
         if arguments.output.exists():
             raise StratalifeError(f"Cannot write {arguments.output}: it is a file, and a farm needs a folder.")
     with mute_blender():
         template = _import_scenes().export_farm(source, arguments.output, chunk_size, frames)
     print(f"Wrote {template}")
+
+
+def _check_outputs(source: SceneSource, paths: list[Path], *suffixes: str) -> None:
+    """Raise unless all the files can be written without harm. Their names differ only in a rising number."""
+    check_separate(paths, source.input_paths)
+    # If the longest name is legal, so are the others, and only those that are taken can be refused.
+    check_output(paths[-1], *suffixes)
+    for path in filter(Path.exists, paths[:-1]):
+        check_writable(path)
 
 
 def _parse_frames(text: str | None, flag: str = "--frames") -> range | None:
