@@ -40,7 +40,10 @@ _SECTIONS_NEEDING_A_RUN = ("world", "start", "run")
 
 
 def create_figure(recipe: Recipe) -> bpy.types.Object:
-    """Run a recipe, add its figure to the current collection, show its last generation and return its object."""
+    """Run a recipe, add its figure to the current collection, and return its object.
+
+    The scene moves to its last generation, unless the user has set the frame range or the playhead.
+    """
     figure = _Figure.create(recipe)
     figure.show_still(recipe)
     _presets.remember_preset(figure, "Untitled", recipe)
@@ -78,10 +81,15 @@ def highlight(
     _Figure(figure).highlight(cells, generation, mode=mode)
 
 
-def stage(figure: bpy.types.Object) -> None:
-    """Set up the camera, the background and the glow for a figure. Nothing is deleted."""
+def stage(figure: bpy.types.Object, parts: Iterable[str] | None = None) -> None:
+    """Set the scene up for a figure. Nothing is deleted.
+
+    `parts` are any of "camera", "background", "glow", "color_management" and "samples". By default they are all those
+    for which the scene has no settings of its user's own.
+    """
+    chosen = None if parts is None else [parts] if isinstance(parts, str) else list(parts)
     _name, recipe = _presets.get_figure_preset(_Figure(figure))
-    _stage_setup.set_up_stage(bpy.context.scene, [_Figure(figure)], recipe.camera)
+    _stage_setup.set_up_stage(bpy.context.scene, [_Figure(figure)], recipe.camera, chosen)
 
 
 def key_film(figure: bpy.types.Object, shots: Iterable[str | Mapping[str, Any]]) -> None:

@@ -15,6 +15,8 @@ EEVEE: Any = "BLENDER_EEVEE" if _VERSION >= (5, 0) else "BLENDER_EEVEE_NEXT"
 Z_UP = {"Mode": "Z Up"} if _VERSION >= (5, 0) else {"mode": "Z_UP"}
 COMPOSITOR_MATH = "ShaderNodeMath" if _VERSION >= (5, 0) else "CompositorNodeMath"
 REPLACE_ALPHA = {"Type": "Replace Alpha"} if _VERSION >= (5, 0) else {"mode": "REPLACE_ALPHA"}
+NODE_OPTION_TYPES = ("ENUM",) if _VERSION >= (4, 4) else ("ENUM", "FLOAT", "INT", "BOOLEAN")
+"""The types of a compositor node's own properties. Later its numbers are inputs, and the properties print errors."""
 
 
 def get_input_slot(modifier: NodesModifier, identifier: str) -> tuple[Any, str]:
@@ -80,6 +82,26 @@ def ensure_node_tree(owner: Material | bpy.types.World) -> NodeTree:
     return owner.node_tree
 
 
+def find_compositor(scene: Scene) -> NodeTree | None:
+    """Return the scene's compositor tree if it has one, even if that is switched off."""
+    tree: NodeTree | None = getattr(scene, "node_tree" if _VERSION < (5, 0) else "compositing_node_group")
+    return tree
+
+
+def list_compositor_switches() -> list[str]:
+    """Return the paths of the scene's properties that must all be on for its compositor to run."""
+    return ["render.use_compositing", *(["use_nodes"] if _VERSION < (5, 0) else [])]
+
+
+def make_compositor_settings(scene: Scene) -> dict[str, Any]:
+    """Return, by path, the values that give a scene a running compositor. From 5.0 on, one may be a new tree."""
+    values: dict[str, Any] = dict.fromkeys(list_compositor_switches(), True)
+    if _VERSION >= (5, 0) and find_compositor(scene) is None:
+        values["compositing_node_group"] = bpy.data.node_groups.new("Stratalife Glow", "CompositorNodeTree")
+        values["render.compositor_device"] = "CPU"
+    return values
+
+
 def ensure_compositor(scene: Scene) -> tuple[NodeTree, NodeSocket]:
     """Return the scene's compositor tree and the socket for its final picture, creating them if necessary."""
     if _VERSION < (5, 0):
@@ -107,6 +129,11 @@ def add_bloom(image: Socket) -> Socket:
         return node("CompositorNodeGlare", image, glare_type="BLOOM", quality="HIGH", threshold=0.9, size=8, mix=-0.88)
     mode = {"glare_type": "BLOOM", "quality": "HIGH"} if _VERSION < (5, 0) else {"Type": "Bloom", "Quality": "High"}
     return node("CompositorNodeGlare", image, **mode, Threshold=0.9, Strength=0.8, Size=0.6)
+
+
+def has_cycles(scene: Scene) -> bool:
+    """Return whether the Cycles add-on is on. Without it, a scene has no `cycles`."""
+    return hasattr(scene, "cycles")
 
 
 def can_denoise() -> bool:

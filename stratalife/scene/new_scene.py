@@ -5,12 +5,13 @@ from typing import cast
 import bpy
 from bpy.types import Scene, SpaceView3D
 
+from . import timeline
 from .figure.data import FigureData
 from .figure.figure import Figure
 from .film.film import Film
 from .presets import read_scene_recipe, remember_preset
 from .stage.render_settings import apply_render_settings
-from .stage.setup import set_up_stage
+from .stage.setup import PARTS, set_up_stage
 
 
 def load_empty_scene() -> Scene:
@@ -25,17 +26,17 @@ def build_scene(data: FigureData, name: str = "", filmed: bool = True) -> Scene:
     If `filmed` and the recipe has shots, they are keyed. Otherwise the scene shows the recipe's still.
     """
     scene = bpy.context.scene
-    scene.frame_end = scene.frame_start
+    timeline.set_end(scene, scene.frame_start)
     recipe = data.recipe
     apply_render_settings(scene, recipe.render.resolution, fps=recipe.render.fps)
 
     figure = Figure.create(data)
     figure.object.select_set(True)
     scene.view_layers[0].objects.active = figure.object
-    set_up_stage(scene, [figure], recipe.camera)
+    set_up_stage(scene, [figure], recipe.camera, PARTS)
     apply_render_settings(scene, **vars(recipe.render))
 
-    scene.frame_set(scene.frame_end)
+    timeline.move_playhead(scene, scene.frame_end)
     if recipe.playback.still >= 0:
         figure.show(recipe.playback.still)
     if filmed and recipe.film.shots:

@@ -6,13 +6,14 @@ only what is marked or recorded and still has that value. Anything else is the u
 
 import json
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any, TypeVar
 
 from bpy.types import ID
 
 _ROLE = "stratalife_role"
 _LEDGER = "stratalife_ledger"
-_REFERENCES = "stratalife_ledger_references"
+_MISSING = object()
 
 Data = TypeVar("Data", bound=ID)
 
@@ -25,8 +26,9 @@ def claim(data: Data, role: str) -> Data:
 
 def release(data: ID) -> None:
     """Hand a data-block over to the user, for good."""
-    for name in (_ROLE, _LEDGER, _REFERENCES):
-        data.pop(name, None)
+    for name in list(data.keys()):
+        if name == _ROLE or name.startswith(_LEDGER):
+            del data[name]
 
 
 def get_role(data: ID | None) -> str | None:
@@ -49,10 +51,15 @@ class Ledger:
 
     A path leads from the data-block, as in `view_settings.exposure`. The ledger is a custom property, so it is saved,
     copied and undone with its owner. Reading never writes, so a panel may ask while it draws.
+
+    A ledger with a `name` is apart from the owner's others, so that all its entries can be put back together.
+    Do not write an object as a value: Blender's Delete leaves an object in the file while a ledger refers to it.
     """
 
-    def __init__(self, owner: ID) -> None:
+    def __init__(self, owner: ID, name: str = "") -> None:
         self._owner = owner
+        self._property = f"{_LEDGER}_{name}" if name else _LEDGER
+        self._references = f"{self._property}_references"
 
     def is_ours(self, path: str) -> bool:
         """Whether we set the property, and it still has our value."""
@@ -84,12 +91,28 @@ class Ledger:
         self.write(path, value)
         return True
 
+    def write_as_theirs(self, path: str, value: object) -> None:
+        """Set a property to a value that the user has chosen, which is then theirs to change."""
+        self._set(path, value)
+        self.forget(path)
+
+    def adopt(self, path: str, *before: object) -> None:
+        """Take a property's present value as ours. Without `before`, it had its default until then."""
+        entry = {"before": before[0] if before else self._get_default(path), "ours": self._get(path)}
+        self._save(self._read() | {path: {side: self._encode(value, path, side) for side, value in entry.items()}})
+
     def restore(self, *paths: str) -> None:
         """Put back what these properties had before we set them. One that the user has changed since stays."""
         for path in paths:
             if self.is_ours(path):
-                self._set(path, self._decode(self._read()[path]["before"]))
+                # Another Blender, or another colour configuration, may lack the earlier choice.
+                with suppress(TypeError):
+                    self._set(path, self._decode(self._read()[path]["before"]))
             self.forget(path)
+
+    def restore_all(self) -> None:
+        """Put back every property, the last one written first."""
+        self.restore(*reversed([path for path, entry in self._read().items() if "ours" in entry]))
 
     def record(self, name: str, fingerprint: str) -> None:
         """Note the state of something that is more than one property, such as an animation curve."""
@@ -107,14 +130,21 @@ class Ledger:
     def __contains__(self, name: str) -> bool:
         return name in self._read()
 
+    def __len__(self) -> int:
+        return len(self._read())
+
     def _read(self) -> dict[str, Any]:
-        entries: dict[str, Any] = json.loads(self._owner.get(_LEDGER, "{}"))
+        entries: dict[str, Any] = json.loads(self._owner.get(self._property, "{}"))
         return entries
 
     def _save(self, entries: dict[str, Any]) -> None:
-        self._owner[_LEDGER] = json.dumps(entries)
+        if not entries:
+            for name in (self._property, self._references):
+                self._owner.pop(name, None)
+            return
+        self._owner[self._property] = json.dumps(entries)
         used = {value["reference"] for entry in entries.values() for value in entry.values() if isinstance(value, dict)}
-        references = self._owner.get(_REFERENCES, {})
+        references = self._owner.get(self._references, {})
         for key in set(references) - used:
             del references[key]
 
@@ -123,7 +153,11 @@ class Ledger:
         return (self._owner.path_resolve(parent) if parent else self._owner), name
 
     def _get(self, path: str) -> object:
-        value = getattr(*self._resolve(path))
+        try:
+            value = getattr(*self._resolve(path))
+        except (ValueError, AttributeError):
+            # The user has deleted a node or switched an add-on off, or this is another version of Blender.
+            return _MISSING
         return list(value) if hasattr(value, "__len__") and not isinstance(value, str | ID) else value
 
     def _set(self, path: str, value: object) -> None:
@@ -140,11 +174,11 @@ class Ledger:
         """JSON cannot hold a data-block. A real pointer follows renaming, and keeps the user's world in the file."""
         if not isinstance(value, ID):
             return value
-        if self._owner.get(_REFERENCES) is None:
-            self._owner[_REFERENCES] = {}
+        if self._owner.get(self._references) is None:
+            self._owner[self._references] = {}
         key = f"{side} {path}"
-        self._owner[_REFERENCES][key] = value
+        self._owner[self._references][key] = value
         return {"reference": key}
 
     def _decode(self, value: object) -> object:
-        return self._owner.get(_REFERENCES, {}).get(value["reference"]) if isinstance(value, dict) else value
+        return self._owner.get(self._references, {}).get(value["reference"]) if isinstance(value, dict) else value

@@ -9,8 +9,10 @@ from ..recipe.presets.catalog import load_recipe
 from ..recipe.presets.user_presets import format_preset
 from ..recipe.schema.looks import LOOKS
 from ..recipe.schema.recipe import Recipe, Setting, list_settings
+from ..recipe.schema.scene_settings import RenderSettings
 from ..recipe.schema.toml import read_named_recipe
 from ..recipe.worlds.registry import get_sides
+from . import timeline
 from .figure.data import FigureData
 from .figure.figure import Figure, find_figures
 from .figure.inputs import check_data_names
@@ -18,8 +20,8 @@ from .figure.playback import compute_last_frame, get_speed
 from .film.film import Film
 from .film.poses import VIEW_CHANNELS
 from .stage.backdrop import is_staged
-from .stage.camera import aim_camera, is_camera_unmoved
-from .stage.render_settings import apply_render_settings, read_render_settings
+from .stage.camera import aim_camera, find_staged_object, is_camera_theirs, is_our_camera
+from .stage.render_settings import apply_render_settings, offer_render_settings, read_render_settings
 from .stage.setup import match_stage_to_look
 from .untyped import has_custom_property
 
@@ -48,22 +50,22 @@ def apply_recipe(figure: Figure, scene: Scene, data: FigureData) -> None:
         scene, figure.last_generation, get_speed(figure.object)
     ):
         # The frame range fits the old run. A shorter run would stand still for the rest of it.
-        scene.frame_end = scene.frame_start
+        timeline.set_end_unless_theirs(scene, scene.frame_start)
     figure.replace_recipe(data)
     apply_scene_settings(figure, scene, data.recipe)
 
 
 def apply_scene_settings(figure: Figure, scene: Scene, recipe: Recipe) -> None:
-    """Apply a recipe's render, playback, camera and film settings. A camera that the user has placed stays."""
+    """Apply a recipe's render, playback, camera and film settings. What the user has set stays."""
     if is_staged(scene):
         # What a preset does not mention stays as the user has it.
         mentioned = [
             setting for setting in list_settings(figure.kind, "render") if recipe[setting.key] != setting.default
         ]
-        apply_render_settings(scene, **{setting.name: recipe[setting.key] for setting in mentioned})
+        offer_render_settings(scene, {setting.name: recipe[setting.key] for setting in mentioned})
     figure.set_speed(recipe.playback.speed)
     figure.show_still(recipe)
-    if is_camera_unmoved(scene):
+    if _uses_stage_camera(scene) and not is_camera_theirs(scene):
         aim_camera(scene, [figure], recipe.camera)
     match_stage_to_look(scene, figure)
     Film(figure, scene).write_keys()
@@ -114,7 +116,7 @@ def adjust_settings(figure: Figure, scene: Scene, values: dict[str, Any]) -> Non
 
     if needs_new_keys:
         film.write_keys()
-        scene.frame_set(min(frame, scene.frame_end))
+        timeline.move_playhead_unless_theirs(scene, min(frame, scene.frame_end))
 
 
 def find_preset_differences(figure: Figure, scene: Scene, pending: dict[str, Any]) -> dict[Setting, Any]:
@@ -123,7 +125,13 @@ def find_preset_differences(figure: Figure, scene: Scene, pending: dict[str, Any
     preset = get_figure_preset(figure)[1]
     same_size = current.world.kind == preset.world.kind and get_sides(current) == get_sides(preset)
     ignored = {"playback.still", "world.size"} if same_size else {"playback.still"}
-    return {setting: current[setting.key] for setting in current.differences(preset) if setting.key not in ignored}
+    # The user's own camera is no change to the preset, nor are render settings where the preset has none.
+    ignored_sections = {"camera": not _uses_stage_camera(scene), "render": preset.render == RenderSettings()}
+    return {
+        setting: current[setting.key]
+        for setting in current.differences(preset)
+        if setting.key not in ignored and not ignored_sections.get(setting.section)
+    }
 
 
 def remember_preset(figure: Figure, name: str, recipe: Recipe) -> None:
@@ -140,3 +148,8 @@ def get_figure_preset(figure: Figure) -> tuple[str, Recipe]:
         return _read_named_recipe_cached(figure.object[_PRESET_PROPERTY])
     name = figure.world_type.default_preset
     return name, _load_recipe_cached(name)
+
+
+def _uses_stage_camera(scene: Scene) -> bool:
+    """Return whether the scene looks through the stage's camera, or through a film's that starts from it."""
+    return scene.camera is not None and is_our_camera(scene.camera) and find_staged_object(scene, "CAMERA") is not None

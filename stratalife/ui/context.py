@@ -7,6 +7,7 @@ from bpy.types import Context, Object, RegionView3D, SpaceView3D
 from bpy_extras import view3d_utils
 from mathutils import Vector
 
+from ..errors import StratalifeError
 from ..scene.figure.figure import Figure, is_figure
 
 
@@ -17,6 +18,9 @@ def get_active_figure(context: Context) -> Figure | None:
 
 def activate_object(context: Context, obj: Object) -> None:
     """Make the object active and the only one selected. If it is active already, keep the selection."""
+    context.view_layer.update()
+    if obj not in context.view_layer.objects[:]:
+        raise StratalifeError(f"{obj.name} is in a collection that is excluded. Tick that collection in the Outliner.")
     if context.view_layer.objects.active != obj:
         for selected in context.selected_objects:
             selected.select_set(False)
@@ -34,9 +38,9 @@ def pause_playback(context: Context) -> None:
 
 
 def pause_on_generation(context: Context, figure: Figure) -> None:
-    """Stop playback on the nearest whole generation."""
+    """Stop playback on the nearest whole generation. A playhead that is the user's stays where it is."""
     pause_playback(context)
-    figure.show(round(figure.present))
+    figure.playback.show_unless_theirs(context.scene, round(figure.present))
 
 
 def get_region_3d(context: Context) -> RegionView3D | None:

@@ -4,7 +4,7 @@ import math
 from typing import cast
 
 import bpy
-from bpy.types import Mesh, NodeSocketColor, NodeSocketFloat, NodeTree, Object, Scene, SunLight
+from bpy.types import Mesh, NodeTree, Object, Scene, SunLight, World
 from mathutils import Vector
 
 from ...formats.colors import hex_to_linear
@@ -15,68 +15,180 @@ from ..nodes.builder.maths import dot, mix, normalize, smoothstep
 from ..nodes.builder.shader import is_camera_ray
 from ..nodes.builder.sockets import Socket, build_in, node
 from ..nodes.materials.ground import ground
-from ..untyped import has_custom_property
+from ..ownership import Ledger, claim, get_role, is_editable, release
 from ..worlds.lookup import get_placement
-from .camera import STAGE_MARK
+from .camera import is_our_camera
+from .old_stage import adopt_old_stage, has_old_mark
+from .records import (
+    GROUND_ROLE,
+    LAMP_PARENT,
+    LAMP_ROLE,
+    VISIBILITY_PATHS,
+    WORLD_ROLE,
+    find_stage_objects,
+    get_stage_ledger,
+    has_their_values,
+    is_rigged,
+    remove_object,
+    summarize_nodes,
+    write_free_values,
+)
+from .startup import is_startup_lamp, is_startup_world
 
-_COLOR_NODE = "Background Color"
-_STUDIO_NODE = "Studio Light"
-_STARTUP_LAMP_LOCATION = Vector((4.076, 1.005, 5.904))
 _GROUND_RADIUS = 2.4
 """The radius of the ground, in figure widths."""
+_GROUND_CORNERS = [(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0)]
+_COLOR_NODE = "Background Color"
+_STUDIO_NODE = "Studio Light"
+_WORLD_PATHS = (
+    "color",
+    *(f'node_tree.nodes["{name}"].outputs[0].default_value' for name in (_COLOR_NODE, _STUDIO_NODE)),
+)
+_WORLD_NODES = "nodes"
+_TRANSFORM_PATHS = ("location", "rotation_euler", "scale")
 
 
 def is_staged(scene: Scene) -> bool:
-    """Return whether Stratalife has set up this scene's stage."""
-    return scene.world is not None and has_custom_property(scene.world, STAGE_MARK)
+    """Return whether Stratalife has set up any part of this scene's stage."""
+    return len(get_stage_ledger(scene)) > 0 or has_backdrop(scene)
 
 
-def add_world(scene: Scene) -> None:
-    """Give the scene a new world, and keep its old one in the file."""
-    if scene.world is not None:
-        # Blender does not save what nothing uses.
+def has_backdrop(scene: Scene) -> bool:
+    """Return whether the scene has the stage's world."""
+    world = scene.world
+    return world is not None and is_editable(world) and (get_role(world) == WORLD_ROLE or has_old_mark(world))
+
+
+def is_backdrop_theirs(scene: Scene) -> bool:
+    """Return whether the user has chosen the scene's world, or changed the stage's."""
+    if has_backdrop(scene):
+        return _is_world_changed(scene.world)
+    return scene.world is not None and not is_startup_world(scene.world)
+
+
+def ensure_world(scene: Scene) -> None:
+    """Give the scene the stage's world. Its own stays in the file, as does one of ours that the user has changed."""
+    ledger = get_stage_ledger(scene)
+    if has_backdrop(scene):
+        if not _is_world_changed(scene.world):
+            return
+        release(scene.world)
         scene.world.use_fake_user = True
-    scene.world = bpy.data.worlds.new("Stratalife")
-    scene.world[STAGE_MARK] = True
+    world = claim(bpy.data.worlds.new("Stratalife"), WORLD_ROLE)
+    _record_world(world)
+    ledger.write("world", world)
 
 
 def update_backdrop(scene: Scene, figure: Figure) -> None:
     """Set the world's colour, and show or hide the lamp and the ground, to suit a figure's look."""
     color = hex_to_linear(figure.inputs["look.background"])
     is_lit = figure.inputs["look.finish"] == "lit"
-    tree = compat.ensure_node_tree(scene.world)
-    if _COLOR_NODE not in tree.nodes:
-        _build_world_tree(tree)
-    scene.world.color = color
-    cast(NodeSocketColor, tree.nodes[_COLOR_NODE].outputs[0]).default_value = (*color, 1)
-    cast(NodeSocketFloat, tree.nodes[_STUDIO_NODE].outputs[0]).default_value = float(is_lit)
+    world = scene.world
+    if _WORLD_NODES not in Ledger(world):
+        _record_world(world)
+    write_free_values(world, dict(zip(_WORLD_PATHS, [color, (*color, 1), float(is_lit)], strict=True)))
 
     lamp, floor = _find_lamp_and_ground(scene)
     if is_lit:
         lamp = lamp or _add_lamp(scene)
         floor = floor or _add_ground(scene)
-        lamp.parent = scene.camera
-        floor.color = (*color, 1)
+        if lamp.parent != scene.camera and not _is_lamp_moved(lamp):
+            lamp.parent = scene.camera
+            Ledger(lamp).record(LAMP_PARENT, scene.camera.name if scene.camera else "")
+        write_free_values(floor, {"color": (*color, 1)})
         _place_ground(floor, figure)
     _set_visible(lamp, is_lit)
     update_ground_visibility(scene)
-    if lamp:
-        # Blender's startup lamp would overexpose the glaze.
-        for other in scene.objects:
-            if other.type == "LIGHT" and (other.location - _STARTUP_LAMP_LOCATION).length < 0.01:
-                _set_visible(other, not is_lit)
+    # Blender's startup lamp would overexpose the glaze.
+    for other in filter(is_startup_lamp, scene.objects):
+        if is_lit:
+            _set_visible(other, False)
+        else:
+            Ledger(other).restore_all()
 
 
 def update_ground_visibility(scene: Scene) -> None:
     """Show the ground whenever the lamp is on, unless the background is transparent."""
+    adopt_old_stage(scene)
     lamp, floor = _find_lamp_and_ground(scene)
     _set_visible(floor, lamp is not None and not lamp.hide_render and not scene.render.film_transparent)
 
 
+def remove_backdrop(scene: Scene) -> list[str]:
+    """Give the scene its earlier world again, and remove the lamp and the ground. Return the names of what stays."""
+    kept = []
+    for lamp in find_stage_objects(scene, LAMP_ROLE):
+        kept += remove_object(scene, lamp, _is_lamp_changed(lamp))
+    for floor in find_stage_objects(scene, GROUND_ROLE):
+        kept += remove_object(scene, floor, _is_ground_changed(floor))
+    for other in scene.objects:
+        if other.type == "LIGHT" and get_role(other) is None and is_editable(other):
+            Ledger(other).restore(*VISIBILITY_PATHS)
+
+    world = scene.world if has_backdrop(scene) else None
+    get_stage_ledger(scene).restore("world")
+    if world is not None and _is_world_changed(world):
+        release(world)
+        world.use_fake_user = True
+        scene.world = scene.world or world
+        kept.append(world.name)
+    elif world is not None:
+        if scene.world == world:
+            scene.world = None
+        if not world.users:
+            bpy.data.worlds.remove(world)
+    return kept
+
+
 def _find_lamp_and_ground(scene: Scene) -> tuple[Object | None, Object | None]:
     """Return the stage's lamp and its ground. Either is None if the scene lacks it."""
-    by_type = {candidate.type: candidate for candidate in scene.objects if has_custom_property(candidate, STAGE_MARK)}
-    return by_type.get("LIGHT"), by_type.get("MESH")
+    lamp, floor = (next(iter(find_stage_objects(scene, role)), None) for role in (LAMP_ROLE, GROUND_ROLE))
+    return lamp, floor
+
+
+def _is_world_changed(world: World) -> bool:
+    recorded = Ledger(world).get_fingerprint(_WORLD_NODES)
+    if recorded is None:
+        return False
+    return recorded != summarize_nodes(world.node_tree.nodes) or has_their_values(world, *_WORLD_PATHS)
+
+
+def _is_lamp_moved(lamp: Object) -> bool:
+    parent = lamp.parent
+    has_their_parent = (
+        parent is not None and not is_our_camera(parent) and parent.name != Ledger(lamp).get_fingerprint(LAMP_PARENT)
+    )
+    return has_their_parent or bool(lamp.constraints) or has_their_values(lamp, *_TRANSFORM_PATHS)
+
+
+def _is_lamp_changed(lamp: Object) -> bool:
+    return (
+        _is_lamp_moved(lamp)
+        or cast(SunLight, lamp.data).type != "SUN"
+        or has_their_values(lamp.data, "energy", "angle", "color")
+    )
+
+
+def _is_ground_changed(floor: Object) -> bool:
+    mesh = cast(Mesh, floor.data)
+    return (
+        is_rigged(floor)
+        or has_their_values(floor, "color", *_TRANSFORM_PATHS)
+        or bool(floor.modifiers)
+        or [vertex.co[:] for vertex in mesh.vertices] != _GROUND_CORNERS
+        or not all(material and material.name.startswith("Stratalife") for material in mesh.materials)
+    )
+
+
+def _record_world(world: World) -> None:
+    """Take a new world, or an earlier version's, as ours. If it lacks the stage's nodes, build them."""
+    tree = compat.ensure_node_tree(world)
+    if _COLOR_NODE not in tree.nodes:
+        _build_world_tree(tree)
+    ledger = Ledger(world)
+    ledger.record(_WORLD_NODES, summarize_nodes(tree.nodes))
+    for path in _WORLD_PATHS:
+        ledger.adopt(path)
 
 
 def _build_world_tree(tree: NodeTree) -> None:
@@ -101,25 +213,24 @@ def _build_studio_light() -> Socket:
 def _add_lamp(scene: Scene) -> Object:
     """Add a sun that shines from over the viewer's left shoulder once it is parented to the camera."""
     sun = cast(SunLight, bpy.data.lights.new("Stratalife Lamp", "SUN"))
-    sun.energy = 1.7
-    sun.angle = math.radians(7)
-    lamp = _add_stage_object(scene, sun)
-    lamp.rotation_euler = Vector((-0.55, 0.55, 0.63)).to_track_quat("Z", "Y").to_euler()
+    Ledger(sun).write("energy", 1.7)
+    Ledger(sun).write("angle", math.radians(7))
+    lamp = _add_stage_object(scene, sun, LAMP_ROLE)
+    Ledger(lamp).write("rotation_euler", Vector((-0.55, 0.55, 0.63)).to_track_quat("Z", "Y").to_euler())
     return lamp
 
 
 def _add_ground(scene: Scene) -> Object:
     mesh = bpy.data.meshes.new("Stratalife Ground")
-    mesh.from_pydata([(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0)], [], [range(4)])
+    mesh.from_pydata(_GROUND_CORNERS, [], [range(4)])
     mesh.materials.append(ground())
-    floor = _add_stage_object(scene, mesh)
+    floor = _add_stage_object(scene, mesh, GROUND_ROLE)
     floor.hide_select = True
     return floor
 
 
-def _add_stage_object(scene: Scene, data: Mesh | SunLight) -> Object:
-    stage_object = bpy.data.objects.new(data.name, data)
-    stage_object[STAGE_MARK] = True
+def _add_stage_object(scene: Scene, data: Mesh | SunLight, role: str) -> Object:
+    stage_object = claim(bpy.data.objects.new(data.name, data), role)
     scene.collection.objects.link(stage_object)
     return stage_object
 
@@ -129,10 +240,10 @@ def _place_ground(floor: Object, figure: Figure) -> None:
     low = outline.min(axis=0)
     high = outline.max(axis=0)
     size = float((high - low).max())
-    floor.location = (*(low + high)[:2] / 2, low[2] - 0.004 * size)
-    floor.scale = (size * _GROUND_RADIUS,) * 3
+    location = (*(low + high)[:2] / 2, low[2] - 0.004 * size)
+    write_free_values(floor, {"location": location, "scale": (size * _GROUND_RADIUS,) * 3})
 
 
 def _set_visible(stage_object: Object | None, is_visible: bool) -> None:
     if stage_object is not None:
-        stage_object.hide_render = stage_object.hide_viewport = not is_visible
+        write_free_values(stage_object, dict.fromkeys(VISIBILITY_PATHS, not is_visible))

@@ -1,7 +1,8 @@
 """Placing the stage's camera from a recipe's camera settings, and reading those settings back from it."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import cast
 
 import bpy
@@ -12,17 +13,21 @@ from mathutils import Euler, Matrix, Vector
 from ...engine.arrays import Floats
 from ...recipe.schema.scene_settings import CameraSettings
 from ..figure.figure import Figure, find_figures
-from ..untyped import has_custom_property
+from ..ownership import Ledger, claim, get_role, release
 from ..worlds.lookup import get_placement
+from .old_stage import adopt_old_stage, has_old_mark
+from .records import CAMERA_ROLE, find_stage_objects, get_stage_ledger, has_their_values, is_rigged, remove_object
+from .startup import is_startup_camera
 
-STAGE_MARK = "stratalife_stage"
-"""The custom property that marks the stage's objects and world. On the camera, it holds the transform as staged."""
 LENS = 70.0
 _SENSOR_SIZE = 27.0
 FRAME_SLOPE = 0.92 * _SENSOR_SIZE / 2 / LENS
 """How far from the line of sight a framed figure reaches, for each unit of distance."""
 
 DEFAULT_VIEW = CameraSettings()
+
+_EARLIER_CAMERA = "earlier camera"
+_FRAMING_PATHS = ("lens", "sensor_width", "sensor_height", "shift_x", "shift_y", "type", "dof.use_dof")
 
 
 def find_staged_object(scene: Scene, object_type: str) -> Object | None:
@@ -31,21 +36,29 @@ def find_staged_object(scene: Scene, object_type: str) -> Object | None:
         (
             candidate
             for candidate in scene.objects
-            if has_custom_property(candidate, STAGE_MARK) and candidate.type == object_type and candidate.parent is None
+            if (get_role(candidate) == CAMERA_ROLE or has_old_mark(candidate))
+            and candidate.type == object_type
+            and candidate.parent is None
+            and candidate.library is None
         ),
         None,
     )
 
 
 def aim_camera(scene: Scene, figures: Sequence[Figure], view: CameraSettings = DEFAULT_VIEW) -> None:
-    """Frame the figures with the stage's camera, adding it if necessary, and make it the scene's camera."""
+    """Frame the figures with the stage's camera, adding it if necessary, and make it the scene's camera.
+
+    While a film is keyed, the scene keeps the film's camera.
+    """
+    adopt_old_stage(scene)
     bpy.context.evaluated_depsgraph_get()
     placements = [get_placement(figure) for figure in figures]
     outline = np.concatenate([placement.compute_outline() for placement in placements])
-    camera = find_staged_object(scene, "CAMERA") or add_camera(scene, "Stratalife Camera")
+    camera = _ensure_camera(scene)
+    ledger = Ledger(camera)
     around, up = placements[0].best_view
     camera.rotation_mode = "XYZ"
-    camera.rotation_euler = angles_to_rotation(around + view.around, up + view.up)
+    ledger.write("rotation_euler", angles_to_rotation(around + view.around, up + view.up))
 
     axes = np.array(camera.rotation_euler.to_matrix())
     framing_position = _compute_framing_position(outline, axes, get_aspect_ratio(scene))
@@ -53,13 +66,27 @@ def aim_camera(scene: Scene, figures: Sequence[Figure], view: CameraSettings = D
     offset = framing_position - _compute_centre(outline)
     depth_offset = back * (offset @ back)
     # As the camera zooms in, it also moves sideways, from framing the outline to facing the figure's centre.
-    camera.location = (
-        _compute_centre(outline) + depth_offset / view.zoom + (offset - depth_offset) / max(view.zoom, 1) ** 8
-    )
-    camera[STAGE_MARK] = _summarize_transform(camera)
+    sideways = (offset - depth_offset) / max(view.zoom, 1) ** 8
+    ledger.write("location", _compute_centre(outline) + depth_offset / view.zoom + sideways)
     set_lens(camera, float(np.ptp(outline, axis=0).max()))
-    scene.camera = camera
+    if scene.camera is None or not is_our_camera(scene.camera):
+        get_stage_ledger(scene).record(_EARLIER_CAMERA, scene.camera.name if scene.camera else "")
+    if not is_film_camera(scene.camera):
+        scene.camera = camera
     fit_sensor(scene)
+
+
+def remove_camera(scene: Scene) -> list[str]:
+    """Give the scene its earlier camera again, and remove the stage's. Return its name if it has to stay."""
+    cameras = find_stage_objects(scene, CAMERA_ROLE)
+    if is_film_camera(scene.camera):
+        # The film starts from the stage's camera, and goes back to it when it is cleared.
+        return [camera.name for camera in cameras]
+    ledger = get_stage_ledger(scene)
+    if scene.camera in [None, *cameras] and (earlier := _find_earlier_camera(scene)):
+        scene.camera = earlier
+    ledger.forget(_EARLIER_CAMERA)
+    return [name for camera in cameras for name in remove_object(scene, camera, _is_changed(camera))]
 
 
 def measure_view(camera: Object, figure: Figure, scene: Scene) -> CameraSettings:
@@ -78,7 +105,7 @@ def measure_view(camera: Object, figure: Figure, scene: Scene) -> CameraSettings
 
     framing_distance = (_compute_framing_position(outline, axes, get_aspect_ratio(scene)) - centre) @ axes[:, 2]
     distance = (np.array(matrix.translation) - centre) @ axes[:, 2]
-    lens_zoom = cast(Camera, camera.data).lens / LENS if has_custom_property(camera, STAGE_MARK) else 1
+    lens_zoom = cast(Camera, camera.data).lens / LENS if is_our_camera(camera) else 1
     zoom = framing_distance / distance * lens_zoom if distance > 0 else 1
 
     tilt, _, around = rotation.to_euler("XYZ")[:]
@@ -99,32 +126,32 @@ def angles_to_direction(around: float, up: float) -> Vector:
 
 
 def add_camera(scene: Scene, name: str) -> Object:
-    camera = bpy.data.objects.new(name, bpy.data.cameras.new(name))
-    camera[STAGE_MARK] = ""
+    camera = claim(bpy.data.objects.new(name, bpy.data.cameras.new(name)), CAMERA_ROLE)
     scene.collection.objects.link(camera)
     return camera
 
 
 def set_lens(camera: Object, figure_size: float) -> None:
     """Set the stage's focal length and sensor, and a clipping range that suits a figure of this size."""
-    data = cast(Camera, camera.data)
-    data.lens = LENS
-    data.clip_start = figure_size / 200
-    data.clip_end = max(figure_size * 100, 1000)
-    data.sensor_width = data.sensor_height = _SENSOR_SIZE
+    ledger = Ledger(camera.data)
+    ledger.write("lens", LENS)
+    ledger.write("sensor_width", _SENSOR_SIZE)
+    ledger.write("sensor_height", _SENSOR_SIZE)
+    ledger.write_unless_theirs("clip_start", figure_size / 200)
+    ledger.write_unless_theirs("clip_end", max(figure_size * 100, 1000))
 
 
-def set_resolution(scene: Scene, resolution: Sequence[int]) -> None:
-    """Set the render size. If the user has not moved the stage's camera, frame the same figures again."""
+@contextmanager
+def keep_framed(scene: Scene) -> Iterator[None]:
+    """Frame the same figures again if the block changes the picture's shape, unless the user has moved the camera."""
     camera = scene.camera
-    render = scene.render
     bpy.context.evaluated_depsgraph_get()
     framed = [
         figure for figure in find_figures(scene.objects) if is_camera_unmoved(scene) and _is_looking_at(camera, figure)
     ]
     view = measure_view(camera, framed[0], scene) if len(framed) == 1 else DEFAULT_VIEW
     old_aspect = get_aspect_ratio(scene)
-    render.resolution_x, render.resolution_y = resolution
+    yield
     if framed and get_aspect_ratio(scene) != old_aspect:
         aim_camera(scene, framed, view)
     fit_sensor(scene)
@@ -132,21 +159,68 @@ def set_resolution(scene: Scene, resolution: Sequence[int]) -> None:
 
 def fit_sensor(scene: Scene) -> None:
     """Make the stage camera's angle of view apply to the picture's shorter side."""
-    if scene.camera is not None and has_custom_property(scene.camera, STAGE_MARK) and scene.camera.type == "CAMERA":
-        cast(Camera, scene.camera.data).sensor_fit = "VERTICAL" if get_aspect_ratio(scene) >= 1 else "HORIZONTAL"
+    adopt_old_stage(scene)
+    camera = scene.camera
+    if camera is not None and is_our_camera(camera) and camera.data.library is None:
+        fit = "VERTICAL" if get_aspect_ratio(scene) >= 1 else "HORIZONTAL"
+        Ledger(camera.data).write_unless_theirs("sensor_fit", fit, "AUTO", "VERTICAL", "HORIZONTAL")
 
 
 def is_camera_unmoved(scene: Scene) -> bool:
     """Return whether the camera is as it was staged, so that aiming it again undoes none of the user's work."""
+    adopt_old_stage(scene)
+    return scene.camera in find_stage_objects(scene, CAMERA_ROLE) and not _is_changed(scene.camera)
+
+
+def is_camera_theirs(scene: Scene) -> bool:
+    """Return whether the user has chosen or placed the scene's camera, or the one that a film stands in for."""
     camera = scene.camera
-    return (
-        camera is not None and camera.animation_data is None and camera.get(STAGE_MARK) == _summarize_transform(camera)
-    )
+    if is_film_camera(camera):
+        still_camera = find_staged_object(scene, "CAMERA")
+        return still_camera is None or _is_changed(still_camera)
+    return camera is not None and not is_startup_camera(camera) and not is_camera_unmoved(scene)
+
+
+def is_our_camera(camera: Object) -> bool:
+    """Return whether Stratalife made a camera, for the stage or for a film."""
+    return camera.type == "CAMERA" and (get_role(camera) is not None or has_old_mark(camera))
+
+
+def is_film_camera(camera: Object | None) -> bool:
+    return camera is not None and is_our_camera(camera) and get_role(camera) != CAMERA_ROLE
 
 
 def get_aspect_ratio(scene: Scene) -> float:
     render = scene.render
     return float(render.resolution_x * render.pixel_aspect_x / (render.resolution_y * render.pixel_aspect_y))
+
+
+def _ensure_camera(scene: Scene) -> Object:
+    """Return the stage's camera. One that the user has rigged, or changed and set aside, becomes theirs."""
+    for camera in sorted(find_stage_objects(scene, CAMERA_ROLE), key=lambda each: each != scene.camera):
+        is_in_use = camera == scene.camera or is_film_camera(scene.camera)
+        if not is_rigged(camera) and (is_in_use or not _is_changed(camera)):
+            return camera
+        release(camera)
+    return add_camera(scene, "Stratalife Camera")
+
+
+def _is_changed(camera: Object) -> bool:
+    """Return whether the user has moved or rigged one of our cameras, or changed its lens."""
+    return (
+        is_rigged(camera)
+        or has_their_values(camera, "location", "rotation_euler", "rotation_mode")
+        or has_their_values(camera.data, *_FRAMING_PATHS)
+    )
+
+
+def _find_earlier_camera(scene: Scene) -> Object | None:
+    """Return the camera that the scene had before the stage's. If it was renamed, return the first of the user's."""
+    name = get_stage_ledger(scene).get_fingerprint(_EARLIER_CAMERA)
+    if not name:
+        return None
+    theirs = (each for each in scene.objects if each.type == "CAMERA" and not is_our_camera(each))
+    return scene.objects.get(name) or next(theirs, None)
 
 
 def _is_looking_at(camera: Object, figure: Figure) -> bool:
@@ -176,7 +250,3 @@ def _compute_centre(outline: Floats) -> Floats:
 def _get_camera_matrix(camera: Object) -> Matrix:
     """Return the camera's transform. Unlike `matrix_world`, `matrix_basis` is right before the scene is evaluated."""
     return camera.matrix_world if camera.parent or camera.constraints else camera.matrix_basis
-
-
-def _summarize_transform(camera: Object) -> str:
-    return " ".join(f"{value:.3f}" for value in (*camera.location[:], *camera.rotation_euler[:]))

@@ -3,9 +3,10 @@
 from typing import Any, ClassVar
 
 import bpy
-from bpy.types import Context
+from bpy.types import Context, Scene
 
 from ...engine.randomness import next_seed
+from ...errors import StratalifeError
 from ...recipe.presets.catalog import load_recipe
 from ...recipe.worlds.registry import WORLD_TYPES
 from ...recipe.worlds.world_type import Feature, WorldType
@@ -13,9 +14,10 @@ from ...scene.figure.data import FigureData, compute_figure_data
 from ...scene.figure.figure import Figure, find_figures
 from ...scene.film.film import Film
 from ...scene.presets import read_scene_recipe, remember_preset
-from ...scene.stage.arrangement import hide_startup_cube, is_startup_scene, place_figure
+from ...scene.stage.arrangement import place_figure
 from ...scene.stage.camera import aim_camera, is_camera_unmoved
-from ...scene.stage.setup import match_stage_to_look, set_up_stage
+from ...scene.stage.setup import find_free_parts, match_stage_to_look, set_up_stage
+from ...scene.stage.startup import hide_startup_cube, is_blank_scene
 from ...tasks import Task
 from ..context import activate_object, get_active_figure
 from ..properties.draft import Draft
@@ -27,21 +29,30 @@ from .view import look_through_camera
 def add_figure(operator: BaseOperator, context: Context, data: FigureData, preset: str = "Untitled") -> Figure:
     """Add a figure at generation 0 and make it active. Stage a startup scene, and aim a camera that is unmoved."""
     scene = context.scene
-    was_startup_scene = is_startup_scene(scene)
+    was_blank = is_blank_scene(scene)
     figure = Figure.create(data)
     place_figure(figure, scene)
     activate_object(context, figure.object)
-    figure.show(0)
-    if was_startup_scene:
-        cube_was_hidden = hide_startup_cube(scene)
-        operator.report({"INFO"}, "Staged the scene" + (" and hid the startup cube" if cube_was_hidden else ""))
-        set_up_stage(scene, [figure])
+    figure.playback.show_unless_theirs(scene, 0)
+    if was_blank:
+        _stage_blank_scene(operator, scene, figure)
     if is_camera_unmoved(scene):
         aim_camera(scene, [figure])
         match_stage_to_look(scene, figure)
         look_through_camera(context, figure)
     remember_preset(figure, preset, read_scene_recipe(figure, scene))
     return figure
+
+
+def _stage_blank_scene(operator: BaseOperator, scene: Scene, figure: Figure) -> None:
+    """Hide the startup cube, and stage the scene unless the user has begun on a camera or a world of their own."""
+    cube_note = " and hid the startup cube" if hide_startup_cube() else ""
+    parts = find_free_parts(scene)
+    if {"camera", "background"} <= parts:
+        set_up_stage(scene, [figure], parts=parts)
+        operator.report({"INFO"}, f"Staged the scene{cube_note}")
+    else:
+        operator.report({"INFO"}, f"Kept your camera and world{cube_note}. Stage Scene gives the finished look")
 
 
 def restart_figure(context: Context, figure: Figure, data: FigureData) -> None:
@@ -52,7 +63,7 @@ def restart_figure(context: Context, figure: Figure, data: FigureData) -> None:
         film.clear()
     figure.replace_history(data)
     Draft(figure).discard()
-    figure.show(0)
+    figure.playback.show_unless_theirs(context.scene, 0)
 
 
 class _NewFigureOperator(TaskOperator):
@@ -140,7 +151,9 @@ class STRATALIFE_OT_select_figure(BaseOperator):
     name: bpy.props.StringProperty(name="Name", description="The figure's object")  # type: ignore[valid-type]
 
     def execute(self, context: Context) -> OperatorResult:
-        activate_object(context, Figure(context.scene.objects.get(self.name)).object)
+        if self.name not in context.scene.objects:
+            raise StratalifeError(f"This scene has no object named {self.name!r}.")
+        activate_object(context, Figure(context.scene.objects[self.name]).object)
         return {"FINISHED"}
 
 

@@ -7,6 +7,7 @@ from ...recipe.schema.looks import LOOKS
 from ...recipe.schema.recipe import get_setting
 from ...recipe.schema.run_settings import RUN_SECTIONS
 from ...scene.figure.data import FigureData, compute_figure_data
+from ...scene.figure.inputs import clear_missing_data_names
 from ...scene.figure.modifier import find_modifier
 from ...scene.film.film import Film
 from ...scene.presets import (
@@ -78,7 +79,7 @@ class STRATALIFE_OT_apply_look(BaseOperator):
     def execute(self, context: Context) -> OperatorResult:
         figure = self.get_figure(context)
         preset = get_chosen_preset(context, self.preset)
-        adjust_settings(figure, context.scene, get_look_values(preset.recipe, figure.kind))
+        adjust_settings(figure, context.scene, clear_missing_data_names(get_look_values(preset.recipe, figure.kind)))
         return {"FINISHED"}
 
 
@@ -117,7 +118,7 @@ class STRATALIFE_OT_revert_to_preset(TaskOperator):
         else:
             settings = list(find_preset_differences(figure, context.scene, Draft(figure).edits))
         _, preset_recipe = get_figure_preset(figure)
-        self._values = {setting.key: preset_recipe[setting.key] for setting in settings}
+        self._values = clear_missing_data_names({setting.key: preset_recipe[setting.key] for setting in settings})
 
         run_values = {key: value for key, value in self._values.items() if get_setting(key).section in RUN_SECTIONS}
         recipe = figure.stored_recipe.updated(run_values)

@@ -1,19 +1,18 @@
 """Operators that set up how a figure is seen."""
 
-from typing import cast
+from typing import Any, cast
 
 import bpy
-from bpy.types import Context, SpaceView3D
+from bpy.types import Context, Event, SpaceView3D
 
 from ...recipe.worlds.world_type import Feature
 from ...scene.figure.cut import cut_from
 from ...scene.figure.figure import Figure, find_figures
-from ...scene.film.film import Film
 from ...scene.new_scene import use_material_preview
 from ...scene.presets import get_figure_preset
-from ...scene.stage.backdrop import is_staged
+from ...scene.stage.backdrop import has_backdrop
 from ...scene.stage.render_settings import apply_render_settings
-from ...scene.stage.setup import match_stage_to_look, set_up_stage
+from ...scene.stage.setup import PARTS, find_free_parts, remove_stage, set_up_stage
 from ..context import get_active_figure, get_region_3d
 from .base import BaseOperator, OperatorResult
 
@@ -34,24 +33,78 @@ def look_through_camera(context: Context, figure: Figure) -> None:
         view.view_camera_zoom = 14
 
 
+def _part_property(name: str, description: str) -> Any:
+    return bpy.props.BoolProperty(name=name, description=description, default=True, options={"SKIP_SAVE"})
+
+
 class STRATALIFE_OT_stage_scene(BaseOperator):
     bl_idname = "stratalife.stage_scene"
     bl_label = "Stage Scene"
     bl_description = (
-        "Set up a camera, background, colour management and glow for the selected figures, "
-        "so that F12 gives the finished picture. Nothing is deleted"
+        "Set up a camera, background, glow, colour management and samples for the selected figures, "
+        "so that F12 gives the finished picture. You choose the parts, and nothing is deleted"
     )
+
+    camera: _part_property("Camera", "Frame the selected figures with the stage's camera")  # type: ignore[valid-type]
+    background: _part_property(  # type: ignore[valid-type]
+        "Background", "Use a world in the look's colour, and for a lit look a lamp and a ground"
+    )
+    glow: _part_property(  # type: ignore[valid-type]
+        "Glow", "Switch the compositor on, and add a glow after any nodes of your own"
+    )
+    color_management: _part_property(  # type: ignore[valid-type]
+        "Colour Management", "Use the plain view transform at exposure 0, which keeps the colours true"
+    )
+    samples: _part_property(  # type: ignore[valid-type]
+        "Samples", "Use 32 samples and enough transparent bounces, and EEVEE in place of Workbench"
+    )
+
+    def invoke(self, context: Context, event: Event) -> OperatorResult:
+        self.get_figure(context)
+        self._fill_in_parts(context)
+        if bpy.app.background:
+            return self.execute(context)
+        return context.window_manager.invoke_props_dialog(self, width=340, confirm_text="Stage")
+
+    def draw(self, context: Context) -> None:
+        for part in PARTS:
+            row = self.layout.row()
+            row.prop(self, part)
+            if part not in self._free_parts:
+                row.label(text="Replaces yours" if getattr(self, part) else "You have your own")
+        self.layout.label(text="Unstage puts things back.", icon="INFO")
 
     def execute(self, context: Context) -> OperatorResult:
         figure = self.get_figure(context)
-        scene = context.scene
-        film_camera = scene.camera if Film(figure, scene).is_keyed else None
+        self._fill_in_parts(context)
+        parts = [part for part in PARTS if getattr(self, part)]
         others = [other for other in find_figures(context.selected_objects) if other.object != figure.object]
-        set_up_stage(scene, [figure, *others], get_figure_preset(figure)[1].camera)
-        if film_camera:
-            scene.camera = film_camera
-            match_stage_to_look(scene, figure)
-        look_through_camera(context, figure)
+        set_up_stage(context.scene, [figure, *others], get_figure_preset(figure)[1].camera, parts)
+        if kept := [part for part in PARTS if part not in parts and part not in self._free_parts]:
+            names = ", ".join(self.properties.bl_rna.properties[part].name.lower() for part in kept)
+            self.report({"INFO"}, f"Kept your own {names}")
+        if self.camera:
+            look_through_camera(context, figure)
+        return {"FINISHED"}
+
+    def _fill_in_parts(self, context: Context) -> None:
+        """Switch each part that the caller has not set on, unless the user has their own."""
+        self._free_parts = find_free_parts(context.scene)
+        for part in PARTS:
+            if not self.properties.is_property_set(part):
+                setattr(self, part, part in self._free_parts)
+
+
+class STRATALIFE_OT_unstage_scene(BaseOperator):
+    bl_idname = "stratalife.unstage_scene"
+    bl_label = "Unstage Scene"
+    bl_description = "Put back the camera, world and settings that staging replaced. What you have changed since stays"
+    needs_figure = False
+
+    def execute(self, context: Context) -> OperatorResult:
+        kept = remove_stage(context.scene)
+        note = f". Kept what you have changed or still use: {', '.join(kept)}" if kept else ""
+        self.report({"INFO"}, f"Unstaged the scene{note}")
         return {"FINISHED"}
 
 
@@ -70,7 +123,7 @@ class STRATALIFE_OT_show_look(_ViewportOperator):
 
     def execute(self, context: Context) -> OperatorResult:
         use_material_preview(cast(SpaceView3D, context.space_data))
-        if not is_staged(context.scene):
+        if not has_backdrop(context.scene):
             self.report({"INFO"}, "Stage Scene adds the dark background and the true colours")
         return {"FINISHED"}
 
@@ -112,4 +165,10 @@ class STRATALIFE_OT_set_format(BaseOperator):
         return {"FINISHED"}
 
 
-CLASSES = (STRATALIFE_OT_stage_scene, STRATALIFE_OT_show_look, STRATALIFE_OT_cut_from_here, STRATALIFE_OT_set_format)
+CLASSES = (
+    STRATALIFE_OT_stage_scene,
+    STRATALIFE_OT_unstage_scene,
+    STRATALIFE_OT_show_look,
+    STRATALIFE_OT_cut_from_here,
+    STRATALIFE_OT_set_format,
+)

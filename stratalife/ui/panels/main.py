@@ -7,13 +7,14 @@ from bpy.types import Context, SpaceView3D, UILayout
 
 from ...recipe.worlds.world_type import WorldType
 from ...scene.figure.figure import Figure, find_figures
+from ...scene.stage.backdrop import is_staged
 from ...session import SESSION
 from ..context import get_active_figure
 from ..operators.highlight import STRATALIFE_OT_clear_highlight
 from ..operators.new_figure import NEW_OPERATORS, STRATALIFE_OT_select_figure
 from ..operators.rebuild import STRATALIFE_OT_rebuild
 from ..operators.selection import STRATALIFE_OT_trace_selection
-from ..operators.view import STRATALIFE_OT_show_look, STRATALIFE_OT_stage_scene
+from ..operators.view import STRATALIFE_OT_show_look, STRATALIFE_OT_stage_scene, STRATALIFE_OT_unstage_scene
 from ..tools import TOOLS, DrawTool, TraceTool, get_current_tool
 from .playback import draw_playback
 from .widgets import TAB_NAME, BasePanel, add_tall_row, draw_paragraph, draw_table, draw_tool_button, find_figure_error
@@ -78,6 +79,8 @@ def _draw_welcome(layout: UILayout, context: Context) -> None:
             STRATALIFE_OT_select_figure.bl_idname, text=figure.object.name, translate=False, icon="RESTRICT_SELECT_OFF"
         )
         button.name = figure.object.name
+    if is_staged(context.scene):
+        layout.operator(STRATALIFE_OT_unstage_scene.bl_idname, icon="LOOP_BACK")
 
 
 def _get_world_icon(world_type: WorldType) -> "IconItems":
@@ -103,7 +106,10 @@ def _draw_tools(layout: UILayout, context: Context, figure: Figure) -> None:
     shows_look = shading.type == "RENDERED" or (shading.type == "MATERIAL" and shading.use_scene_world)
     if not shows_look:
         layout.operator(STRATALIFE_OT_show_look.bl_idname, icon="SHADING_TEXTURE")
-    layout.operator(STRATALIFE_OT_stage_scene.bl_idname, icon="CAMERA_DATA")
+    row = layout.row(align=True)
+    row.operator(STRATALIFE_OT_stage_scene.bl_idname, icon="CAMERA_DATA")
+    if is_staged(context.scene):
+        row.operator(STRATALIFE_OT_unstage_scene.bl_idname, text="Unstage", icon="LOOP_BACK")
 
 
 def redraw_sidebar_during_playback() -> None:

@@ -14,7 +14,7 @@ from scene.inspection import difference, picture, read_picture
 from stratalife.scene import compat
 from stratalife.scene.output.stills import render_still
 from stratalife.scene.stage.render_settings import apply_render_settings
-from stratalife.scene.stage.setup import set_up_stage
+from stratalife.scene.stage.setup import PARTS, set_up_stage
 
 GOLDEN = Path(__file__).parent / "golden"
 FULL = {"world_size": 18, "run_generations": 62}
@@ -66,11 +66,11 @@ def test_staging_keeps_what_the_user_had_and_can_be_repeated(make, scene):
     user_node = tree.nodes.new("CompositorNodeInvert")
     tree.links.new(user_node.outputs[0], final)
     figure = make()
-    set_up_stage(scene, [figure])
+    set_up_stage(scene, [figure], parts=PARTS)
     once = len(bpy.data.objects), len(bpy.data.worlds), len(tree.nodes)
-    set_up_stage(scene, [figure])
+    set_up_stage(scene, [figure], parts=PARTS)
     assert (len(bpy.data.objects), len(bpy.data.worlds), len(tree.nodes)) == once
-    assert (tuple(camera.location), world.use_fake_user) == ((1, 2, 3), True)
+    assert (tuple(camera.location), world.users) == ((1, 2, 3), 1)
     glow = final.links[0].from_node.inputs[0].links[0].from_node
     assert glow.inputs[0].links[0].from_node == user_node
 

@@ -1,0 +1,149 @@
+"""The glow at the end of the compositor."""
+
+import bpy
+from bpy.types import Node, NodeTree, Scene
+
+from ...errors import warn_user
+from .. import compat
+from ..nodes.builder.sockets import Socket, build_in, connect, node
+from ..ownership import Ledger, is_editable
+from .records import GLOW_ALPHA_NODE, GLOW_NODE, MUTE_PATHS, get_stage_ledger, summarize_nodes, write_free_values
+
+_PLAIN_NODE_TYPES = {"R_LAYERS", "COMPOSITE", "GROUP_OUTPUT", "VIEWER", "REROUTE"}
+"""A compositor of only these nodes does nothing to the picture."""
+_ALL_NODES = "all nodes"
+_GLOW_NODES = "glow nodes"
+
+
+def is_compositor_theirs(scene: Scene) -> bool:
+    """Return whether the user has switched the compositor off, or has nodes there that the glow has not joined."""
+    tree = compat.find_compositor(scene)
+    if tree is not None and GLOW_NODE in tree.nodes:
+        return not all(map(scene.path_resolve, compat.list_compositor_switches()))
+    has_nodes = tree is not None and any(each.type not in _PLAIN_NODE_TYPES for each in tree.nodes)
+    return has_nodes or not scene.render.use_compositing
+
+
+def ensure_glow(scene: Scene) -> None:
+    """Switch the compositor on, and put a bloom last in it, after whatever the user has there."""
+    earlier_tree = compat.find_compositor(scene)
+    if earlier_tree is not None and not is_editable(earlier_tree):
+        warn_user(f"The compositor {earlier_tree.name} is linked from another file, so it gets no glow.")
+        return
+    for path, value in compat.make_compositor_settings(scene).items():
+        get_stage_ledger(scene).write(path, value)
+    tree, final_input = compat.ensure_compositor(scene)
+    if GLOW_NODE in tree.nodes:
+        return
+    x, y = final_input.node.location[:]
+    # The nodes go below the output, so that none of the user's has to move.
+    y -= 300
+    with build_in(tree):
+        if final_input.is_linked:
+            picture = Socket(final_input.links[0].from_socket)
+        else:
+            picture = node("CompositorNodeRLayers", location=(x - 1120, y))
+        glow = compat.add_bloom(picture)
+        connect(final_input, glow)
+    glow.output.node.name = GLOW_NODE
+    glow.output.node.label = "Stratalife Glow"
+    glow.output.node.location = (x - 720, y)
+    _add_glow_alpha(tree)
+    _record_nodes(tree)
+
+
+def update_glow(scene: Scene, is_on: bool) -> None:
+    """Mute or unmute the glow, if the scene has it."""
+    tree = _find_tree_with_glow(scene)
+    if tree is None:
+        return
+    if _ALL_NODES not in Ledger(tree):
+        # An earlier version made the glow, and the first had no alpha.
+        _add_glow_alpha(tree)
+        _record_nodes(tree)
+    write_free_values(tree, dict.fromkeys(MUTE_PATHS, not is_on))
+
+
+def remove_glow(scene: Scene) -> list[str]:
+    """Take the glow out of the compositor. Return its name if it stays, because the user has changed it."""
+    tree = _find_tree_with_glow(scene)
+    ledger = get_stage_ledger(scene)
+    current = compat.find_compositor(scene)
+    recorded = Ledger(current).get_fingerprint(_ALL_NODES) if current else None
+    switches = [*compat.list_compositor_switches(), "compositing_node_group", "render.compositor_device"]
+    if current is not None and recorded not in (None, summarize_nodes(current.nodes)):
+        # The user has worked in the compositor since, so it stays on.
+        for path in switches:
+            ledger.forget(path)
+    is_our_tree = ledger.is_ours("compositing_node_group")
+    ledger.restore(*switches)
+    if tree is None:
+        return []
+    if is_our_tree:
+        if not tree.users:
+            bpy.data.node_groups.remove(tree)
+        return []
+
+    nodes = _list_glow_nodes(tree)
+    if Ledger(tree).get_fingerprint(_GLOW_NODES) not in (None, summarize_nodes(nodes)):
+        return ["Stratalife Glow"]
+    sources = [link.from_socket for link in nodes[0].inputs[0].links]
+    targets = [link.to_socket for link in tree.links if link.from_node in nodes and link.to_node not in nodes]
+    for each in nodes:
+        tree.nodes.remove(each)
+    for source in sources:
+        for target in targets:
+            tree.links.new(source, target)
+    for name in (_ALL_NODES, _GLOW_NODES, *MUTE_PATHS):
+        Ledger(tree).forget(name)
+    return []
+
+
+def _find_tree_with_glow(scene: Scene) -> NodeTree | None:
+    tree = compat.find_compositor(scene)
+    return tree if tree is not None and is_editable(tree) and GLOW_NODE in tree.nodes else None
+
+
+def _list_glow_nodes(tree: NodeTree) -> list[Node]:
+    """Return the bloom, and then the nodes that give it alpha."""
+    nodes = [tree.nodes[GLOW_NODE]]
+    if GLOW_ALPHA_NODE in tree.nodes:
+        with_alpha = tree.nodes[GLOW_ALPHA_NODE]
+        maximum = [link.from_node for link in with_alpha.inputs[1].links]
+        channels = [link.from_node for each in maximum for link in each.inputs[0].links]
+        nodes += [with_alpha, *maximum, *channels]
+    return nodes
+
+
+def _record_nodes(tree: NodeTree) -> None:
+    Ledger(tree).record(_ALL_NODES, summarize_nodes(tree.nodes))
+    Ledger(tree).record(_GLOW_NODES, summarize_nodes(_list_glow_nodes(tree)))
+
+
+def _add_glow_alpha(tree: NodeTree) -> None:
+    """Add nodes that make the glow as opaque as it is bright.
+
+    The bloom adds light but no alpha, so on a transparent background it would be lost.
+    """
+    if GLOW_ALPHA_NODE in tree.nodes:
+        return
+    glow = tree.nodes[GLOW_NODE]
+    targets = [link.to_socket for link in glow.outputs[0].links]
+    x, y = glow.location[:]
+    with build_in(tree):
+        channels = node("CompositorNodeSeparateColor", Socket(glow.outputs[0]), mode="HSV", location=(x + 180, y - 160))
+        alpha = node(
+            compat.COMPOSITOR_MATH,
+            channels[2],
+            channels[3],
+            operation="MAXIMUM",
+            use_clamp=True,
+            location=(x + 360, y - 160),
+        )
+        with_alpha = node(
+            "CompositorNodeSetAlpha", Socket(glow.outputs[0]), alpha, **compat.REPLACE_ALPHA, location=(x + 540, y)
+        )
+        for target in targets:
+            connect(target, with_alpha)
+    with_alpha.output.node.name = GLOW_ALPHA_NODE
+    with_alpha.output.node.label = "Keep the Glow"
