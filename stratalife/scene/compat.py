@@ -4,7 +4,7 @@ import sys
 from typing import Any
 
 import bpy
-from bpy.types import ID, Material, NodesModifier, NodeSocket, NodeTree, Scene
+from bpy.types import ID, AnimData, Material, NlaStrip, NodesModifier, NodeSocket, NodeTree, Scene
 
 from .nodes.builder.sockets import Socket, connect, node
 from .untyped import get_animation_data
@@ -57,13 +57,17 @@ def set_input(modifier: NodesModifier, identifier: str, value: Any) -> None:
 
 def get_fcurves(owner: ID) -> Any:
     """Return the F-curves of a data-block's action, as a collection from which they can be removed."""
-    animation = get_animation_data(owner)
-    if animation is None or animation.action is None:
+    return get_action_fcurves(get_animation_data(owner))
+
+
+def get_action_fcurves(user: AnimData | NlaStrip | None) -> Any:
+    """Return the F-curves that a data-block's animation, or an NLA strip, takes from its action."""
+    if user is None or user.action is None:
         return []
-    if not hasattr(animation, "action_slot"):
-        return animation.action.fcurves
-    strips: list[Any] = [strip for layer in animation.action.layers for strip in layer.strips]
-    channelbag = strips[0].channelbag(animation.action_slot) if strips and animation.action_slot else None
+    if not hasattr(user, "action_slot"):
+        return user.action.fcurves
+    strips: list[Any] = [strip for layer in user.action.layers for strip in layer.strips]
+    channelbag = strips[0].channelbag(user.action_slot) if strips and user.action_slot else None
     return channelbag.fcurves if channelbag else []
 
 

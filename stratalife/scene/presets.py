@@ -108,7 +108,7 @@ def adjust_settings(figure: Figure, scene: Scene, values: dict[str, Any]) -> Non
         apply_render_settings(
             scene, **{name: value for name, value in vars(after.render).items() if f"render.{name}" in changed}
         )
-    if "playback.speed" in changed:
+    if "playback.speed" in changed or ("render.fps" in changed and not figure.playback.is_edited):
         figure.set_speed(after.playback.speed)
     if "camera" in sections:
         aim_camera(scene, [figure], after.camera)

@@ -18,6 +18,7 @@ from ...scene.stage.arrangement import place_figure
 from ...scene.stage.camera import aim_camera, is_camera_unmoved
 from ...scene.stage.setup import find_free_parts, match_stage_to_look, set_up_stage
 from ...scene.stage.startup import hide_startup_cube, is_blank_scene
+from ...scene.timeline import is_playhead_theirs
 from ...tasks import Task
 from ..context import activate_object, get_active_figure
 from ..properties.draft import Draft
@@ -93,7 +94,8 @@ class _NewFigureOperator(TaskOperator):
             restart_figure(context, figure, result)
         else:
             add_figure(self, context, result, self.world_type.default_preset)
-        if self.world_type.runs_when_added and self.options.is_invoke and not bpy.app.background:
+        is_watched = self.options.is_invoke and not bpy.app.background
+        if self.world_type.runs_when_added and is_watched and not is_playhead_theirs(context.scene):
             bpy.ops.stratalife.run()  # type: ignore[attr-defined]
 
     def _find_figure_to_reseed(self, context: Context) -> Figure | None:

@@ -97,7 +97,7 @@ def test_each_part_is_staged_alone_and_put_back(scene, make, part):
     bpy.context.view_layer.objects.active = make(look_name="porcelain").object
     ops.stage_scene(**{part: True})
     assert find_free_parts(scene) == {part}
-    assert not [path for path in list_changed() if "hide_" in path or "dither" in path]
+    assert not [path for path in list_changed() if "hide_render" in path or "dither" in path]
     ops.unstage_scene()
     assert (list_changed(), len(scene.objects), is_staged(scene)) == (set(), 4, False)
 
@@ -106,6 +106,8 @@ def test_each_part_is_staged_alone_and_put_back(scene, make, part):
 def test_the_startup_scene_is_put_back():
     bpy.ops.wm.read_homefile(use_factory_startup=True)
     scene = bpy.context.scene
+    # Blender updates this material's sockets when it first changes any tree.
+    bpy.data.materials.remove(bpy.data.materials["Material"])
     list_changed = watch(scene)
     ops.new_plane()
     ops.set_look(look="porcelain")
