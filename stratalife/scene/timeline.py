@@ -4,6 +4,7 @@ import math
 
 from bpy.types import Scene
 
+from ..errors import warn_user
 from .ownership import Ledger
 
 _FACTORY_START = 1
@@ -38,6 +39,15 @@ def set_end(scene: Scene, frame: int) -> None:
 def set_end_unless_theirs(scene: Scene, frame: int) -> None:
     if not is_end_theirs(scene):
         set_end(scene, frame)
+
+
+def warn_if_past_end(scene: Scene, subject: str, frame: int) -> None:
+    """Tell the user if the "run" or the "film" outlasts their frame range."""
+    if frame > scene.frame_end:
+        warn_user(
+            f"The {subject} lasts until frame {frame}, but your frame range ends at {scene.frame_end}. "
+            "Extend Frame Range, in the sidebar, includes all of it."
+        )
 
 
 def move_playhead(scene: Scene, frame: float) -> None:

@@ -62,6 +62,16 @@ class Film:
         return figure.playback.is_edited or any(self._find_input_curves(VIEW_CHANNELS))
 
     @property
+    def replaces_edits(self) -> bool:
+        """Whether writing the shots would replace the user's keys."""
+        return self.is_edited
+
+    @property
+    def last_frame(self) -> int | None:
+        """The frame at which the film ends."""
+        return self._scene.frame_end if self.is_keyed else None
+
+    @property
     def rest(self) -> dict[str, Any]:
         """The values that the settings which the film overrides have without it, by key."""
         if not self.is_keyed:
@@ -80,12 +90,12 @@ class Film:
         """The angles and the zoom at which the still camera sees the figure without the film."""
         if self.is_keyed:
             return CameraSettings(*self._figure.object[_STATE_PROPERTY]["view"])
-        camera = self._still_camera
+        camera = self.still_camera
         is_usable = is_staged(self._scene) and camera is not None and camera.type == "CAMERA"
         return measure_view(camera, self._figure, self._scene) if is_usable else DEFAULT_VIEW
 
     @property
-    def _still_camera(self) -> Object | None:
+    def still_camera(self) -> Object | None:
         """The scene's camera, or the one that it had before the film's."""
         scene = self._scene
         pivot = self._pivot
@@ -153,9 +163,13 @@ class Film:
             self._restore_figure()
             match_stage_to_look(self._scene, self._figure)
 
+    def clear_figure(self) -> None:
+        """Remove the film, before it is keyed again."""
+        self.clear()
+
     def _remove_rig(self) -> None:
         if pivot := self._pivot:
-            self._scene.camera = self._still_camera
+            self._scene.camera = self.still_camera
             for camera in _list_cameras(pivot):
                 _remove_with_actions(camera, camera.data)
             _remove_with_actions(pivot)
