@@ -44,7 +44,11 @@ def read_scene_recipe(figure: Figure, scene: Scene) -> Recipe:
 
 def apply_recipe(figure: Figure, scene: Scene, data: FigureData) -> None:
     """Replace a figure's whole recipe, and set up the scene to match."""
-    Film(figure, scene).clear()
+    film = Film(figure, scene)
+    if data.recipe.film.shots:
+        film.clear_figure()
+    else:
+        film.clear()
     is_only_figure = len(find_figures(scene.objects)) == 1
     if is_only_figure and scene.frame_end == compute_last_frame(
         scene, figure.last_generation, get_speed(figure.object)
@@ -97,7 +101,7 @@ def adjust_settings(figure: Figure, scene: Scene, values: dict[str, Any]) -> Non
     )
     needs_new_keys = film.is_keyed and affects_film and not film.is_edited
     if needs_new_keys:
-        film.clear()
+        film.clear_figure()
 
     figure.adjust({key: after[key] for key in [*values, *changed]})
     if "family" in sections:

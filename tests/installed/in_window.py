@@ -89,7 +89,8 @@ def start_empty(**settings):
         setattr(get_figure().object.stratalife, name, value)
     yield from press_button("restart")
     yield from wait_until(is_idle)
-    yield from press_button("stage_scene")
+    yield from press_button("stage_scene", camera=True)
+    yield from tap_key("RET")
     yield from press_button("use_tool", tool="stratalife.draw_tool")
 
 

@@ -137,6 +137,12 @@ def set_lens(camera: Object, figure_size: float) -> None:
     ledger.write("lens", LENS)
     ledger.write("sensor_width", _SENSOR_SIZE)
     ledger.write("sensor_height", _SENSOR_SIZE)
+    set_clipping(camera, figure_size)
+
+
+def set_clipping(camera: Object, figure_size: float) -> None:
+    """Set a clipping range that suits a figure of this size, unless the user has set their own."""
+    ledger = Ledger(camera.data)
     ledger.write_unless_theirs("clip_start", figure_size / 200)
     ledger.write_unless_theirs("clip_end", max(figure_size * 100, 1000))
 

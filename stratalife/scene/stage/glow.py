@@ -20,8 +20,7 @@ def is_compositor_theirs(scene: Scene) -> bool:
     tree = compat.find_compositor(scene)
     if tree is not None and GLOW_NODE in tree.nodes:
         return not all(map(scene.path_resolve, compat.list_compositor_switches()))
-    has_nodes = tree is not None and any(each.type not in _PLAIN_NODE_TYPES for each in tree.nodes)
-    return has_nodes or not scene.render.use_compositing
+    return (tree is not None and _has_effects(tree)) or not scene.render.use_compositing
 
 
 def ensure_glow(scene: Scene) -> None:
@@ -36,18 +35,22 @@ def ensure_glow(scene: Scene) -> None:
     if GLOW_NODE in tree.nodes:
         return
     x, y = final_input.node.location[:]
-    # The nodes go below the output, so that none of the user's has to move.
-    y -= 300
+    if _has_effects(tree):
+        # The glow goes below the output, so that none of the user's nodes has to move.
+        x -= 720
+        y -= 300
+    else:
+        final_input.node.location = (x + 720, y)
     with build_in(tree):
         if final_input.is_linked:
             picture = Socket(final_input.links[0].from_socket)
         else:
-            picture = node("CompositorNodeRLayers", location=(x - 1120, y))
+            picture = node("CompositorNodeRLayers", location=(x - 400, y))
         glow = compat.add_bloom(picture)
         connect(final_input, glow)
     glow.output.node.name = GLOW_NODE
     glow.output.node.label = "Stratalife Glow"
-    glow.output.node.location = (x - 720, y)
+    glow.output.node.location = (x, y)
     _add_glow_alpha(tree)
     _record_nodes(tree)
 
@@ -97,6 +100,10 @@ def remove_glow(scene: Scene) -> list[str]:
     for name in (_ALL_NODES, _GLOW_NODES, *MUTE_PATHS):
         Ledger(tree).forget(name)
     return []
+
+
+def _has_effects(tree: NodeTree) -> bool:
+    return any(each.type not in _PLAIN_NODE_TYPES for each in tree.nodes)
 
 
 def _find_tree_with_glow(scene: Scene) -> NodeTree | None:

@@ -53,7 +53,7 @@ def _stage_blank_scene(operator: BaseOperator, scene: Scene, figure: Figure) -> 
         set_up_stage(scene, [figure], parts=parts)
         operator.report({"INFO"}, f"Staged the scene{cube_note}")
     else:
-        operator.report({"INFO"}, f"Kept your camera and world{cube_note}. Stage Scene gives the finished look")
+        operator.report({"INFO"}, f"Added {figure.object.name}{cube_note}. Stage Scene gives the finished look")
 
 
 def restart_figure(context: Context, figure: Figure, data: FigureData) -> None:

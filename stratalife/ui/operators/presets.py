@@ -7,6 +7,7 @@ from ...recipe.schema.looks import LOOKS
 from ...recipe.schema.recipe import get_setting
 from ...recipe.schema.run_settings import RUN_SECTIONS
 from ...scene.figure.data import FigureData, compute_figure_data
+from ...scene.figure.figure import find_figures
 from ...scene.figure.inputs import clear_missing_data_names
 from ...scene.figure.modifier import find_modifier
 from ...scene.film.film import Film
@@ -43,10 +44,21 @@ class STRATALIFE_OT_apply_preset(TaskOperator):
     add: add_property()  # type: ignore[valid-type]
 
     def invoke(self, context: Context, event: Event) -> OperatorResult:
-        figure = None if self.add else get_active_figure(context)
-        if figure is None or find_modifier(figure.object) is None or not Film(figure, context.scene).is_edited:
-            return super().invoke(context, event)
-        return ask_to_replace_keys(self, context, event)
+        if self._replaces_edited_keys(context):
+            return ask_to_replace_keys(self, context, event)
+        return super().invoke(context, event)
+
+    def _replaces_edited_keys(self, context: Context) -> bool:
+        """Return whether the figure has edited keys, or the preset's film would replace another that has."""
+        active = None if self.add else get_active_figure(context)
+        has_shots = bool(get_chosen_preset(context, self.preset).recipe.film.shots)
+        for figure in find_figures(context.scene.objects):
+            if find_modifier(figure.object) is not None:
+                film = Film(figure, context.scene)
+                is_replaced = (active is not None and figure.object == active.object) or (has_shots and film.is_keyed)
+                if is_replaced and film.is_edited:
+                    return True
+        return False
 
     def make_task(self, context: Context) -> Task[FigureData]:
         pause_playback(context)
