@@ -17,6 +17,7 @@ from .file_names import find_windows_name_problem, make_numbered_name
 IMAGE_FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".exr": "OPEN_EXR"}
 MESH_SUFFIXES = (".glb", ".usdc", ".ply")
 _MIN_FREE_BYTES = 2**16
+_BLOCK_BYTES = 2**16
 
 
 class KeptElsewhereError(StratalifeError):
@@ -28,15 +29,20 @@ class KeptElsewhereError(StratalifeError):
 
 
 def check_readable(path: Path) -> None:
-    _read_first_bytes(path, 0)
+    with _report_os_errors(f"Cannot read {path}"):
+        path.open("rb").close()
 
 
 def read_bytes(path: Path, max_bytes: int) -> bytes:
     """Return the file's contents, or raise if it is larger than `max_bytes`."""
-    data = _read_first_bytes(path, max_bytes + 1)
-    if len(data) > max_bytes:
-        raise StratalifeError(f"Cannot read {path}: it is larger than the limit of {max_bytes // 2**20} MB.")
-    return data
+    data = bytearray()
+    with _report_os_errors(f"Cannot read {path}"), path.open("rb") as file:
+        # One read up to the limit would allocate all of that for each small file, which is slow on Windows.
+        while block := file.read(_BLOCK_BYTES):
+            data += block
+            if len(data) > max_bytes:
+                raise StratalifeError(f"Cannot read {path}: it is larger than the limit of {max_bytes // 2**20} MB.")
+    return bytes(data)
 
 
 def is_read_only(path: Path) -> bool:
@@ -212,11 +218,6 @@ def _make_unique_folder(parent: Path) -> Path:
     folder = parent / f".stratalife-{secrets.token_hex(6)}"
     folder.mkdir(0o777 if sys.platform == "win32" else 0o700)
     return folder
-
-
-def _read_first_bytes(path: Path, size: int) -> bytes:
-    with _report_os_errors(f"Cannot read {path}"), path.open("rb") as file:
-        return file.read(size)
 
 
 @contextmanager

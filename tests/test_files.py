@@ -12,6 +12,7 @@ from stratalife.files import (
     KeptElsewhereError,
     check_separate,
     check_writable,
+    read_bytes,
     remove_file,
     replace_atomically,
     write_text,
@@ -36,6 +37,15 @@ def read_folder():
 def finish_file(path):
     with replace_atomically(path) as partial:
         partial.write_text("new")
+
+
+def test_a_file_is_read_whole_up_to_the_limit(old):
+    data = os.urandom(2**20)
+    old.write_bytes(data)
+    assert read_bytes(old, 2**20) == data
+    old.write_bytes(data + b"!")
+    with pytest.raises(StratalifeError, match="limit of 1 MB"):
+        read_bytes(old, 2**20)
 
 
 @pytest.mark.parametrize("change", [check_writable, lambda path: write_text(path, "new"), remove_file])

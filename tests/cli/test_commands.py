@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 
@@ -89,7 +90,6 @@ def test_render_writes_numbered_frames_and_other_formats(tmp_path):
         ("render broken.blend --seed 3 -o kept.png", "run.seed cannot be set on a .blend"),
         ("render --look chalk -o kept.png", "look.name must be one of glow, ink"),
         ("render --shots growth,zoom -o film.mp4", "shot must be one of turntable"),
-        ("render --set look.link_material=Mine -o kept.png", "no such material"),
         ("export -o mesh.obj", "must end in .glb"),
         ("farm -o kept.png", "needs a folder"),
         ("farm --chunk 0 -o job", "--chunk must be"),
@@ -106,6 +106,12 @@ def test_bad_input_gets_status_2_and_one_message_and_changes_no_file(tmp_path, c
     assert (output, errors.count("\n")) == ("", 1)
     assert message in errors
     assert {path: path.is_file() and path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+@pytest.mark.thorough
+def test_a_material_that_the_scene_lacks_gets_a_warning(capsys):
+    assert main(["build", *SMALL, "--set", "look.link_material=Mine", "-o", "scene.blend"]) == 0
+    assert re.search("warning: .*Mine", capsys.readouterr().err)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs a folder that not even root can write")
