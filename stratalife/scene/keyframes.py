@@ -1,30 +1,91 @@
-"""Finding, adding, moving and removing F-curves by their data path."""
+"""Finding, writing, moving and removing F-curves by their data path, and telling whether the user has edited them."""
 
-from collections.abc import Iterable
+import hashlib
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
-from bpy.types import ID, FCurve
+from bpy.types import ID, FCurve, NlaStrip
 
 from . import compat
+from .ownership import Ledger
 from .untyped import get_animation_data
+
+_VALUE_TOLERANCE = 1e-4
 
 
 def find_fcurve(owner: ID, path: str, index: int = 0) -> FCurve | None:
-    curves: Iterable[FCurve] = compat.get_fcurves(owner)
-    return next((curve for curve in curves if curve.data_path == path and curve.array_index == index), None)
+    return _find_in(compat.get_fcurves(owner), path, index)
 
 
-def add_keys(owner: ID, path: str, keys: Iterable[tuple[float, float]], linear: bool, index: int = -1) -> None:
-    """Insert keyframes, given as (frame, value). Unless `linear`, they ease in and out and never overshoot."""
+def find_driver(owner: ID, path: str) -> FCurve | None:
+    """Return the driver of a property, unless it is muted."""
+    animation = get_animation_data(owner)
+    driver = _find_in(animation.drivers, path) if animation else None
+    return driver if driver and not driver.mute else None
+
+
+def find_strip(owner: ID, path: str) -> tuple[NlaStrip, FCurve] | None:
+    """Return the topmost NLA strip that plays a property and its curve, unless the active action overrides it."""
+    animation = get_animation_data(owner)
+    if not (animation and animation.use_nla) or (find_fcurve(owner, path) and not animation.use_tweak_mode):
+        return None
+    for track in reversed(animation.nla_tracks[:]):
+        for strip in track.strips:
+            if not (track.mute or strip.mute) and (curve := _find_in(compat.get_action_fcurves(strip), path)):
+                return strip, curve
+    return None
+
+
+def is_muted(curve: FCurve) -> bool:
+    return curve.mute or (curve.group is not None and curve.group.mute)
+
+
+def list_times_of_value(curve: FCurve, value: float, samples: Sequence[float]) -> list[float]:
+    """Return the times at which a curve has a value, looking at and between the sorted `samples`.
+
+    Where the curve jumps over the value, the time is that of the higher side.
+    """
+    times = [time for time in samples if abs(curve.evaluate(time) - value) < _VALUE_TOLERANCE]
+    for pair in pairwise(samples):
+        low, high = sorted(pair, key=curve.evaluate)
+        if curve.evaluate(low) + _VALUE_TOLERANCE <= value <= curve.evaluate(high) - _VALUE_TOLERANCE:
+            for _ in range(40):
+                middle = (low + high) / 2
+                if curve.evaluate(middle) >= value:
+                    high = middle
+                else:
+                    low = middle
+            times.append(high)
+    return sorted(times)
+
+
+def replace_keys(owner: ID, path: str, keys: Sequence[tuple[float, float]], linear: bool, index: int = -1) -> FCurve:
+    """Make a curve play just these (time, value) keys. Unless `linear`, they ease in and out and never overshoot."""
     _make_action_single_user(owner)
-    for frame, value in keys:
-        if find_fcurve(owner, path, max(index, 0)) is None:
-            owner.keyframe_insert(path, index=index, frame=frame)
-        curve = find_fcurve(owner, path, max(index, 0))
-        key = curve.keyframe_points.insert(frame, value)
-        key.interpolation = "LINEAR" if linear else "BEZIER"
-        key.handle_left_type = key.handle_right_type = "AUTO_CLAMPED"
-        curve.update()
-    owner.update_tag(refresh={"DATA", "TIME"} if owner.id_type == "OBJECT" else set())
+    if find_fcurve(owner, path, max(index, 0)) is None:
+        owner.keyframe_insert(path, index=index, frame=keys[0][0])
+    curve = find_fcurve(owner, path, max(index, 0))
+    curve.keyframe_points.clear()
+    for modifier in curve.modifiers[:]:
+        curve.modifiers.remove(modifier)
+    curve.mute = curve.lock = False
+    curve.extrapolation = "CONSTANT"
+    for time, value in keys:
+        _insert_key(curve, time, value, linear)
+    _tag_changed(owner)
+    return curve
+
+
+def append_key(owner: ID, path: str, time: float, value: float) -> None:
+    """Continue a curve in a straight line to a later key. Up to its last key, it keeps its shape."""
+    _make_action_single_user(owner)
+    curve = find_fcurve(owner, path)
+    last = curve.keyframe_points[-1]
+    # An automatic handle would turn toward the new key.
+    last.handle_left_type = last.handle_right_type = "FREE"
+    last.interpolation = "LINEAR"
+    _insert_key(curve, time, value, linear=True)
+    _tag_changed(owner)
 
 
 def remove_keys(owner: ID, path: str) -> None:
@@ -39,7 +100,12 @@ def move_fcurves(owner: ID, new_paths: dict[str, str | None]) -> None:
     animation = get_animation_data(owner)
     if animation is None:
         return
-    for curves in (compat.get_fcurves(owner), animation.drivers):
+    strips = [strip for track in animation.nla_tracks for strip in track.strips if strip.action != animation.action]
+    # An action that others use too must keep their paths.
+    strip_curves = [
+        compat.get_action_fcurves(strip) for strip in strips if strip.action and _count_users(strip.action) == 1
+    ]
+    for curves in (compat.get_fcurves(owner), animation.drivers, *strip_curves):
         for curve in list(curves):
             if curve.data_path not in new_paths:
                 continue
@@ -49,14 +115,50 @@ def move_fcurves(owner: ID, new_paths: dict[str, str | None]) -> None:
                 curves.remove(curve)
 
 
-def summarize_fcurve(curve: FCurve) -> str:
-    """Return a text that describes a curve well enough to tell later whether the user has edited it."""
-    keys = [f"{key.co.x:.2f} {key.co.y:.2f} {key.interpolation}" for key in curve.keyframe_points]
-    return ", ".join([*keys, curve.extrapolation, *(modifier.type for modifier in curve.modifiers)])
+def record_curve(owner: ID, name: str, curve: FCurve) -> None:
+    """Note in the owner's ledger that a curve is ours. `name` outlasts the data path, which Rebuild can change."""
+    Ledger(owner).record(name, _compute_fingerprint(curve))
+
+
+def is_curve_as_recorded(owner: ID, name: str, curve: FCurve | None) -> bool:
+    """Whether a curve is as we wrote it, or is missing and we wrote none."""
+    return Ledger(owner).get_fingerprint(name) == (_compute_fingerprint(curve) if curve else None)
+
+
+def _compute_fingerprint(curve: FCurve) -> str:
+    """Return a text that changes with all that affects how a curve plays. Ours have no modifiers to describe."""
+    keys = [
+        (
+            [f"{number:.5g}" for point in (key.handle_left, key.handle_right) for number in point[:]],
+            (key.co[:], key.interpolation, key.handle_left_type, key.handle_right_type, key.type),
+        )
+        for key in curve.keyframe_points
+    ]
+    settings = (is_muted(curve), curve.lock, curve.extrapolation, curve.auto_smoothing, len(curve.modifiers))
+    return hashlib.sha256(repr((keys, settings)).encode()).hexdigest()[:16]
+
+
+def _find_in(curves: Iterable[FCurve], path: str, index: int = 0) -> FCurve | None:
+    return next((curve for curve in curves if curve.data_path == path and curve.array_index == index), None)
+
+
+def _insert_key(curve: FCurve, time: float, value: float, linear: bool) -> None:
+    key = curve.keyframe_points.insert(time, value)
+    key.interpolation = "LINEAR" if linear else "BEZIER"
+    key.handle_left_type = key.handle_right_type = "AUTO_CLAMPED"
+    curve.update()
+
+
+def _tag_changed(owner: ID) -> None:
+    owner.update_tag(refresh={"DATA", "TIME"} if owner.id_type == "OBJECT" else set())
+
+
+def _count_users(data: ID) -> int:
+    return data.users - data.use_fake_user
 
 
 def _make_action_single_user(owner: ID) -> None:
     """Copy an action that is shared, so that editing a duplicate's keys does not change the original's."""
     animation = get_animation_data(owner)
-    if animation and animation.action and animation.action.users - animation.action.use_fake_user > 1:
+    if animation and animation.action and not animation.use_tweak_mode and _count_users(animation.action) > 1:
         animation.action = animation.action.copy()

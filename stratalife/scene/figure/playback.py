@@ -1,17 +1,23 @@
 """The keyframes that play a figure."""
 
 import math
+from collections.abc import Callable
+from numbers import Real
+from typing import NamedTuple
 
-from bpy.types import FCurve, Object, Scene
+import bpy
+from bpy.types import FCurve, NlaStrip, Object, Scene
 
-from ...errors import StratalifeError
+from ...errors import StratalifeError, warn_user
 from ...recipe.schema.scene_settings import MAX_FRAME
-from ..keyframes import add_keys, find_fcurve, remove_keys, summarize_fcurve
-from ..timeline import is_playhead_theirs, move_playhead, set_end_unless_theirs
+from .. import keyframes, released_animation, timeline
+from ..ownership import Ledger, is_editable
 from .inputs import PRESENT, ModifierInputs
 
 _PLAYBACK_PROPERTY = "stratalife_playback"
-"""On the figure's object: the speed, and a summary of the keys as they were written."""
+"""On the figure's object: the speed."""
+_KEYS = "playback keys"
+"""The entry in the object's ledger."""
 
 
 def get_frame_rate(scene: Scene) -> float:
@@ -23,9 +29,14 @@ def get_speed(owner: Object) -> float:
     return float(owner[_PLAYBACK_PROPERTY]["speed"])
 
 
+def compute_steady_frame(scene: Scene, generation: int, speed: float) -> float:
+    """Return the frame at which playback at this speed, from the scene's first frame, reaches a generation."""
+    return scene.frame_start + timeline.time_to_frame(scene, generation * get_frame_rate(scene) / speed)
+
+
 def compute_last_frame(scene: Scene, last: int, speed: float) -> int:
-    """Return the frame at which playback at this speed reaches generation `last`."""
-    return int(scene.frame_start) + math.ceil(last * get_frame_rate(scene) / speed - 1e-3)
+    """Return the whole frame at which playback at this speed has reached generation `last`."""
+    return timeline.round_up_frame(compute_steady_frame(scene, last, speed))
 
 
 def check_fits_timeline(scene: Scene, last: int, speed: float) -> None:
@@ -34,6 +45,15 @@ def check_fits_timeline(scene: Scene, last: int, speed: float) -> None:
             f"At {speed:g} generations a second, generation {last:,} lies past Blender's last frame. "
             "Raise playback.speed."
         )
+
+
+class _PlayingCurve(NamedTuple):
+    """The curve that plays Generation, from the active action or from an NLA strip."""
+
+    curve: FCurve
+    times: list[float]
+    """Sorted times on the curve, between which it has no sharp turns."""
+    to_frame: Callable[[float], float]
 
 
 class Playback:
@@ -49,65 +69,175 @@ class Playback:
 
     @property
     def is_edited(self) -> bool:
-        """Whether the user has changed the keys since they were written."""
+        """Whether the user has changed the keys since they were written, or plays Generation by other means."""
         curve = self._find_curve()
-        return curve is None or summarize_fcurve(curve) != self._owner[_PLAYBACK_PROPERTY]["keys"]
+        if curve is None or self.is_driven or self._find_strip():
+            return True
+        if _KEYS in Ledger(self._owner):
+            return not keyframes.is_curve_as_recorded(self._owner, _KEYS, curve)
+        return not released_animation.is_playback_unedited(self._owner, curve)
 
-    def write_keys(self, scene: Scene, last: int, speed: float) -> None:
-        """Replace the keys with ones that play up to a generation at a steady speed."""
+    @property
+    def is_driven(self) -> bool:
+        return keyframes.find_driver(self._owner, self._path) is not None
+
+    @property
+    def is_muted(self) -> bool:
+        curve = self._find_curve()
+        return curve is not None and keyframes.is_muted(curve) and not self.is_driven
+
+    @property
+    def obstacle(self) -> str | None:
+        """Why the keys cannot be continued to later generations, as the start of a sentence. None if they can."""
+        curve = self._find_curve()
+        if self.is_driven:
+            return "Generation has a driver"
+        if strip := self._find_strip():
+            return f'The NLA strip "{strip[0].name}" plays Generation'
+        if curve is None or not curve.keyframe_points:
+            return None
+        if not is_editable(curve.id_data):
+            return "The keyframes on Generation are linked from another file"
+        if keyframes.is_muted(curve):
+            return "The keyframes on Generation are muted"
+        if curve.lock:
+            return "The keyframes on Generation are locked"
+        if curve.modifiers or curve.extrapolation != "CONSTANT":
+            return "The keyframes on Generation have a modifier or extrapolation"
+        if any(key.co.y > curve.keyframe_points[-1].co.y for key in curve.keyframe_points):
+            return "The keyframes on Generation run backward"
+        return None
+
+    def get_last_frame(self, scene: Scene) -> int | None:
+        """Return the frame of the last key that plays, if there is one."""
+        playing = self._find_playing_curve(scene)
+        if playing is None:
+            return None
+        return timeline.round_up_frame(max(map(playing.to_frame, playing.curve.range()[:])))
+
+    def write_keys(self, scene: Scene, last: int, speed: float, warn: bool = True) -> None:
+        """Replace the keys with ones that play up to a generation at a steady speed, from the scene's first frame."""
         check_fits_timeline(scene, last, speed)
-        remove_keys(self._owner, self._inputs.get_path(PRESENT))
-        self._add_key(scene, scene.frame_start, 0)
-        self._add_key(scene, scene.frame_start + last * get_frame_rate(scene) / speed, last)
-        self._owner[_PLAYBACK_PROPERTY] = {"speed": speed, "keys": summarize_fcurve(self._find_curve())}
+        old_end = self.get_last_frame(scene)
+        self._write_line(timeline.frame_to_time(scene, scene.frame_start), get_frame_rate(scene) / speed, last)
+        self._fit_range(scene, old_end, warn)
+        self._owner[_PLAYBACK_PROPERTY] = {"speed": speed}
+        if warn and self.is_driven:
+            warn_user("Generation has a driver, which overrides its keyframes.")
 
     def extend_keys(self, scene: Scene, last: int) -> None:
-        """Make the keys play up to a generation. Keys that the user has edited stay, and one more follows them."""
-        if not self.is_edited:
-            self.write_keys(scene, last, self.speed)
+        """Make the keys play up to a generation, unless there is an `obstacle`.
+
+        Our keys stay on their line. Keys that the user has edited stay as they are, and one more follows them.
+        """
+        if self.obstacle:
             return
+        old_end = self.get_last_frame(scene)
         curve = self._find_curve()
+        pace = get_frame_rate(scene) / self.speed
         if curve is None or not curve.keyframe_points:
-            frame: float = scene.frame_current
-            generation = self._inputs[PRESENT]
+            time = timeline.frame_to_time(scene, scene.frame_float)
+            present = min(self._inputs[PRESENT], last)
+            keys = [(time, present), (time + (last - present) * pace, last)]
+            keyframes.replace_keys(self._owner, self._path, keys, linear=True)
         else:
-            frame, generation = curve.keyframe_points[-1].co[:]
-        if curve is None or all(key.co.y < last for key in curve.keyframe_points):
-            self._add_key(scene, frame, generation)
-            self._add_key(scene, frame + (last - generation) * get_frame_rate(scene) / self.speed, last)
+            start = curve.keyframe_points[0].co.x
+            time, generation = curve.keyframe_points[-1].co[:]
+            if self.is_edited:
+                if generation < last:
+                    keyframes.append_key(self._owner, self._path, time + (last - generation) * pace, last)
+            elif generation != last:
+                # Keys have single precision, so their own pace is used only if the frame rate has changed.
+                if generation and not math.isclose(start + generation * pace, time, rel_tol=1e-6):
+                    pace = (time - start) / generation
+                self._write_line(start, pace, last)
+        self._fit_range(scene, old_end, warn=True)
 
-    def show(self, scene: Scene, generation: float) -> None:
-        """Move the scene to the first moment at which a generation is on display."""
-        curve = self._find_curve()
-        if curve is None or not curve.keyframe_points or curve.mute:
+    def reaches(self, scene: Scene, generation: float) -> bool:
+        """Whether `show` can put a generation on display with the keys as they are."""
+        if self.is_driven:
+            return False
+        playing = self._find_playing_curve(scene)
+        return playing is None or max(map(playing.curve.evaluate, playing.times)) > generation - 1e-3
+
+    def find_frame(self, scene: Scene, generation: float, near: float | None = None) -> float | None:
+        """Return the first frame that shows a generation, or the one nearest to `near`. None if no keys play.
+
+        If the keys never get to the generation, the frame is where they come closest.
+        """
+        playing = self._find_playing_curve(scene)
+        if playing is None:
+            return None
+        curve, samples, to_frame = playing
+        times = keyframes.list_times_of_value(curve, generation, samples) or [
+            min(samples, key=lambda time: abs(curve.evaluate(time) - generation))
+        ]
+        time = min(times, key=lambda time: to_frame(time) if near is None else abs(to_frame(time) - near))
+        frame = to_frame(time)
+        time_of_whole_frame = time + (round(frame) - frame) / (to_frame(time + 1) - frame)
+        return round(frame) if abs(curve.evaluate(time_of_whole_frame) - curve.evaluate(time)) < 1e-3 else frame
+
+    def show(self, scene: Scene, generation: float, near: float | None = None) -> None:
+        """Move the playhead to the frame that `find_frame` gives. Without keys, set Generation itself."""
+        if not isinstance(generation, Real) or not math.isfinite(generation):
+            raise StratalifeError(f"A generation must be a finite number, not {generation!r}.")
+        if self.is_driven:
+            raise StratalifeError(
+                f"Generation has a driver, so Stratalife cannot tell which frame shows generation {generation:g}."
+            )
+        frame = self.find_frame(scene, generation, near)
+        if frame is None:
             self._inputs[PRESENT] = generation
-            return
-
-        early, late = curve.range()[:]
-        if curve.evaluate(early) >= generation:
-            late = early
-        # Whatever shape the user has given the keys, find the first key that gets there, then bisect.
-        late = next((key.co.x for key in curve.keyframe_points if key.co.y >= generation), late)
-        for _ in range(40):
-            middle = (early + late) / 2
-            if curve.evaluate(middle) >= generation:
-                late = middle
-            else:
-                early = middle
-
-        whole_frame = round(late)
-        frame = whole_frame if abs(curve.evaluate(whole_frame) - generation) < 1e-3 else late
-        move_playhead(scene, frame)
+        else:
+            timeline.move_playhead(scene, frame)
 
     def show_unless_theirs(self, scene: Scene, generation: float) -> None:
         """Like `show`, but a playhead that is the user's stays where it is."""
-        if not is_playhead_theirs(scene):
+        if self.is_driven or (timeline.is_playhead_theirs(scene) and self._find_playing_curve(scene)):
+            # Keys that have just been written take effect when the scene is evaluated.
+            bpy.context.evaluated_depsgraph_get()
+        else:
             self.show(scene, generation)
 
-    def _add_key(self, scene: Scene, frame: float, generation: float) -> None:
-        """Add a key, and lengthen the frame range to include it."""
-        add_keys(self._owner, self._inputs.get_path(PRESENT), [(frame, generation)], linear=True)
-        set_end_unless_theirs(scene, max(scene.frame_end, math.ceil(frame - 1e-3)))
+    def _write_line(self, start: float, pace: float, last: int) -> None:
+        """Write our two keys. `pace` is the time that a generation takes."""
+        curve = keyframes.replace_keys(self._owner, self._path, [(start, 0), (start + last * pace, last)], linear=True)
+        keyframes.record_curve(self._owner, _KEYS, curve)
+
+    def _fit_range(self, scene: Scene, old_end: int | None, warn: bool) -> None:
+        """Lengthen the frame range to include the keys. If it is the user's, warn when their end has moved."""
+        end = self.get_last_frame(scene)
+        if end is not None:
+            timeline.set_end_unless_theirs(scene, max(scene.frame_end, end))
+            if warn and end != old_end:
+                timeline.warn_if_past_end(scene, "run", end)
+
+    @property
+    def _path(self) -> str:
+        return self._inputs.get_path(PRESENT)
 
     def _find_curve(self) -> FCurve | None:
-        return find_fcurve(self._owner, self._inputs.get_path(PRESENT))
+        return keyframes.find_fcurve(self._owner, self._path)
+
+    def _find_strip(self) -> tuple[NlaStrip, FCurve] | None:
+        return keyframes.find_strip(self._owner, self._path)
+
+    def _find_playing_curve(self, scene: Scene) -> _PlayingCurve | None:
+        strip, curve = self._find_strip() or (None, self._find_curve())
+        if curve is None or not curve.keyframe_points or keyframes.is_muted(curve) or self.is_driven:
+            return None
+        times = {key.co.x for key in curve.keyframe_points}
+        if strip is None:
+            if curve.modifiers or curve.extrapolation != "CONSTANT":
+                end = timeline.frame_to_time(scene, max(scene.frame_end, scene.frame_current))
+                times |= {timeline.frame_to_time(scene, scene.frame_start), end}
+            return _PlayingCurve(curve, sorted(times), lambda time: timeline.time_to_frame(scene, time))
+
+        first = strip.action_frame_start
+        last = strip.action_frame_end
+
+        def to_frame(time: float) -> float:
+            played = last - time if strip.use_reverse else time - first
+            return timeline.time_to_frame(scene, strip.frame_start + played * strip.scale)
+
+        return _PlayingCurve(curve, sorted({first, last} | {time for time in times if first < time < last}), to_frame)

@@ -1,44 +1,33 @@
-"""Writing a film as ordinary keyframes, on the figure's modifier and on a camera that is parented to a pivot."""
+"""Writing a film as ordinary keyframes, on the figure's modifier and on a camera rig."""
 
-import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import bpy
-from bpy.types import ID, FCurve, Object, Scene
+from bpy.types import FCurve, Object, Scene
 
-from ...errors import StratalifeError
-from ...recipe.schema.recipe import Setting, get_setting
+from ...errors import StratalifeError, warn_user
+from ...recipe.schema.recipe import get_setting
 from ...recipe.schema.scene_settings import MAX_FRAME, CameraSettings
-from .. import compat
+from .. import keyframes, released_animation, timeline
 from ..figure.figure import Figure, find_figures
 from ..figure.inputs import PRESENT
-from ..figure.playback import get_frame_rate
-from ..keyframes import add_keys, find_fcurve, remove_keys, summarize_fcurve
+from ..figure.modifier import find_modifier
+from ..figure.playback import compute_last_frame, get_frame_rate
 from ..lineage.suggestion import suggest_cell
+from ..ownership import Ledger, is_editable
 from ..stage.backdrop import is_staged
-from ..stage.camera import (
-    DEFAULT_VIEW,
-    add_camera,
-    angles_to_rotation,
-    find_staged_object,
-    fit_sensor,
-    measure_view,
-    set_lens,
-)
+from ..stage.camera import DEFAULT_VIEW, angles_to_rotation, measure_view
 from ..stage.setup import match_stage_to_look, set_up_stage
-from ..timeline import move_playhead_unless_theirs, set_end_unless_theirs
-from ..untyped import get_animation_data, has_custom_property
+from ..untyped import has_custom_property
 from ..worlds.lookup import get_placement
 from .poses import CAMERA_CHANNELS, VIEW_CHANNELS, Pose
+from .rig import Rig, find_rigs
 from .shots import SHOTS_WITH_PICKED_CELL, ShotPlanner, get_shot_length
 
 _STATE_PROPERTY = "stratalife_film"
-"""On the figure's object: what `Film.clear` restores, and a summary of the keys as they were written."""
-_FIGURE_PROPERTY = "stratalife_figure"
-"""On the pivot: the object of the figure that is filmed."""
-_PIVOT_PROPERTY = "stratalife_pivot"
-"""On the pivot: the name of the camera that the scene had before."""
+"""On the figure's object: what `Film.clear` restores."""
+_FIGURE_CHANNELS = {"present": PRESENT} | {key: get_setting(key) for key in VIEW_CHANNELS}
 
 
 class Film:
@@ -55,21 +44,26 @@ class Film:
 
     @property
     def is_edited(self) -> bool:
-        """Whether writing the shots would replace keys that the user has made or changed."""
+        """Whether the user has made or changed keys on what a film animates."""
         figure = self._figure
-        if self.is_keyed:
-            return bool(self._summarize_keys() != figure.object[_STATE_PROPERTY]["keys"])
-        return figure.playback.is_edited or any(self._find_input_curves(VIEW_CHANNELS))
+        curves = self._find_figure_curves()
+        if not self.is_keyed:
+            return figure.playback.is_edited or any(curve for channel, curve in curves.items() if channel != "present")
+        rig = self._rig
+        if figure.playback.is_driven or (rig is not None and rig.is_edited):
+            return True
+        if released_animation.has_film_summary(figure.object):
+            return not released_animation.is_film_unedited(figure.object, self._list_curves())
+        return not all(
+            keyframes.is_curve_as_recorded(figure.object, f"film {channel}", curve) for channel, curve in curves.items()
+        )
 
     @property
     def replaces_edits(self) -> bool:
-        """Whether writing the shots would replace the user's keys."""
-        return self.is_edited
-
-    @property
-    def last_frame(self) -> int | None:
-        """The frame at which the film ends."""
-        return self._scene.frame_end if self.is_keyed else None
+        """Whether writing the shots would replace the user's keys, in this film or in one that makes way for it."""
+        rig = self._rig
+        is_rig_edited = rig is not None and rig.is_edited
+        return is_rig_edited or any(film.is_edited for film in [self, *self._list_rival_films()])
 
     @property
     def rest(self) -> dict[str, Any]:
@@ -97,96 +91,132 @@ class Film:
     @property
     def still_camera(self) -> Object | None:
         """The scene's camera, or the one that it had before the film's."""
-        scene = self._scene
-        pivot = self._pivot
-        if pivot is None or scene.camera is None or scene.camera.parent != pivot:
-            return scene.camera
-        return scene.objects.get(pivot[_PIVOT_PROPERTY]) or find_staged_object(scene, "CAMERA")
+        rig = self._rig
+        return rig.find_still_camera(self._scene) if rig else self._scene.camera
+
+    @property
+    def last_frame(self) -> int | None:
+        """The frame at which the film's keys end, or without a film the run's. None if there are no keys."""
+        if not self.is_keyed:
+            return self._figure.playback.get_last_frame(self._scene)
+        times = [curve.range()[1] for curve in self._list_curves()]
+        return _find_last_frame(self._scene, times, self._figure.object_settings["film.shots"]) if times else None
 
     def write_keys(self, shots: Sequence[Any] | None = None) -> None:
-        """Replace the keys with those of `shots`, by default the figure's own, and set the frame range to match."""
+        """Replace the keys with those of `shots`, by default the figure's own. A frame range of ours follows them."""
         figure = self._figure
         scene = self._scene
         figure.check_editable()
         shots = figure.object_settings["film.shots"] if shots is None else get_setting("film.shots").read(shots)
-        shot_names = [entry["shot"] for entry in shots]
-        needs_pick = bool(SHOTS_WITH_PICKED_CELL.intersection(shot_names))
-        if scene.frame_start + sum(map(get_shot_length, shots)) * get_frame_rate(scene) > MAX_FRAME:
-            raise StratalifeError("The film would end past Blender's last frame. Shorten it.")
-        if needs_pick and not len(figure.read_history().cell):
-            raise StratalifeError("No cell ever lives in this run, so there is no birth or ancestry to show.")
-        if "birth" in shot_names and figure.stored_recipe.highlight.mode != "ancestors":
-            raise StratalifeError("A birth shot lights a cell's parents. Set Trace to Ancestors.")
-
-        self.clear()
-        figure.adjust({"film.shots": shots})
         if not shots:
+            self.clear()
+            figure.adjust({"film.shots": shots})
             return
 
-        # A scene has only one film, so other figures lose theirs.
-        for other in find_figures(
-            candidate
-            for candidate in scene.objects
-            if has_custom_property(candidate, _STATE_PROPERTY) and not candidate.library
-        ):
-            Film(other, scene).clear()
-        self._remove_rig()
-        if scene.camera is None:
-            set_up_stage(scene, [figure])
-        figure.show(figure.last_generation)
-        bpy.context.evaluated_depsgraph_get()
-        view = self.view
-        frame_end = scene.frame_end
-        suggested = (
-            self._highlight_suggested_cell(view) if needs_pick and not figure.stored_recipe.highlight.cells else ""
-        )
-
-        planner = ShotPlanner(figure, view, shot_names)
-        poses = planner.plan_poses(shots)
-        loops = shot_names == ["turntable"] and not shots[0].get("hold")
-        animated = self._write_poses(poses, planner.rest, loops)
-
-        rest = {key: planner.rest[key] for key in animated}
-        state = {"rest": rest, "view": list(vars(view).values()), "frame_end": frame_end, "suggested": suggested}
-        figure.object[_STATE_PROPERTY] = {**state, "keys": self._summarize_keys()}
+        self._check_shots(shots)
+        with timeline.visit_frame(scene, self._find_still_frame()):
+            if get_placement(figure).scale < 1e-9:
+                raise StratalifeError(f"{figure.object.name} has a scale of 0, so there is nothing to film.")
+            for film in [self, *self._list_rival_films()]:
+                film.clear_figure()
+            figure.adjust({"film.shots": shots})
+            self._write_shots(shots)
         match_stage_to_look(scene, figure)
-        move_playhead_unless_theirs(scene, scene.frame_start)
+        timeline.move_playhead_unless_theirs(scene, scene.frame_start)
+        timeline.warn_if_past_end(scene, "film", self.last_frame)
+        if figure.playback.is_driven:
+            warn_user("Generation has a driver, which overrides the film's keyframes.")
 
     def clear(self) -> None:
-        """Remove the film: play the generations at a steady speed again, and restore the scene's earlier camera."""
-        if self.is_keyed:
-            self._figure.check_editable()
-            # A duplicate has its original's keys, but the camera and the frame range are not its own.
-            if self._pivot is None or self._pivot.get(_FIGURE_PROPERTY) in (None, self._figure.object):
-                self._remove_rig()
-                set_end_unless_theirs(self._scene, self._figure.object[_STATE_PROPERTY]["frame_end"])
-            self._restore_figure()
-            match_stage_to_look(self._scene, self._figure)
+        """Remove the film: play the generations at a steady speed again, and restore the scene's earlier camera.
+
+        The figure's keys are the same in every scene that has it, so each of them loses the film.
+        """
+        figure = self._figure
+        was_keyed = self.is_keyed
+        rigs = [rig for rig in find_rigs(bpy.data.objects) if rig.figure_object == figure.object]
+        scenes = {scene for rig in rigs for scene in rig.pivot.users_scene} | ({self._scene} if was_keyed else set())
+        self.clear_figure()
+        for rig in rigs:
+            rig.remove()
+        if was_keyed:
+            figure.playback.show_unless_theirs(self._scene, figure.last_generation)
+        for scene in scenes:
+            match_stage_to_look(scene, figure)
 
     def clear_figure(self) -> None:
-        """Remove the film, before it is keyed again."""
-        self.clear()
+        """Remove the film's keys from the figure, and put back the values that they overrode.
 
-    def _remove_rig(self) -> None:
-        if pivot := self._pivot:
-            self._scene.camera = self.still_camera
-            for camera in _list_cameras(pivot):
-                _remove_with_actions(camera, camera.data)
-            _remove_with_actions(pivot)
-            fit_sensor(self._scene)
-
-    def _restore_figure(self) -> None:
-        """Remove the film's keys from the figure, and put back the values that they overrode."""
+        The rig stays, for `write_keys` to key again.
+        """
+        if not self.is_keyed:
+            return
         figure = self._figure
+        figure.check_editable()
+        rig = self._rig
+        # A duplicate has its original's keys, but the frame range is not its own.
+        if rig is None or rig.figure_object in (None, figure.object):
+            timeline.set_end_unless_theirs(self._scene, figure.object[_STATE_PROPERTY]["frame_end"])
+
         rest = self.rest
         if rest.pop("highlight.cells", None) is not None:
             figure.clear_highlight()
         for key, value in rest.items():
-            remove_keys(figure.object, figure.inputs.get_path(key))
+            keyframes.remove_keys(figure.object, figure.inputs.get_path(key))
             figure.inputs[key] = value
+        for channel in ["present", *rest]:
+            Ledger(figure.object).forget(f"film {channel}")
         del figure.object[_STATE_PROPERTY]
-        figure.playback.write_keys(self._scene, figure.last_generation, figure.playback.speed)
-        figure.show(figure.last_generation)
+        figure.playback.write_keys(self._scene, figure.last_generation, figure.playback.speed, warn=False)
+
+    def _check_shots(self, shots: Sequence[dict[str, Any]]) -> None:
+        scene = self._scene
+        names = {entry["shot"] for entry in shots}
+        length = timeline.time_to_frame(scene, sum(map(get_shot_length, shots)) * get_frame_rate(scene))
+        if scene.frame_start + length > MAX_FRAME:
+            raise StratalifeError("The film would end past Blender's last frame. Shorten it.")
+        if names & SHOTS_WITH_PICKED_CELL and not len(self._figure.read_history().cell):
+            raise StratalifeError("No cell ever lives in this run, so there is no birth or ancestry to show.")
+        if "birth" in names and self._figure.stored_recipe.highlight.mode != "ancestors":
+            raise StratalifeError("A birth shot lights a cell's parents. Set Trace to Ancestors.")
+
+    def _find_still_frame(self) -> float:
+        """Return the frame that shows the last generation without the film. The figure is measured there."""
+        playback = self._figure.playback
+        last = self._figure.last_generation
+        frame = None if self.is_keyed else playback.find_frame(self._scene, last)
+        return compute_last_frame(self._scene, last, playback.speed) if frame is None else frame
+
+    def _write_shots(self, shots: Sequence[dict[str, Any]]) -> None:
+        """Plan the shots for the figure as it is now, without a film, and key them."""
+        figure = self._figure
+        scene = self._scene
+        bpy.context.evaluated_depsgraph_get()
+        figure.inputs[PRESENT] = figure.last_generation
+        if self.still_camera is None and scene.camera is None:
+            set_up_stage(scene, [figure])
+        view = self.view
+        names = [entry["shot"] for entry in shots]
+        needs_pick = SHOTS_WITH_PICKED_CELL.intersection(names) and not figure.stored_recipe.highlight.cells
+        suggested = self._highlight_suggested_cell(view) if needs_pick else ""
+
+        planner = ShotPlanner(figure, view, names)
+        keys = _list_keys(scene, planner.plan_poses(shots), _is_loop(shots))
+        rest = {key: value for key, value in planner.rest.items() if any(keyed != value for _, keyed in keys[key])}
+        size = 2 * get_placement(figure).scale
+        rig = self._rig or Rig.create(scene, size)
+        rig.attach(scene, figure.object, size)
+        rig.write_keys({channel: keys[channel] for channel in CAMERA_CHANNELS}, linear=_is_loop(shots))
+        for channel in ["present", *rest]:
+            setting = _FIGURE_CHANNELS[channel]
+            values = [(time, figure.inputs.to_keyframe_value(setting, value)) for time, value in keys[channel]]
+            curve = keyframes.replace_keys(figure.object, figure.inputs.get_path(setting), values, linear=False)
+            keyframes.record_curve(figure.object, f"film {channel}", curve)
+
+        state = {"rest": rest, "view": list(vars(view).values()), "frame_end": scene.frame_end, "suggested": suggested}
+        figure.object[_STATE_PROPERTY] = state
+        last_frame = _find_last_frame(scene, [time for pairs in keys.values() for time, _ in pairs], shots)
+        timeline.set_end_unless_theirs(scene, last_frame)
 
     def _highlight_suggested_cell(self, view: CameraSettings) -> str:
         """Highlight a cell that films well, and return the highlighted cells as text."""
@@ -198,89 +228,54 @@ class Film:
         figure.highlight([suggest_cell(figure, rotation, generation)], generation)
         return str(figure.stored_recipe.highlight.cells)
 
-    def _write_poses(self, poses: list[tuple[float, Pose]], rest: Pose, loops: bool) -> list[str]:
-        """Key the figure and a new camera rig. Return the keys of the view settings that are animated."""
-        figure = self._figure
-        scene = self._scene
-        inputs = figure.inputs
-        seconds = poses[-1][0]
-        frame_count = max(round(seconds * get_frame_rate(scene)), 2)
-        set_end_unless_theirs(scene, scene.frame_start + frame_count - 1)
-        # A loop's last pose is the same as its first, so it lies one frame past the end.
-        frames_per_second = (frame_count if loops else frame_count - 1) / seconds
-
-        def list_keyframes(channel: str) -> list[tuple[int, float]]:
-            """Return a channel's (frame, value) pairs, or just the first if the value never changes."""
-            keyframes = [
-                (scene.frame_start + round(time * frames_per_second), pose[channel])
-                for time, pose in poses
-                if channel in pose
-            ]
-            return keyframes if len({value for _, value in keyframes}) > 1 else keyframes[:1]
-
-        animated = [key for key in rest if any(value != rest[key] for _, value in list_keyframes(key))]
-        settings = {"present": PRESENT} | {key: get_setting(key) for key in animated}
-        for channel, setting in settings.items():
-            remove_keys(figure.object, inputs.get_path(setting))
-            keyframes = [(frame, inputs.to_keyframe_value(setting, value)) for frame, value in list_keyframes(channel)]
-            add_keys(figure.object, inputs.get_path(setting), keyframes, linear=False)
-
-        pivot, camera = self._add_rig()
-        # For each camera channel: the data-block, the data path, the array index, and how to convert the value.
-        targets: list[tuple[ID, str, int, Callable[[float], float]]] = [
-            *((pivot, "location", axis, float) for axis in range(3)),
-            (pivot, "rotation_euler", 2, math.radians),
-            (pivot, "rotation_euler", 0, lambda up: angles_to_rotation(0, up).x),
-            (camera, "location", 2, float),
-            (camera.data, "lens", -1, float),
-        ]
-        for channel, (owner, path, index, convert) in zip(CAMERA_CHANNELS, targets, strict=True):
-            keyframes = [(frame, convert(value)) for frame, value in list_keyframes(channel)]
-            add_keys(owner, path, keyframes, linear=loops, index=index)
-        return animated
-
-    def _add_rig(self) -> tuple[Object, Object]:
-        """Add the film's camera and its pivot, and return (pivot, camera)."""
-        scene = self._scene
-        size = 2 * get_placement(self._figure).scale
-        pivot = bpy.data.objects.new("Stratalife Pivot", None)
-        pivot[_PIVOT_PROPERTY] = scene.camera.name
-        pivot[_FIGURE_PROPERTY] = self._figure.object
-        pivot.empty_display_size = size / 20
-        scene.collection.objects.link(pivot)
-        scene.camera = camera = add_camera(scene, "Stratalife Film Camera")
-        camera.parent = pivot
-        set_lens(camera, size)
-        fit_sensor(scene)
-        return pivot, camera
-
     @property
-    def _pivot(self) -> Object | None:
-        return next(
-            (candidate for candidate in self._scene.objects if has_custom_property(candidate, _PIVOT_PROPERTY)), None
-        )
+    def _rig(self) -> Rig | None:
+        """The scene's rig for this figure, or else one that is free to take over because no other scene has it."""
+        scene = self._scene
+        rigs = sorted(find_rigs(scene.objects), key=lambda rig: not rig.carries(scene.camera))
+        own = [rig for rig in rigs if rig.figure_object == self._figure.object]
+        return next(iter(own or [rig for rig in rigs if len(rig.pivot.users_scene) == 1]), None)
 
-    def _find_input_curves(self, keys: Iterable[str | Setting]) -> Iterator[FCurve | None]:
+    def _list_rival_films(self) -> list["Film"]:
+        """Return the films that make way, as a scene has only one. Those that another scene shows are spared."""
+        scene = self._scene
+        rigs = [rig for rig in find_rigs(bpy.data.objects) if set(rig.pivot.users_scene) - {scene}]
+        spared = [self._figure.object, *(rig.figure_object for rig in rigs)]
+        figures = find_figures(each for each in scene.objects if each not in spared and is_editable(each))
+        films = [Film(figure, scene) for figure in figures if find_modifier(figure.object)]
+        return [film for film in films if film.is_keyed]
+
+    def _find_figure_curves(self) -> dict[str, FCurve | None]:
         inputs = self._figure.inputs
-        return (find_fcurve(self._figure.object, inputs.get_path(key)) for key in keys if key in inputs)
+        return {
+            channel: keyframes.find_fcurve(self._figure.object, inputs.get_path(setting))
+            for channel, setting in _FIGURE_CHANNELS.items()
+            if setting in inputs
+        }
 
-    def _summarize_keys(self) -> str:
-        """Return a text that changes whenever the user edits one of the film's keys."""
-        curves = list(self._find_input_curves([PRESENT, *VIEW_CHANNELS]))
-        if pivot := self._pivot:
-            cameras = _list_cameras(pivot)
-            for owner in [pivot, *cameras, *(camera.data for camera in cameras)]:
-                curves.extend(compat.get_fcurves(owner))
-        return "; ".join(summarize_fcurve(curve) for curve in curves if curve)
-
-
-def _list_cameras(pivot: Object) -> list[Object]:
-    return [child for child in pivot.children if child.type == "CAMERA"]
+    def _list_curves(self) -> list[FCurve]:
+        """Return the curves on the film's channels: the figure's, and then the rig's."""
+        rig = self._rig
+        return [*filter(None, self._find_figure_curves().values()), *(rig.list_curves() if rig else [])]
 
 
-def _remove_with_actions(*blocks: ID) -> None:
-    """Delete data-blocks, and those of their actions that nothing else uses."""
-    animations = [get_animation_data(block) for block in blocks]
-    actions = {animation.action for animation in animations if animation and animation.action}
-    bpy.data.batch_remove(blocks)
-    bpy.data.batch_remove([action for action in actions if not action.users])
+def _is_loop(shots: Sequence[dict[str, Any]]) -> bool:
+    return [entry["shot"] for entry in shots] == ["turntable"] and not shots[0].get("hold")
+
+
+def _find_last_frame(scene: Scene, times: list[float], shots: Sequence[dict[str, Any]]) -> int:
+    return timeline.round_up_frame(timeline.time_to_frame(scene, max(times))) - _is_loop(shots)
+
+
+def _list_keys(scene: Scene, poses: list[tuple[float, Pose]], is_loop: bool) -> dict[str, list[tuple[float, float]]]:
+    """Return each channel's (time, value) pairs, or just the first if the value never changes."""
+    seconds = poses[-1][0]
+    frame_count = max(round(seconds * get_frame_rate(scene)), 2)
+    # A loop's last pose is the same as its first, so it lies one frame past the end.
+    frames_per_second = (frame_count if is_loop else frame_count - 1) / seconds
+    start = timeline.frame_to_time(scene, scene.frame_start)
+    keys: dict[str, list[tuple[float, float]]] = {}
+    for second, pose in poses:
+        for channel, value in pose.items():
+            keys.setdefault(channel, []).append((start + round(second * frames_per_second), value))
+    return {channel: pairs if len({value for _, value in pairs}) > 1 else pairs[:1] for channel, pairs in keys.items()}

@@ -32,7 +32,7 @@ class _ShotListOperator(BaseOperator):
         raise NotImplementedError
 
     def invoke(self, context: Context, event: Event) -> OperatorResult:
-        if Film(self.get_figure(context), context.scene).is_edited:
+        if Film(self.get_figure(context), context.scene).replaces_edits:
             return ask_to_replace_keys(self, context, event)
         return self.execute(context)
 
@@ -111,7 +111,12 @@ class STRATALIFE_OT_key_film(_ShotListOperator):
 class STRATALIFE_OT_clear_film(_ShotListOperator):
     bl_idname = "stratalife.clear_film"
     bl_label = "Clear Keys"
-    bl_description = "Remove the film's keys and its camera, and keep the list of shots"
+    bl_description = "Remove the film's keys and its camera, and keep the list of shots. A rig that you built on stays"
+
+    def invoke(self, context: Context, event: Event) -> OperatorResult:
+        if Film(self.get_figure(context), context.scene).is_edited:
+            return ask_to_replace_keys(self, context, event)
+        return self.execute(context)
 
     def execute(self, context: Context) -> OperatorResult:
         Film(self.get_figure(context), context.scene).clear()

@@ -17,6 +17,7 @@ from ..operators.film import (
     STRATALIFE_OT_tell_story,
 )
 from ..properties import get_properties
+from .playback import draw_range_offer
 from .widgets import FigurePanel, add_button_grid, draw_paragraph
 
 
@@ -47,6 +48,8 @@ class STRATALIFE_PT_film(FigurePanel):
             )
         if film.is_keyed and film.is_edited:
             draw_paragraph(layout, context, "You have edited the keys. New lengths wait for Key Film.")
+        if film.is_keyed:
+            draw_range_offer(layout, context, film)
 
 
 def _draw_shots(column: UILayout, figure: Figure, shots: tuple[dict[str, Any], ...]) -> None:

@@ -1,0 +1,250 @@
+"""The film's camera, and the pivot that it hangs from."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple, cast
+
+import bpy
+from bpy.types import ID, Camera, FCurve, Object, Scene
+
+from ...errors import warn_user
+from .. import compat, keyframes, released_animation
+from ..ownership import Ledger, claim, get_role, is_editable, release
+from ..stage.camera import LENS, add_camera, angles_to_rotation, find_staged_object, fit_sensor, set_clipping, set_lens
+from ..stage.records import LAMP_ROLE
+from ..untyped import get_animation_data, has_custom_property
+
+_PIVOT_ROLE = "film pivot"
+_CAMERA_ROLE = "film camera"
+_FIGURE = "stratalife_figure"
+"""On the pivot: the object of the figure that is filmed."""
+# Cameras are known by their data, because Blender's Delete leaves an object in the file while a property refers to it.
+_OWN_CAMERA = "stratalife_camera"
+"""On the pivot: the data of the film's camera. The user's duplicate of that has its role, but other data."""
+_STILL_CAMERA = "stratalife_still_camera"
+"""On the pivot: the data of the camera that the scene had before."""
+_STILL_CAMERA_NAME = "still camera"
+_REST_LENS = "stratalife_lens"
+"""On the pivot, while the film animates the lens: the focal length without that."""
+
+
+class _Target(NamedTuple):
+    """The property that a camera channel is keyed on."""
+
+    owner: ID
+    path: str
+    array_index: int
+    convert: Callable[[float], float] = float
+
+    def find_curve(self) -> FCurve | None:
+        return keyframes.find_fcurve(self.owner, self.path, max(self.array_index, 0))
+
+
+def find_rigs(objects: Iterable[Object]) -> list["Rig"]:
+    return [
+        Rig(each)
+        for each in objects
+        if (get_role(each) == _PIVOT_ROLE or has_custom_property(each, released_animation.PIVOT_MARK))
+        and is_editable(each)
+    ]
+
+
+class Rig:
+    """A wrapper around a pivot. The rig is made once and then keyed in place, so the user can build on it."""
+
+    def __init__(self, pivot: Object) -> None:
+        self.pivot = pivot
+
+    @classmethod
+    def create(cls, scene: Scene, figure_size: float) -> "Rig":
+        pivot = claim(bpy.data.objects.new("Stratalife Pivot", None), _PIVOT_ROLE)
+        pivot.empty_display_size = figure_size / 20
+        scene.collection.objects.link(pivot)
+        return cls(pivot)
+
+    @property
+    def figure_object(self) -> Object | None:
+        figure_object: Object | None = self.pivot.get(_FIGURE)
+        return figure_object
+
+    @property
+    def camera(self) -> Object | None:
+        """The film's camera, unless the user has deleted it or taken it off the pivot."""
+        if self._is_released:
+            return released_animation.find_film_camera(self.pivot)
+        data = self.pivot.get(_OWN_CAMERA)
+        return next(
+            (each for each in self.pivot.children if get_role(each) == _CAMERA_ROLE and each.data == data), None
+        )
+
+    @property
+    def is_edited(self) -> bool:
+        """Whether a curve on a camera channel is not as it was written. A released rig's figure has that record."""
+        return not self._is_released and not all(
+            keyframes.is_curve_as_recorded(target.owner, f"{channel} keys", target.find_curve())
+            for channel, target in self._list_targets().items()
+        )
+
+    def list_curves(self) -> list[FCurve]:
+        """Return the curves on the camera channels."""
+        return [curve for target in self._list_targets().values() if (curve := target.find_curve())]
+
+    def carries(self, candidate: Object | None) -> bool:
+        """Whether an object, such as the user's own camera, moves with the pivot."""
+        return candidate in self.pivot.children_recursive
+
+    def find_still_camera(self, scene: Scene) -> Object | None:
+        """Return the scene's camera, or the one that it had before one that the pivot carries."""
+        if scene.camera is not None and not self.carries(scene.camera):
+            return scene.camera
+        name = self.pivot.get(released_animation.PIVOT_MARK) or Ledger(self.pivot).get_fingerprint(_STILL_CAMERA_NAME)
+        named: Object | None = scene.objects.get(name or "")
+        data = self.pivot.get(_STILL_CAMERA)
+        if data is None or (named is not None and named.data == data):
+            earlier = named
+        else:
+            earlier = next((each for each in scene.objects if each.data == data), None)
+        return earlier or find_staged_object(scene, "CAMERA")
+
+    def attach(self, scene: Scene, figure_object: Object, figure_size: float) -> None:
+        """Film a figure, and make the scene look through the rig. A user's camera on the pivot stays in use."""
+        self._adopt_released()
+        self.pivot[_FIGURE] = figure_object
+        camera = self.camera or self._add_camera(scene, figure_size)
+        set_clipping(camera, figure_size)
+        if not self.carries(scene.camera):
+            if scene.camera is not None:
+                self.pivot[_STILL_CAMERA] = scene.camera.data
+                Ledger(self.pivot).record(_STILL_CAMERA_NAME, scene.camera.name)
+            scene.camera = camera
+        fit_sensor(scene)
+
+    def write_keys(self, keys: Mapping[str, Sequence[tuple[float, float]]], linear: bool) -> None:
+        """Key the camera channels with (time, value) pairs. A lens that does not change is left for the user to set."""
+        data = cast(Camera, self.camera.data)
+        rest_lens = self.pivot.pop(_REST_LENS, data.lens)
+        targets = self._list_targets(rest_lens)
+        ledger = Ledger(data)
+        if len(keys["lens"]) > 1:
+            self.pivot[_REST_LENS] = rest_lens
+        else:
+            del targets["lens"]
+            if "lens keys" in ledger:
+                keyframes.remove_keys(data, "lens")
+                ledger.forget("lens keys")
+                data.lens = rest_lens
+        for channel, (owner, path, index, convert) in targets.items():
+            converted = [(time, convert(value)) for time, value in keys[channel]]
+            keyframes.record_curve(
+                owner, f"{channel} keys", keyframes.replace_keys(owner, path, converted, linear, index)
+            )
+
+    def remove(self) -> None:
+        """Give each scene its still camera again, and delete the rig. One that the user has built on becomes theirs."""
+        self._adopt_released()
+        camera = self.camera
+        for scene in self.pivot.users_scene:
+            if scene.camera in (camera, None):
+                scene.camera = self.find_still_camera(scene)
+            fit_sensor(scene)
+
+        parts = self._list_parts()
+        if any(self._list_signs_of_use()):
+            for name in (_FIGURE, _OWN_CAMERA, _STILL_CAMERA, _REST_LENS):
+                self.pivot.pop(name, None)
+            for part in parts:
+                release(part)
+            warn_user(
+                f'You have built on the film\'s rig, so "{self.pivot.name}" stays with its keys. It is yours now.'
+            )
+        else:
+            actions = {animation.action for animation in filter(None, map(get_animation_data, parts))}
+            bpy.data.batch_remove(parts)
+            bpy.data.batch_remove([action for action in actions if action and not action.users])
+
+    @property
+    def _is_released(self) -> bool:
+        return has_custom_property(self.pivot, released_animation.PIVOT_MARK)
+
+    def _adopt_released(self) -> None:
+        """Replace the marks of a rig from before there were ledgers."""
+        if not self._is_released:
+            return
+        camera = self.camera
+        Ledger(claim(self.pivot, _PIVOT_ROLE)).record(_STILL_CAMERA_NAME, self.pivot.pop(released_animation.PIVOT_MARK))
+        if camera is not None:
+            del claim(camera, _CAMERA_ROLE)[released_animation.CAMERA_MARK]
+            self.pivot[_OWN_CAMERA] = camera.data
+            for path in ("sensor_width", "sensor_height", "sensor_fit", "clip_start", "clip_end"):
+                Ledger(camera.data).adopt(path)
+        for channel, target in self._list_targets().items():
+            if curve := target.find_curve():
+                keyframes.record_curve(target.owner, f"{channel} keys", curve)
+                if channel == "lens" and len(curve.keyframe_points) > 1:
+                    self.pivot[_REST_LENS] = LENS
+
+    def _add_camera(self, scene: Scene, figure_size: float) -> Object:
+        camera = claim(add_camera(scene, "Stratalife Film Camera"), _CAMERA_ROLE)
+        camera.parent = self.pivot
+        set_lens(camera, figure_size)
+        self.pivot[_OWN_CAMERA] = camera.data
+        self.pivot.pop(_REST_LENS, None)
+        return camera
+
+    def _list_parts(self) -> list[ID]:
+        camera = self.camera
+        return [self.pivot, camera, camera.data] if camera else [self.pivot]
+
+    def _list_targets(self, rest_lens: float = LENS) -> dict[str, _Target]:
+        """Return the target of each camera channel. A shot changes the lens in proportion to `rest_lens`."""
+        pivot = self.pivot
+        targets = {
+            **{channel: _Target(pivot, "location", axis) for axis, channel in enumerate("xyz")},
+            "around": _Target(pivot, "rotation_euler", 2, math.radians),
+            "up": _Target(pivot, "rotation_euler", 0, lambda up: angles_to_rotation(0, up).x),
+        }
+        if camera := self.camera:
+            targets["distance"] = _Target(camera, "location", 2)
+            targets["lens"] = _Target(camera.data, "lens", -1, lambda lens: lens * rest_lens / LENS)
+        return targets
+
+    def _list_signs_of_use(self) -> Iterator[object]:
+        """Yield something true for each thing that the user has added to the rig, set on it or tied to it."""
+        pivot = self.pivot
+        camera = self.camera
+        parts = self._list_parts()
+        for users in bpy.data.user_map(subset=parts).values():
+            for user in users.difference(parts):
+                yield user.id_type not in ("SCENE", "COLLECTION", "SCREEN") and get_role(user) != LAMP_ROLE
+
+        targets = self._list_targets().items()
+        ours = [target.find_curve() for channel, target in targets if f"{channel} keys" in Ledger(target.owner)]
+        for part in parts:
+            yield from (curve not in ours for curve in compat.get_fcurves(part))
+            if animation := get_animation_data(part):
+                yield len(animation.drivers) + len(animation.nla_tracks)
+        for each in filter(None, (pivot, camera)):
+            yield len(each.constraints)
+            yield from map(Ledger(each).is_theirs, ("scale", "delta_location", "delta_rotation_euler", "delta_scale"))
+        yield pivot.parent or pivot.rotation_euler.y
+        if camera is None:
+            return
+
+        data = cast(Camera, camera.data)
+        yield from (*camera.location[:2], *camera.rotation_euler[:])
+        yield from (marker.camera == camera for scene in bpy.data.scenes for marker in scene.timeline_markers)
+        yield pivot.get(_REST_LENS, data.lens) != LENS or len(data.background_images)
+        yield from map(Ledger(data).is_theirs, _list_camera_settings(data))
+
+
+def _list_camera_settings(data: Camera) -> list[str]:
+    """Return the paths of a camera's settings, other than the focal length and the angles that follow from it."""
+    # A new camera's fisheye coefficients differ from their defaults. They matter only if its type was changed.
+    skipped = ("lens", "angle", "fisheye_polynomial")
+    return [
+        prefix + setting.identifier
+        for prefix, struct in [("", data), ("dof.", data.dof)]
+        for setting in struct.bl_rna.properties
+        if not (setting.is_readonly or setting.identifier in ID.bl_rna.properties)
+        and not setting.identifier.startswith(skipped)
+    ]
