@@ -27,6 +27,7 @@ from ..recipe.presets import catalog as _catalog
 from ..recipe.presets import user_presets as _user_presets
 from ..recipe.rule_finder import RuleOffer
 from ..recipe.schema import recipe as _schema
+from ..recipe.schema import value_types as _value_types
 from ..recipe.schema.recipe import Recipe
 from ..recipe.starts import patterns as _patterns
 from ..recipe.starts import pictures as _pictures
@@ -180,7 +181,7 @@ class Life:
 
         They are the arrays that `--save-history` writes, and also `age`, `spontaneous` and `family` (linear RGB).
         """
-        traits = _run_task(_traits.compute_traits(self.recipe, self._run, self._history))
+        traits = _run_task(_traits.compute_traits(_run.resolve_rule_and_bounds(self.recipe), self._run, self._history))
         arrays = _tables.get_history_arrays(self._history) | traits._asdict()
         return {name: values.copy() for name, values in arrays.items()}
 
@@ -191,14 +192,18 @@ class Life:
 
     def save_census(self, path: File) -> None:
         """Write the counts of every generation as CSV."""
+        _files.check_writable(Path(path))
         with _files.replace_atomically(Path(path)) as temporary_path:
             _tables.write_census_csv(self._history, temporary_path)
 
     def _resolve_generation(self, generation: int | None) -> int:
-        return self._history.last_generation if generation is None else generation
+        if generation is None:
+            return self._history.last_generation
+        return _value_types.validate_whole_number("The generation", generation)
 
     def _validate_record(self, record: int) -> int:
+        record = _value_types.validate_whole_number("A record", record)
         record_count = len(self._history.cell)
         if not 0 <= record < record_count:
             raise StratalifeError(f"There is no record {record}: the run has {record_count:,}, counted from 0.")
-        return int(record)
+        return record

@@ -43,6 +43,11 @@ def remove_drawings(recipe: Recipe) -> Recipe:
     return _replace_changes(recipe, [_omit_keys(change, _DRAWING_KEYS) for change in recipe.run.changes])
 
 
+def remove_rule_changes(recipe: Recipe) -> Recipe:
+    """Return a recipe whose first rule holds throughout. Its drawings and its other changes stay."""
+    return _replace_changes(recipe, [_omit_keys(change, ["rule"]) for change in recipe.run.changes])
+
+
 def _omit_keys(change: dict[str, Any], keys: Container[str]) -> dict[str, Any]:
     return {key: value for key, value in change.items() if key not in keys}
 

@@ -6,12 +6,15 @@ from typing import NamedTuple
 from ..engine.search.rule_search import search_rules
 from ..errors import StratalifeError
 from ..tasks import Task
-from .run import make_run
+from .changes import remove_rule_changes
+from .run import apply_rule_bounds, make_run, resolve_rule_and_bounds
 from .schema.recipe import Recipe
+from .schema.value_types import Integer
 from .worlds.registry import make_world
 
 DEFAULT_TRIES = 1200
 DEFAULT_OFFERS = 6
+_AMOUNT = Integer(0, 2**31 - 1)
 NO_RULE_FOUND = "No rule stayed alive without filling the world. Try more rules, another seed or a larger world"
 
 
@@ -36,12 +39,14 @@ def find_rules(
     recipe: Recipe, tries: int = DEFAULT_TRIES, count: int = DEFAULT_OFFERS, near: bool = False, masks: bool = False
 ) -> Task[list[RuleOffer]]:
     """Return up to `count` rules, best first. The search uses the recipe's seed, and trials add no random cells."""
+    tries = _AMOUNT.validate("The number of tries", tries)
+    count = _AMOUNT.validate("The number of rules to offer", count)
     if recipe.start.kind == "empty":
         raise StratalifeError("Rules are tried on the run's start, which is empty. Set Start to Random.")
     if masks and (reason := make_world(recipe).fixed_neighbours):
         raise StratalifeError(f"{reason}, so there are no masks to search.")
 
-    recipe = replace_rule(recipe, recipe.run.rule)
+    recipe = resolve_rule_and_bounds(recipe).updated({"run.changes": [], "highlight.cells": []})
     if recipe.world.edges == "open":
         # A trial measures the share of the world that a rule fills, so the world must be finite.
         recipe = recipe.updated({"world.edges": "wrapped"})
@@ -54,5 +59,6 @@ def find_rules(
 
 
 def replace_rule(recipe: Recipe, rule: str) -> Recipe:
-    """Return a recipe that has this rule from generation 0, without the old rule's changes, picks and description."""
-    return replace(recipe.updated({"run.rule": rule, "run.changes": [], "highlight.cells": []}), description="")
+    """Return a recipe that has this rule throughout, without the old rule's picks and description. Drawings stay."""
+    recipe = remove_rule_changes(apply_rule_bounds(recipe))
+    return replace(recipe.updated({"run.rule": rule, "highlight.cells": []}), description="")

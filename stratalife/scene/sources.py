@@ -6,7 +6,7 @@ from typing import Any, cast
 
 import bpy
 import numpy as np
-from bpy.types import Object, TextCurve, VectorFont
+from bpy.types import ID, Object, TextCurve, VectorFont
 
 from ..engine.arrays import Floats
 from ..errors import StratalifeError
@@ -44,6 +44,7 @@ def rasterize_text(text: str, font: Path | None = None) -> Floats:
     """Return a (height, width) array that is 1 on the letters and 0 around them, top row first."""
     curve = cast(TextCurve, bpy.data.curves.new("Stratalife Text", "FONT"))
     owner = bpy.data.objects.new(curve.name, curve)
+    temporary: list[ID] = [owner, curve]
     try:
         # The letters are made bolder and spaced wider, or thin strokes would fall between the cells.
         curve.body = " ".join(text.split())
@@ -51,9 +52,10 @@ def rasterize_text(text: str, font: Path | None = None) -> Floats:
         curve.space_character = 1.08
         if font:
             curve.font = _load_font(font)
+            temporary.append(curve.font)
         triangles = _read_triangles(owner)
     finally:
-        bpy.data.batch_remove([owner, curve])
+        bpy.data.batch_remove(temporary)
     if not len(triangles):
         raise StratalifeError("The text has no letters that the font can draw. Type some, or choose another font.")
     low = triangles.min(axis=(0, 1))
@@ -82,7 +84,7 @@ def read_closed_surface(owner: Object) -> Floats:
 def _load_font(path: Path) -> VectorFont:
     check_readable(path)
     try:
-        return bpy.data.fonts.load(str(path.resolve()), check_existing=True)
+        return bpy.data.fonts.load(str(path.resolve()))
     except RuntimeError:
         raise StratalifeError(f"Cannot read {path}: it is not a font. Choose a .ttf or .otf file.") from None
 

@@ -5,7 +5,7 @@ from bpy.props import PointerProperty
 from bpy.types import Object, SpaceView3D, WindowManager
 
 from ..session import SESSION
-from . import chart, menus, render_monitor, tools
+from . import chart, handlers, menus, render_monitor, tools
 from .operators import (
     cells,
     changes,
@@ -60,6 +60,7 @@ def register() -> None:
         bpy.utils.register_class(cls)
     Object.stratalife = PointerProperty(type=FigureProperties)  # type: ignore[attr-defined]
     WindowManager.stratalife = PointerProperty(type=WindowManagerProperties)  # type: ignore[attr-defined]
+    handlers.register()
     menus.register()
     tools.register()
     for draw in (redraw_sidebar_during_playback, chart.draw_chart):
@@ -72,6 +73,7 @@ def unregister() -> None:
         SpaceView3D.draw_handler_remove(handler, "WINDOW")
     tools.unregister()
     menus.unregister()
+    handlers.unregister()
     del WindowManager.stratalife  # type: ignore[attr-defined]
     del Object.stratalife  # type: ignore[attr-defined]
     for cls in reversed(CLASSES):

@@ -75,6 +75,7 @@ class STRATALIFE_OT_use_tool(BaseOperator):
         figure = get_active_figure(context)
         if is_switching_on and figure and figure.world_type.has(Feature.CLOUD) and self.tool != TraceTool.bl_idname:
             # Slice the volume, so that the layer to draw on is visible.
+            figure.check_editable()
             figure.inputs["view.slice"] = True
         return {"FINISHED"}
 

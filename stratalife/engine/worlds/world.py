@@ -1,8 +1,8 @@
 """What the engine asks of a world."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence, Sized
-from numbers import Integral
+from collections.abc import Iterator, Sequence
+from numbers import Integral, Real
 from typing import Any, ClassVar
 
 import numpy as np
@@ -102,9 +102,9 @@ class World(ABC):
         by_number = [i for i, name in enumerate(names) if isinstance(name, Integral) and 0 <= int(name) < count]
         cells[by_number] = [names[i] for i in by_number]
 
-        by_coordinates = [i for i, name in enumerate(names) if isinstance(name, Sized) and len(name) == self.dimensions]
+        by_coordinates = [i for i, name in enumerate(names) if _are_coordinates(name, self.dimensions)]
         if by_coordinates:
-            cells[by_coordinates] = self.cells_at(np.array([names[i] for i in by_coordinates]))
+            cells[by_coordinates] = self.cells_at(np.array([names[i] for i in by_coordinates], np.int64))
 
         if NOWHERE in cells:
             raise StratalifeError(f"There is no cell {names[int(cells.argmin())]} on the {self.describe()}.")
@@ -135,6 +135,13 @@ class FiniteWorld(World):
     @property
     def spawn_cells(self) -> Ints:
         return np.arange(self.cell_count, dtype=self.dtype)
+
+
+def _are_coordinates(name: Any, dimensions: int) -> bool:
+    values: list[Any] = list(name) if np.iterable(name) else []
+    return len(values) == dimensions and all(
+        isinstance(value, Real) and float(value).is_integer() and abs(float(value)) < 2**48 for value in values
+    )
 
 
 def list_block_offsets(sides: tuple[int, ...]) -> Ints:

@@ -5,7 +5,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass
-from numbers import Real
+from numbers import Integral, Real
 from typing import Any, NamedTuple, cast
 
 from ...engine.worlds.world import CellName
@@ -76,6 +76,15 @@ class Integer(ValueType):
     def round_and_clamp(self, value: float) -> int:
         """Return the valid whole number that is nearest to a value."""
         return min(max(round(value), self.low), self.high)
+
+
+def validate_whole_number(name: str, value: Any) -> int:
+    """Return a whole number of any size as an int, or raise an error that calls it `name`."""
+    if isinstance(value, bool) or not (
+        isinstance(value, Integral) or (isinstance(value, Real) and float(value).is_integer())
+    ):
+        raise StratalifeError(f"{name} must be a whole number, not {value!r:.80}.")
+    return int(cast(Any, value))
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from ...engine.arrays import Floats, Ints
 from ...engine.worlds.world import World
 from ...errors import StratalifeError
 from ...formats.voxels import find_enclosed_cells
-from ..run import parse_rule_setting
+from ..run import apply_rule_bounds, parse_rule_setting
 from ..schema.recipe import Recipe
 from ..schema.value_types import Number
 from ..worlds.registry import get_sides, get_world_type, make_world
@@ -21,6 +21,7 @@ def start_from_pixels(recipe: Recipe, pixels: Floats, threshold: float = 0.5, in
     """Return a recipe whose cells start alive where a picture is bright, or opaque if it has transparent parts."""
     threshold = Number(0, 1).validate("The threshold", threshold)
     picture = normalize_pixels(pixels)
+    recipe = apply_rule_bounds(recipe)
     world = _make_whole_world(recipe)
     cells = get_world_type(recipe).list_picture_cells(world, get_sides(recipe))
 
@@ -48,6 +49,7 @@ def start_from_triangles(recipe: Recipe, triangles: Floats, invert: bool = False
 
     `triangles` is (n, 3, 3): the three corners of each triangle.
     """
+    recipe = apply_rule_bounds(recipe)
     world = _make_whole_world(recipe)
     if world.bounds is None or world.dimensions != 3:
         raise StratalifeError(f"A mesh fills a volume, and this is a {recipe.world.kind}. Press 3D first.")

@@ -7,6 +7,7 @@ from .figure import Figure
 
 def cut_from(figure: Figure, viewpoint: Vector) -> None:
     """Fix the cut so that it opens toward a point in world space."""
+    figure.check_editable()
     side = (figure.object.matrix_world.inverted_safe() @ viewpoint).normalized()
     inputs = figure.inputs
     inputs["view.cut"] = inputs["view.cut_fixed"] = True

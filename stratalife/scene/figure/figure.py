@@ -10,24 +10,24 @@ import bpy
 from bpy.types import Mesh, Object
 
 from ...engine.history import Census, History
-from ...engine.lineage import trace_lineage
 from ...engine.worlds.world import CellName, World
-from ...errors import StratalifeError
-from ...recipe.run import find_picked_records, make_run, replace_picks, resolve_picks
+from ...errors import StratalifeError, warn_user
+from ...recipe.run import make_run, replace_picks, resolve_picks
 from ...recipe.schema.recipe import Recipe, Setting, get_setting, list_settings
 from ...recipe.schema.run_settings import RUN_SECTIONS
 from ...recipe.schema.toml import read_recipe, write_recipe
+from ...recipe.schema.value_types import validate_whole_number
 from ...recipe.traits import compute_family_colors
 from ...recipe.worlds.registry import WORLD_TYPES, get_sides, get_world_type, make_world
 from ...recipe.worlds.world_type import WorldType
 from ...tasks import Task, run_task
-from ..lineage.readout import describe_highlight
+from ..nodes.builder.duplicates import merge_duplicate_parts
 from ..nodes.builder.groups import is_outdated
-from ..ownership import is_editable
+from ..ownership import Ledger, is_editable
 from ..untyped import has_custom_property
-from ..worlds.lookup import get_display
 from . import storage
-from .data import FigureData, compute_figure_data
+from .applied_transforms import check_in_place, undo_applied_transform
+from .data import FigureData, TracedHighlight, compute_figure_data, trace_highlight
 from .inputs import (
     CAPTION_KEYS,
     FIRST_PICKED,
@@ -44,10 +44,13 @@ from .inputs import (
 from .linking import choose_collection
 from .modifier import add_camera_drivers, find_modifier, set_up_modifier
 from .playback import Playback, check_fits_timeline, get_speed
+from .user_layers import keep_user_layers
 
 _OBJECT_SETTINGS_PROPERTY = "stratalife_notes"
 _OBJECT_SETTING_KEYS = ["look.name", "film.shots", "playback.chart"]
 """The settings that are stored on the object, because neither the mesh nor the modifier holds them."""
+
+_SHADOW = "visible_shadow"
 
 _read_recipe_cached = lru_cache(maxsize=16)(read_recipe)
 
@@ -58,6 +61,14 @@ def is_figure(candidate: Object | None) -> bool:
 
 def find_figures(objects: Iterable[Object]) -> list["Figure"]:
     return [Figure(candidate) for candidate in objects if is_figure(candidate)]
+
+
+def warn_of_damaged_figures(objects: Iterable[Object]) -> None:
+    for figure in find_figures(objects):
+        try:
+            figure.check()
+        except StratalifeError as error:
+            warn_user(f"{figure.object.name}: {error}")
 
 
 class Figure:
@@ -179,6 +190,7 @@ class Figure:
     def read_history(self) -> History:
         """Read the whole history from the mesh."""
         self._check_not_edit_mode()
+        self._check_mesh()
         return storage.read_history(self.mesh, self.world)
 
     def show(self, generation: float) -> None:
@@ -187,13 +199,15 @@ class Figure:
 
     def show_still(self, recipe: Recipe) -> None:
         """Show the generation that a recipe asks for in its still, which by default is the last."""
-        self.show(self.last_generation if recipe.playback.still < 0 else recipe.playback.still)
+        generation = self.last_generation if recipe.playback.still < 0 else recipe.playback.still
+        self.playback.show_unless_theirs(bpy.context.scene, generation)
 
     def adjust(self, values: Mapping[str, Any]) -> None:
         """Change view, look and film settings, by key. They need no new run."""
         self.check_editable()
         recipe = self.recipe.updated(values)
         check_data_names(recipe)
+        self._migrate_shadow()
         if self.is_outdated:
             set_up_modifier(self.object, recipe)
             # An outdated figure's mesh lacks the attributes that the newer tree reads.
@@ -205,7 +219,7 @@ class Figure:
                 inputs[setting] = recipe[setting.key]
         self.object[_OBJECT_SETTINGS_PROPERTY] = write_recipe(recipe, map(get_setting, _OBJECT_SETTING_KEYS))
         # A glow or ink figure casts no shadow, and its halo would cost shadow rays for nothing.
-        self.object.visible_shadow = recipe.look.finish == "lit"
+        Ledger(self.object).write_unless_theirs(_SHADOW, recipe.look.finish == "lit", True)
         if any(recipe[key] for key in CAPTION_KEYS):
             add_camera_drivers(self.object, inputs)
 
@@ -238,7 +252,7 @@ class Figure:
         """Repair the mesh and the modifier, and bring the tree up to date. `data` is for the figure's own recipe."""
         self.check_editable()
         had_modifier = find_modifier(self.object) is not None
-        get_display(self.kind).tree.retire_if_damaged()
+        undo_applied_transform(self.mesh, data.layout.centres)
         set_up_modifier(self.object, data.recipe)
         if not had_modifier:
             self.playback.write_keys(bpy.context.scene, data.history.last_generation, get_speed(self.object))
@@ -250,7 +264,7 @@ class Figure:
         self.check_editable()
         present = self.present
         self.playback.write_keys(bpy.context.scene, self.last_generation, get_setting("playback.speed").read(speed))
-        self.show(present)
+        self.playback.show_unless_theirs(bpy.context.scene, present)
 
     def extend(self, generations: int) -> None:
         """Continue the run up to a later generation."""
@@ -279,23 +293,24 @@ class Figure:
         mesh = self.mesh
         playback = self.playback
         check_fits_timeline(bpy.context.scene, data.history.last_generation, playback.speed)
-        storage.write_history(mesh, data.run, data.history, data.eased, data.traits, data.world_attributes)
-        mesh[storage.FATE] = str(data.fate)
-        self._write_highlight(data.recipe, data.history)
+        with keep_user_layers(self.object, self.world, data.run.world, data.layout):
+            storage.write_history(mesh, data.layout)
+            mesh[storage.FATE] = str(data.fate)
+            self._write_highlight(data.recipe, data.highlight)
         sides = dict(zip(SIDES, get_sides(data.recipe), strict=False))
         self._set_history_inputs(
             {LAST_GENERATION: data.history.last_generation, LONGEST_DECAY: data.run.max_states - 2, **sides}
         )
         if not playback.is_edited:
             playback.extend_keys(bpy.context.scene, data.history.last_generation)
+        merge_duplicate_parts()
 
     def highlight(
         self, cells: Iterable[CellName], generation: int | None = None, add: bool = False, mode: str = ""
     ) -> None:
         """Highlight the lineage of cells that are alive in a generation, by default the one on display."""
         world = self.world
-        if generation is None:
-            generation = self.generation
+        generation = self.generation if generation is None else validate_whole_number("The generation", generation)
         picks = resolve_picks(self.stored_recipe, world) if add else []
         picks += [(cell, generation) for cell in world.find_cells(list(cells))]
         recipe = replace_picks(self.stored_recipe, world, picks)
@@ -306,7 +321,7 @@ class Figure:
         self.check_editable()
         if recipe.highlight.mode != "ancestors" and self.is_outdated:
             self.adjust({})
-        self._write_highlight(recipe, self.read_history())
+        self._write_highlight(recipe, trace_highlight(recipe, self.read_history()))
 
     def recolor(self, values: Mapping[str, Any]) -> None:
         """Change the family settings, by key."""
@@ -328,7 +343,7 @@ class Figure:
             # This raises an error if the input is missing.
             inputs.get_path(setting)
         if not self.mesh.is_editmode:
-            storage.check_intact(self.mesh)
+            self._check_mesh()
 
     def check_editable(self) -> None:
         """Raise an error if the figure is in Edit Mode, is linked from another file or is a library override."""
@@ -341,20 +356,30 @@ class Figure:
                 "Make it local to change it."
             )
 
+    def _migrate_shadow(self) -> None:
+        """Enter in the ledger the shadow visibility that release 0.1.0 gave by the finish, and kept no record of."""
+        ledger = Ledger(self.object)
+        if _SHADOW not in ledger and has_custom_property(self.object, _OBJECT_SETTINGS_PROPERTY):
+            actual = self.object.visible_shadow
+            ledger.write(_SHADOW, self.inputs["look.finish"] == "lit")
+            self.object.visible_shadow = actual
+
+    def _check_mesh(self) -> None:
+        world = self.world
+        storage.check_intact(self.mesh, world)
+        check_in_place(self.mesh, world)
+
     def _check_not_edit_mode(self) -> None:
         if self.mesh.is_editmode:
             raise StratalifeError(f"{self.object.name} is in Edit Mode. Go to Object Mode first.")
 
-    def _write_highlight(self, recipe: Recipe, history: History) -> None:
-        records = find_picked_records(recipe, history)
-        mode = recipe.highlight.mode
-        lit = trace_lineage(history, records, mode)
-        storage.write_highlight(self.mesh, lit, records)
-        self.mesh[storage.READOUT] = json.dumps(describe_highlight(history, records, mode, lit))
+    def _write_highlight(self, recipe: Recipe, highlight: TracedHighlight) -> None:
+        storage.write_highlight(self.mesh, highlight.lit, highlight.picked)
+        self.mesh[storage.READOUT] = json.dumps(highlight.readout)
         _store_recipe(self.mesh, recipe)
-        generations = [generation for _, generation in resolve_picks(recipe, history.world)] or [0]
+        generations = [generation for _, generation in resolve_picks(recipe, self.world)] or [0]
         self._set_history_inputs({FIRST_PICKED: min(generations), LAST_PICKED: max(generations)})
-        self._set_history_inputs({FORWARD: int(mode == "descendants")})
+        self._set_history_inputs({FORWARD: int(recipe.highlight.mode == "descendants")})
 
     def _set_history_inputs(self, values: dict[Setting, int]) -> None:
         """Set inputs that describe the history, on the modifier of every object that shares the mesh."""

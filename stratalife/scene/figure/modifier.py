@@ -2,12 +2,16 @@
 
 from typing import cast
 
-from bpy.types import FCurve, Modifier, NodesModifier, Object
+from bpy.types import FCurve, Modifier, NodesModifier, NodeTree, Object
 
+from ...errors import warn_user
 from ...recipe.schema.recipe import Recipe
+from ...recipe.schema.value_types import Color, DataName
 from .. import compat
-from ..keyframes import move_fcurves
-from ..nodes.builder.groups import is_ours
+from ..keyframes import find_fcurve, move_fcurves
+from ..nodes.builder.parts import Fingerprints, is_ours
+from ..ownership import is_editable
+from ..untyped import get_animation_data
 from ..worlds.lookup import get_display
 from .inputs import CAMERA_INPUTS, HISTORY_INPUTS, PRESENT, ModifierInputs, list_input_settings
 
@@ -23,35 +27,53 @@ def find_modifier(owner: Object) -> NodesModifier | None:
 
 
 def set_up_modifier(owner: Object, recipe: Recipe) -> None:
-    """Give the object a modifier with this version's tree.
+    """Give the object a modifier with this version's tree. One that it has already stays, with the user's edits.
 
     Inputs that it already had keep their values and keys. The others get the recipe's values.
     """
+    tree_type = get_display(recipe.world.kind).tree
+    modifier = find_modifier(owner)
+    if modifier and tree_type.can_draw_with(modifier.node_group):
+        return
+    tree = tree_type.ensure()
+
     settings = list_input_settings(recipe.world.kind)
     values = {setting: recipe[setting.key] for setting in settings}
+    exact_values = {}
     keys_by_old_path = {}
-    if modifier := find_modifier(owner):
+    if modifier:
         old_inputs = ModifierInputs(modifier)
-        values |= {
-            setting: old_inputs[setting] for setting in [PRESENT, *HISTORY_INPUTS, *settings] if setting in old_inputs
-        }
+        for setting in filter(old_inputs.__contains__, [PRESENT, *HISTORY_INPUTS, *settings]):
+            values[setting] = old_inputs[setting]
+            # A name can belong to a linked and a local data-block, and a hex code rounds a colour.
+            if isinstance(setting.value_type, DataName | Color):
+                value = compat.get_input(modifier, old_inputs.identifiers[setting.key])
+                exact_values[setting.key] = tuple(value) if isinstance(setting.value_type, Color) else value
         keys_by_old_path = {
             compat.get_input_path(modifier, identifier): key for key, identifier in old_inputs.identifiers.items()
         }
+        _keep_if_edited(modifier.node_group)
     else:
         modifier = _add_modifier(owner)
 
     # Blender would carry values over by the inputs' numbers, which mean other things in another tree.
     modifier.node_group = None
-    modifier.node_group = get_display(recipe.world.kind).tree.ensure()
-    # With the modifier off in Edit Mode, the user can select records there.
-    modifier.show_in_editmode = False
+    modifier.node_group = tree
 
     new_inputs = ModifierInputs(modifier)
     for setting, value in values.items():
         new_inputs[setting] = value
+    for key, value in exact_values.items():
+        compat.set_input(modifier, new_inputs.identifiers[key], value)
     new_paths = {key: compat.get_input_path(modifier, identifier) for key, identifier in new_inputs.identifiers.items()}
     move_fcurves(owner, {path: new_paths.get(key) for path, key in keys_by_old_path.items()})
+
+
+def _keep_if_edited(tree: NodeTree) -> None:
+    """Keep a tree that is being replaced in the file, if the user has edited it."""
+    if is_editable(tree) and Fingerprints().is_edited(tree):
+        tree.use_fake_user = True
+        warn_user(f"The figure has new nodes. The ones that you edited stay in the file, as {tree.name}.")
 
 
 def _add_modifier(owner: Object) -> NodesModifier:
@@ -60,19 +82,25 @@ def _add_modifier(owner: Object) -> NodesModifier:
     if isinstance(existing, NodesModifier) and existing.node_group is None:
         return existing
     modifier = cast(NodesModifier, owner.modifiers.new(_MODIFIER_NAME, "NODES"))
+    # With the modifier off in Edit Mode, the user can select records there.
+    modifier.show_in_editmode = False
     owner.modifiers.move(len(owner.modifiers) - 1, 0)
     return modifier
 
 
 def add_camera_drivers(owner: Object, inputs: ModifierInputs) -> None:
-    """Drive the inputs that keep captions in the picture's corners.
+    """Drive the inputs that keep captions in the picture's corners, except those that are driven or keyed already.
 
     The drivers only copy a number, so they work when Python scripts are turned off.
     """
     for path, setting in CAMERA_INPUTS.items():
-        driver = cast(FCurve, owner.driver_add(inputs.get_path(setting))).driver
+        input_path = inputs.get_path(setting)
+        animation = get_animation_data(owner)
+        if animation and (animation.drivers.find(input_path) or find_fcurve(owner, input_path)):
+            continue
+        driver = cast(FCurve, owner.driver_add(input_path)).driver
         driver.type = "SUM"
-        variable = driver.variables[0] if driver.variables else driver.variables.new()
+        variable = driver.variables.new()
         variable.type = "CONTEXT_PROP"
         target = variable.targets[0]
         target.context_property = "ACTIVE_SCENE"

@@ -6,13 +6,13 @@ had lived in generations before 0.
 
 from collections.abc import Sized
 from enum import IntEnum
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from bpy.types import Attribute, IntAttribute, Mesh
 from numpy.typing import NDArray
 
-from ...engine.arrays import Flags, Floats, gather
+from ...engine.arrays import Flags, Floats, Ints, gather
 from ...engine.decay import compute_decay_lengths, find_decaying_cells
 from ...engine.history import History
 from ...engine.run import Run
@@ -36,13 +36,26 @@ _COUNTS = "stratalife_counts"
 _LINK_COUNT = "stratalife_links"
 _FIRST_RECORD = "stratalife_first_record"
 
-_LAYOUTS: dict[str, tuple[str, Any, int]] = {
+OWN_ATTRIBUTES = {
+    *("position", "cell", "generation", "reach", "newborn", "survives", "age", "spontaneous", "decay", "family"),
+    *("highlight", "eased", "eased_tangent", "board", "parent", "child", "link_generation", "wrap"),
+}
+"""The attributes that a figure of any world can have. Others are the user's."""
+
+VALUE_FORMATS: dict[str, tuple[str, Any, int]] = {
     "INT": ("value", np.intc, 1),
     "BOOLEAN": ("value", np.bool_, 1),
     "FLOAT": ("value", np.float32, 1),
     "FLOAT_COLOR": ("color", np.float32, 4),
     "FLOAT_VECTOR": ("vector", np.float32, 3),
     "INT32_2D": ("value", np.intc, 2),
+    "INT8": ("value", np.int8, 1),
+    "INT16_2D": ("value", np.int16, 2),
+    "FLOAT2": ("vector", np.float32, 2),
+    "FLOAT4": ("vector", np.float32, 4),
+    "BYTE_COLOR": ("color_srgb", np.float32, 4),
+    "QUATERNION": ("value", np.float32, 4),
+    "FLOAT4X4": ("value", np.float32, 16),
 }
 """For each attribute type: the field that `foreach_get` takes, the numpy type, and the numbers in one value.
 
@@ -59,15 +72,29 @@ class Highlight(IntEnum):
     PICKED = 3
 
 
-def write_history(
-    mesh: Mesh,
-    run: Run,
-    history: History,
-    eased: EasedLinks | None,
-    traits: Traits,
-    world_attributes: dict[str, Floats],
-) -> None:
-    """Replace the mesh's geometry with a history. `world_attributes` have a vector for each generation."""
+class Column(NamedTuple):
+    domain: Domain
+    data_type: DataType
+    name: str
+    values: NDArray[Any]
+
+
+class Layout(NamedTuple):
+    """A history as a mesh stores it. `cell` and `generation` are by vertex, and `links` are pairs of vertices."""
+
+    first_record: int
+    cell: Ints
+    generation: Ints
+    centres: Floats
+    links: Ints
+    counts: list[int]
+    columns: list[Column]
+
+
+def lay_out_history(
+    run: Run, history: History, eased: EasedLinks | None, traits: Traits, world_attributes: dict[str, Floats]
+) -> Layout:
+    """Compute all that `write_history` stores. `world_attributes` have a vector for each generation."""
     world = history.world
     decaying = find_decaying_cells(run, history, 0)
     order = np.argsort(-decaying.states, kind="stable")
@@ -76,13 +103,6 @@ def write_history(
     generation = np.concatenate([1 - decaying.states[order], history.generation], dtype=np.intc)
     centres = world.centres(cell)
     links = history.links + first_record
-
-    mesh.clear_geometry()
-    mesh.vertices.add(len(cell))
-    mesh.edges.add(len(links))
-    mesh[_FIRST_RECORD] = first_record
-    mesh[_LINK_COUNT] = len(links)
-    mesh[_COUNTS] = history.counts.ravel().tolist()
 
     columns: list[tuple[Domain, DataType, str, NDArray[Any] | None]] = [
         ("POINT", "FLOAT_VECTOR", "position", centres),
@@ -97,23 +117,37 @@ def write_history(
         ("POINT", "FLOAT_VECTOR", "eased", eased.place if eased else None),
         ("POINT", "FLOAT_VECTOR", "eased_tangent", eased.tangent if eased else None),
         *(("POINT", "FLOAT_VECTOR", name, values[generation.clip(0)]) for name, values in world_attributes.items()),
+        ("POINT", "FLOAT_COLOR", "family", _make_opaque(traits.family)),
         ("EDGE", "INT32_2D", ".edge_verts", links),
         ("EDGE", "INT", "parent", links[:, 0]),
         ("EDGE", "INT", "child", links[:, 1]),
         ("EDGE", "INT", "link_generation", gather(generation, links[:, 1])),
         ("EDGE", "FLOAT_VECTOR", "wrap", world.compute_link_wraps(centres, links)),
     ]
-    for domain, data_type, name, values in columns:
-        if values is not None:
-            write_attribute(mesh, domain, data_type, name, values)
-    write_family(mesh, traits.family)
+    present = [Column(domain, kind, name, values) for domain, kind, name, values in columns if values is not None]
+    return Layout(first_record, cell, generation, centres, links, history.counts.ravel().tolist(), present)
+
+
+def write_history(mesh: Mesh, layout: Layout) -> None:
+    """Replace the mesh's geometry with a history."""
+    mesh.clear_geometry()
+    mesh.vertices.add(len(layout.cell))
+    mesh.edges.add(len(layout.links))
+    mesh[_FIRST_RECORD] = layout.first_record
+    mesh[_LINK_COUNT] = len(layout.links)
+    mesh[_COUNTS] = layout.counts
+    for column in layout.columns:
+        write_attribute(mesh, *column)
     mesh.update()
 
 
 def write_family(mesh: Mesh, colors: Floats) -> None:
-    opaque = np.column_stack([*colors.T, np.ones(len(colors), np.float32)])
-    write_attribute(mesh, "POINT", "FLOAT_COLOR", "family", opaque)
+    write_attribute(mesh, "POINT", "FLOAT_COLOR", "family", _make_opaque(colors))
     mesh.update_tag()
+
+
+def _make_opaque(colors: Floats) -> Floats:
+    return np.column_stack([*colors.T, np.ones(len(colors), np.float32)])
 
 
 def write_highlight(mesh: Mesh, lit: Flags, records: list[int]) -> None:
@@ -125,7 +159,7 @@ def write_highlight(mesh: Mesh, lit: Flags, records: list[int]) -> None:
     mesh.update_tag()
 
 
-def check_intact(mesh: Mesh) -> None:
+def check_intact(mesh: Mesh, world: World) -> None:
     """Raise an error if the user has edited the mesh. This is quick enough for every redraw of the sidebar."""
     vertex_count = mesh[_FIRST_RECORD] + _read_starts(mesh)[-1]
     edge_count = mesh.get(_LINK_COUNT, len(mesh.edges))
@@ -135,7 +169,7 @@ def check_intact(mesh: Mesh) -> None:
     required_names = []
     sorted_names = []
     if vertex_count:
-        required_names += ["generation", "reach"]
+        required_names += ["generation", "reach", *(["cell"] if world.cell_count else [])]
         sorted_names.append("generation")
     if edge_count:
         required_names += ["link_generation", "parent", "child"]
@@ -156,47 +190,55 @@ def _seems_sorted(attribute: Attribute) -> bool:
 
 
 def read_history(mesh: Mesh, world: World) -> History:
-    check_intact(mesh)
+    """Return the history in an intact mesh."""
     first_record = mesh[_FIRST_RECORD]
     starts = _read_starts(mesh)
     links = (
-        np.column_stack([_read_values(mesh, "parent", mesh.edges), _read_values(mesh, "child", mesh.edges)])
+        np.column_stack([read_values(mesh, "parent", mesh.edges), read_values(mesh, "child", mesh.edges)])
         - first_record
     )
+    return History(world, starts, read_cells(mesh, world)[first_record:], links)
+
+
+def read_cells(mesh: Mesh, world: World) -> Ints:
+    """Return the cell of each vertex."""
     # An open plane's cell numbers are too large for an attribute.
     if world.cell_count is None:
-        cell = world.cells_at_points(_read_values(mesh, "position", mesh.vertices).reshape(-1, 3))
-    else:
-        cell = _read_values(mesh, "cell", mesh.vertices)
-    return History(world, starts, cell[first_record:], links)
+        return world.cells_at_points(read_values(mesh, "position", mesh.vertices).reshape(-1, 3))
+    return read_values(mesh, "cell", mesh.vertices)
+
+
+def get_first_record(mesh: Mesh) -> int:
+    """Return the vertex that is record 0."""
+    return int(mesh.get(_FIRST_RECORD, 0))
 
 
 def read_attribute(mesh: Mesh, name: str) -> NDArray[Any]:
     """Return a vertex attribute as a 2D array with a row for each record."""
     count = len(mesh.vertices)
-    rows = _read_values(mesh, name, mesh.vertices).reshape(count, -1 if count else 1)
-    return rows[mesh.get(_FIRST_RECORD, 0) :]
+    rows = read_values(mesh, name, mesh.vertices).reshape(count, -1 if count else 1)
+    return rows[get_first_record(mesh) :]
 
 
 def read_selection(mesh: Mesh) -> Flags:
     """Return whether each record is selected."""
     selected = np.zeros(len(mesh.vertices), bool)
     mesh.vertices.foreach_get("select", selected)
-    return selected[mesh.get(_FIRST_RECORD, 0) :]
+    return selected[get_first_record(mesh) :]
 
 
 def write_selection(mesh: Mesh, selected: Flags) -> None:
     """Select records and the edges between them. Otherwise Edit Mode would select the ends of the old edges."""
     selected = np.pad(selected, (len(mesh.vertices) - len(selected), 0))
     mesh.vertices.foreach_set("select", selected)
-    mesh.edges.foreach_set("select", selected[_read_values(mesh, ".edge_verts", mesh.edges).reshape(-1, 2)].all(axis=1))
+    mesh.edges.foreach_set("select", selected[read_values(mesh, ".edge_verts", mesh.edges).reshape(-1, 2)].all(axis=1))
 
 
 def read_eased(mesh: Mesh, record_count: int) -> EasedLinks | None:
     """Return the eased links of the first `record_count` records, or None if the mesh has none."""
     if "eased" not in mesh.attributes:
         return None
-    columns = (_read_values(mesh, name, mesh.vertices).reshape(-1, 3) for name in ("eased", "eased_tangent"))
+    columns = (read_values(mesh, name, mesh.vertices).reshape(-1, 3) for name in ("eased", "eased_tangent"))
     return EasedLinks(*(values[mesh[_FIRST_RECORD] :][:record_count] for values in columns))
 
 
@@ -233,7 +275,7 @@ def write_attribute(mesh: Mesh, domain: Domain, data_type: DataType, name: str, 
     Values that only records have are padded with zeros at the front, for the decaying cells of the start pattern.
     """
     if count := len(mesh.vertices if domain == "POINT" else mesh.edges):
-        field, dtype, _ = _LAYOUTS[data_type]
+        field, dtype, _ = VALUE_FORMATS[data_type]
         if len(values) < count:
             values = np.concatenate([np.zeros((count - len(values), *values.shape[1:]), dtype), values])
         target = mesh.attributes.get(name) or mesh.attributes.new(name, data_type, domain)
@@ -241,13 +283,13 @@ def write_attribute(mesh: Mesh, domain: Domain, data_type: DataType, name: str, 
         get_attribute_data(target).foreach_set(field, np.ascontiguousarray(values, dtype).view(dtype).ravel())
 
 
-def _read_values(mesh: Mesh, name: str, elements: Sized) -> NDArray[Any]:
+def read_values(mesh: Mesh, name: str, elements: Sized) -> NDArray[Any]:
     """Return all of an attribute's numbers as a flat array. `elements` is the mesh's vertices or its edges."""
     if not len(elements):
         return np.empty(0, np.intc)
     if name not in mesh.attributes:
         raise _make_edited_error()
-    field, dtype, width = _LAYOUTS[mesh.attributes[name].data_type]
+    field, dtype, width = VALUE_FORMATS[mesh.attributes[name].data_type]
     values = np.empty(len(elements) * width, dtype)
     get_attribute_data(mesh.attributes[name]).foreach_get(field, values)
     return values

@@ -49,7 +49,8 @@ def copy_records(figure: Figure, only: Flags | None = None) -> Object:
 
     With `only`, copy just those records and give them tubes, so that the copy renders.
     """
-    figure.adjust({})
+    if figure.is_outdated:
+        figure.adjust({})
     placement = get_placement(figure)
     history = figure.read_history()
     if only is None:

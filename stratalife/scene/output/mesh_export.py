@@ -6,21 +6,44 @@ from pathlib import Path
 
 import bpy
 import numpy as np
-from bpy.types import Mesh, Object
+from bpy.types import Collection, LayerCollection, Mesh, Object, Scene
+from mathutils import Matrix
 
-from ...errors import StratalifeError
+from ...errors import StratalifeError, prefix_errors
 from ...files import replace_atomically
-from ..figure.figure import Figure
+from ..figure.figure import Figure, is_figure
 from ..figure.inputs import BAKING
 from ..nodes.materials.baked import COLOR_ATTRIBUTE, baked
 from ..untyped import get_attribute_data
 from .blender_errors import extract_error_message
 
 
+def list_rendered_objects(scene: Scene) -> list[Object]:
+    """Return the objects that a render of the scene shows, whether or not the viewport does."""
+
+    def list_objects(layer: LayerCollection) -> list[Object]:
+        if layer.exclude or layer.collection.hide_render:
+            return []
+        return [*layer.collection.objects, *(owner for child in layer.children for owner in list_objects(child))]
+
+    owners = (owner for layer in scene.view_layers if layer.use for owner in list_objects(layer.layer_collection))
+    return [owner for owner in dict.fromkeys(owners) if not owner.hide_render]
+
+
+def shows_figure(owner: Object | None) -> bool:
+    """Return whether an object is a figure, or an instance of a collection that shows one."""
+    return owner is not None and (is_figure(owner) or any(map(shows_figure, _list_instanced_objects(owner))))
+
+
 def export_figures(figures: Sequence[Figure], path: Path) -> None:
-    """Export figures as .glb, .usdc or .ply, according to the path's suffix."""
+    export_objects([figure.object for figure in figures], path)
+
+
+def export_objects(owners: Sequence[Object], path: Path) -> None:
+    """Export the figures that these objects show as .glb, .usdc or .ply, according to the path's suffix."""
     with ExitStack() as stack, replace_atomically(path) as partial:
-        objects = [stack.enter_context(_bake_temporarily(figure)) for figure in figures]
+        placed = [each for owner in owners for each in _list_placed_figures(owner, Matrix.Identity(4))]
+        objects = [stack.enter_context(_bake_temporarily(figure, matrix)) for figure, matrix in placed]
         stack.enter_context(_select_only(objects))
         filepath = str(partial)
         try:
@@ -38,25 +61,69 @@ def export_figures(figures: Sequence[Figure], path: Path) -> None:
             raise StratalifeError(f"Cannot export {path}: {extract_error_message(error)}") from None
 
 
+def _list_instanced_objects(owner: Object) -> list[Object]:
+    def list_objects(collection: Collection) -> list[Object]:
+        children = [child for child in collection.children if not child.hide_render]
+        return [*collection.objects, *(each for child in children for each in list_objects(child))]
+
+    if owner.instance_type != "COLLECTION" or owner.instance_collection is None:
+        return []
+    return [each for each in dict.fromkeys(list_objects(owner.instance_collection)) if not each.hide_render]
+
+
+def _list_placed_figures(owner: Object, matrix: Matrix) -> Iterator[tuple[Figure, Matrix]]:
+    """Yield each figure that an object shows, with the transform that the instances around it add to its own."""
+    if is_figure(owner):
+        yield Figure(owner), matrix
+    if members := list(filter(shows_figure, _list_instanced_objects(owner))):
+        with _copy_as_rendered(owner) as copy:
+            inner = matrix @ copy.matrix_world @ Matrix.Translation(-owner.instance_collection.instance_offset)
+        for member in members:
+            yield from _list_placed_figures(member, inner)
+
+
 @contextmanager
-def _bake_temporarily(figure: Figure) -> Iterator[Object]:
-    """Add a temporary object that has the figure's current frame as one coloured mesh."""
-    if figure.is_outdated:
-        figure.adjust({})
-    scene = bpy.context.scene
-    # The Baking input is set on a copy, since a figure that is linked from another file cannot be changed.
-    copy = figure.object.copy()
+def _copy_as_rendered(owner: Object) -> Iterator[Object]:
+    """Add a temporary copy that is at the current frame, and has in the viewport the modifiers that a render has.
+
+    Blender does not evaluate an object that is off in the viewport, and a linked one cannot be changed.
+    """
+    copy = owner.copy()
     try:
-        scene.collection.objects.link(copy)
-        Figure(copy).inputs[BAKING] = True
-        mesh = bpy.data.meshes.new_from_object(copy.evaluated_get(bpy.context.evaluated_depsgraph_get()))
+        copy.hide_viewport = False
+        bpy.context.scene.collection.objects.link(copy)
+        if not owner.visible_get():
+            copy.update_tag(refresh={"TIME"})
+        bpy.context.view_layer.update()
+        # The keys have now set their values. Left on, they could switch the copy or a modifier off again.
+        copy.animation_data_clear()
+        copy.hide_viewport = False
+        for modifier in copy.modifiers:
+            modifier.show_viewport = modifier.show_render
+        bpy.context.view_layer.update()
+        yield copy
     finally:
         bpy.data.objects.remove(copy)
+
+
+@contextmanager
+def _bake_temporarily(figure: Figure, matrix: Matrix) -> Iterator[Object]:
+    """Add a temporary object that has the figure's current frame as one coloured mesh, further moved by `matrix`."""
+    with prefix_errors(figure.object.name):
+        figure.check()
+    if figure.is_outdated:
+        figure.adjust({})
+    with _copy_as_rendered(figure.object) as copy:
+        inputs = Figure(copy).inputs
+        inputs.modifier.show_viewport = True
+        inputs[BAKING] = True
+        mesh = bpy.data.meshes.new_from_object(copy.evaluated_get(bpy.context.evaluated_depsgraph_get()))
+        matrix = matrix @ copy.matrix_world
     baked_object = bpy.data.objects.new(f"{figure.object.name} Frame", mesh)
     try:
         _keep_only_color(mesh)
-        baked_object.matrix_world = figure.object.matrix_world
-        scene.collection.objects.link(baked_object)
+        baked_object.matrix_world = matrix
+        bpy.context.scene.collection.objects.link(baked_object)
         yield baked_object
     finally:
         bpy.data.batch_remove([baked_object, mesh])

@@ -30,7 +30,7 @@ from ..nodes.builder.groups import (
     group,
     has_missing_parts,
     in_own_group,
-    mark_all_outdated,
+    is_current,
     set_outputs,
 )
 from ..nodes.builder.maths import absolute, ceil, clamp, floor, length, maximum, minimum, vector
@@ -68,12 +68,14 @@ class FigureTree(ABC):
         return ensure_node_group(cls.world_type.name, "GeometryNodeTree", fill)
 
     @classmethod
-    def retire_if_damaged(cls) -> None:
-        """Make `ensure` build a new tree, if the file's tree has lost an input, a group or a material."""
-        tree = cls.ensure()
+    def can_draw_with(cls, tree: NodeTree) -> bool:
+        """Return whether a tree is this version's for this world, and has lost no input, group or material."""
         required_keys = {setting.key for setting in [PRESENT, *list_input_settings(cls.world_type.key)]}
-        if has_missing_parts(tree) or not required_keys.issubset(read_input_identifiers(tree)):
-            mark_all_outdated()
+        return (
+            is_current(tree, cls.world_type.name)
+            and required_keys.issubset(read_input_identifiers(tree))
+            and not has_missing_parts(tree)
+        )
 
     def __init__(self, inputs: TreeInputs) -> None:
         self.inputs = inputs

@@ -2,7 +2,7 @@
 
 from bpy.types import Context
 
-from ...files import MESH_SUFFIXES, check_output, replace_atomically
+from ...files import MESH_SUFFIXES, check_output, check_writable, replace_atomically
 from ...formats.patterns.pattern import Pattern
 from ...formats.patterns.pattern_files import reduce_to_format, save_pattern
 from ...formats.patterns.rle import write_rle
@@ -11,7 +11,7 @@ from ...recipe.run import make_run
 from ...recipe.starts.patterns import generation_to_pattern
 from ...recipe.worlds.world_type import Feature
 from ...scene.figure.figure import Figure
-from ...scene.output.mesh_export import export_figures
+from ...scene.output.mesh_export import export_objects, shows_figure
 from ..context import get_active_figure
 from .base import BaseOperator, OperatorResult
 from .file_browser import ExportOperator, filepath_property, filter_glob_property, to_absolute_path
@@ -95,6 +95,7 @@ class STRATALIFE_OT_export_census(ExportOperator):
 
     def execute(self, context: Context) -> OperatorResult:
         path = to_absolute_path(self.filepath)
+        check_writable(path)
         with replace_atomically(path) as partial:
             write_census_csv(self.get_figure(context).read_history(), partial)
         self.report({"INFO"}, f"Wrote {path.name}")
@@ -105,18 +106,27 @@ class STRATALIFE_OT_export_frame(ExportOperator):
     bl_idname = "stratalife.export_frame"
     bl_label = "Export Frame"
     bl_description = "Save the present as a coloured mesh: .glb, .usdc or .ply"
+    needs_figure = False
     suffixes = MESH_SUFFIXES
 
     filepath: filepath_property("The mesh to write")  # type: ignore[valid-type]
     filter_glob: filter_glob_property(*suffixes)  # type: ignore[valid-type]
 
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        if not shows_figure(context.view_layer.objects.active):
+            cls.poll_message_set("Select a Stratalife figure, or an instance of a collection that has one")
+            return False
+        return super().poll(context)
+
     def get_default_stem(self, context: Context) -> str:
-        return f"generation-{self.get_figure(context).generation}"
+        figure = get_active_figure(context)
+        return f"generation-{figure.generation}" if figure else "figure"
 
     def execute(self, context: Context) -> OperatorResult:
         path = to_absolute_path(self.filepath)
         check_output(path, *self.suffixes)
-        export_figures([self.get_figure(context)], path)
+        export_objects([context.view_layer.objects.active], path)
         self.report({"INFO"}, f"Wrote {path.name}")
         return {"FINISHED"}
 

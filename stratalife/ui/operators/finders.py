@@ -62,7 +62,7 @@ class _UseOfferOperator(TaskOperator):
     def apply_result(self, context: Context, result: FigureData) -> None:
         figure = self.get_figure(context)
         restart_figure(context, figure, result)
-        figure.show(figure.last_generation)
+        figure.playback.show_unless_theirs(context.scene, figure.last_generation)
 
 
 class STRATALIFE_OT_find_seeds(TaskOperator):
@@ -146,7 +146,9 @@ class STRATALIFE_OT_find_rules(TaskOperator):
 class STRATALIFE_OT_try_rule(_UseOfferOperator):
     bl_idname = "stratalife.try_rule"
     bl_label = "Try"
-    bl_description = "Run the figure again under this rule, and show its last generation"
+    bl_description = (
+        "Run the figure again under this rule from start to end, and show its last generation. Drawings stay"
+    )
 
     rule: _rule_property()  # type: ignore[valid-type]
 

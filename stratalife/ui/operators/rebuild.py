@@ -16,7 +16,7 @@ class STRATALIFE_OT_rebuild(TaskOperator):
     bl_label = "Rebuild"
     bl_description = (
         "Make the figure's mesh and modifier again from its recipe, with today's nodes. "
-        "Its settings, keyframes and your own modifiers stay"
+        "Its settings and keyframes stay, as do your modifiers, vertex groups, attributes and edits to its nodes"
     )
 
     def make_task(self, context: Context) -> Task[FigureData]:

@@ -6,13 +6,17 @@ from bpy.types import Context, Object
 from ...errors import StratalifeError
 from ...scene.figure import storage
 from ...scene.lineage.selection import copy_records, find_source_figure, read_lit_records, trace_selection
+from ...scene.ownership import Ledger
 from ..context import activate_object, pause_on_generation
 from .base import BaseOperator, OperatorResult
+
+_SELECT_MODE = "tool_settings.mesh_select_mode"
 
 
 def _enter_vertex_edit_mode(context: Context, obj: Object) -> None:
     activate_object(context, obj)
-    context.tool_settings.mesh_select_mode = (True, False, False)
+    if not context.tool_settings.mesh_select_mode[0]:
+        Ledger(context.scene).write(_SELECT_MODE, (True, False, False))
     bpy.ops.object.mode_set(mode="EDIT")
 
 
@@ -51,6 +55,7 @@ class STRATALIFE_OT_trace_selection(BaseOperator):
         except StratalifeError:
             bpy.ops.object.mode_set(mode=mode)
             raise
+        Ledger(context.scene).restore(_SELECT_MODE)
         return {"FINISHED"}
 
 

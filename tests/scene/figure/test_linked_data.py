@@ -4,8 +4,11 @@ import bpy
 import pytest
 
 from stratalife.errors import StratalifeError
+from stratalife.scene import compat
+from stratalife.scene.figure.data import compute_figure_data
 from stratalife.scene.figure.figure import Figure
 from stratalife.scene.lineage.selection import copy_records
+from stratalife.tasks import run_task
 
 
 def link_back(data, kind, folder):
@@ -38,6 +41,23 @@ def test_a_recipe_is_applied_without_the_data_that_the_file_lacks(make):
     with pytest.warns(UserWarning, match="'Teapot', but this file has no such object"):
         look = make(look_cells="object", look_cell_object="Teapot", look_link_material="Paint").recipe.look
     assert (look.cells, look.cell_object, look.link_material) == ("tiles", "", "Paint")
+
+
+@pytest.mark.thorough
+def test_new_nodes_keep_a_linked_material_beside_a_local_namesake(make, tmp_path):
+    local = bpy.data.materials.new("Paint")
+    linked = link_back(local, "materials", tmp_path)
+    figure = make()
+    for key, value in {"look.cell_material": linked, "look.cell_color": (3.0, 0.5, 0.25, 1.0)}.items():
+        compat.set_input(figure.inputs.modifier, figure.inputs.identifiers[key], value)
+    old_tree = figure.inputs.modifier.node_group
+    next(node for node in old_tree.nodes if node.type == "GROUP").node_tree = None
+    with pytest.warns(UserWarning, match="The ones that you edited stay"):
+        figure.rebuild(run_task(compute_figure_data(figure.stored_recipe)))
+    modifier, identifiers = figure.inputs.modifier, figure.inputs.identifiers
+    assert (modifier.node_group != old_tree, old_tree.use_fake_user) == (True, True)
+    assert compat.get_input(modifier, identifiers["look.cell_material"]) == linked
+    assert compat.get_input(modifier, identifiers["look.cell_color"])[0] == 3
 
 
 def test_an_override_of_the_mesh_is_not_run(make, tmp_path):

@@ -3,19 +3,23 @@
 import functools
 import inspect
 from collections.abc import Callable
+from contextvars import ContextVar
 from typing import Annotated, Any, ParamSpec, TypeVar, cast, get_args
 
 import bpy
 from bpy.types import ID, NodeTree
 
 from ... import compat
+from ...ownership import Ledger, is_editable
 from .layout import arrange_nodes
+from .parts import MARK, Fingerprints
 from .sockets import Socket, build_in, connect, get_current_tree, get_socket_type, node
 
 # Raise this with any change to a tree or material, so that new figures do not reuse older ones.
 VERSION = 2
-_MARK = "stratalife_part"
-"""The custom property that says which function built a group or material, and ends with the VERSION."""
+
+_fingerprints: ContextVar[Fingerprints | None] = ContextVar("fingerprints", default=None)
+"""Shared by the parts of one build, which would otherwise each go over all the groups that they use."""
 
 # The annotations for the parameters of a `group` function. Each names the type of the group's input.
 Bool = Annotated[Socket, "NodeSocketBool"]
@@ -125,14 +129,14 @@ def set_outputs(outputs: dict[str, Socket]) -> None:
         connect(targets[name], socket)
 
 
-def is_ours(data: ID | None) -> bool:
-    """Return whether Stratalife built this group or material."""
-    return data is not None and data.get(_MARK) is not None
+def is_current(tree: NodeTree, key: str) -> bool:
+    """Return whether this VERSION built a group for this key. It may have been copied or edited since."""
+    return bool(tree.get(MARK) == _make_mark(key, tree.bl_idname))
 
 
 def is_outdated(data: ID) -> bool:
     """Return whether one of our groups or materials was built by an earlier VERSION."""
-    return int(data[_MARK].rpartition(" ")[2]) < VERSION
+    return int(data[MARK].rpartition(" ")[2]) < VERSION
 
 
 def has_missing_parts(tree: NodeTree) -> bool:
@@ -144,25 +148,32 @@ def has_missing_parts(tree: NodeTree) -> bool:
     return lacks_material or None in groups or any(map(has_missing_parts, groups))
 
 
-def mark_all_outdated() -> None:
-    """Stop reusing the groups and materials built so far. Figures that already use them keep them."""
-    for data in [*bpy.data.node_groups, *bpy.data.materials]:
-        if is_ours(data) and data.library is None:
-            data[_MARK] = f"{data[_MARK].rpartition(' ')[0]} 0"
-
-
 def _find_or_build(collection: Any, key: str, name: str, build: Callable[[_Data], None], *new_args: str) -> _Data:
-    """Return the local data-block that is marked with this key, or else make, build and mark one."""
+    """Return our unedited data-block that is marked with this key, or else make, build and mark one."""
     # Found by a mark and not by name: users rename things, and names clash when files are appended.
-    mark = " ".join([key, *new_args, str(VERSION)])
-    data: _Data
-    for data in collection:
-        if data.get(_MARK) == mark and data.library is None:
+    mark = _make_mark(key, *new_args)
+    marked: list[_Data] = [data for data in collection if data.get(MARK) == mark and is_editable(data)]
+    # A copy has the mark too, but not the name that its original was given.
+    originals = [data for data in marked if Ledger(data).is_ours("name")] or marked
+    fingerprints = _fingerprints.get() or Fingerprints()
+    for data in sorted(originals, key=lambda data: data.session_uid):
+        if fingerprints.is_unedited(data):
             return data
+
     data = collection.new(f"Stratalife {name}", *new_args)
-    build(data)
-    data[_MARK] = mark
+    token = _fingerprints.set(fingerprints)
+    try:
+        build(data)
+    finally:
+        _fingerprints.reset(token)
+    data[MARK] = mark
+    Ledger(data).write("name", data.name)
+    fingerprints.record(data)
     return data
+
+
+def _make_mark(key: str, *tree_type: str) -> str:
+    return " ".join([key, *tree_type, str(VERSION)])
 
 
 def _to_title(name: str) -> str:

@@ -7,6 +7,7 @@ import numpy as np
 from ....engine.arrays import Flags, Floats, Ints
 from ....engine.history import History
 from ...figure.figure import Figure
+from ...figure.inputs import FIRST_PICKED, FORWARD, LAST_PICKED
 from ..lattice_placement import LatticePlacement
 from ..placement import DisplayedRecords
 from .tree import DIMMED_SIZE, SLICED_SIDES, SPREAD, peel_edge
@@ -86,10 +87,14 @@ class VolumePlacement(LatticePlacement):
         return self._place_records(history, records, np.ones(len(records)))
 
     def list_highlighted(self, history: History, lit: Flags) -> DisplayedRecords:
-        """A volume shows its past only as the links of a highlight."""
-        ages = self.figure.generation - history.generation
-        records = np.flatnonzero(lit & (ages >= 0) & (ages <= self.horizon))
-        return self._place_records(history, records, 1 - ages[records] / (self.horizon + 1))
+        """A volume shows its past only as a highlight's links: those up to the picks, or forward to the present."""
+        first = newest = self.figure.generation
+        if not self.inputs[FORWARD]:
+            first = min(self.inputs[FIRST_PICKED], first)
+            newest = min(self.inputs[LAST_PICKED], newest)
+        oldest = math.floor(first - self.horizon)
+        records = np.flatnonzero(lit & (history.generation >= oldest) & (history.generation <= newest))
+        return self._place_records(history, records, 1 - (newest - history.generation[records]) / (newest - oldest + 1))
 
     def find_best_pick_position(self, cells: Ints, camera_axes: Floats) -> Floats:
         position: Floats = np.array([0.2, 0.2, 1.1]) * self.measure_spread(cells) * self.cell_width
