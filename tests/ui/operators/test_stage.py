@@ -36,6 +36,8 @@ def figure(make):
 def watch(scene):
     """Return a function that lists what has changed since now."""
     theirs = list_data()
+    # From 5.0 on, the first reading of a mesh's attributes changes how they are stored.
+    take_snapshot(scene, theirs)
     before = take_snapshot(scene, theirs)
     return lambda: list_changes(before, take_snapshot(scene, theirs))
 
