@@ -17,6 +17,7 @@ from stratalife.scene.figure.figure import Figure
 from stratalife.scene.figure.inputs import PRESENT
 from stratalife.scene.output.blend_files import save_scene
 from stratalife.scene.stage.setup import set_up_stage
+from stratalife.scene.timeline import set_end
 from stratalife.tasks import run_task
 
 
@@ -48,7 +49,7 @@ def test_an_extended_figure_equals_one_made_in_one_go(make):
 @pytest.mark.parametrize("fps", [24, 25, 60])
 def test_speed_is_in_generations_a_second_whatever_the_frame_rate(make, scene, fps):
     scene.render.fps = fps
-    scene.frame_end = 10
+    set_end(scene, 10)
     figure = make()
     scene.frame_set(1 + fps)
     assert (figure.present, scene.frame_end) == (pytest.approx(6), 1 + 2 * fps)

@@ -48,7 +48,7 @@ def test_an_edit_deep_inside_stays_with_the_figures_that_have_it(make):
     tree.nodes[0].location.x += 50
     assert get_tree(make()) == tree
     edited = next(part for part in list_parts(tree) if part.name == "Stratalife Tiles")
-    next(node for node in edited.node_tree.nodes if node.type == "OUTPUT_MATERIAL").mute = True
+    next(node for node in edited.node_tree.nodes if node.type == "ATTRIBUTE").attribute_name = "mine"
     second = make()
     assert edited in list_parts(get_tree(first)) - list_parts(get_tree(second))
     assert get_tree(make()) == get_tree(second)

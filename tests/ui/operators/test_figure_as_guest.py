@@ -122,6 +122,8 @@ def test_trying_a_rule_keeps_drawings_and_the_users_scene(make, scene):
     figure.replace_history(run_task(figure.compute_change(add_settings_change(recipe, 3, {"run.rule": "B2/S"}), 0)))
     furnish(scene)
     theirs = [each for each in list_data() if not each.name.startswith(figure.object.name)]
+    # Blender 5.2 changes how it stores an attribute when that is first read.
+    take_snapshot(scene, theirs)
     before = take_snapshot(scene, theirs)
     activate(figure.object)
     ops.try_rule(rule="B36/S23")
