@@ -10,6 +10,7 @@ from stratalife.recipe.presets.catalog import load_recipe
 from stratalife.scene.figure.data import compute_figure_data
 from stratalife.scene.new_scene import build_scene
 from stratalife.scene.output.blend_files import open_scene, save_scene
+from stratalife.scene.output.owned_folder import OwnedFolder
 from stratalife.scene.output.video import Video
 from stratalife.tasks import run_task
 
@@ -18,12 +19,12 @@ from .timing import Row, compare
 
 def rows() -> list[Row]:
     recipe = load_recipe("story").updated({"render.resolution": "320x180", "render.samples": 4})
-    with tempfile.TemporaryDirectory() as name, mute_blender():
+    with tempfile.TemporaryDirectory() as name, OwnedFolder(Path(name, "frames")) as frames, mute_blender():
         folder = Path(name)
         build_scene(run_task(compute_figure_data(recipe)))
         save_scene(folder / "story.blend")
         scene = open_scene(folder / "story.blend")
-        video = Video(scene, folder / "story.mp4", b"")
+        video = Video(scene, folder / "story.mp4", frames, b"")
         scene.render.filepath = str(folder / "plain.png")
 
         def plain(number: int) -> None:

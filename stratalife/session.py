@@ -22,6 +22,9 @@ class RenderStatus:
     job: RenderJob | None = None
     written: Path | None = None
     error: str = ""
+    log: Path | None = None
+    """The output of a second Blender that crashed."""
+    warnings: list[str] = field(default_factory=list)
 
 
 @dataclass

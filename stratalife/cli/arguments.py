@@ -121,3 +121,14 @@ def _add_scene_arguments(
         command.add_argument(
             "--quality", choices=("draft", "final"), help="A draft has half the size and a quarter of the samples"
         )
+        command.add_argument(
+            "--device",
+            choices=("auto", "cpu", "gpu"),
+            default="auto",
+            help="What Cycles renders on. The default follows a .blend's own device and the cards in the preferences",
+        )
+        command.add_argument(
+            "--stage",
+            action="store_true",
+            help="Give a .blend a camera if it has none, and key a film's listed shots. The file is not changed",
+        )

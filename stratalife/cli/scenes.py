@@ -1,31 +1,39 @@
 """The part of the command line that needs Blender."""
 
-import hashlib
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
+import bpy
 from bpy.types import Scene
 
-from ..errors import StratalifeError
+from ..errors import StratalifeError, send_warnings_to
+from ..files import check_separate
 from ..recipe.schema.toml import write_recipe
 from ..scene.figure.data import compute_figure_data
-from ..scene.figure.figure import find_figures
+from ..scene.figure.figure import find_figures, warn_of_damaged_figures
+from ..scene.film.film import Film
 from ..scene.new_scene import build_scene, load_empty_scene
 from ..scene.output.blend_files import open_scene, save_scene
+from ..scene.output.devices import set_device, start_cards
+from ..scene.output.external_files import list_external_files
 from ..scene.output.farm import write_farm
+from ..scene.output.frames_folder import fingerprint_blend_file, get_frames_folder, open_frames_folder
 from ..scene.output.interrupts import exit_on_interrupt
-from ..scene.output.mesh_export import export_figures
+from ..scene.output.mesh_export import export_objects, list_rendered_objects, shows_figure
 from ..scene.output.stills import render_still
 from ..scene.output.video import Video
-from ..scene.output.worker import use_gpu
+from ..scene.output.worker import enable_cycles
 from ..scene.stage.camera import fit_sensor
 from ..scene.stage.render_settings import apply_render_settings, lower_to_draft
+from ..scene.stage.setup import set_up_stage
+from ..scene.timeline import warn_if_past_end
 from .progress import ProgressBar, print_message, report_warning, run_with_progress_bar
 from .recipes import SceneSource
 
 
 def write_blend_file(source: SceneSource, path: Path) -> None:
     _load_scene(source, with_film=True)
+    check_separate([path], list_external_files())
     save_scene(path)
 
 
@@ -33,7 +41,9 @@ def render_stills(source: SceneSource, pictures: list[tuple[int | None, Path]]) 
     """Render each (frame, path). A frame of None stands for the scene's still."""
     first_frame, _ = pictures[0]
     scene = _load_scene_to_render(source, with_film=first_frame is not None)
-    with ProgressBar() as bar, exit_on_interrupt():
+    check_separate([path for _, path in pictures], list_external_files())
+    # The cache shows a warning once, and not for every picture.
+    with ProgressBar() as bar, exit_on_interrupt(), send_warnings_to(cache(report_warning)):
 
         def show_progress(done_count: int, picture_share: float) -> None:
             bar.update("Rendering", (done_count + picture_share) / len(pictures))
@@ -46,37 +56,42 @@ def render_stills(source: SceneSource, pictures: list[tuple[int | None, Path]]) 
 
 def render_film(source: SceneSource, path: Path, frames: range | None) -> None:
     """Render the frames that are not on disk yet, and encode the video."""
-    video = Video(_load_scene_to_render(source, with_film=True), path, _fingerprint_source(source), frames)
-    frame_count = len(video.files)
-    missing_count = len(video.missing)
-    done_count = frame_count - missing_count
-    if done_count:
-        print_message(f"resuming: {done_count} of {frame_count} frames are there already")
-    with ProgressBar(done_count / frame_count) as bar, exit_on_interrupt():
-        video.render(lambda share: bar.update("Rendering", (done_count + share * missing_count) / frame_count))
-    video.encode()
+    with open_frames_folder(get_frames_folder(path)) as folder:
+        fingerprint = _fingerprint_source(source)
+        scene = _load_scene_to_render(source, with_film=True)
+        check_separate([path], list_external_files())
+        video = Video(scene, path, folder, fingerprint, frames)
+        frame_count = len(video.files)
+        missing_count = len(video.missing)
+        done_count = frame_count - missing_count
+        if done_count:
+            print_message(f"resuming: {done_count} of {frame_count} frames are there already")
+        with ProgressBar(done_count / frame_count) as bar, exit_on_interrupt():
+            video.render(lambda share: bar.update("Rendering", (done_count + share * missing_count) / frame_count))
+        video.encode()
 
 
 def export_frame(source: SceneSource, path: Path, frame: int | None) -> None:
     """Write the visible figures as meshes. A frame of None stands for the scene's still."""
     scene = _load_scene(source, with_film=frame is not None)
+    check_separate([path], list_external_files())
     if frame is not None:
         scene.frame_set(frame)
-    figures = find_figures(obj for obj in scene.objects if obj.visible_get() and not obj.hide_render)
-    if not figures:
+    owners = [owner for owner in list_rendered_objects(scene) if shows_figure(owner)]
+    if not owners:
         raise StratalifeError(f"{source.blend_path} shows no Stratalife figure.")
-    export_figures(figures, path)
+    export_objects(owners, path)
 
 
 def export_farm(source: SceneSource, folder: Path, chunk_size: int, frames: range | None) -> Path:
     """Write a render farm's folder, and return the path of its job template."""
-    return write_farm(_load_scene_with_camera(source, with_film=True), folder, chunk_size, frames)
+    return write_farm(_load_scene_with_camera(source, with_film=True), folder, chunk_size, frames, source.input_paths)
 
 
 def _load_scene_to_render(source: SceneSource, with_film: bool) -> Scene:
     scene = _load_scene_with_camera(source, with_film)
-    if gpu_names := use_gpu(scene):
-        print_message(f"rendering on {', '.join(gpu_names)}")
+    if names := start_cards(scene, source.device, is_scenes_choice=source.blend_path is not None):
+        print_message(f"rendering on {', '.join(names)}")
     return scene
 
 
@@ -84,13 +99,20 @@ def _load_scene_with_camera(source: SceneSource, with_film: bool) -> Scene:
     scene = _load_scene(source, with_film)
     if scene.camera is None:
         raise StratalifeError(f"{source.blend_path} has no camera. Open it and press Stage Scene.")
+    if source.blend_path is None and source.device == "auto":
+        # A recipe names no device, so it takes a card wherever there is one.
+        set_device(scene, "gpu")
     return scene
 
 
 def _load_scene(source: SceneSource, with_film: bool) -> Scene:
-    """Open the source's .blend file, or build a scene from its recipe. `with_film` matters only for a recipe."""
+    """Open the source's .blend file, or build a scene from its recipe. With `with_film`, listed shots are keyed."""
+    enable_cycles()
     if source.blend_path:
         scene: Scene = open_scene(source.blend_path)
+        warn_of_damaged_figures(list_rendered_objects(scene))
+        if source.needs_staging:
+            _stage_active_figure(scene, with_film)
         apply_render_settings(scene, **source.render_overrides)
         fit_sensor(scene)
     else:
@@ -101,12 +123,26 @@ def _load_scene(source: SceneSource, with_film: bool) -> Scene:
         scene = build_scene(data, source.name, with_film)
     if source.is_draft:
         lower_to_draft(scene)
+    set_device(scene, source.device)
     return scene
+
+
+def _stage_active_figure(scene: Scene, with_film: bool) -> None:
+    """Key the shots of the active or else the first figure, unless it has keys. Stage it if there is no camera."""
+    figures = find_figures(filter(None, [bpy.context.view_layer.objects.active, *scene.objects]))
+    if not figures:
+        raise StratalifeError("The scene has no Stratalife figure to stage.")
+    film = Film(figures[0], scene)
+    if with_film and figures[0].object_settings["film.shots"] and not (film.is_keyed or film.replaces_edits):
+        film.write_keys()
+    if with_film and film.is_keyed and film.last_frame:
+        warn_if_past_end(scene, "film", film.last_frame)
+    if scene.camera is None:
+        set_up_stage(scene, figures[:1])
 
 
 def _fingerprint_source(source: SceneSource) -> bytes:
     """Return bytes that change whenever the source does, so that a film never resumes from another's frames."""
     if source.blend_path is None:
         return write_recipe(source.recipe).encode()
-    with source.blend_path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").digest()
+    return fingerprint_blend_file(source.blend_path)

@@ -1,8 +1,7 @@
-"""Encoding small pictures as PNG, recognising those, and checking that a PNG file is complete."""
+"""Encoding small pictures as PNG, and recognising those."""
 
 import struct
 import zlib
-from pathlib import Path
 
 import numpy as np
 
@@ -31,15 +30,6 @@ def is_encoded_png(data: bytes, width: int, height: int) -> bool:
         return zlib.decompressobj().decompress(compressed_rows, row_size * height)[::row_size] == bytes(height)
     except zlib.error:
         return False
-
-
-def is_whole_png(path: Path) -> bool:
-    """Return whether the file exists and ends as a PNG does, which one that was cut short does not."""
-    if not path.is_file():
-        return False
-    with path.open("rb") as file:
-        file.seek(max(path.stat().st_size - len(_END_CHUNK), 0))
-        return file.read() == _END_CHUNK
 
 
 def _make_png(width: int, height: int, compressed_rows: bytes) -> bytes:

@@ -3,17 +3,23 @@
 import atexit
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import bpy
 
 from ..errors import StratalifeError
+from ..files import make_unique_folder
+from ..scene.output.devices import make_cards_environment
 
-_SCRIPT = Path(__file__).parent.parent / "cli" / "standalone.py"
+_PACKAGE = __name__.rsplit(".", 2)[0]
+_PACKAGE_FOLDER = Path(__file__).parent.parent
+_SCRIPT = _PACKAGE_FOLDER / "cli" / "standalone.py"
 
 
 class RenderJob:
@@ -22,20 +28,27 @@ class RenderJob:
     def __init__(self, verb: str, scene: Path, output: Path, *flags: str) -> None:
         self.scene = scene
         self.output = output
-        self._folder = tempfile.TemporaryDirectory(prefix="stratalife-", ignore_cleanup_errors=True)
-        self._report_path = Path(self._folder.name, "reports.jsonl")
-        self._report_path.touch()
+        self.warnings: list[str] = []
+        self._folder = make_unique_folder(Path(tempfile.gettempdir()))
+        self._report_path = self._folder / "reports.jsonl"
+        self.log_path = self._folder / "blender.log"
         self._bytes_read = 0
         self._latest_reports: dict[str, dict[str, Any]] = {}
 
-        # Blender as a Python module has no binary. Python accepts the same arguments.
-        program = bpy.app.binary_path or sys.executable
-        self._process = subprocess.Popen(
-            [program, "-b", "-P", str(_SCRIPT), "--", verb, str(scene), "-o", str(output), *flags],
-            env={**os.environ, "STRATALIFE_REPORT_FILE": str(self._report_path)},
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-        )
+        command, environment = _make_launcher()
+        try:
+            self._report_path.touch()
+            with self.log_path.open("wb") as log:
+                self._process = subprocess.Popen(
+                    [*command, verb, str(scene), "-o", str(output), *flags],
+                    env=environment | {"STRATALIFE_REPORT_FILE": str(self._report_path)},
+                    stdin=subprocess.DEVNULL,
+                    stdout=log,
+                    stderr=log,
+                )
+        except OSError as error:
+            shutil.rmtree(self._folder, ignore_errors=True)
+            raise StratalifeError(f"Cannot start a second Blender from {command[0]}: {error.strerror}.") from None
         atexit.register(self.stop)
 
     @property
@@ -50,26 +63,30 @@ class RenderJob:
         return (report["share"], report["time_left"]) if report else (0, "Starting")
 
     def finish(self) -> None:
-        """Wait for the command to end, and raise an error unless it succeeded."""
+        """Wait for the command to end, and raise an error unless it succeeded. After a crash, its log is kept."""
         status = self._process.wait()
         self._read_new_reports()
-        self.stop()
-        if error := self._latest_reports.get("error"):
-            raise StratalifeError(error["message"])
+        error = self._latest_reports.get("error")
         # Blender exits with status 0 even when its script raises an exception, so that alone is no proof of success.
-        if status != 0 or "success" not in self._latest_reports:
-            raise StratalifeError(f"The rendering Blender stopped with status {status}.")
+        if not error and (status != 0 or "success" not in self._latest_reports):
+            atexit.unregister(self.stop)
+            raise StratalifeError(
+                f"The rendering Blender stopped with status {status} before it was done. Its log is {self.log_path}"
+            )
+        self.stop()
+        if error:
+            raise StratalifeError(error["message"])
 
     def stop(self) -> None:
-        """Kill the second Blender if it is still running, and delete its reports."""
+        """Kill the second Blender if it is still running, and delete its reports and its log."""
         self._process.kill()
         self._process.wait()
-        self._folder.cleanup()
+        shutil.rmtree(self._folder, ignore_errors=True)
         atexit.unregister(self.stop)
 
     def _read_new_reports(self) -> None:
-        """Read the lines added since the last call, and keep the latest report of each event."""
-        with self._report_path.open("rb") as file:
+        """Read the lines added since the last call. Keep every warning, and the latest report of each event."""
+        with suppress(FileNotFoundError), self._report_path.open("rb") as file:
             file.seek(self._bytes_read)
             for line in file:
                 if not line.endswith(b"\n"):
@@ -77,3 +94,18 @@ class RenderJob:
                 report = json.loads(line)
                 self._latest_reports[report["event"]] = report
                 self._bytes_read += len(line)
+                if report["event"] == "warning" and report["message"] not in self.warnings:
+                    self.warnings.append(report["message"])
+
+
+def _make_launcher() -> tuple[list[str], dict[str, str]]:
+    """Return the start of the command, and the environment in which it imports Stratalife as this Blender did."""
+    environment = {**os.environ, **make_cards_environment(), "STRATALIFE_PACKAGE": _PACKAGE}
+    # Blender as a Python module has no binary. Python accepts the same arguments.
+    command = [bpy.app.binary_path or sys.executable, "-b"]
+    if not _PACKAGE.startswith("bl_ext."):
+        root = _PACKAGE_FOLDER.parents[_PACKAGE.count(".")]
+        environment["PYTHONPATH"] = os.pathsep.join(filter(None, [str(root), os.environ.get("PYTHONPATH")]))
+        if bpy.app.binary_path:
+            command.append("--python-use-system-env")
+    return [*command, "-P", str(_SCRIPT), "--"], environment

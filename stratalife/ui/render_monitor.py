@@ -6,9 +6,10 @@ from typing import cast
 import bpy
 from bpy.types import Area, SpaceImageEditor
 
-from ..errors import StratalifeError
-from ..files import IMAGE_FORMATS, remove_file, remove_if_empty
-from ..session import SESSION
+from ..errors import StratalifeError, warn_user
+from ..files import IMAGE_FORMATS, remove_file
+from ..scene.output.frames_folder import get_frames_folder, remove_resume_file
+from ..session import SESSION, RenderStatus
 from .context import redraw_regions
 from .render_job import RenderJob
 
@@ -17,11 +18,13 @@ _POLL_SECONDS = 0.5
 
 def watch_job(job: RenderJob) -> None:
     """Follow the job with a timer. In background mode, where a script is the caller, wait for it instead."""
-    SESSION.render.job = job
-    SESSION.render.written = None
-    SESSION.render.error = ""
+    SESSION.render = RenderStatus(job, warnings=job.warnings)
     if bpy.app.background:
-        _finish_job(job)
+        try:
+            _finish_job(job)
+        finally:
+            for warning in job.warnings:
+                warn_user(warning)
     else:
         bpy.app.timers.register(_poll_job, persistent=True)
 
@@ -45,6 +48,7 @@ def _poll_job() -> float | None:
                 _show_picture(job.output)
         except StratalifeError as error:
             SESSION.render.error = str(error)
+            SESSION.render.log = job.log_path if job.log_path.exists() else None
     redraw_regions(bpy.context, "UI")
     return _POLL_SECONDS if SESSION.render.job else None
 
@@ -54,8 +58,10 @@ def _finish_job(job: RenderJob) -> None:
     SESSION.render.job = None
     job.finish()
     SESSION.render.written = job.output
-    remove_file(job.scene)
-    remove_if_empty(job.scene.parent)
+    if job.scene.parent == get_frames_folder(job.output):
+        remove_resume_file(job.scene)
+    else:
+        remove_file(job.scene)
 
 
 def _show_picture(path: Path) -> None:

@@ -2,8 +2,10 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
+import tempfile
 import time
 
 import pytest
@@ -23,6 +25,8 @@ def report_path(tmp_path, monkeypatch):
 @pytest.fixture
 def start_job(tmp_path, monkeypatch):
     """Return a function that starts a job whose second Blender runs the given code, with `reports` open to write."""
+
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
 
     def start(code):
         script = tmp_path / "script.py"
@@ -80,9 +84,9 @@ def test_a_warning_is_reported_and_the_printed_output_is_unchanged(report_path, 
     assert printed.err == f"stratalife: warning: {warning['message']}\n"
 
 
-def test_the_standalone_script_reports_an_error_to_the_file_it_is_told_of(report_path):
+def test_the_standalone_script_reports_an_error_to_the_file_it_is_told_of(report_path, pytestconfig):
     command = [sys.executable, "-P", render_job._SCRIPT, "--", "run", "--density", "2"]
-    environment = {**os.environ, "STRATALIFE_REPORT_FILE": str(report_path)}
+    environment = {**os.environ, "STRATALIFE_REPORT_FILE": str(report_path), "PYTHONPATH": str(pytestconfig.rootpath)}
     result = subprocess.run(command, env=environment, capture_output=True, text=True)
     (error,) = read_reports(report_path)
     assert (result.returncode, error["event"]) == (2, "error")
@@ -106,9 +110,26 @@ def test_a_job_shows_the_last_whole_progress_report(start_job):
         job.stop()
 
 
-def test_a_job_that_ends_without_reporting_success_has_failed(start_job):
-    with pytest.raises(StratalifeError, match="stopped with status 0"):
-        start_job("pass").finish()
+@pytest.mark.parametrize("status", [0, 11])
+def test_a_job_that_ends_without_reporting_success_has_failed_and_names_its_log(start_job, status):
+    job = start_job(f"os.write(2, b'last words'); os._exit({status})")
+    with pytest.raises(StratalifeError, match=f"stopped with status {status}") as caught:
+        job.finish()
+    assert (str(job.log_path) in str(caught.value), job.log_path.read_text()) == (True, "last words")
+
+
+def test_a_job_that_cannot_start_says_so_and_leaves_nothing(start_job, tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "executable", str(tmp_path / "gone"))
+    with pytest.raises(StratalifeError, match=r"Cannot start a second Blender from .*gone"):
+        start_job("pass")
+    assert [path.name for path in tmp_path.iterdir()] == ["script.py"]
+
+
+def test_no_source_file_touches_the_module_table_or_the_search_path(pytestconfig):
+    """The extension platform's review forbids changing them. Looking a module up with `get` is allowed."""
+    files = [pytestconfig.rootpath / "__init__.py", *(pytestconfig.rootpath / "stratalife").rglob("*.py")]
+    pattern = re.compile(r"\bsys\.(modules(?!\.get\()|path|meta_path)\b|\bfrom sys import|\baddsitedir\b")
+    assert [file for file in files if pattern.search(file.read_text(encoding="utf-8"))] == []
 
 
 @pytest.mark.thorough

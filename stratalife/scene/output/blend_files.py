@@ -1,5 +1,6 @@
 """Opening and saving .blend files."""
 
+import secrets
 from pathlib import Path
 
 import bpy
@@ -17,11 +18,18 @@ def open_scene(path: Path) -> Scene:
 
 
 def save_scene(path: Path) -> None:
-    with translate_blender_errors(f"Cannot write {path}"), replace_atomically(path) as partial:
-        bpy.ops.wm.save_as_mainfile(filepath=str(partial), compress=True, copy=True, relative_remap=False)
+    """Save a copy of the open file, whose relative paths still find their files."""
+    with replace_atomically(path) as partial:
+        write_scene(partial, path)
 
 
-def save_copy(path: Path) -> None:
-    """Save a copy for another Blender to render. Relative paths are remapped, so they still find their files."""
-    with translate_blender_errors(f"Cannot write {path}"):
-        bpy.ops.wm.save_as_mainfile(filepath=str(path), copy=True, relative_remap=True, compress=True)
+def write_scene(partial: Path, destination: Path) -> None:
+    """Write a copy of the open file to `partial`, with relative paths that will hold once it is at `destination`."""
+    # Blender makes paths relative to the folder that it saves in.
+    beside = destination.resolve().with_name(f".stratalife-{secrets.token_hex(6)}.blend")
+    try:
+        with translate_blender_errors(f"Cannot write {destination}"):
+            bpy.ops.wm.save_as_mainfile(filepath=str(beside), compress=True, copy=True, relative_remap=True)
+        beside.replace(partial)
+    finally:
+        beside.unlink(missing_ok=True)

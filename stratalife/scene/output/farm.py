@@ -3,24 +3,63 @@
 import json
 import math
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import bpy
 from bpy.types import Scene
 
-from ...files import make_folder, write_text
+from ...errors import StratalifeError, warn_user
+from ...files import check_separate
 from . import worker
-from .blend_files import save_scene
+from .blend_files import write_scene
 from .blender_errors import translate_blender_errors
+from .external_files import list_external_files
+from .owned_folder import OwnedFolder
 from .video import prepare_film
 
+FARM_FILES = ("scene.blend", "worker.py", "template.json")
 _MAX_TASKS = 1024
 """The longest list of values that a template may have."""
 
 
-def write_farm(scene: Scene, folder: Path, chunk: int, frames: range | None = None) -> Path:
-    """Write the job, with `chunk` frames to a task, and return the template's path."""
+def write_farm(scene: Scene, path: Path, chunk: int, frames: range | None = None, inputs: Sequence[Path] = ()) -> Path:
+    """Write the job, with `chunk` frames to a task, and return the template's path. `inputs` made the scene."""
+    blend_path, worker_path, template_path = files = [path / name for name in FARM_FILES]
+    check_separate(files, [*inputs, *list_external_files()])
+    with OwnedFolder(path) as folder:
+        folder.check_replaceable(*files)
+        _check_results(folder)
+        _prepare_scene(scene, frames)
+        origin = {"source": ", ".join(file.name for file in inputs) or "a preset"}
+        with folder.replace(blend_path, origin) as partial:
+            write_scene(partial, blend_path)
+        with folder.replace(worker_path, origin) as partial:
+            partial.write_bytes(Path(worker.__file__).read_bytes())
+        with folder.replace(template_path, origin) as partial:
+            template = _make_template(worker.list_film_frames(scene), chunk)
+            partial.write_text(json.dumps(template, indent=2) + "\n", encoding="utf-8")
+    return template_path
+
+
+def choose_worker_program(program: Path) -> str:
+    """Return the path of the program that makes the job, or "blender" if no other machine can have that path."""
+    is_confined = "WindowsApps" in program.parts or program.parts[1:2] in [("app",), ("snap",)]
+    is_portable = (program.parent / "portable").is_dir()
+    return "blender" if is_confined or is_portable else str(program)
+
+
+def _check_results(folder: OwnedFolder) -> None:
+    """Raise if the job would write over the user's files. Warn if it would write over an earlier job's results."""
+    results = [*folder.path.glob("film.mp4"), *folder.path.glob(f"frames/{'[0-9]' * 7}.png")]
+    if results and folder.is_new:
+        raise StratalifeError(f"The job would replace {results[0]}. Move it away, or choose another output.")
+    if results:
+        warn_user(f"Running this job will replace the earlier job's results, such as {results[0]}.")
+
+
+def _prepare_scene(scene: Scene, frames: range | None) -> None:
     prepare_film(scene)
     if frames:
         scene.frame_start = frames[0]
@@ -30,14 +69,8 @@ def write_farm(scene: Scene, folder: Path, chunk: int, frames: range | None = No
     with translate_blender_errors("The scene cannot be made self-contained"):
         bpy.ops.file.pack_all()
         bpy.ops.file.pack_libraries()
-
-    make_folder(folder)
-    save_scene(folder / "scene.blend")
-    write_text(folder / "worker.py", Path(worker.__file__).read_text(encoding="utf-8"))
-    write_text(
-        folder / "template.json", json.dumps(_make_template(worker.list_film_frames(scene), chunk), indent=2) + "\n"
-    )
-    return folder / "template.json"
+    if unpacked := list_external_files():
+        warn_user(f"The workers need files that cannot be packed into the scene, such as {unpacked[0]}.")
 
 
 def _make_template(frames: range, chunk: int) -> dict[str, Any]:
@@ -53,7 +86,7 @@ def _make_template(frames: range, chunk: int) -> dict[str, Any]:
             {
                 "name": "Blender",
                 "type": "STRING",
-                "default": bpy.app.binary_path or sys.executable,
+                "default": choose_worker_program(Path(bpy.app.binary_path or sys.executable)),
                 "description": f"Blender {bpy.app.version_string} or later on the workers, or a Python that has bpy",
             },
             _make_path_parameter("Scene", "FILE", "IN", "scene.blend"),

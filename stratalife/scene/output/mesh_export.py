@@ -35,10 +35,6 @@ def shows_figure(owner: Object | None) -> bool:
     return owner is not None and (is_figure(owner) or any(map(shows_figure, _list_instanced_objects(owner))))
 
 
-def export_figures(figures: Sequence[Figure], path: Path) -> None:
-    export_objects([figure.object for figure in figures], path)
-
-
 def export_objects(owners: Sequence[Object], path: Path) -> None:
     """Export the figures that these objects show as .glb, .usdc or .ply, according to the path's suffix."""
     with ExitStack() as stack, replace_atomically(path) as partial:

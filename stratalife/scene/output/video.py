@@ -1,22 +1,21 @@
 """Rendering a film to disk: first frame by frame, so that it can be resumed, and then as a video."""
 
-import hashlib
-import shutil
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-import bpy
 from bpy.types import Scene
 
-from ...errors import StratalifeError
-from ...files import make_folder, remove_if_empty, replace_atomically
-from ...formats.png import is_whole_png
-from ..nodes.builder.groups import VERSION
+from ...errors import StratalifeError, warn_user
+from ...files import remove_file, replace_atomically
 from ..stage.render_settings import apply_render_settings, get_render_size, read_render_settings
 from . import worker
 from .blender_errors import translate_blender_errors
-from .stills import render_still
+from .external_files import ExternalFiles
+from .frames_folder import compute_digest, compute_scene_digest
+from .owned_folder import OwnedFolder
+from .scene_checks import warn_of_takeovers
+from .stills import render_picture
 
 _MIN_SIDE = 16
 """The fewest pixels along a side that Blender will encode."""
@@ -24,6 +23,9 @@ _MIN_SIDE = 16
 
 def prepare_film(scene: Scene) -> None:
     """Set the scene to render 8-bit PNG frames that H.264 can encode: with even sides and no transparency."""
+    if scene.render.use_multiview:
+        raise StratalifeError("A film has one view, and the scene has Stereoscopy on. Turn it off under Output.")
+    warn_of_takeovers(scene)
     apply_render_settings(scene, tuple(side + side % 2 for side in get_render_size(scene)), transparent=False)
     if min(get_render_size(scene)) < _MIN_SIDE:
         size = " x ".join(map(str, get_render_size(scene)))
@@ -34,49 +36,80 @@ def prepare_film(scene: Scene) -> None:
     settings.color_depth = "8"
 
 
-def get_frames_folder(path: Path) -> Path:
-    """Return the folder for a video's frames. It has a subfolder for each source and quality rendered so far."""
-    return path.with_name(f"{path.name}.frames")
-
-
 class Video:
-    def __init__(self, scene: Scene, path: Path, source: bytes, frames: range | None = None) -> None:
-        """`source` is what the scene was made from. Frames of another source or quality are never reused."""
+    def __init__(
+        self, scene: Scene, path: Path, folder: OwnedFolder, source: bytes, frames: range | None = None
+    ) -> None:
+        """`source` is what the scene was made from, and `folder` is the video's open frames folder.
+
+        Frames of another source or quality, or from other external files, are never reused.
+        """
         prepare_film(scene)
         self._scene = scene
         self._path = path
-        self._quality = _compute_digest(repr(read_render_settings(scene)).encode())
-        versions = repr((bpy.app.version, VERSION)).encode()
-        self._folder = get_frames_folder(path) / f"{self._quality}-{_compute_digest(versions + source)}"
-        self.files = {
-            frame: worker.get_frame_path(self._folder, frame) for frame in frames or worker.list_film_frames(scene)
+        self._folder = folder
+        self._external_files = ExternalFiles(folder.path)
+        self._film = {
+            "quality": compute_digest(repr(read_render_settings(scene)).encode()),
+            "scene": compute_scene_digest(source),
         }
-        self.missing = [frame for frame, file in self.files.items() if not is_whole_png(file)]
+        whole = worker.list_film_frames(scene)
+        frames = frames or whole
+        self._origin = self._film | {
+            "files": self._external_files.digest,
+            "part": "" if frames == whole else f"{frames[0]}-{frames[-1]}",
+        }
+        subfolder = folder.path / "-".join(filter(None, [*self._film.values(), self._external_files.digest]))
+        self.files = {frame: worker.get_frame_path(subfolder, frame) for frame in frames}
+        self.missing = self._list_missing()
+        if self.missing and not subfolder.exists() and folder.find_files(**self._film):
+            warn_user("A texture or another file that the scene reads may have changed, so the film starts again.")
 
     def render_frame(self, frame: int, report: Callable[[float], None] = lambda share: None) -> None:
-        make_folder(self._folder)
+        file = self.files[frame]
         self._scene.frame_set(frame)
-        render_still(self._scene, self.files[frame], report)
+        image = render_picture(self._scene, file, report)
+        self._external_files.check_unchanged()
+        if file.exists() and worker.read_png_size(file) is None:
+            remove_file(file)
+        with translate_blender_errors(f"Cannot write {file}"), self._folder.replace(file, self._origin) as unfinished:
+            image.save_render(str(unfinished), scene=self._scene)
 
     def render(self, report: Callable[[float], None] = lambda share: None) -> None:
-        """Render the missing frames. `report` is called with the share of them that is done."""
+        """Render the missing frames, and then any that were lost meanwhile. `report` hears the share that is done."""
 
         def report_frame(frames_done: int, share: float) -> None:
             report((frames_done + share) / len(self.missing))
 
         for frames_done, frame in enumerate(self.missing):
             self.render_frame(frame, partial(report_frame, frames_done))
+        if lost := self._list_missing():
+            warn_user(f"Frames were removed or damaged during the render, and are rendered again: {len(lost)}.")
+            for frame in lost:
+                self.render_frame(frame)
 
     def encode(self) -> None:
-        """Encode the video. Then delete the frames, unless the folder has more of them than the video used."""
+        """Encode the video. Once it has its name, delete the frames that no stopped film is waiting for."""
+        files = list(self.files.values())
         with translate_blender_errors(f"Cannot encode {self._path}"), replace_atomically(self._path) as unfinished:
-            worker.encode_video(self._scene, list(self.files.values()), unfinished)
-        if set(self._folder.glob("*.png")) == set(self.files.values()):
-            # Folders of this quality from other sources are earlier tries at the same film, so they go too.
-            for folder in self._folder.parent.glob(f"{self._quality}-*"):
-                shutil.rmtree(folder, ignore_errors=True)
-            remove_if_empty(self._folder.parent)
+            worker.encode_video(self._scene, files, unfinished)
 
+        folder = self._folder
+        if changed := [file for file in files if folder.get_origin(file) is None]:
+            warn_user(f"The video has frames that were edited, such as {changed[0]}. They are not deleted.")
+        if self._origin["part"]:
+            folder.remove(folder.find_files(**self._origin))
+            return
+        folder.remove(files)
+        folder.remove(filter(self._is_outdated, folder.find_files(**self._film)))
+        if folder.find_files(quality=self._film["quality"]):
+            warn_user(f"{folder.path} still holds frames of another stopped film. Delete it if you do not need them.")
 
-def _compute_digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()[:12]
+    def _is_outdated(self, file: Path) -> bool:
+        """Whether a frame is known to be from external files that have changed since."""
+        origin = self._folder.get_origin(file) or {}
+        return origin.get("files", "") not in ("", self._external_files.digest)
+
+    def _list_missing(self) -> list[int]:
+        """Return the frames whose file is absent or damaged. One that the user has retouched counts as done."""
+        return [frame for frame, file in self.files.items() if worker.read_png_size(file) is None]

@@ -9,18 +9,34 @@ A Python that has the bpy module can stand in for `blender` in both lines.
 """
 
 import os
+import secrets
 import shutil
 import signal
+import struct
 import sys
 import tempfile
 import traceback
+import zlib
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 import bpy
 from bpy.types import Image, ImageFormatSettings, Scene
 
-_GPU_TYPES = ("OPTIX", "CUDA", "HIP", "METAL", "ONEAPI")
+_BACKENDS = ("OPTIX", "CUDA", "HIP", "METAL", "ONEAPI")
+_PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
+
+T = TypeVar("T")
+
+
+class Card(NamedTuple):
+    """A graphics card, as one of Cycles' backends lists it in the preferences."""
+
+    backend: str
+    id: str
+    name: str
+    is_ticked: bool
 
 
 def get_frame_path(folder: Path, frame: int) -> Path:
@@ -47,8 +63,41 @@ def render_frame(scene: Scene) -> Image:
     return next(image for image in bpy.data.images if image.type == "RENDER_RESULT")
 
 
+def render_with_fallback(scene: Scene, render: Callable[[Scene], T], warn: Callable[[str], None]) -> T:
+    """Call `render`. If it fails on a graphics card, set the scene to the processor and call it again."""
+    try:
+        return render(scene)
+    except RuntimeError as error:
+        if not is_set_to_cards(scene):
+            raise
+        cause = str(error).removeprefix("Error: ").strip().rstrip(".")
+    scene.cycles.device = "CPU"
+    result = render(scene)
+    warn(f"The graphics card failed, so the processor renders: {cause}.")
+    return result
+
+
+def read_png_size(path: Path) -> tuple[int, int] | None:
+    """Return a PNG file's width and height, or None if it is missing, cut short or fails a checksum."""
+    try:
+        data = path.read_bytes()
+        start = len(_PNG_SIGNATURE)
+        while data.startswith(_PNG_SIGNATURE):
+            length, chunk_type = struct.unpack_from(">I4s", data, start)
+            end = start + 8 + length
+            if (zlib.crc32(data[start + 4 : end]),) != struct.unpack_from(">I", data, end):
+                break
+            if chunk_type == b"IEND":
+                return struct.unpack_from(">II", data, 16)
+            start = end + 4
+    except (OSError, struct.error):
+        pass
+    return None
+
+
 def encode_video(source: Scene, frames: list[Path], path: Path) -> None:
     """Encode frames that are all in one folder, at the size and the frame rate of the `source` scene."""
+    _check_frames(source, frames)
     scene = bpy.data.scenes.new("Stratalife Encoder")
     try:
         editor = scene.sequence_editor_create()
@@ -58,9 +107,7 @@ def encode_video(source: Scene, frames: list[Path], path: Path) -> None:
             strip.elements.append(frame.name)
         scene.frame_start = 1
         scene.frame_end = len(frames)
-        # The frames are finished pictures, so their colours must not be transformed or dithered again.
-        scene.view_settings.view_transform = cast(Any, "Standard")
-        scene.render.dither_intensity = 0
+        _keep_colors(scene, strip)
         for name in ("resolution_x", "resolution_y", "resolution_percentage", "fps", "fps_base"):
             setattr(scene.render, name, getattr(source.render, name))
         set_format(scene.render.image_settings, "FFMPEG")
@@ -72,9 +119,45 @@ def encode_video(source: Scene, frames: list[Path], path: Path) -> None:
             scene.render.filepath = str(Path(folder, "film.mp4"))
             bpy.ops.render.render(animation=True, scene=scene.name)
             _check_disk_space(Path(scene.render.filepath))
-            shutil.move(scene.render.filepath, path)
+            _check_frames(source, frames)
+            # On Windows, a file that is moved out of a temporary folder can be read only by its owner.
+            shutil.copyfile(scene.render.filepath, path)
     finally:
         bpy.data.scenes.remove(scene)
+
+
+def _check_frames(scene: Scene, frames: list[Path]) -> None:
+    """Raise unless every frame is whole and has the scene's size. Blender would encode it as magenta, or crash."""
+    render = scene.render
+    size = tuple(side * render.resolution_percentage // 100 for side in (render.resolution_x, render.resolution_y))
+    for frame in frames:
+        found = read_png_size(frame)
+        if found is None:
+            raise RuntimeError(f"the frame {frame} is missing or damaged. Render again.")
+        if found != size:
+            raise RuntimeError(f"the frame {frame} is not {size[0]} x {size[1]}. Delete it, and render again.")
+
+
+def _keep_colors(scene: Scene, strip: Any) -> None:
+    """Set the encoder to neither transform nor dither the frames, which are finished pictures."""
+    scene.render.dither_intensity = 0
+    view_settings: Any = scene.view_settings
+    if _try_set(view_settings, "view_transform", "Standard"):
+        return
+    # In a studio's colour configuration, the pixels pass as data through a view that does nothing.
+    if not any(_try_set(view_settings, "view_transform", name) for name in ("Raw", "raw", "RAW")):
+        raise RuntimeError("the colour configuration has no view named Standard or Raw.")
+    sample = bpy.data.images.new("Stratalife Data", 1, 1, is_data=True)
+    strip.colorspace_settings.name = scene.sequencer_colorspace_settings.name = sample.colorspace_settings.name
+    bpy.data.images.remove(sample)
+
+
+def _try_set(owner: Any, name: str, choice: str) -> bool:
+    try:
+        setattr(owner, name, choice)
+    except TypeError:
+        return False
+    return True
 
 
 def _check_disk_space(path: Path) -> None:
@@ -91,34 +174,67 @@ def _check_disk_space(path: Path) -> None:
     os.truncate(path, size)
 
 
-def use_gpu(scene: Scene) -> list[str]:
-    """Have Cycles render on the graphics cards, if there are any, and return their names.
+def enable_cycles() -> None:
+    """Turn the Cycles add-on on, without which a scene that is set to Cycles would render in EEVEE.
 
     This changes the preferences, so it is for a Blender that runs one command and does not save them.
     """
-    preferences = bpy.context.preferences
-    if str(scene.render.engine) != "CYCLES" or "cycles" not in preferences.addons:
-        return []
-    # The stubs do not cover add-ons.
-    cycles: Any = preferences.addons["cycles"].preferences
-    supported = [device_type for device_type, *_ in cycles.get_device_types(bpy.context)]
-    for device_type in (cycles.compute_device_type, *_GPU_TYPES):
-        devices = (
-            cycles.get_devices_for_type(device_type) if device_type in _GPU_TYPES and device_type in supported else []
-        )
-        if cards := [device for device in devices if device.type != "CPU"]:
-            # The user may have chosen among several.
-            for card in [card for card in cards if card.use] or cards:
-                card.use = True
-            cycles.compute_device_type = device_type
-            scene.cycles.device = "GPU"
-            return [card.name for card in cards if card.use]
-    scene.cycles.device = "CPU"
+    if get_cycles_preferences() is None and bpy.app.build_options.cycles:
+        bpy.ops.preferences.addon_enable(module="cycles")
+
+
+def get_cycles_preferences() -> Any:
+    """Return the Cycles add-on's preferences, or None if it is off."""
+    addon: Any = bpy.context.preferences.addons.get("cycles")
+    return addon.preferences if addon else None
+
+
+def is_set_to_cards(scene: Scene) -> bool:
+    return str(scene.render.engine) == "CYCLES" and hasattr(scene, "cycles") and scene.cycles.device == "GPU"
+
+
+def choose_cards(list_cards: Callable[[str], list[Card]], chosen_backend: str | None, insist: bool) -> list[Card]:
+    """Return the cards that the user has ticked. If they never chose a backend, return those of the best one.
+
+    With `insist`, any card is better than none. A backend is not listed without need, since a bad driver can crash.
+    """
+    ticked = [card for card in list_cards(chosen_backend) if card.is_ticked] if chosen_backend in _BACKENDS else []
+    if ticked or (chosen_backend is not None and not insist):
+        return ticked
+    for backend in _BACKENDS:
+        if cards := list_cards(backend):
+            return [card for card in cards if card.is_ticked] or (cards if insist else [])
     return []
+
+
+def use_cards(scene: Scene, insist: bool = False) -> list[str]:
+    """Give a scene that is set to graphics cards those of `choose_cards`, or else the processor. Return their names.
+
+    This changes the preferences, as `enable_cycles` does.
+    """
+    cycles = get_cycles_preferences()
+    if cycles is None or not is_set_to_cards(scene):
+        return []
+    supported = [backend for backend, *_ in cycles.get_device_types(bpy.context)]
+
+    def list_cards(backend: str) -> list[Card]:
+        devices = cycles.get_devices_for_type(backend) if backend in supported else []
+        return [Card(backend, device.id, device.name, device.use) for device in devices if device.type != "CPU"]
+
+    chosen_backend = cycles.compute_device_type if cycles.is_property_set("compute_device_type") else None
+    cards = choose_cards(list_cards, chosen_backend, insist)
+    if cards:
+        cycles.compute_device_type = cards[0].backend
+        for device in cycles.devices:
+            device.use = device.use or any(card.id == device.id for card in cards)
+    else:
+        scene.cycles.device = "CPU"
+    return [card.name for card in cards]
 
 
 def main(step: str, blend: str, folder: str, argument: str) -> None:
     """Run one step of a farm job. `argument` is the video's path for "encode", and a frame range for "render"."""
+    enable_cycles()
     bpy.ops.wm.open_mainfile(filepath=str(Path(blend).resolve()), use_scripts=False)
     frames_folder = Path(folder).resolve()
     frames_folder.mkdir(parents=True, exist_ok=True)
@@ -131,19 +247,22 @@ def main(step: str, blend: str, folder: str, argument: str) -> None:
 
 def _encode_folder(scene: Scene, folder: Path, video_path: str) -> None:
     files = [get_frame_path(folder, frame) for frame in list_film_frames(scene)]
-    if missing := [file for file in files if not file.is_file()]:
-        raise FileNotFoundError(missing[0])
-    partial = folder / f"{os.getpid()}.partial"
+    partial = folder / f"{secrets.token_hex(6)}.partial"
     encode_video(scene, files, partial)
-    shutil.move(partial, video_path)
+    try:
+        shutil.move(partial, video_path)
+    except OSError as error:
+        kept = partial.rename(partial.with_suffix(".mp4"))
+        raise RuntimeError(f"Cannot write {video_path}: {error.strerror}. The video is kept as {kept}.") from None
 
 
 def _render_frames(scene: Scene, folder: Path, first: int, last: int) -> None:
-    use_gpu(scene)
+    if is_set_to_cards(scene):
+        print(f"Rendering on {', '.join(use_cards(scene)) or 'the processor'}", flush=True)
     for frame in [frame for frame in list_film_frames(scene) if first <= frame <= last]:
         scene.frame_set(frame)
-        partial = get_frame_path(folder, frame).with_suffix(".partial")
-        render_frame(scene).save_render(str(partial), scene=scene)
+        partial = folder / f"{secrets.token_hex(6)}.partial"
+        render_with_fallback(scene, render_frame, print).save_render(str(partial), scene=scene)
         _check_disk_space(partial)
         partial.replace(get_frame_path(folder, frame))
         print(f"openjd_progress: {100 * (frame - first + 1) / (last - first + 1):.0f}", flush=True)

@@ -1,17 +1,16 @@
 """Operators that write stills, films and farm folders."""
 
-import tempfile
+import secrets
 from pathlib import Path
 from typing import Any
 
 import bpy
 from bpy.types import Context
 
-from ...files import IMAGE_FORMATS, check_output, make_folder, remove_file
-from ...scene.film.film import Film
-from ...scene.output.blend_files import save_copy
-from ...scene.output.video import get_frames_folder
-from ...scene.stage.setup import set_up_stage
+from ...files import IMAGE_FORMATS, check_output, check_separate
+from ...scene.output.blend_files import save_scene
+from ...scene.output.farm import FARM_FILES
+from ...scene.output.frames_folder import get_frames_folder, save_resume_file
 from ...session import SESSION
 from ..render_job import RenderJob
 from ..render_monitor import stop_job, watch_job
@@ -49,23 +48,13 @@ class _RenderOperator(ExportOperator):
     def get_default_stem(self, context: Context) -> str:
         return bpy.path.clean_name(self.get_figure(context).object.name)
 
-    def save_scene_copy(self, context: Context, path: Path | None = None) -> Path:
-        """Save a copy of the scene, by default in a temporary folder, after staging it if it has no camera."""
-        if context.scene.camera is None:
-            set_up_stage(context.scene, [self.get_figure(context)])
-        path = path or Path(tempfile.mkdtemp(dir=bpy.app.tempdir), "scene.blend")
-        save_copy(path)
-        return path
-
-    def ensure_film_keyed(self, context: Context) -> None:
-        """Write the keyframes of the listed shots, unless the film has keyframes already."""
-        film = Film(self.get_figure(context), context.scene)
-        if not (film.is_keyed or film.is_edited):
-            film.write_keys()
-
-    def start_job(self, command: str, blend_path: Path) -> None:
+    def start_job(self, command: str, blend_path: Path | None = None) -> None:
+        """Run a command on a copy of the scene, by default a temporary one. Only the copy is staged and keyed."""
+        if blend_path is None:
+            blend_path = Path(bpy.app.tempdir, f"stratalife-{secrets.token_hex(6)}.blend")
+            save_scene(blend_path)
         output = to_absolute_path(self.properties.filepath)
-        watch_job(RenderJob(command, blend_path, output, "--quality", self.properties.quality))
+        watch_job(RenderJob(command, blend_path, output, "--stage", "--quality", self.properties.quality))
 
 
 class STRATALIFE_OT_render_still(_RenderOperator):
@@ -79,8 +68,9 @@ class STRATALIFE_OT_render_still(_RenderOperator):
     quality: quality_property()  # type: ignore[valid-type]
 
     def execute(self, context: Context) -> OperatorResult:
+        self.get_figure(context)
         check_output(to_absolute_path(self.filepath), *self.suffixes)
-        self.start_job("render", self.save_scene_copy(context))
+        self.start_job("render")
         return {"FINISHED"}
 
 
@@ -102,6 +92,7 @@ class STRATALIFE_OT_render_film(_RenderOperator):
     )
 
     def execute(self, context: Context) -> OperatorResult:
+        self.get_figure(context)
         path = to_absolute_path(self.filepath)
         check_output(path, *self.suffixes)
         # A stopped film leaves its copy of the scene beside its frames.
@@ -111,10 +102,7 @@ class STRATALIFE_OT_render_film(_RenderOperator):
             return {"FINISHED"}
 
         if not (self.resume and blend_path.exists()):
-            self.ensure_film_keyed(context)
-            make_folder(blend_path.parent)
-            remove_file(blend_path)
-            self.save_scene_copy(context, blend_path)
+            save_resume_file(blend_path)
         self.start_job("render", blend_path)
         return {"FINISHED"}
 
@@ -142,8 +130,9 @@ class STRATALIFE_OT_export_farm(_RenderOperator):
         return super().get_default_stem(context) + "-farm"
 
     def execute(self, context: Context) -> OperatorResult:
-        self.ensure_film_keyed(context)
-        self.start_job("farm", self.save_scene_copy(context))
+        self.get_figure(context)
+        check_separate([to_absolute_path(self.filepath) / name for name in FARM_FILES], [Path(bpy.data.filepath)])
+        self.start_job("farm")
         return {"FINISHED"}
 
 

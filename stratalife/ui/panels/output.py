@@ -33,6 +33,8 @@ class STRATALIFE_PT_output(FigurePanel):
             row.operator(STRATALIFE_OT_set_format.bl_idname, text=name, depress=is_current).format = name
         column.row(align=True).prop(properties, "resolution", text="")
         layout.prop(context.scene.render, "engine", text="")
+        if str(context.scene.render.engine) == "CYCLES" and hasattr(context.scene, "cycles"):
+            layout.prop(context.scene.cycles, "device", text="")
         layout.prop(properties, "transparent", text="Transparent Background")
         caption_size_keys = ["view.caption_size"] if any(figure.inputs[key] for key in CAPTION_KEYS) else []
         draw_inputs(layout, figure, *CAPTION_KEYS, *caption_size_keys)
@@ -48,7 +50,7 @@ class STRATALIFE_PT_output(FigurePanel):
 
 
 def _draw_render_status(layout: UILayout, context: Context) -> None:
-    """Draw the running job's progress, or else the last job's output or error."""
+    """Draw the running job's progress, or else the last job's output or error, and its warnings."""
     if SESSION.render.job:
         share, time_left = SESSION.render.job.progress
         row = layout.row(align=True)
@@ -61,3 +63,7 @@ def _draw_render_status(layout: UILayout, context: Context) -> None:
         button.filepath = str(SESSION.render.written)
     elif SESSION.render.error:
         draw_paragraph(layout.box(), context, SESSION.render.error, alert=True)
+        if SESSION.render.log:
+            layout.operator("wm.path_open", text="Open the Log", icon="TEXT").filepath = str(SESSION.render.log)
+    for warning in SESSION.render.warnings:
+        draw_paragraph(layout.box(), context, warning)

@@ -1,0 +1,47 @@
+"""The choice of Cycles' devices, on lists of cards as the preferences give them. No card is needed."""
+
+import pytest
+
+from stratalife.scene.output.worker import Card, choose_cards, render_with_fallback
+
+CARDS = [
+    Card("OPTIX", "1", "optix", True),
+    Card("CUDA", "2", "ticked", True),
+    Card("CUDA", "3", "display", False),
+    Card("HIP", "4", "unticked", False),
+]
+
+
+@pytest.mark.parametrize(
+    ("backend", "insist", "names", "listed"),
+    [
+        (None, False, ["optix"], ["OPTIX"]),
+        ("CUDA", False, ["ticked"], ["CUDA"]),
+        ("CUDA", True, ["ticked"], ["CUDA"]),
+        ("HIP", False, [], ["HIP"]),
+        ("METAL", False, [], ["METAL"]),
+        ("NONE", False, [], []),
+        ("NONE", True, ["optix"], ["OPTIX"]),
+    ],
+)
+def test_the_users_cards_are_chosen_and_no_other_driver_is_asked(backend, insist, names, listed):
+    asked = []
+
+    def list_cards(backend):
+        asked.append(backend)
+        return [card for card in CARDS if card.backend == backend]
+
+    assert ([card.name for card in choose_cards(list_cards, backend, insist)], asked) == (names, listed)
+
+
+def test_a_render_that_fails_on_a_card_is_done_by_the_processor(scene):
+    def render(scene):
+        if scene.cycles.device == "GPU":
+            raise RuntimeError("Error: Out of GPU memory\n")
+        return "picture"
+
+    scene.render.engine = "CYCLES"
+    scene.cycles.device = "GPU"
+    warnings = []
+    assert [render_with_fallback(scene, render, warnings.append) for _ in range(2)] == ["picture"] * 2
+    assert warnings == ["The graphics card failed, so the processor renders: Out of GPU memory."]

@@ -1,0 +1,77 @@
+"""The sidebar's renders: what they leave in the scene, and in a film's frames folder."""
+
+import tempfile
+
+import bpy
+import pytest
+from furniture import furnish, list_changes, list_data, take_snapshot
+
+from stratalife.scene.output.frames_folder import compute_scene_digest, fingerprint_blend_file
+from stratalife.session import SESSION
+
+ops = bpy.ops.stratalife
+
+
+@pytest.fixture(autouse=True)
+def _figure(_registered, make, tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    bpy.context.view_layer.objects.active = make(world_size=4, run_generations=2).object
+
+
+@pytest.fixture
+def run_instead(tmp_path, monkeypatch):
+    """Return a function that sets the code which the second Blender runs."""
+    monkeypatch.setattr("stratalife.ui.render_job._SCRIPT", tmp_path / "script.py")
+    return (tmp_path / "script.py").write_text
+
+
+@pytest.mark.thorough
+def test_a_still_with_no_camera_changes_nothing_and_passes_its_warnings_on(scene, tmp_path):
+    figure = bpy.context.object
+    furnish(scene)
+    bpy.context.view_layer.objects.active = figure
+    scene.camera = None
+    scene.cycles.device = "GPU"
+    preferences = bpy.context.preferences.addons["cycles"].preferences
+    preferences.compute_device_type = "NONE"
+    theirs = list_data()
+    before = take_snapshot(scene, theirs), set(bpy.data.objects)
+    try:
+        ops.render_still(filepath=str(tmp_path / "still.png"))
+    finally:
+        preferences.property_unset("compute_device_type")
+    # In Blender 5.2, an attribute's storage type differs from one reading to the next.
+    changes = [path for path in list_changes(before[0], take_snapshot(scene, theirs)) if "storage_type" not in path]
+    assert (changes, set(bpy.data.objects)) == ([], before[1])
+    (warning,) = SESSION.render.warnings
+    assert ((tmp_path / "still.png").exists(), "the processor renders" in warning) == (True, True)
+
+
+def test_a_crash_keeps_the_resume_file_and_an_edited_one_is_never_replaced(tmp_path, run_instead):
+    run_instead("pass")
+    for _ in range(2):
+        with pytest.raises(RuntimeError, match=r"status 0 .*blender\.log"):
+            ops.render_film(filepath=str(tmp_path / "f.mp4"))
+    resume_file = tmp_path / "f.mp4.frames" / "final.blend"
+    assert resume_file.exists()
+    resume_file.write_text("edited")
+    with pytest.raises(RuntimeError, match="has changed since"):
+        ops.render_film(filepath=str(tmp_path / "f.mp4"), resume=False)
+    run_instead("""import os; open(os.environ["STRATALIFE_REPORT_FILE"], "w").write('{"event": "success"}\\n')""")
+    ops.render_film(filepath=str(tmp_path / "f.mp4"), resume=True)
+    assert resume_file.read_text() == "edited"
+
+
+def test_starting_a_released_film_again_deletes_its_frames_and_no_others(tmp_path, run_instead):
+    resume_file = tmp_path / "f.mp4.frames" / "final.blend"
+    resume_file.parent.mkdir()
+    resume_file.write_text("the scene as it was")
+    scenes = [compute_scene_digest(fingerprint_blend_file(resume_file)), "1" * 12]
+    frames = [resume_file.parent / f"{'0' * 12}-{scene}" / "0000001.png" for scene in scenes]
+    for frame in frames:
+        frame.parent.mkdir()
+        frame.write_text("a frame")
+    run_instead("pass")
+    with pytest.raises(RuntimeError, match="status 0"):
+        ops.render_film(filepath=str(tmp_path / "f.mp4"), resume=False)
+    assert ([frame.exists() for frame in frames], resume_file.stat().st_size > 1000) == ([False, True], True)
