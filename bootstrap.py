@@ -2,7 +2,7 @@
 """Set up .venv beside this file if need be, then run Stratalife or its tests in it.
 
     python3 bootstrap.py render -o stratasphere.png    any verb of the stratalife command
-    python3 bootstrap.py test                          the tests; further arguments go to pytest
+    python3 bootstrap.py test                          the tests, in parallel; further arguments go to pytest
     python3 bootstrap.py benchmarks                    the table in docs/speed.md
     python3 bootstrap.py gallery                       the pictures in docs/gallery.md
     python3 bootstrap.py settings                      docs/settings.md
@@ -19,6 +19,8 @@ ROOT = os.path.dirname(os.path.abspath(__file__))
 PYTHONS = [(3, 11), (3, 13)]
 # Blender's module links against these even when it opens no window.
 LIBRARIES = "libx11-6 libxext6 libxfixes3 libxi6 libxrender1 libxxf86vm1 libxkbcommon0 libsm6 libgl1"
+# Each process holds a Blender, of about 1 GB.
+PARALLEL = ["--numprocesses=logical", "--maxprocesses=4", "--dist=worksteal"]
 
 
 def say(message):
@@ -68,7 +70,7 @@ def main(arguments):
             + "Install one of those, then run this again with it, as in: python3.11 bootstrap.py"
         )
     if arguments[:1] == ["test"]:
-        return subprocess.call([environment(), "-m", "pytest"] + arguments[1:], cwd=ROOT)
+        return subprocess.call([environment(), "-m", "pytest"] + PARALLEL + arguments[1:], cwd=ROOT)
     if arguments[:1] == ["gallery"] or arguments[:1] == ["settings"]:
         script = os.path.join(ROOT, "docs", "make_" + arguments[0] + ".py")
         return subprocess.call([environment(), script] + arguments[1:])

@@ -1,5 +1,6 @@
 import os
 import sys
+from collections import defaultdict
 from itertools import count
 
 import pytest
@@ -57,6 +58,27 @@ def user_presets(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.getbasetemp() / f"user-{next(_numbers)}" / "presets"
     monkeypatch.setenv("STRATALIFE_PRESETS", str(folder))
     return folder
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--thorough-case",
+        choices=("first", "last"),
+        help="Run only this case of each thorough test, unless it is marked every_blender",
+    )
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(config, items):
+    if not (choice := config.getoption("--thorough-case")):
+        return
+    cases_by_test = defaultdict(list)
+    for item in items:
+        if item.get_closest_marker("thorough") and not item.get_closest_marker("every_blender"):
+            cases_by_test[item.parent, item.originalname].append(item)
+    repeats = {item for cases in cases_by_test.values() for item in (cases[1:] if choice == "first" else cases[:-1])}
+    config.hook.pytest_deselected(items=list(repeats))
+    items[:] = [item for item in items if item not in repeats]
 
 
 def pytest_sessionfinish(session, exitstatus):

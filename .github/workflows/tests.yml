@@ -9,11 +9,31 @@ permissions:
   contents: read
 
 jobs:
-  test:
+  # The stages of .ci/run that need only Linux and the package indexes.
+  linux:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-latest, macos-latest, windows-latest]
+        stage: [lint, blender_4_5, blender_4_2, blender_5_2]
+    runs-on: ubuntu-latest
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          # The last is the default python3.
+          python-version: |
+            3.13
+            3.11
+      - run: sudo .ci/run packages
+      - run: .ci/run ${{ matrix.stage }}
+
+  # Here Windows is the real one, where .ci/run has only Wine.
+  other-systems:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [macos-latest, windows-latest]
         # Blender 4.5 and 5.2.
         python: ["3.11", "3.13"]
     runs-on: ${{ matrix.os }}
@@ -23,19 +43,4 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: ${{ matrix.python }}
-      - name: Install Blender's system libraries, and Golly
-        if: runner.os == 'Linux'
-        run: |
-          sudo apt-get update
-          sudo apt-get install -y --no-install-recommends libxi6 libxrender1 libxxf86vm1 libxfixes3 libxkbcommon0 libsm6 libgl1 golly
       - run: python bootstrap.py test -q -m "not slow"
-
-  lint:
-    runs-on: ubuntu-latest
-    steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
-        with:
-          python-version: "3.11"
-      - run: pip install -r .ci/tools.txt
-      - run: ruff check . && ruff format --check . && mypy && PYTHONPATH=. lint-imports
