@@ -59,10 +59,10 @@ class PaddedLayout:
             cells = cells - places // self.strides[axis] * (2 * prod(self.size[: axis - 1]))
         return cells
 
-    def fill_border(self, padded: Ints) -> Ints:
-        """Copy into the border the cells that lie past each edge, in place."""
-        padded[self._border] = gather(padded, self._border_sources)
-        return padded
+    def find_living_border(self, living: Ints) -> tuple[Ints, Ints]:
+        """Return the indices in the border that stand for a living cell, and the indices of those cells."""
+        (found,) = gather(living, self._border_sources).view(bool).nonzero()
+        return gather(self._border, found), gather(self._border_sources, found)
 
     def _map_border(self, edges: Edges) -> tuple[Ints, Ints]:
         """Return the indices in the border that stand for a cell, and the indices of those cells."""
@@ -94,7 +94,9 @@ class PaddedPopulation(Population):
     def __init__(self, layout: PaddedLayout, places: Ints, living: Ints) -> None:
         self._layout = layout
         self._places = places
-        self._living = layout.fill_border(living)
+        self._living_border, self._living_border_sources = layout.find_living_border(living)
+        living[self._living_border] = 1
+        self._living = living
 
     @classmethod
     def from_cells(cls, layout: PaddedLayout, cells: Ints) -> "PaddedPopulation":
@@ -133,7 +135,7 @@ class PaddedPopulation(Population):
         # Each living cell's index in `cells`. The rest is never read, so it can stay uninitialised.
         cell_indices = np.empty(layout.length, np.int32)
         cell_indices[layout.middle_step :][self._places] = np.arange(len(self), dtype=np.int32)
-        layout.fill_border(cell_indices)
+        cell_indices[self._living_border] = gather(cell_indices, self._living_border_sources)
 
         # Each pass takes the lowest bit off every place. That needs only as many passes as a cell has parents, where
         # trying each neighbour would need 26 in a volume.
