@@ -10,29 +10,10 @@ DATA = ("objects", "meshes", "cameras", "lights", "worlds", "materials", "node_g
 # What Blender works out by itself, what follows the playhead or the selection, and what we are there to add to.
 UNSTABLE = {
     *("rna_type", "users", "session_uid", "tag", "is_evaluated", "original", "preview", "depsgraph", "stratalife"),
-    *(
-        "matrix_world",
-        "matrix_local",
-        "bound_box",
-        "dimensions",
-        "texspace_size",
-        "texspace_location",
-        "is_runtime_data",
-    ),
+    *("matrix_world", "matrix_local", "bound_box", "dimensions", "texspace_size", "texspace_location"),
     *("frame_current", "frame_subframe", "frame_float", "frame_current_final", "frame_path", "execution_time"),
-    *(
-        "objects",
-        "all_objects",
-        "collection_objects",
-        "uv_layer_clone",
-        "uv_layer_stencil",
-        "tool_settings",
-        "select",
-        "active",
-        "is_active",
-        "total_vert_sel",
-        "is_dirty",
-    ),
+    *("objects", "all_objects", "collection_objects", "uv_layer_clone", "uv_layer_stencil", "tool_settings"),
+    *("select", "active", "is_active", "total_vert_sel", "is_dirty", "is_runtime_data", "storage_type"),
 }
 
 

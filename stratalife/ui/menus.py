@@ -5,7 +5,7 @@ from typing import Any
 import bpy
 from bpy.types import Context, Menu
 
-from .operators.exports import STRATALIFE_OT_export_pattern
+from .operators.exports import STRATALIFE_OT_export_frame, STRATALIFE_OT_export_pattern
 from .operators.new_figure import NEW_OPERATORS
 from .operators.pattern_import import STRATALIFE_OT_import_pattern
 
@@ -25,6 +25,7 @@ def _draw_import_menu(self: Menu, context: Context) -> None:
 
 def _draw_export_menu(self: Menu, context: Context) -> None:
     self.layout.operator(STRATALIFE_OT_export_pattern.bl_idname, text="Life Pattern (.rle, .cells, .rle3)")
+    self.layout.operator(STRATALIFE_OT_export_frame.bl_idname, text="Life Figure as Mesh (.glb, .usdc, .ply)")
 
 
 def register() -> None:
