@@ -48,8 +48,9 @@ class OwnedFolder:
         # Windows cannot delete an open file, which gives the same safety there.
         if sys.platform == "win32":
             self._manifest.close()
-        with self._manifest, suppress(OSError):
+        with suppress(OSError):
             self._manifest_path.unlink()
+        self._manifest.close()
         if self._origins or not self._was_theirs:
             remove_if_empty(self.path)
 
