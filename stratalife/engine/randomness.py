@@ -20,6 +20,7 @@ class Purpose(IntEnum):
     LOWER_LIMIT = 5
     UPPER_LIMIT = 6
     RULE_SEARCH = 7
+    VERTEX_GROUP = 8
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,7 @@ class RuleGenerator:
         self._random = random.Random(seed).random
         self._base_rule = require_totalistic(run.step_settings.rule)
         self._varies_neighbourhood = masks and not run.world.fixed_neighbours
+        self._possible_counts = frozenset(range(run.world.max_neighbours + 1))
         self._offset_groups = _group_symmetric_offsets(run.world.dimensions)
 
     def make_random_rule(self) -> TotalisticRule:
@@ -43,7 +44,7 @@ class RuleGenerator:
             survival.update(range(start, start + length))
 
         rule = TotalisticRule(frozenset(birth), frozenset(survival), neighbourhood, self._base_rule.states)
-        return rule.drop_impossible_counts()
+        return self._drop_impossible_counts(rule)
 
     def mutate_rule(self, rule: TotalisticRule) -> TotalisticRule:
         """Return the rule with one to three of its counts toggled, and sometimes a group of its neighbours."""
@@ -56,10 +57,14 @@ class RuleGenerator:
                 rule = replace(rule, birth=rule.birth ^ {count})
             else:
                 rule = replace(rule, survival=rule.survival ^ {count})
-        return replace(rule, birth=rule.birth - {0}).drop_impossible_counts()
+        return self._drop_impossible_counts(replace(rule, birth=rule.birth - {0}))
 
     def choose_item(self, items: Sequence[T]) -> T:
         return items[self._draw_integer(0, len(items) - 1)]
+
+    def _drop_impossible_counts(self, rule: TotalisticRule) -> TotalisticRule:
+        possible = self._possible_counts
+        return replace(rule, birth=rule.birth & possible, survival=rule.survival & possible).drop_impossible_counts()
 
     def _make_neighbourhood(self) -> Neighbourhood:
         """Return a random symmetric neighbourhood of at least four cells, not all in one vertical line."""

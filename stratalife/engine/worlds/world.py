@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from ...errors import StratalifeError
 from ..arrays import NOWHERE, Floats, Ints
 from ..rules.rule import Rule
+from ..rules.totalistic import CONWAY, SLOW_GROWTH
 from .edges import Bounds
 from .population import Population
 
@@ -37,6 +38,15 @@ class World(ABC):
     @property
     def dimensions(self) -> int:
         return 2
+
+    @property
+    def max_neighbours(self) -> int:
+        return int(3**self.dimensions)
+
+    @property
+    def default_rule(self) -> Rule:
+        """The rule of a recipe that names none."""
+        return CONWAY if self.dimensions == 2 else SLOW_GROWTH
 
     @property
     def bounds(self) -> Bounds | None:
