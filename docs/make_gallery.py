@@ -15,6 +15,7 @@ from stratalife.cli.progress import mute_blender, print_message
 from stratalife.recipe.presets.catalog import DEFAULT_PRESET, list_built_in_files, load_recipe
 from stratalife.recipe.schema.looks import LOOKS
 from stratalife.recipe.schema.recipe import Recipe
+from stratalife.recipe.worlds.registry import WORLD_TYPES
 from stratalife.scene.figure.data import compute_figure_data
 from stratalife.scene.new_scene import build_scene, load_empty_scene
 from stratalife.scene.output.stills import render_still
@@ -71,7 +72,7 @@ def write_page() -> None:
         "`python3 bootstrap.py gallery` remakes this page. `stratalife render NAME -o NAME.png` renders a preset.\n",
         "![The figure grows, and an ancestry lights up](gallery/film.webp)\n",
     ]
-    for kind in ("sphere", "plane", "volume"):
+    for kind in WORLD_TYPES:
         entries = [(name, name, each.description) for name, each in presets.items() if each.world.kind == kind]
         parts.append(f"## {kind.title()}\n\n{table(entries)}")
     parts.append(f"## Looks\n\n{table([(f'look-{name}', name, look.about) for name, look in LOOKS.items()])}")

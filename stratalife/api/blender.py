@@ -7,6 +7,7 @@ from typing import Any
 import bpy
 
 from .. import files as _files
+from .. import tasks as _tasks
 from ..engine.lineage import TraceMode
 from ..errors import StratalifeError
 from ..recipe.schema import recipe as _schema
@@ -19,6 +20,7 @@ from ..scene.figure.figure import Figure as _Figure
 from ..scene.film.film import Film as _Film
 from ..scene.output import stills as _stills
 from ..scene.stage import setup as _stage_setup
+from ..scene.worlds.surface import sources as _surface_sources
 from . import Cell, File, Life
 
 __all__ = [
@@ -34,6 +36,8 @@ __all__ = [
     "start_from_mesh",
     "start_from_picture",
     "start_from_text",
+    "start_from_vertex_group",
+    "surface_from",
 ]
 
 _SECTIONS_NEEDING_A_RUN = ("world", "start", "run")
@@ -122,6 +126,21 @@ def start_from_text(
 def start_from_mesh(recipe: Recipe, mesh: bpy.types.Object, invert: bool = False) -> Recipe:
     """Return a copy of a volume's recipe whose cells start alive inside a closed mesh, or outside it with `invert`."""
     return _recipe_sources.start_from_triangles(recipe, _scene_sources.read_closed_surface(mesh), invert)
+
+
+def surface_from(recipe: Recipe, object: bpy.types.Object, cells: int | None = None) -> Recipe:
+    """Return a copy of the recipe that plays on a mesh, text, curve or metaball, with its modifiers applied.
+
+    The faces are used as they are, unless `cells` asks for a remesh to about so many quads. They are in the object's
+    own space, so a figure stands where the object does once it has the same `matrix_world`.
+    """
+    faces = _surface_sources.read_objects([object])
+    return _tasks.run_task(_surface_sources.make_surface_recipe(recipe, faces, object, cells))
+
+
+def start_from_vertex_group(recipe: Recipe, object: bpy.types.Object, group: str) -> Recipe:
+    """Return a copy of a surface's recipe that starts from random cells where its object's vertex group has weight."""
+    return _surface_sources.start_from_weights(recipe, *_surface_sources.read_vertex_group(object, group))
 
 
 def color_from_picture(recipe: Recipe, path: File) -> Recipe:

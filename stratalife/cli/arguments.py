@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from ..engine.worlds.edges import EDGES
+from ..engine.worlds.shapes import SHAPES
 from ..errors import StratalifeError
 from ..recipe.presets.catalog import DEFAULT_PRESET
 from ..recipe.rule_finder import DEFAULT_OFFERS, DEFAULT_TRIES
@@ -17,6 +18,7 @@ from . import verbs
 # Each of these flags is short for --set: (flag, setting key, metavar).
 _RECIPE_FLAGS = [
     ("--world", "world.kind", "|".join(WORLD_TYPES)),
+    ("--shape", "world.shape", "|".join(SHAPES)),
     ("--size", "world.size", "N|WxH|WxDxH"),
     ("--edges", "world.edges", "|".join([*EDGES, "open"])),
     ("--rule", "run.rule", "RULE"),
@@ -98,6 +100,8 @@ def _add_recipe_arguments(
     """Add the arguments that choose a recipe and override its settings."""
     command.add_argument("source", nargs="?", metavar="SOURCE", help=f"{source_help} (default: {default_source})")
     command.add_argument("--pattern", metavar="FILE", help="Start from a pattern file, or a library pattern by name")
+    command.add_argument("--mesh", type=Path, metavar="FILE", help="Play on the faces of an .obj, .ply, .stl or .glb")
+    command.add_argument("--cells", type=int, metavar="N", help="Remesh that file to about so many even quads")
     command.set_defaults(settings=[])
     for flag, key, metavar in flags:
         # A flag appends "key=value" to the same list as --set, so the last one given wins whichever way it is spelt.

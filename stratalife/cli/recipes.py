@@ -4,6 +4,7 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ..engine.worlds.shapes import SHAPES
 from ..errors import StratalifeError, prefix_errors
 from ..files import check_readable
 from ..formats.bounds import split_bounds
@@ -14,8 +15,10 @@ from ..recipe.schema.recipe import Recipe, get_setting
 from ..recipe.schema.toml import read_value
 from ..recipe.starts.patterns import find_pattern, recipe_from_pattern, start_from_pattern
 from ..recipe.worlds.registry import DEFAULT_WORLD, WORLD_TYPES, find_world_type, get_sides
+from ..recipe.worlds.surface import OWN_MESH
 from ..recipe.worlds.world_type import Feature, WorldType
-from .progress import report_warning
+from .blender_modules import import_with_blender
+from .progress import mute_blender, report_warning
 
 
 class SceneSource(NamedTuple):
@@ -35,8 +38,12 @@ class SceneSource(NamedTuple):
 def recipe_from_arguments(arguments: Namespace, default_world: WorldType = DEFAULT_WORLD) -> Recipe:
     """Return the recipe that the source, the pattern and the flags describe, after checking that it can run."""
     overrides = _parse_overrides(arguments)
-    if arguments.pattern is None:
-        source = arguments.source or _infer_world_type(overrides, default_world).default_preset
+    if arguments.cells is not None and arguments.mesh is None:
+        raise StratalifeError("--cells remeshes the file that --mesh names. A built-in shape takes --size.")
+    if arguments.mesh is not None:
+        recipe = _load_mesh_recipe(arguments, overrides)
+    elif arguments.pattern is None:
+        source = arguments.source or _infer_preset(overrides, default_world)
         recipe = load_recipe(source).updated(overrides)
     else:
         recipe = _load_pattern_recipe(arguments.pattern, arguments.source, overrides)
@@ -61,8 +68,7 @@ def source_from_arguments(arguments: Namespace) -> SceneSource:
     check_readable(Path(source))
     overrides = _parse_overrides(arguments)
     refused = [key for key in overrides if not key.startswith("render.") or key == "render.fps"]
-    if arguments.pattern:
-        refused.append("--pattern")
+    refused += [f"--{name}" for name in ("pattern", "mesh", "cells") if getattr(arguments, name) is not None]
     if refused:
         raise StratalifeError(f"{refused[0]} cannot be set on a .blend, which is taken as it was saved.")
     render_overrides = {key.removeprefix("render."): value for key, value in overrides.items()}
@@ -70,9 +76,9 @@ def source_from_arguments(arguments: Namespace) -> SceneSource:
 
 
 def list_input_paths(arguments: Namespace) -> list[Path]:
-    """Return the files that the recipe and the pattern are read from. A library pattern's does not exist."""
+    """Return the files that the recipe, the pattern and the mesh are read from. A library pattern's does not exist."""
     paths = [find_recipe_file(arguments.source)] if arguments.source else []
-    return [*paths, Path(arguments.pattern)] if arguments.pattern else paths
+    return paths + [Path(name) for name in (arguments.pattern, arguments.mesh) if name]
 
 
 def _parse_overrides(arguments: Namespace) -> dict[str, Any]:
@@ -99,12 +105,34 @@ def _load_pattern_recipe(pattern_name: str, source: str | None, overrides: dict[
     return recipe
 
 
+def _load_mesh_recipe(arguments: Namespace, overrides: dict[str, Any]) -> Recipe:
+    """Return the source, or else the surface's preset, on the faces of the file that --mesh names."""
+    world_type = find_world_type(Feature.FACES, 2)
+    implied = {"world.kind": world_type.key, "world.shape": OWN_MESH}
+    conflicts = [key for key, value in overrides.items() if key.startswith("world.") and value != implied.get(key)]
+    if conflicts or arguments.pattern:
+        raise StratalifeError(f"--mesh gives the world and its cells, so {[*conflicts, '--pattern'][0]} cannot be set.")
+    recipe = load_recipe(arguments.source or world_type.default_preset)
+    check_readable(arguments.mesh)
+    with mute_blender():
+        on_mesh: Recipe = import_with_blender("meshes").use_mesh_file(recipe, arguments.mesh, arguments.cells)
+    return on_mesh.updated(overrides)
+
+
+def _infer_preset(overrides: dict[str, Any], default_world: WorldType) -> str:
+    """Return the source when none is given. Each built-in shape has a preset of its name."""
+    shape: str = overrides.get("world.shape", "")
+    return shape if shape in SHAPES else _infer_world_type(overrides, default_world).default_preset
+
+
 def _infer_world_type(overrides: dict[str, Any], default_world: WorldType) -> WorldType:
-    """Return the world that the flags imply. Its preset is the source when none is given."""
+    """Return the world that the flags imply."""
     rule, bounds = split_bounds(overrides.get("run.rule", ""))
     axis_count = len(overrides.get("world.size", ()))
     if "world.kind" in overrides:
         return WORLD_TYPES[overrides["world.kind"]]
+    if "world.shape" in overrides:
+        return find_world_type(Feature.FACES, 2)
     if axis_count == 3 or guess_rule_dimensions(rule) == 3:
         return find_world_type(Feature.EDGES, 3)
     if axis_count == 2 or bounds or ("world.edges" in overrides and not default_world.has(Feature.EDGES)):

@@ -1,14 +1,10 @@
-"""One function for each verb. Its docstring is the verb's --help text.
-
-Blender is imported late: `run` never needs it, and bad input should be refused without waiting for it.
-"""
+"""One function for each verb. Its docstring is the verb's --help text."""
 
 import json
 import os
 import re
 from argparse import Namespace
 from pathlib import Path
-from types import ModuleType
 
 from ..engine.fate import find_fate
 from ..engine.stepping import compute_history_to_limit
@@ -24,6 +20,7 @@ from ..recipe.schema.value_types import Integer
 from ..recipe.starts.patterns import check_pattern_can_hold, generation_to_pattern
 from ..recipe.worlds.registry import find_world_type, get_world_type
 from ..recipe.worlds.world_type import Feature
+from .blender_modules import import_with_blender
 from .progress import mute_blender, report_warning, run_with_progress_bar
 from .recipes import SceneSource, list_input_paths, recipe_from_arguments, source_from_arguments
 
@@ -95,7 +92,7 @@ def build_blend_file(arguments: Namespace) -> None:
     source = source_from_arguments(arguments)
     _check_outputs(source, [arguments.output], ".blend")
     with mute_blender():
-        _import_scenes().write_blend_file(source, arguments.output)
+        import_with_blender("scenes").write_blend_file(source, arguments.output)
     print(f"Wrote {arguments.output}")
 
 
@@ -110,9 +107,9 @@ def render_scene(arguments: Namespace) -> None:
     _check_outputs(source, paths, *IMAGE_FORMATS, ".mp4")
     with mute_blender():
         if output.suffix.lower() == ".mp4":
-            _import_scenes().render_film(source, output, frames)
+            import_with_blender("scenes").render_film(source, output, frames)
         else:
-            _import_scenes().render_stills(source, list(zip(frames or [None], paths, strict=True)))
+            import_with_blender("scenes").render_stills(source, list(zip(frames or [None], paths, strict=True)))
     print(f"Wrote {paths[0]} to {paths[-1]}" if len(paths) > 1 else f"Wrote {paths[0]}")
 
 
@@ -124,7 +121,7 @@ def export_mesh(arguments: Namespace) -> None:
         raise StratalifeError(f"--frame takes one frame, not {arguments.frame!r}.")
     _check_outputs(source, [arguments.output], *MESH_SUFFIXES)
     with mute_blender():
-        _import_scenes().export_frame(source, arguments.output, frames[0] if frames else None)
+        import_with_blender("scenes").export_frame(source, arguments.output, frames[0] if frames else None)
     print(f"Wrote {arguments.output}")
 
 
@@ -138,7 +135,7 @@ def prepare_farm_job(arguments: Namespace) -> None:
         if arguments.output.exists():
             raise StratalifeError(f"Cannot write {arguments.output}: it is a file, and a farm needs a folder.")
     with mute_blender():
-        template = _import_scenes().export_farm(source, arguments.output, chunk_size, frames)
+        template = import_with_blender("scenes").export_farm(source, arguments.output, chunk_size, frames)
     print(f"Wrote {template}")
 
 
@@ -162,14 +159,3 @@ def _parse_frames(text: str | None, flag: str = "--frames") -> range | None:
         if first <= last <= MAX_FRAME:
             return range(first, last + 1)
     raise StratalifeError(f"{flag} must be a frame or a rising range up to {MAX_FRAME}, like 1-48, not {text!r}.")
-
-
-def _import_scenes() -> ModuleType:
-    """Import and return the module `scenes`, which loads Blender."""
-    try:
-        from . import scenes
-    except ImportError as error:
-        raise StratalifeError(
-            f"Blender's Python module does not load: {error}. The README lists what it needs."
-        ) from None
-    return scenes

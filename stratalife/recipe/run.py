@@ -8,7 +8,7 @@ import numpy as np
 
 from ..engine.history import History
 from ..engine.rules.rule import Rule
-from ..engine.rules.totalistic import CONWAY, SLOW_GROWTH
+from ..engine.rules.totalistic import CONWAY
 from ..engine.run import Drawing, Run, StepSettings
 from ..engine.starts import FixedStart, RandomStart, Start, ThinnedStart
 from ..engine.worlds.edges import Bounds
@@ -22,6 +22,8 @@ from .schema.value_types import Pick
 from .starts.pattern_cells import fit_pattern, read_start_pattern
 from .worlds.registry import get_sides, get_world_type, make_world
 from .worlds.world_type import Feature
+
+_read_rule = lru_cache(maxsize=64)(read_rule)
 
 
 def make_run(recipe: Recipe) -> Run:
@@ -80,17 +82,14 @@ def apply_bounds(recipe: Recipe, bounds: Bounds) -> Recipe:
     return recipe.updated({"world.size": bounds.size, "world.edges": bounds.edges.name})
 
 
-@lru_cache(maxsize=64)
-def parse_rule_setting(text: str, dimensions: int) -> Rule:
+def parse_rule_setting(text: str, world: World) -> Rule:
     """Return the rule that a value of `run.rule` names, or the default rule if it is empty. Bounds are refused."""
     rule, bounds = split_bounds(text)
     if bounds:
         raise StratalifeError(
             f"The bounds {write_bounds(bounds)} would change the world, which cannot be done in mid-run."
         )
-    if not rule.strip():
-        return CONWAY if dimensions == 2 else SLOW_GROWTH
-    return read_rule(rule, dimensions)
+    return _read_rule(rule, world.dimensions) if rule.strip() else world.default_rule
 
 
 def resolve_picks(recipe: Recipe, world: World) -> list[tuple[int, int]]:
@@ -115,7 +114,7 @@ def replace_picks(recipe: Recipe, world: World, picks: list[tuple[int, int]]) ->
 def _update_step_settings(settings: StepSettings, values: dict[str, Any], world: World) -> StepSettings:
     """Return the settings with new values, after checking that they suit the world."""
     if "rule" in values:
-        values = {**values, "rule": parse_rule_setting(values["rule"], world.dimensions)}
+        values = {**values, "rule": parse_rule_setting(values["rule"], world)}
     settings = replace(settings, **values)
     settings.check(world)
     return settings

@@ -22,6 +22,7 @@ from .operators import (
     render,
     selection,
     sources,
+    surfaces,
     view,
 )
 from .panels import PANELS
@@ -49,6 +50,7 @@ CLASSES = (
     *render.CLASSES,
     *selection.CLASSES,
     *sources.CLASSES,
+    *surfaces.CLASSES,
     *view.CLASSES,
     *tools.CLASSES,
     *PANELS,

@@ -8,6 +8,7 @@ from bpy.types import Context, Menu
 from .operators.exports import STRATALIFE_OT_export_frame, STRATALIFE_OT_export_pattern
 from .operators.new_figure import NEW_OPERATORS
 from .operators.pattern_import import STRATALIFE_OT_import_pattern
+from .operators.surfaces import STRATALIFE_OT_life_on_selected
 
 
 def _draw_add_menu(self: Menu, context: Context) -> None:
@@ -17,6 +18,7 @@ def _draw_add_menu(self: Menu, context: Context) -> None:
         # The stubs accept an icon only as a literal.
         icon: Any = operator.world_type.icon
         self.layout.operator(operator.bl_idname, text=operator.world_type.name, icon=icon).add = True
+    self.layout.operator(STRATALIFE_OT_life_on_selected.bl_idname, icon="MESH_MONKEY")
 
 
 def _draw_import_menu(self: Menu, context: Context) -> None:

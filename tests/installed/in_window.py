@@ -198,6 +198,20 @@ def commit_while_a_volume_runs():
     yield from draw_every_panel()
 
 
+def put_life_on_a_monkey():
+    area, region = get_viewport()
+    with bpy.context.temp_override(window=window, area=area, region=region):
+        bpy.ops.mesh.primitive_monkey_add("INVOKE_DEFAULT", True, location=(0, 20, 0))
+    yield from press_button("life_on_selected", cells=1200)
+    yield from wait_until(is_idle)
+    assert 900 < get_figure().world.cell_count < 1500
+    assert bpy.context.window_manager.operators[-1].name == "Life on Selected"
+    yield from draw_every_panel()
+    yield from tap_key("Z", ctrl=True)
+    assert window.view_layer.objects.active.name == "Suzanne"
+    assert window.view_layer.objects.active.visible_get()
+
+
 def delete_during_playback():
     yield from press_button("new_sphere", add=True)
     yield from wait_until(is_idle)
@@ -295,6 +309,7 @@ def run_steps():
         export_and_import_in_the_browser,
         dismiss_a_dialog,
         commit_while_a_volume_runs,
+        put_life_on_a_monkey,
         delete_during_playback,
         rebuild_a_damaged_figure,
         undo_and_redo_at_random,

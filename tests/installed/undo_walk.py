@@ -43,6 +43,7 @@ def undo_and_redo_at_random():
     for obj in list(window.scene.objects):
         bpy.data.objects.remove(obj)
     bpy.ops.mesh.primitive_cube_add(location=(0, 9, 0))
+    window.scene.objects["Cube"].vertex_groups.new(name="All").add(range(8), 1, "REPLACE")
     yield from press_button("apply_preset", preset="pulsar")
     yield from wait_until(is_idle)
     arguments = {
@@ -50,6 +51,8 @@ def undo_and_redo_at_random():
         **{name: {"preset": "pulsar"} for name in ("apply_preset", "apply_look")},
         "import_pattern": {"filepath": f"{folder}/row.cells"},
         "start_from_mesh": {"source": "Cube"},
+        "life_on_selected": {"faces": "KEEP"},
+        "start_from_vertex_group": {"source": "Cube", "vertex_group": "All"},
         "draw": {"cells": "[1, 2, 3]"},
         "trace": {"at": (-2, 0, 0), "generation": 0},
         "try_rule": {"rule": ""},
@@ -64,6 +67,7 @@ def undo_and_redo_at_random():
     bpy.context.window_manager.clipboard = "3o!"
     prepared_by = {
         "start_from_mesh": ["new_volume"],
+        "start_from_vertex_group": ["new_surface"],
         "cut_from_here": ["new_sphere"],
         **{name: ["apply_preset", "add_shot"] for name in ("move_shot", "remove_shot")},
         **{name: ["apply_preset", "suggest_cell"] for name in ("select_highlight", "separate_highlight")},
@@ -76,6 +80,9 @@ def undo_and_redo_at_random():
     done = set()
     for name in [step for drawn_name in drawn for step in [*prepared_by.get(drawn_name, []), drawn_name]]:
         arguments["select_figure"] = {"name": get_figure().object.name}
+        if name == "life_on_selected":
+            window.scene.objects["Cube"].hide_set(False)
+            window.scene.objects["Cube"].select_set(True)
         area, region = get_viewport()
         with bpy.context.temp_override(window=window, area=area, region=region):
             if name in ("undo", "redo"):

@@ -7,6 +7,7 @@ from furniture import furnish, list_changes, list_data, take_snapshot
 
 from stratalife.formats.png import encode_png
 from stratalife.scene.figure.figure import Figure
+from stratalife.ui.context import activate_object
 
 ops = bpy.ops.stratalife
 RESOLUTION = {"scene.render.resolution_x", "scene.render.resolution_y"}
@@ -15,6 +16,7 @@ ASKED_FOR = {"set_format": RESOLUTION, **dict.fromkeys(["add_shot", "tell_story"
 MOVE_THE_PLAYHEAD = {"step", "rewind", "pause", "select_records"}
 NEED_A_WINDOW = {"run", "render_stop", "show_look", "cut_from_here", "use_tool", "paste_pattern"}
 """The tests in `installed` press these."""
+TRIED_APART = {"remove_shot", "render_film", "extend_range", "life_on_selected", "start_from_vertex_group"}
 
 
 def list_calls(folder):
@@ -84,12 +86,13 @@ def list_calls(folder):
         "new_volume": {},
         "start_from_mesh": {"source": "Model"},
         "select_figure": {"name": "Life 3D"},
+        "new_surface": {},
         "set_format": {"format": "Square"},
     }
 
 
 def test_every_operator_is_tried_here(tmp_path):
-    assert {*list_calls(tmp_path), *NEED_A_WINDOW, "remove_shot", "render_film", "extend_range"} >= set(dir(ops))
+    assert {*list_calls(tmp_path), *NEED_A_WINDOW, *TRIED_APART} >= set(dir(ops))
 
 
 @pytest.mark.thorough
@@ -140,3 +143,17 @@ def test_staging_every_part_can_be_put_back(scene):
     ops.unstage_scene()
     assert list_changes(before, take_snapshot(scene, theirs)) == set()
     assert len(scene.objects) == 4
+
+
+def test_life_on_selected_only_hides_its_source(scene):
+    furnish(scene)
+    model = scene.objects["Model"]
+    model.vertex_groups.new(name="Seed").add(range(len(model.data.vertices)), 1, "REPLACE")
+    theirs = list_data()
+    before = take_snapshot(scene, theirs)
+    activate_object(bpy.context, model)
+    model.select_set(True)
+    ops.life_on_selected(faces="KEEP")
+    ops.start_from_vertex_group(source="Model", vertex_group="Seed")
+    changes = list_changes(before, take_snapshot(scene, theirs))
+    assert [change.rpartition(".")[2] for change in changes] == ["hide_render"]

@@ -140,6 +140,28 @@ class ViewSettings:
         "Past this many links, the viewport draws only a sample of the deep ones. Renders draw them all",
         Feature.STACKED,
     )
+    past: str = declare(
+        "auto",
+        Choice(("auto", "skeleton", "centre", "outward")),
+        "Past Goes",
+        "The past sinks to the skeleton or the centre, or stays on the surface while the present grows outward. "
+        "Auto is outward for an open sheet, and otherwise the skeleton",
+        Feature.FACES,
+    )
+    lift: float = declare(
+        0.2,
+        Number(0, 2),
+        "Outward Height",
+        "How far a history grows outward, against the surface's radius",
+        Feature.FACES,
+    )
+    source: str = declare(
+        "",
+        DataName("object"),
+        "Follow",
+        "An object that the figure bends with, as by an armature or shape keys. It must have the surface's own faces",
+        Feature.FACES,
+    )
 
 
 def _declare_from_look(name: str, value_type: ValueType, label: str, tooltip: str) -> Any:
@@ -192,14 +214,14 @@ class LookSettings:
         "link_width", Number(0, 10), "Link Width", "Makes all links thicker or thinner"
     )
     shells: float = declare(
-        1.0, Number(0, 10), "Shell Rims", "The brightness of the soft rims that mark shells", Feature.STACKED
+        1.0, Number(0, 10), "Shell Rims", "The brightness of the soft rims that mark shells", Feature.RIMS
     )
     shell_step: int = declare(
         0,
         Integer(0, 10_000),
         "Rim Every",
         "Generations from one rim to the next. 0 is a ninth of the horizon",
-        Feature.STACKED,
+        Feature.RIMS,
     )
     depth: str = declare(
         "centre",

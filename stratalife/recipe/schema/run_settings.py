@@ -4,8 +4,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...engine.worlds.edges import EDGES
+from ...engine.worlds.shapes import SHAPES
 from ...formats.bounds import MAX_SIDE
 from ..worlds.registry import DEFAULT_WORLD, WORLD_TYPES
+from ..worlds.surface import OWN_MESH
 from ..worlds.world_type import Feature
 from .declaration import declare
 from .value_types import Cells, Choice, Colors, Extent, Integer, Number, Pick, Picks, Swatch, Tables, Text, ValueType
@@ -29,7 +31,8 @@ class WorldSettings:
         (18,),
         Extent(Integer(1, MAX_SIDE), (1, 2, 3), '18, "50x40" or "50x50x50"'),
         "Size",
-        "Cells along each edge of the sphere's cube, or along each axis. On an open plane, the start region",
+        "Cells along each edge of the sphere's cube, along each axis, or round and across a built-in surface. "
+        "On an open plane, the start region",
     )
     edges: str = declare(
         "wrapped",
@@ -37,6 +40,12 @@ class WorldSettings:
         "Edges",
         "Past a dead edge nothing lives. Wrapped edges join the opposite ones. An open plane has no edges",
         Feature.EDGES,
+    )
+    shape: str = declare(
+        "torus", Choice((*SHAPES, OWN_MESH)), "Shape", "A built-in surface, or a mesh of your own", Feature.FACES
+    )
+    mesh: str = declare(
+        "", Text(), "Mesh", "The faces of your own mesh, as Life on Selected stores them", Feature.FACES
     )
 
 
@@ -47,7 +56,7 @@ class StartSettings:
         Choice(("random", "solid", "pattern", "empty", "net")),
         "Start",
         "Generation 0: random cells, a solid square or cube, a pattern, nothing, to draw on, "
-        "or the net of a sphere's six faces",
+        "or a net: a sphere's or a surface's cells laid flat",
     )
     density: float = declare(0.3, Number(0, 1), "Starting Density", "The share of cells that live in generation 0")
     region: int = declare(
@@ -66,7 +75,10 @@ class StartSettings:
 @dataclass(frozen=True)
 class RunSettings:
     rule: str = declare(
-        "", STEP_SETTING_TYPES["rule"], "Rule", "The rule as text. If empty, Conway's B3/S23, or 3D4..6/5 in a volume"
+        "",
+        STEP_SETTING_TYPES["rule"],
+        "Rule",
+        "The rule as text. If empty, Conway's B3/S23, or one that suits a volume or a surface's cells",
     )
     spontaneous: float = declare(
         0.0,

@@ -77,7 +77,7 @@ def start_from_pattern(
             pattern_rule = read_rule(rule_text, world.dimensions)
             world.check_rule(pattern_rule)
         recipe = recipe.updated({"run.rule": pattern_rule.to_text(world.dimensions)})
-    rule = parse_rule_setting(recipe.run.rule, world.dimensions)
+    rule = parse_rule_setting(recipe.run.rule, world)
     cells = fit_pattern(pattern, world, rule)
 
     warnings = list(pattern.warnings)

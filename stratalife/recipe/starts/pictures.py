@@ -7,7 +7,7 @@ import numpy as np
 from ...engine.arrays import Floats, Ints
 from ...errors import StratalifeError
 from ..schema.recipe import Recipe
-from ..worlds.registry import get_sides, get_world_type, make_world
+from ..worlds.registry import get_world_type
 
 _MAX_SWATCH_SIDE = 64
 
@@ -40,8 +40,7 @@ def sample_picture(picture: Floats, recipe: Recipe, cells: Ints, outside: float 
     A cell past the picture's edges gets `outside`, or the nearest pixels' value if that is None.
     """
     height, width, _ = picture.shape
-    centres = make_world(recipe).centres(cells).astype(float)
-    areas = get_world_type(recipe).locate_in_picture(centres, get_sides(recipe), width, height)
+    areas = get_world_type(recipe).locate_in_picture(recipe, cells, width, height)
     left, right = _find_pixel_range(areas.column, areas.half_width, width)
     top, bottom = _find_pixel_range(areas.row, areas.half_height, height)
 

@@ -36,7 +36,7 @@ def start_from_pixels(recipe: Recipe, pixels: Floats, threshold: float = 0.5, in
             f"{np.nanmin(samples):.2f} to {np.nanmax(samples):.2f}, and the threshold is {threshold:g}. "
             "Move the threshold between those, switch Invert, or use a larger world."
         )
-    return _start_from_cells(recipe, world, alive)
+    return start_from_cells(recipe, world, alive)
 
 
 def start_from_lettering(recipe: Recipe, letters: Floats, threshold: float = 0.5, invert: bool = False) -> Recipe:
@@ -64,7 +64,7 @@ def start_from_triangles(recipe: Recipe, triangles: Floats, invert: bool = False
         raise StratalifeError(
             "No cell would live: the mesh is thinner than a cell. Thicken it, or use a larger volume."
         )
-    return _start_from_cells(recipe, world, alive)
+    return start_from_cells(recipe, world, alive)
 
 
 def _make_whole_world(recipe: Recipe) -> World:
@@ -72,8 +72,8 @@ def _make_whole_world(recipe: Recipe) -> World:
     return make_world(recipe.updated({"start.region": 0}))
 
 
-def _start_from_cells(recipe: Recipe, world: World, cells: Ints) -> Recipe:
+def start_from_cells(recipe: Recipe, world: World, cells: Ints) -> Recipe:
     """Return a recipe that starts from exactly these cells, without the old start's changes and picks."""
-    rule = parse_rule_setting(recipe.run.rule, world.dimensions)
+    rule = parse_rule_setting(recipe.run.rule, world)
     start_settings = get_world_type(recipe).make_start_settings(world, cells, rule)
     return recipe.updated({"run.changes": [], "highlight.cells": [], **start_settings})

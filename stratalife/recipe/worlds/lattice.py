@@ -45,7 +45,9 @@ class LatticeWorldType(WorldType):
     def measure_down(self, centres: Floats, sides: tuple[int, ...]) -> Floats:
         """Return how many rows below a picture's middle each cell lies."""
 
-    def locate_in_picture(self, centres: Floats, sides: tuple[int, ...], width: int, height: int) -> PictureAreas:
+    def locate_in_picture(self, recipe: Recipe, cells: Ints, width: int, height: int) -> PictureAreas:
+        sides = self.get_sides(recipe)
+        centres = self.make_world(recipe).centres(cells).astype(float)
         # The scale is in pixels per cell.
         scale = max(width / sides[0], height / sides[-1])
         # A small picture gets a whole number of cells for each pixel. A large one is shrunk to leave a margin.

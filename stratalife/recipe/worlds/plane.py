@@ -35,7 +35,7 @@ class PlaneType(LatticeWorldType, StackedWorldType):
     key = "plane"
     name = "Life 2D"
     default_preset = "life-2d"
-    features = Feature.STACKED | Feature.BOARD | Feature.EDGES | Feature.PATTERNS | Feature.RULE_BOUNDS
+    features = Feature.STACKED | Feature.RIMS | Feature.BOARD | Feature.EDGES | Feature.PATTERNS | Feature.RULE_BOUNDS
     sides = (Side("width", "Width"), Side("depth", "Depth"))
     size_form = "N or WxH"
     default_view = (32.0, 24.0)

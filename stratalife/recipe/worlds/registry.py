@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from ...engine.worlds.world import World
 from .plane import PlaneType
 from .sphere import SphereType
+from .surface import SurfaceType
 from .volume import VolumeType
 from .world_type import Feature, WorldType
 
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
     from ..schema.recipe import Recipe
 
 WORLD_TYPES: dict[str, WorldType] = {
-    world_type.key: world_type for world_type in (SphereType(), PlaneType(), VolumeType())
+    world_type.key: world_type for world_type in (SphereType(), PlaneType(), VolumeType(), SurfaceType())
 }
 DEFAULT_WORLD = next(iter(WORLD_TYPES.values()))
 

@@ -20,7 +20,7 @@ from ...formats.patterns.pattern import Pattern
 from ...formats.patterns.rle import write_rle
 from ..canvas import Canvas
 from ..starts.pattern_cells import fit_pattern
-from .stacked import StackedWorldType, ThumbnailPlacement
+from .stacked import StackedWorldType, ThumbnailPlacement, compute_shell_radii
 from .world_type import NET_FORM_MESSAGE, Feature, PictureAreas, Side
 
 if TYPE_CHECKING:
@@ -33,17 +33,11 @@ _LETTERING_DEGREES = 112
 """How far round the sphere a line of text reaches, at most."""
 
 
-def compute_shell_radii(generations: Ints, present: float, horizon: float, gradient: float) -> Floats:
-    """Return each generation's radius, with the present at 1. Past the horizon, the outer shells keep their spacing."""
-    radii: Floats = np.minimum((generations + 1) / (present + 1), 1) ** (gradient * max((present + 1) / horizon, 1))
-    return radii
-
-
 class SphereType(StackedWorldType):
     key = "sphere"
     name = "Stratasphere"
     default_preset = "stratasphere"
-    features = Feature.STACKED | Feature.SHELLS | Feature.WINDOW | Feature.CUT
+    features = Feature.STACKED | Feature.SHELLS | Feature.RIMS | Feature.WINDOW | Feature.CUT
     sides = (_SIDE,)
     default_view = (24.0, 18.0)
     icon = "MESH_UVSPHERE"
@@ -75,9 +69,10 @@ class SphereType(StackedWorldType):
         near_side: Floats = cells[canvas.to_view(cells)[:, 2] > 0]
         return near_side
 
-    def locate_in_picture(self, centres: Floats, sides: tuple[int, ...], width: int, height: int) -> PictureAreas:
+    def locate_in_picture(self, recipe: Recipe, cells: Ints, width: int, height: int) -> PictureAreas:
         """Wrap the picture round the sphere as an equirectangular map, with its middle facing the front."""
-        x, y, z = centres.T
+        sides = self.get_sides(recipe)
+        x, y, z = self.make_world(recipe).centres(cells).astype(float).T
         return PictureAreas(
             column=(np.arctan2(x, -y) / (2 * np.pi) + 0.5) * width,
             row=np.arccos(z.clip(-1, 1)) / np.pi * height,

@@ -60,3 +60,9 @@ class StackedWorldType(WorldType):
         colors = canvas.color_at_depth(depths[1 : links.size : 2][is_short])
         canvas.draw_dots(strands, np.tile(colors, (len(fractions), 1)), 0)
         canvas.draw_dots(cells, np.tile(hex_to_srgb(recipe.look.cell_color), (len(cells), 1)), half_cell, lift=0.1)
+
+
+def compute_shell_radii(generations: Ints, present: float, horizon: float, gradient: float) -> Floats:
+    """Return each generation's radius, with the present at 1. Past the horizon, the outer shells keep their spacing."""
+    radii: Floats = np.minimum((generations + 1) / (present + 1), 1) ** (gradient * max((present + 1) / horizon, 1))
+    return radii

@@ -28,15 +28,19 @@ class Feature(Flag):
     STACKED = auto()
     """Its generations lie one on another, with links between them."""
     SHELLS = auto()
-    """Its generations are shells that pack toward a centre."""
+    """Its generations are shells that pack together in the depths."""
     WINDOW = auto()
     """It has a skin that opens toward the viewer."""
+    RIMS = auto()
+    """Soft rims mark every few generations."""
     CUT = auto()
     """Its near half can be cut away."""
     BOARD = auto()
     """The present lies on a flat board."""
     CLOUD = auto()
     """The present is a cloud of cells, which can be sliced and peeled."""
+    FACES = auto()
+    """Its cells are the faces of a mesh."""
     EDGES = auto()
     """It has a choice of edges, and a frame that shows them."""
     PATTERNS = auto()
@@ -112,8 +116,8 @@ class WorldType(ABC):
         """Draw the history's last generation."""
 
     @abstractmethod
-    def locate_in_picture(self, centres: Floats, sides: tuple[int, ...], width: int, height: int) -> PictureAreas:
-        """Lay a picture over the world, and return where the cells with these centres fall in it."""
+    def locate_in_picture(self, recipe: Recipe, cells: Ints, width: int, height: int) -> PictureAreas:
+        """Lay a picture over the world, and return where these cells fall in it."""
 
     def list_picture_cells(self, world: World, sides: tuple[int, ...]) -> Ints:
         """Return the cells that a picture can bring to life."""

@@ -66,7 +66,7 @@ def compute_figure_data(
     # Where generations are not stacked, links have no time axis to flow along, so they stay straight.
     eased = (yield from ease_links(history, past_eased)) if get_world_type(recipe).has(Feature.STACKED) else None
     traits = yield from compute_traits(recipe, run, history)
-    world_attributes = get_display(recipe.world.kind).compute_attributes(history)
+    world_attributes = yield from get_display(recipe.world.kind).compute_attributes(history)
     layout = lay_out_history(run, history, eased, traits, world_attributes)
     return FigureData(recipe, run, history, layout, highlight, find_fate(run, history), warning)
 

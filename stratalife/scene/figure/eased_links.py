@@ -1,5 +1,6 @@
 """Smoothing the positions of records, so that their links curve like roots instead of running straight."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -21,10 +22,13 @@ class EasedLinks(NamedTuple):
     """(records, 3) how fast the position changes from one generation to the next."""
 
 
-def ease_links(history: History, past_eased: EasedLinks | None = None) -> Task[EasedLinks]:
+def ease_links(
+    history: History, past_eased: EasedLinks | None = None, locate_cells: Callable[[Ints], Floats] | None = None
+) -> Task[EasedLinks]:
     """Ease a history, a slab of generations at a time.
 
     `past_eased` is the result for its first generations, which is reused as far as later ones cannot change it.
+    `locate_cells` gives the positions to ease, if they are not the cells' centres.
     """
     starts = history.starts
     eased = EasedLinks(*np.empty((2, len(history.cell), 3), np.float32))
@@ -41,7 +45,7 @@ def ease_links(history: History, past_eased: EasedLinks | None = None) -> Task[E
         low = max(first - _INFLUENCE, 0)
         high = min(end + _INFLUENCE, history.last_generation + 1)
         links = history.links[history.link_starts[low + 1] : history.link_starts[high]] - starts[low]
-        centres = history.world.centres(history.cell[starts[low] : starts[high]])
+        centres = (locate_cells or history.world.centres)(history.cell[starts[low] : starts[high]])
         slab = _ease_slab(centres, links, history.world.compute_link_wraps(centres, links))
         for whole, part in zip(eased, slab, strict=True):
             whole[starts[first] : starts[end]] = part[starts[first] - starts[low] : starts[end] - starts[low]]

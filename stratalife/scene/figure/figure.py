@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any, cast
 
 import bpy
-from bpy.types import Mesh, Object
+from bpy.types import Collection, Mesh, Object
 
 from ...engine.history import Census, History
 from ...engine.worlds.world import CellName, World
@@ -25,6 +25,7 @@ from ..nodes.builder.duplicates import merge_duplicate_parts
 from ..nodes.builder.groups import is_outdated
 from ..ownership import Ledger, is_editable
 from ..untyped import has_custom_property
+from ..worlds.lookup import get_display
 from . import storage
 from .applied_transforms import check_in_place, undo_applied_transform
 from .data import FigureData, TracedHighlight, compute_figure_data, trace_highlight
@@ -80,9 +81,9 @@ class Figure:
         self.object = owner
 
     @classmethod
-    def create(cls, recipe: Recipe | FigureData) -> "Figure":
-        """Add a figure to the active collection, or to the scene's own if that one is hidden or linked."""
-        collection = choose_collection()
+    def create(cls, recipe: Recipe | FigureData, collection: Collection | None = None) -> "Figure":
+        """Add a figure, by default to the active collection, or to the scene's own if that one is hidden or linked."""
+        collection = collection or choose_collection()
         data = recipe if isinstance(recipe, FigureData) else run_task(compute_figure_data(recipe))
         check_fits_timeline(bpy.context.scene, data.history.last_generation, data.recipe.playback.speed)
         mesh = bpy.data.meshes.new(WORLD_TYPES[data.recipe.world.kind].name)
@@ -297,6 +298,7 @@ class Figure:
             storage.write_history(mesh, data.layout)
             mesh[storage.FATE] = str(data.fate)
             self._write_highlight(data.recipe, data.highlight)
+        get_display(self.kind).update_inputs(self)
         sides = dict(zip(SIDES, get_sides(data.recipe), strict=False))
         self._set_history_inputs(
             {LAST_GENERATION: data.history.last_generation, LONGEST_DECAY: data.run.max_states - 2, **sides}
@@ -344,6 +346,7 @@ class Figure:
             inputs.get_path(setting)
         if not self.mesh.is_editmode:
             self._check_mesh()
+        get_display(self.kind).check_inputs(self)
 
     def check_editable(self) -> None:
         """Raise an error if the figure is in Edit Mode, is linked from another file or is a library override."""
@@ -369,6 +372,11 @@ class Figure:
         storage.check_intact(self.mesh, world)
         check_in_place(self.mesh, world)
 
+    def list_inputs_sharing_mesh(self) -> list[ModifierInputs]:
+        """Return the modifier inputs of this object and of its linked duplicates."""
+        users = [user for user in bpy.data.objects if user.data == self.mesh]
+        return list(map(ModifierInputs, filter(None, map(find_modifier, users))))
+
     def _check_not_edit_mode(self) -> None:
         if self.mesh.is_editmode:
             raise StratalifeError(f"{self.object.name} is in Edit Mode. Go to Object Mode first.")
@@ -383,8 +391,7 @@ class Figure:
 
     def _set_history_inputs(self, values: dict[Setting, int]) -> None:
         """Set inputs that describe the history, on the modifier of every object that shares the mesh."""
-        users = [user for user in bpy.data.objects if user.data == self.mesh]
-        for inputs in map(ModifierInputs, filter(None, map(find_modifier, users))):
+        for inputs in self.list_inputs_sharing_mesh():
             for setting, value in values.items():
                 if setting in inputs:
                     inputs[setting] = value

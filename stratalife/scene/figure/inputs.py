@@ -13,6 +13,7 @@ from ...formats.colors import hex_to_linear, linear_to_hex
 from ...recipe.schema import value_types
 from ...recipe.schema.recipe import Recipe, Setting, get_setting, list_settings
 from ...recipe.schema.run_settings import MAX_GENERATIONS
+from ...recipe.worlds.world_type import Feature
 from .. import compat
 from ..nodes.builder.groups import is_outdated
 from .input_keys import read_input_identifiers
@@ -40,6 +41,7 @@ CAPTION_KEYS = ["view.caption_generation", "view.caption_counts", "view.caption_
 
 BAKING = Setting("figure", "baking", False, value_types.Boolean(), "Baking", "Put out one coloured mesh, for export")
 
+SKIN_OBJECT = Setting("figure", "skin", "", value_types.DataName("object"), "Skin", "Holds the faces", Feature.FACES)
 CAMERA_INPUTS = {
     path: Setting("figure", path, default, value_types.Number(0, 1e6), label, "")
     for path, label, default in [

@@ -21,6 +21,7 @@ from ...errors import StratalifeError
 from ...recipe.traits import Traits
 from ..untyped import get_attribute_data
 from .eased_links import EasedLinks
+from .world_attributes import WorldAttributes
 
 Domain = Literal["POINT", "EDGE"]
 DataType = Literal["INT", "BOOLEAN", "FLOAT", "FLOAT_COLOR", "FLOAT_VECTOR", "INT32_2D"]
@@ -38,7 +39,7 @@ _FIRST_RECORD = "stratalife_first_record"
 
 OWN_ATTRIBUTES = {
     *("position", "cell", "generation", "reach", "newborn", "survives", "age", "spontaneous", "decay", "family"),
-    *("highlight", "eased", "eased_tangent", "board", "parent", "child", "link_generation", "wrap"),
+    *("highlight", "eased", "eased_tangent", "board", "core", "parent", "child", "link_generation", "wrap"),
 }
 """The attributes that a figure of any world can have. Others are the user's."""
 
@@ -92,9 +93,9 @@ class Layout(NamedTuple):
 
 
 def lay_out_history(
-    run: Run, history: History, eased: EasedLinks | None, traits: Traits, world_attributes: dict[str, Floats]
+    run: Run, history: History, eased: EasedLinks | None, traits: Traits, world_attributes: WorldAttributes
 ) -> Layout:
-    """Compute all that `write_history` stores. `world_attributes` have a vector for each generation."""
+    """Compute all that `write_history` stores."""
     world = history.world
     decaying = find_decaying_cells(run, history, 0)
     order = np.argsort(-decaying.states, kind="stable")
@@ -116,7 +117,11 @@ def lay_out_history(
         ("POINT", "INT", "decay", compute_decay_lengths(run, cell, generation) if run.max_states > 2 else None),
         ("POINT", "FLOAT_VECTOR", "eased", eased.place if eased else None),
         ("POINT", "FLOAT_VECTOR", "eased_tangent", eased.tangent if eased else None),
-        *(("POINT", "FLOAT_VECTOR", name, values[generation.clip(0)]) for name, values in world_attributes.items()),
+        *(
+            ("POINT", "FLOAT_VECTOR", name, values[generation.clip(0)])
+            for name, values in world_attributes.by_generation.items()
+        ),
+        *(("POINT", "FLOAT_VECTOR", name, values) for name, values in world_attributes.by_record.items()),
         ("POINT", "FLOAT_COLOR", "family", _make_opaque(traits.family)),
         ("EDGE", "INT32_2D", ".edge_verts", links),
         ("EDGE", "INT", "parent", links[:, 0]),

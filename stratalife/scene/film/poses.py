@@ -17,6 +17,7 @@ VIEW_CHANNELS = [
     "view.generations",
     "view.height",
     "view.peel",
+    "view.lift",
     "view.highlight",
     "view.traced",
     "view.turn",

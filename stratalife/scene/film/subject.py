@@ -15,6 +15,7 @@ from ..worlds.lookup import get_placement
 class PickedCell(NamedTuple):
     """The picked record of the latest generation."""
 
+    cell: int
     position: Floats
     generation: int
     born: int
@@ -40,7 +41,9 @@ class Subject:
         history = self.figure.read_history()
         record = max(find_picked_records(self.figure.stored_recipe, history))
         picked, born = history.generation[[record, history.find_birth_record(record)]].tolist()
-        return PickedCell(self.placement.compute_world_positions(history.cell[[record]])[0], picked, born)
+        return PickedCell(
+            int(history.cell[record]), self.placement.compute_world_positions(history.cell[[record]])[0], picked, born
+        )
 
     def compute_framing_distance(self, up: float) -> float:
         """Return the distance from which the figure fits a square picture from every side, at `up` degrees.

@@ -40,4 +40,4 @@ def _score_positions(placement: Placement, cells: Ints, camera_rotation: Matrix)
     in_view = offsets @ np.array(camera_rotation) / placement.scale
     ideal = placement.find_best_pick_position(cells, np.array(camera_rotation))
     scores: Floats = 1 / (1 + (np.linalg.norm(in_view - ideal, axis=1) / 0.3) ** 2)
-    return scores
+    return scores * placement.rate_facing(cells, np.array(camera_rotation))

@@ -230,7 +230,7 @@ def _find_earlier_camera(scene: Scene) -> Object | None:
 
 
 def _is_looking_at(camera: Object, figure: Figure) -> bool:
-    offset = _get_camera_matrix(camera).inverted_safe() @ figure.object.matrix_world.translation
+    offset = _get_camera_matrix(camera).inverted_safe() @ get_placement(figure).matrix.translation
     return bool(offset.xy.length < -offset.z * 2 * FRAME_SLOPE)
 
 

@@ -16,10 +16,11 @@ _LAMP_POSE = (4.0762, 1.0055, 5.9039, 0.6503, 0.0552, 1.8664)
 _WORLD_GREY = 0.0509
 
 
-def is_blank_scene(scene: Scene) -> bool:
-    """Return whether the scene is unsaved, and has nothing to show but Blender's startup cube."""
-    models = [candidate for candidate in scene.objects if candidate.type not in ("CAMERA", "LIGHT")]
-    return not bpy.data.filepath and len(scene.objects) <= 3 and all(map(_is_startup_cube, models))
+def is_blank_scene(scene: Scene, replaced: Sequence[Object] = ()) -> bool:
+    """Return whether the scene is unsaved, and shows only Blender's startup cube and objects that a figure replaces."""
+    objects = [candidate for candidate in scene.objects if candidate not in replaced]
+    models = [candidate for candidate in objects if candidate.type not in ("CAMERA", "LIGHT")]
+    return not bpy.data.filepath and len(objects) <= 3 and all(map(_is_startup_cube, models))
 
 
 def is_startup_camera(candidate: Object) -> bool:

@@ -6,6 +6,7 @@ from typing import ClassVar
 
 import numpy as np
 
+from ...engine.arrays import Floats
 from ..film.poses import Pose
 from ..film.subject import Subject
 from .placement import BEST_SIDE
@@ -48,9 +49,14 @@ class CameraMoves(ABC):
         """Return the view in which an ancestry shot ends."""
         return {}
 
+    def get_picked_direction(self) -> Floats:
+        """Return the direction in which the picked cell faces, in world space."""
+        direction: Floats = self.subject.picked.position - self.subject.centre
+        return direction
+
     def get_side_view(self, start: Pose) -> Pose:
         """Return the angles from which the picked cell's ancestry shows best, by the shorter way round."""
-        x, y, z = self.subject.picked.position - self.subject.centre
+        x, y, z = self.get_picked_direction()
         right, up = self.best_side
         around = math.degrees(math.atan2(x, -y)) - right
         return {

@@ -6,8 +6,9 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
-from ...engine.arrays import Floats
 from ...engine.history import History
+from ...tasks import Task
+from ..figure.world_attributes import WorldAttributes, compute_no_attributes
 
 if TYPE_CHECKING:
     from ..figure.figure import Figure
@@ -22,8 +23,11 @@ class WorldDisplay(NamedTuple):
     tree: type[FigureTree]
     placement: type[Placement]
     camera_moves: type[CameraMoves]
-    compute_attributes: Callable[[History], dict[str, Floats]] = lambda history: {}
-    """Returns further mesh attributes that the tree reads, by name, with a vector for each generation."""
+    compute_attributes: Callable[[History], Task[WorldAttributes]] = compute_no_attributes
+    update_inputs: Callable[[Figure], None] = lambda figure: None
+    """Fills the modifier inputs that only this world has, after the mesh has been written."""
+    check_inputs: Callable[[Figure], None] = lambda figure: None
+    """Raises an error if those inputs need a Rebuild."""
 
 
 def get_display(world: str) -> WorldDisplay:

@@ -49,6 +49,11 @@ class Placement(ABC):
         self.sides = get_sides(figure.stored_recipe)
         self.best_view = figure.world_type.default_view
 
+    @property
+    def base_matrix(self) -> Matrix:
+        """From the figure's own space, where it is centred and about 2 across, to its object's."""
+        return Matrix.Identity(4)
+
     @cached_property
     def matrix(self) -> Matrix:
         """The object's world matrix, combined with the turn and the spin at the current frame."""
@@ -57,7 +62,7 @@ class Placement(ABC):
         speeds = [inputs["view.spin"] * inputs[f"view.spin_{axis}"] for axis in "xy"]
         speeds.append(inputs["view.turn"] * inputs["view.turn_speed"])
         rotation = Euler([math.radians(speed) * scene.frame_float / get_frame_rate(scene) for speed in speeds])
-        matrix: Matrix = self.figure.object.matrix_world @ rotation.to_matrix().to_4x4()
+        matrix: Matrix = self.figure.object.matrix_world @ self.base_matrix @ rotation.to_matrix().to_4x4()
         return matrix
 
     @abstractmethod
@@ -78,7 +83,7 @@ class Placement(ABC):
         """Return each generation's depth: 1 at the present, 0 in the deepest past, negative if not on display."""
 
     @abstractmethod
-    def compute_record_positions(self, centres: Floats, depths: Floats) -> Floats:
+    def compute_record_positions(self, centres: Floats, depths: Floats, records: Ints) -> Floats:
         """Return the (n, 3) positions at which records are drawn, from their cell centres or eased positions."""
 
     def are_visible(self, positions: Floats, origin: Floats, direction: Floats, up: Floats) -> Flags:
@@ -93,6 +98,16 @@ class Placement(ABC):
         """Return where a cell's ancestry shows best: to the right of the figure's centre, up, and toward the camera."""
         right, up = map(math.radians, BEST_SIDE)
         return np.array([math.sin(right) * math.cos(up), math.sin(up), math.cos(right) * math.cos(up)])
+
+    def rate_facing(self, cells: Ints, camera_axes: Floats) -> Floats:
+        """Return from 0 to 1 how well each cell faces a camera, where its position alone does not tell."""
+        return np.ones(len(cells))
+
+    def is_in_window(self, direction: Floats, toward: Floats, up: Floats) -> bool:
+        """Return whether the window is open in a direction from the centre, for a viewer who lies `toward`."""
+        angle, right, above = (math.radians(self.inputs[f"view.window{suffix}"]) for suffix in ("", "_right", "_up"))
+        level = math.sin(right) * np.cross(up, toward) + math.cos(right) * toward
+        return bool(direction @ (math.cos(above) * level + math.sin(above) * up) > math.cos(angle))
 
     def list_displayed(self, history: History) -> DisplayedRecords:
         """Return the records on display, without the fur if that is hidden."""
@@ -110,7 +125,7 @@ class Placement(ABC):
             share = np.clip((figure.present - history.generation[records]) / 3, 0, 1)[:, None]
             centres = centres + (storage.read_attribute(mesh, "eased")[records] - centres) * share**2 * (3 - 2 * share)
         depths = self.compute_depths(history.generation[records])
-        return DisplayedRecords(records, self.compute_record_positions(centres, depths), depths)
+        return DisplayedRecords(records, self.compute_record_positions(centres, depths, records), depths)
 
     def list_highlighted(self, history: History, lit: Flags) -> DisplayedRecords:
         """Return the lit records that are on display."""
@@ -148,27 +163,32 @@ class Placement(ABC):
 
     def compute_world_positions(self, cells: Ints) -> Floats:
         """Return `cell_positions` in world space."""
-        return _transform_points(self.compute_cell_positions(cells), self.matrix)
+        return transform_points(self.compute_cell_positions(cells), self.matrix)
+
+    def list_extreme_points(self) -> Floats:
+        """Return points that enclose the figure."""
+        points: Floats = _CORNERS * self.half_size
+        return points
 
     def compute_outline(self, turning: bool = False) -> Floats:
         """Return points in world space that a picture of the whole figure must contain.
 
         With `turning`, they cover the figure as seen from every side.
         """
-        corners = _CORNERS * self.half_size
+        corners = self.list_extreme_points()
         if self.inputs["view.spin"]:
-            corners = sample_unit_sphere() * np.linalg.norm(self.half_size)
+            corners = sample_unit_sphere() * np.linalg.norm(corners, axis=1).max()
         elif turning or self.inputs["view.turn"]:
             corners = np.concatenate(
-                [corners @ Matrix.Rotation(angle, 3, "Z") for angle in np.linspace(0, math.pi, 24)]
+                [corners @ np.array(Matrix.Rotation(angle, 3, "Z")) for angle in np.linspace(0, 2 * math.pi, 47)]
             )
         return self._to_world_space(corners)
 
     def _to_world_space(self, points: Floats) -> Floats:
-        return _transform_points(points, self.figure.object.matrix_world)
+        return transform_points(points, self.figure.object.matrix_world @ self.base_matrix)
 
 
-def _transform_points(points: Floats, transform: Matrix) -> Floats:
+def transform_points(points: Floats, transform: Matrix) -> Floats:
     matrix = np.array(transform)
     transformed: Floats = points @ matrix[:3, :3].T + matrix[:3, 3]
     return transformed

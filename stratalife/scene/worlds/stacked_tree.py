@@ -90,6 +90,15 @@ class StackedTree(FigureTree):
         limit = self.inputs["view.generations"]
         return maximum(self.compute_oldest_visible(), switch(limit > 0, -1.0, self.present - limit))
 
+    def gather_link_curves(self, oldest: Socket, detail: Socket) -> Socket:
+        """Return the links on display, with the outputs Near and Deep."""
+        max_links = self.inputs["view.viewport_links"]
+        return gather_links(self.history, self.present, oldest, self.eased, max_links, self.is_draft, detail)
+
+    def place_geometry(self, geometry: Socket, position: Socket) -> Socket:
+        """Move gathered records or links, which have their `depth`, to the field from `compute_position`."""
+        return set_position(geometry, position)
+
     def build_body(self) -> list[Socket]:
         inputs = self.inputs
         oldest = self.oldest
@@ -99,12 +108,11 @@ class StackedTree(FigureTree):
 
         def place(geometry: Socket, depth: Value = generation_depth, keep_fur: Value = True) -> Socket:
             geometry = self.style.store_traits(prune(geometry, is_cut, cut_away, keep_fur))
-            return set_position(store_attributes(geometry, depth=depth), position)
+            return self.place_geometry(store_attributes(geometry, depth=depth), position)
 
         # A small world's links are large on screen. Detail that followed the number of links would flicker.
         detail = switch(self.is_draft, 5.0, 3.0) + 3 * (self.cell_count < 900)
-        max_links = inputs["view.viewport_links"]
-        links = gather_links(self.history, self.present, oldest, self.eased, max_links, self.is_draft, detail)
+        links = self.gather_link_curves(oldest, detail)
         max_past_cells = switch(self.is_draft, 150_000.0, 4_000.0)
         past = past_records(self.history, self.present, oldest, self.eased, max_past_cells)
         first = gather_records(

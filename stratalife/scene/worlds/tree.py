@@ -138,7 +138,14 @@ class FigureTree(ABC):
         shape = index_switch(inputs["look.cells"], [self.build_tile(), ball_shape, cube_shape, point_shape, user_shape])
 
         use_dots = inputs.is_set_to("look.cells", "points") * (1 - inputs[BAKING])
-        return switch(use_dots, self._instance_on_cells(cells, shape), dots)
+        return switch(use_dots, self.instance_cell_shape(cells, shape), dots)
+
+    def instance_cell_shape(self, cells: Socket, shape: Socket) -> Socket:
+        return self._instance_on_cells(cells, shape)
+
+    def to_object_space(self, instances: Socket) -> Socket:
+        """Move the finished figure from the space that it was built in."""
+        return instances
 
     def color_living_cells(self, living: Socket, tint_color: Socket, tint: Value) -> Socket:
         """Colour them as `Style.color_cells` does, and blend a survivor's colour from one generation to the next."""
@@ -207,7 +214,7 @@ class FigureTree(ABC):
         return as_instances(*self.build_solid_scenery())
 
     def _apply_turn(self, *instances: Socket) -> Socket:
-        return node("GeometryNodeRotateInstances", join(*instances), Rotation=self.turn)
+        return self.to_object_space(node("GeometryNodeRotateInstances", join(*instances), Rotation=self.turn))
 
     def _build_figure(self) -> Socket:
         """Return the tree's output: the figure with its captions, or one real mesh while baking for an export."""

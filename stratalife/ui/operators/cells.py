@@ -155,7 +155,7 @@ class STRATALIFE_OT_place(ChangeOperator):
             raise StratalifeError(f"It does not fit there: {error.cause}") from None
 
         step_values = get_step_values_at(figure.stored_recipe, figure.generation)
-        rule = parse_rule_setting(step_values["run.rule"], world.dimensions)
+        rule = parse_rule_setting(step_values["run.rule"], world)
         if rule.to_text(world.dimensions) != pattern.rule:
             self.report_warnings(f"The pattern is made for the rule {pattern.rule}, which is not the one in force")
         return _compute_drawing(figure, cells)

@@ -28,12 +28,19 @@ from .view import look_through_camera
 
 
 def add_figure(operator: BaseOperator, context: Context, data: FigureData, preset: str = "Untitled") -> Figure:
-    """Add a figure at generation 0 and make it active. Stage a startup scene, and aim a camera that is unmoved."""
-    scene = context.scene
-    was_blank = is_blank_scene(scene)
+    """Add a figure at the 3D cursor, and present it."""
+    was_blank = is_blank_scene(context.scene)
     figure = Figure.create(data)
-    place_figure(figure, scene)
+    place_figure(figure, context.scene)
+    present_new_figure(operator, context, figure, preset, was_blank)
+    return figure
+
+
+def present_new_figure(operator: BaseOperator, context: Context, figure: Figure, preset: str, was_blank: bool) -> None:
+    """Make a figure active at generation 0. Stage a scene that was blank, and aim a camera that is unmoved."""
+    scene = context.scene
     activate_object(context, figure.object)
+
     figure.playback.show_unless_theirs(scene, 0)
     if was_blank:
         _stage_blank_scene(operator, scene, figure)
@@ -42,7 +49,6 @@ def add_figure(operator: BaseOperator, context: Context, data: FigureData, prese
         match_stage_to_look(scene, figure)
         look_through_camera(context, figure)
     remember_preset(figure, preset, read_scene_recipe(figure, scene))
-    return figure
 
 
 def _stage_blank_scene(operator: BaseOperator, scene: Scene, figure: Figure) -> None:

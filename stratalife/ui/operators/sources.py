@@ -45,7 +45,7 @@ def _list_mesh_names(self: BaseOperator, context: Context, edit_text: str) -> li
     return [obj.name for obj in context.scene.objects if obj.type == "MESH" and not is_figure(obj)]
 
 
-class _StartFromSourceOperator(TaskOperator):
+class StartFromSourceOperator(TaskOperator):
     """Shows a dialog, then restarts the figure from new cells. Adjust Last Operation changes the result."""
 
     bl_options = {"REGISTER", "UNDO"}
@@ -66,10 +66,10 @@ class _StartFromSourceOperator(TaskOperator):
         restart_figure(context, self.get_figure(context), result)
 
 
-class STRATALIFE_OT_start_from_picture(ImportOperator, _StartFromSourceOperator):  # type: ignore[misc]
+class STRATALIFE_OT_start_from_picture(ImportOperator, StartFromSourceOperator):  # type: ignore[misc]
     bl_idname = "stratalife.start_from_picture"
     bl_label = "Start From Picture"
-    bl_description = "Start from a picture: a map round the sphere, or a logo on the plane. The recipe keeps the cells"
+    bl_description = "Start from a picture: a map round the sphere, a logo on the plane, or through a surface's UV map"
 
     filepath: filepath_property("The picture")  # type: ignore[valid-type]
     filter_image: filter_type_property("pictures")  # type: ignore[valid-type]
@@ -81,7 +81,7 @@ class STRATALIFE_OT_start_from_picture(ImportOperator, _StartFromSourceOperator)
         return start_from_pixels(recipe, read_picture(to_absolute_path(self.filepath)), self.threshold, self.invert)
 
 
-class STRATALIFE_OT_start_from_text(_StartFromSourceOperator):
+class STRATALIFE_OT_start_from_text(StartFromSourceOperator):
     bl_idname = "stratalife.start_from_text"
     bl_label = "Start From Text"
     bl_description = "Start from a line of text. Each letter needs about eight cells"
@@ -98,7 +98,7 @@ class STRATALIFE_OT_start_from_text(_StartFromSourceOperator):
         return start_from_lettering(recipe, rasterize_text(self.text, font), self.threshold, self.invert)
 
 
-class STRATALIFE_OT_start_from_mesh(_StartFromSourceOperator):
+class STRATALIFE_OT_start_from_mesh(StartFromSourceOperator):
     bl_idname = "stratalife.start_from_mesh"
     bl_label = "Start From Mesh"
     bl_description = "Start from the cells inside a closed mesh, scaled to stand in the middle of the volume"

@@ -25,7 +25,7 @@ class TaskOperator(BaseOperator):
     _timer: Timer | None = None
 
     def make_task(self, context: Context) -> Task[Any]:
-        """Return the task. Once started, it must not touch Blender's data."""
+        """Return the task. Between its steps, Blender's data must be as it found it."""
         raise NotImplementedError
 
     def apply_result(self, context: Context, result: Any) -> None:

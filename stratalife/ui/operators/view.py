@@ -13,6 +13,7 @@ from ...scene.presets import get_figure_preset
 from ...scene.stage.backdrop import has_backdrop
 from ...scene.stage.render_settings import apply_render_settings
 from ...scene.stage.setup import PARTS, find_free_parts, remove_stage, set_up_stage
+from ...scene.worlds.lookup import get_placement
 from ..context import get_active_figure, get_region_3d
 from .base import BaseOperator, OperatorResult
 
@@ -24,7 +25,7 @@ def look_through_camera(context: Context, figure: Figure) -> None:
     view = get_region_3d(context)
     if view is not None:
         view.view_perspective = "CAMERA"
-        view.view_location = figure.object.matrix_world.translation
+        view.view_location = get_placement(figure).matrix.translation
         view.view_distance = (context.scene.camera.location - view.view_location).length
         # Centre the picture in what the sidebar leaves free.
         sidebar_width = sum(region.width for region in context.area.regions if region.type == "UI")

@@ -14,6 +14,7 @@ from ..operators.highlight import STRATALIFE_OT_clear_highlight
 from ..operators.new_figure import NEW_OPERATORS, STRATALIFE_OT_select_figure
 from ..operators.rebuild import STRATALIFE_OT_rebuild
 from ..operators.selection import STRATALIFE_OT_trace_selection
+from ..operators.surfaces import STRATALIFE_OT_life_on_selected
 from ..operators.view import STRATALIFE_OT_show_look, STRATALIFE_OT_stage_scene, STRATALIFE_OT_unstage_scene
 from ..tools import TOOLS, DrawTool, TraceTool, get_current_tool
 from .playback import draw_playback
@@ -57,11 +58,14 @@ class STRATALIFE_PT_main(BasePanel):
 
 def _draw_new_buttons(layout: UILayout) -> None:
     first, *others = NEW_OPERATORS
-    split = add_tall_row(layout, 1.3).split(factor=0.58, align=True)
+    split = add_tall_row(layout, 1.3).split(factor=0.5, align=True)
     split.operator(first.bl_idname, icon=_get_world_icon(first.world_type))
     row = split.row(align=True)
     for operator in others:
-        row.operator(operator.bl_idname)
+        button = row.row(align=True)
+        # Each button is as wide as its label needs.
+        button.ui_units_x = 1 + len(operator.bl_label) / 4
+        button.operator(operator.bl_idname)
 
 
 def _draw_welcome(layout: UILayout, context: Context) -> None:
@@ -69,10 +73,11 @@ def _draw_welcome(layout: UILayout, context: Context) -> None:
     first, *others = NEW_OPERATORS
     add_tall_row(layout, 2.2).operator(first.bl_idname, icon=_get_world_icon(first.world_type))
     draw_paragraph(layout, context, "The Game of Life on a sphere, with its whole history inside.")
+    layout.label(text="Or play it elsewhere:")
     row = layout.row(align=True)
-    row.label(text="Or play it in")
     for operator in others:
         row.operator(operator.bl_idname, icon=_get_world_icon(operator.world_type))
+    add_tall_row(layout, 1.3).operator(STRATALIFE_OT_life_on_selected.bl_idname, icon="MESH_MONKEY")
 
     for figure in find_figures(context.visible_objects):
         button = layout.operator(

@@ -5,8 +5,9 @@ from bpy.types import Context, UILayout
 from ...recipe.schema.recipe import get_setting
 from ...recipe.worlds.world_type import Feature
 from ...scene.figure.figure import Figure
+from ...scene.worlds.surface.following import explain_lost_following
 from ..operators.view import STRATALIFE_OT_cut_from_here
-from .widgets import FigurePanel, draw_inputs
+from .widgets import FigurePanel, draw_inputs, draw_paragraph
 
 # Each toggle, with the settings that are shown only while it is on.
 _TOGGLES = {
@@ -28,6 +29,10 @@ class STRATALIFE_PT_view(FigurePanel):
     def draw_figure(self, layout: UILayout, context: Context, figure: Figure) -> None:
         draw_inputs(layout, figure, "view.gradient", "view.height", "view.trail", "view.horizon", "view.generations")
         draw_inputs(layout, figure, "view.window", "view.window_right", "view.window_up", "view.peel")
+        if figure.world_type.has(Feature.FACES):
+            draw_inputs(layout, figure, "view.past", "view.lift", "view.source")
+            if reason := explain_lost_following(figure):
+                draw_paragraph(layout, context, reason, alert=True)
         if figure.world.cell_count is None:
             draw_inputs(layout, figure, "view.follow")
         for toggle_key, detail_keys in _TOGGLES.items():

@@ -2,6 +2,7 @@
 
 from bpy.types import Context, UILayout
 
+from ...recipe.worlds.surface import OWN_MESH
 from ...recipe.worlds.world_type import Feature
 from ...scene.figure.figure import Figure
 from ...session import SESSION
@@ -13,11 +14,12 @@ from ..operators.sources import (
     STRATALIFE_OT_start_from_picture,
     STRATALIFE_OT_start_from_text,
 )
+from ..operators.surfaces import STRATALIFE_OT_start_from_vertex_group
 from ..properties import get_properties
 from ..properties.draft import Draft
 from .widgets import FigurePanel, draw_settings
 
-# The settings that are shown for change value of start.kind.
+# The settings that are shown for each value of start.kind.
 _START_KEYS = {
     "random": ["start.density", "start.region"],
     "solid": ["start.region"],
@@ -34,8 +36,12 @@ class STRATALIFE_PT_world(FigurePanel):
     def draw_figure(self, layout: UILayout, context: Context, figure: Figure) -> None:
         draft = Draft(figure)
         column = layout.column(align=True)
-        for side in figure.world_type.sides:
-            column.prop(get_properties(figure.object), side.name)
+        has_faces = figure.world_type.has(Feature.FACES)
+        if has_faces:
+            draw_settings(column, figure, "world.shape")
+        if not has_faces or draft["world.shape"] != OWN_MESH:
+            for side in figure.world_type.sides:
+                column.prop(get_properties(figure.object), side.name)
         if figure.world_type.has(Feature.EDGES):
             draw_settings(column, figure, "world.edges")
 
@@ -45,6 +51,8 @@ class STRATALIFE_PT_world(FigurePanel):
         row.operator(STRATALIFE_OT_start_from_text.bl_idname, text="Text...")
         if figure.world_type.dimensions == 3:
             row.operator(STRATALIFE_OT_start_from_mesh.bl_idname, text="Mesh...")
+        if has_faces:
+            layout.operator(STRATALIFE_OT_start_from_vertex_group.bl_idname, text="Vertex Group...")
 
         draw_settings(layout, figure, "run.spontaneous", "run.seed", "run.generations")
         row = layout.row(align=True)

@@ -9,6 +9,7 @@ from ...recipe.run import parse_rule_setting
 from ...recipe.schema.recipe import Recipe, get_setting
 from ...recipe.schema.run_settings import STEP_SETTING_TYPES
 from ...recipe.worlds.registry import get_sides
+from ...recipe.worlds.world_type import Feature
 from ...scene.figure.figure import Figure
 
 _DRAFT_PROPERTY = "stratalife_draft"
@@ -69,7 +70,11 @@ class Draft:
         because the cells are numbered differently or the kind of start is another.
         """
         recipe = self.figure.stored_recipe.updated({**self.edits, "highlight.cells": []})
-        is_renumbered = not self.figure.world.has_coordinates and "world.size" in self.edits
+        is_resized = any(key.startswith("world.") for key in self.edits)
+        is_renumbered = is_resized and not self.figure.world.has_coordinates
+        if is_renumbered and recipe.start.kind == "net" and self.figure.world_type.has(Feature.FACES):
+            # A surface's net lists faces by their numbers, so it cannot be stretched as a sphere's is.
+            recipe = recipe.updated({"start.kind": "random", "start.pattern": ""})
         return remove_drawings(recipe) if is_renumbered or "start.kind" in self.edits else recipe
 
     def make_reseeded_recipe(self, seed: int) -> Recipe:
@@ -98,4 +103,4 @@ class Draft:
             return False
 
     def _parse_rule(self, text: str) -> Rule:
-        return parse_rule_setting(text, self.figure.world.dimensions)
+        return parse_rule_setting(text, self.figure.world)

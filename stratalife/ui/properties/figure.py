@@ -8,10 +8,12 @@ import bpy
 
 from ...errors import StratalifeError
 from ...formats.colors import hex_to_linear, linear_to_hex
+from ...recipe.presets.catalog import load_recipe
 from ...recipe.schema import value_types
 from ...recipe.schema.recipe import get_setting
 from ...recipe.schema.scene_settings import MAX_SHOTS, RESOLUTION_RANGE, SHOT_FIELDS
-from ...recipe.worlds.registry import WORLD_TYPES
+from ...recipe.worlds.registry import WORLD_TYPES, get_sides
+from ...recipe.worlds.surface import OWN_MESH
 from ...recipe.worlds.world_type import Side
 from ...scene.figure.inputs import CAPTION_KEYS
 from ...scene.film.shots import get_shot_seconds
@@ -90,6 +92,23 @@ def _make_side_property(axis: int, side: Side) -> Any:
         soft_max=128,
         **make_draft_accessors(read, write, fallback=side.minimum),
     )
+
+
+def _make_shape_property() -> Any:
+    """Return the property for `world.shape`. A built-in shape brings the size of its preset."""
+    setting = get_setting("world.shape")
+    assert isinstance(setting.value_type, value_types.Choice)
+    shapes = setting.value_type.options
+
+    def write(draft: Draft, index: int) -> None:
+        draft["world.shape"] = shapes[index]
+        if shapes[index] == draft.figure.stored_recipe.world.shape:
+            draft.discard(["world.size"])
+        elif shapes[index] != OWN_MESH:
+            draft["world.size"] = get_sides(load_recipe(shapes[index]))
+
+    accessors = make_draft_accessors(lambda draft: shapes.index(draft["world.shape"]), write, fallback=0)
+    return make_setting_property(setting, **accessors)
 
 
 def _make_speed_property() -> Any:
@@ -213,6 +232,7 @@ class FigureProperties(bpy.types.PropertyGroup):
             for world_type in WORLD_TYPES.values()
             for axis, side in enumerate(world_type.sides)
         },
+        "world_shape": _make_shape_property(),
         "speed": _make_speed_property(),
         **RULE_PROPERTIES,
     }

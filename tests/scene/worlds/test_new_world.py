@@ -11,11 +11,11 @@ import pytest
 from stratalife.recipe.worlds.registry import WORLD_TYPES
 
 ROOT = Path(__file__).parents[3]
-ENGINE_CLASSES = {"Sphere", "Grid", "OpenPlane", "Lattice", "TableWorld"}
+ENGINE_CLASSES = {"Sphere", "Grid", "OpenPlane", "Lattice", "TableWorld", "Surface"}
 
 
 @pytest.mark.slow
-def test_a_fourth_world_passes_the_contract(tmp_path):
+def test_another_world_passes_the_contract(tmp_path):
     for folder in ("stratalife", "presets", "tests"):
         shutil.copytree(ROOT / folder, tmp_path / folder, ignore=shutil.ignore_patterns("__pycache__", "*.blend"))
     shutil.copy(ROOT / "pyproject.toml", tmp_path)

@@ -7,7 +7,7 @@ from bpy.types import GeometryNodeIndexSwitch, Material
 from .sockets import Socket, Value, connect, is_vector, node
 
 _SOCKET_TYPES = {"VALUE": "FLOAT"}
-_DATA_TYPES = {"VALUE": "FLOAT", "VECTOR": "FLOAT_VECTOR", "RGBA": "FLOAT_COLOR"}
+_DATA_TYPES = {"VALUE": "FLOAT", "VECTOR": "FLOAT_VECTOR", "RGBA": "FLOAT_COLOR", "MATRIX": "FLOAT4X4"}
 
 
 def index() -> Socket:

@@ -12,6 +12,7 @@ from ...figure.inputs import (
     CAMERA_INPUTS,
     HISTORY_INPUTS,
     PRESENT,
+    SKIN_OBJECT,
     as_setting,
     list_input_settings,
     to_socket_value,
@@ -40,6 +41,8 @@ class TreeInputs:
         self._add_input(PRESENT)
         for setting in [*HISTORY_INPUTS, BAKING, *CAMERA_INPUTS.values()]:
             self._add_input(setting).hide_in_modifier = True
+        if world in SKIN_OBJECT.worlds:
+            self._add_input(SKIN_OBJECT).hide_in_modifier = True
         panels = {name: tree.interface.new_panel(name.title(), default_closed=True) for name in ("view", "look")}
         for setting in list_input_settings(world):
             self._add_input(setting, panels[setting.section])

@@ -6,6 +6,8 @@ from numpy.lib.stride_tricks import sliding_window_view
 from ....engine.arrays import Floats
 from ....engine.history import History
 from ....engine.worlds.open_plane import OpenPlane
+from ....tasks import Progress, Task
+from ...figure.world_attributes import WorldAttributes
 from ..lattice_placement import compute_middle
 
 _SMOOTHED_GENERATIONS = 10
@@ -14,10 +16,11 @@ _MARGIN = _SMOOTHED_GENERATIONS / 2 + 1
 """The most cells by which a smoothed edge can lag behind the fastest cell."""
 
 
-def compute_board_attribute(history: History) -> dict[str, Floats]:
+def compute_board_attribute(history: History) -> Task[WorldAttributes]:
     """Return the `board` attribute for an open plane, and nothing for other planes, whose boards do not move."""
     world = history.world
-    return {"board": _compute_boards(history, world)} if isinstance(world, OpenPlane) else {}
+    yield Progress("Moving the board", 0, 1)
+    return WorldAttributes({"board": _compute_boards(history, world)} if isinstance(world, OpenPlane) else {})
 
 
 def _compute_boards(history: History, world: OpenPlane) -> Floats:

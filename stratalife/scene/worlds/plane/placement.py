@@ -39,7 +39,7 @@ class PlanePlacement(LatticePlacement):
             return self._hide_undisplayed(generations, 1 - 2 * (present - generations))
         return self._hide_undisplayed(generations, compute_box_depths(generations, present, self.horizon))
 
-    def compute_record_positions(self, centres: Floats, depths: Floats) -> Floats:
+    def compute_record_positions(self, centres: Floats, depths: Floats, records: Ints) -> Floats:
         positions: Floats = (centres - self._middle) * self.cell_width + np.outer(2 * depths - 1, self._shift)
         return positions
 

@@ -3,7 +3,7 @@
 import math
 
 from ...nodes.builder.groups import Vector, group
-from ...nodes.builder.maths import absolute, clamp, cos, dot, maximum, normalize, sin, smoothstep, tan, vector
+from ...nodes.builder.maths import absolute, maximum, normalize, tan, vector
 from ...nodes.builder.sockets import Socket
 from ...nodes.builder.sockets import math as scalar_math
 
@@ -29,12 +29,3 @@ def dominant_axis(direction: Vector) -> Socket:
     is_x = (x > y) * (x > z)
     is_y = (1 - is_x) * (y > z)
     return normalize(direction * vector(is_x, is_y, 1 - is_x - is_y))
-
-
-@group
-def window_cover(seen: Vector, window: Vector) -> Socket:
-    """From 0 inside the window to 1 outside, for a direction given as right, up and toward the viewer."""
-    size, right, up = window.xyz()
-    aim = vector(sin(right) * cos(up), sin(up), cos(right) * cos(up))
-    angle = scalar_math("ARCCOSINE", clamp(dot(normalize(seen), aim), -1, 1))
-    return smoothstep(0.733 * size - 0.002, 1.267 * size - 0.001, angle)

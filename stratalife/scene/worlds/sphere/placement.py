@@ -8,7 +8,7 @@ from mathutils import Vector
 
 from ....engine.arrays import Flags, Floats, Ints
 from ....engine.worlds.sphere import Sphere
-from ....recipe.worlds.sphere import compute_shell_radii
+from ....recipe.worlds.stacked import compute_shell_radii
 from ...figure.figure import Figure
 from ..placement import Placement, sample_unit_sphere
 from .tree import tile_radius
@@ -47,7 +47,7 @@ class SpherePlacement(Placement):
         radii = compute_shell_radii(generations, self.figure.present, self.horizon, self.inputs["view.gradient"])
         return self._hide_undisplayed(generations, np.where(radii < self.inputs["view.smallest_shell"], -1, radii))
 
-    def compute_record_positions(self, centres: Floats, depths: Floats) -> Floats:
+    def compute_record_positions(self, centres: Floats, depths: Floats, records: Ints) -> Floats:
         positions: Floats = centres * (depths / np.linalg.norm(centres, axis=1))[:, None]
         return positions
 
@@ -55,14 +55,8 @@ class SpherePlacement(Placement):
         toward = -direction / np.linalg.norm(direction)
         nearest = origin - toward * (origin @ toward)
         entry = nearest + toward * math.sqrt(max(1 - float(nearest @ nearest), 0))
-        window_angle, right, above = (
-            math.radians(self.inputs[f"view.window{suffix}"]) for suffix in ("", "_right", "_up")
-        )
-        window_direction = (
-            math.cos(above) * (math.sin(right) * np.cross(up, toward) + math.cos(right) * toward) + math.sin(above) * up
-        )
         cut = self._get_cut_direction()
-        is_open = entry @ window_direction > math.cos(window_angle) or entry @ cut > 0 or origin @ origin < 1
+        is_open = self.is_in_window(entry, toward, up) or entry @ cut > 0 or origin @ origin < 1
         visible: Flags = is_open & (positions @ cut <= 0)
         return visible
 

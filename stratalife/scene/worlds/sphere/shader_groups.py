@@ -8,9 +8,10 @@ from ...nodes.builder.maths import absolute, clamp, dot, floor, fraction, length
 from ...nodes.builder.shader import geometry_attribute, geometry_output, instance_attribute, local_position
 from ...nodes.builder.sockets import Socket
 from ...nodes.formulas.tiles import tile_distance
+from ...nodes.formulas.window import window_cover
 from ...nodes.materials.palette import highlighted
 from ...nodes.materials.viewer import miss_distance, seen_in_object_space, toward_viewer, viewer_position
-from .formulas import cube_angles, dominant_axis, inflate, window_cover
+from .formulas import cube_angles, dominant_axis, inflate
 
 HALO_RADIUS = 2.0
 

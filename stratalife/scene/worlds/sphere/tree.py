@@ -18,12 +18,14 @@ from ...nodes.builder.geometry import (
     transform,
 )
 from ...nodes.builder.groups import Bool, Float, Geometry, Vector, group
-from ...nodes.builder.maths import absolute, cross, dot, length, maximum, minimum, normalize, vector
+from ...nodes.builder.maths import absolute, cross, dot, length, maximum, normalize, vector
 from ...nodes.builder.sockets import FloatOrSocket, Socket, Value, node
+from ...nodes.formulas.window import window_cover
 from ...nodes.groups.cells import loose_tiles, tile
 from ...nodes.groups.inputs import TreeInputs
+from ...nodes.groups.shells import find_smallest_shell, shell_radius
 from ..stacked_tree import StackedTree
-from .formulas import cube_angles, dominant_axis, inflate, window_cover
+from .formulas import cube_angles, dominant_axis, inflate
 from .materials import (
     HALO,
     SHELLS,
@@ -65,8 +67,7 @@ class SphereTree(StackedTree):
         return shell_radius(generation, self.present, self.steepness)
 
     def compute_oldest_visible(self) -> Socket:
-        smallest_shell = (self.present + 1) * self.inputs["view.smallest_shell"] ** (1 / self.steepness) - 2
-        return minimum(smallest_shell, self.present - 2)
+        return find_smallest_shell(self.present, self.steepness, self.inputs["view.smallest_shell"])
 
     def compute_position(self) -> Socket:
         return normalize(position()) * attribute("depth")
@@ -117,12 +118,6 @@ class SphereTree(StackedTree):
         return [
             store_attributes(loose_tiles(set_position(grid, inflate(position())), cover), light=self.style.skin_color)
         ]
-
-
-@group
-def shell_radius(generation: Float, present: Float, steepness: Float) -> Socket:
-    """The present sits at 1. Past the horizon the steepness grows, so the outer shells keep their spacing."""
-    return minimum((generation + 1) / (present + 1), 1) ** steepness
 
 
 @group

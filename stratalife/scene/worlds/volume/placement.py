@@ -48,7 +48,7 @@ class VolumePlacement(LatticePlacement):
         ages = self.figure.present - generations
         return np.where((ages > -1e-3) & (ages < self.inputs["view.trail"] + 0.5), 1.0, -1.0)
 
-    def compute_record_positions(self, centres: Floats, depths: Floats) -> Floats:
+    def compute_record_positions(self, centres: Floats, depths: Floats, records: Ints) -> Floats:
         positions: Floats = (centres - self._middle) * self.cell_width
         return positions
 

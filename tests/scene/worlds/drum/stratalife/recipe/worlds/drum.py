@@ -28,7 +28,8 @@ class DrumType(StackedWorldType):
         depths = (history.generation[records] + 1) / (history.last + 1)
         return ThumbnailPlacement(history.world.centres(history.cell[records]) * depths[:, None] * 0.7, depths, 0.03)
 
-    def locate_in_picture(self, centres, sides, width, height):
-        x, y, z = centres.T
+    def locate_in_picture(self, recipe, cells, width, height):
+        sides = self.get_sides(recipe)
+        x, y, z = self.make_world(recipe).centres(cells).T
         column = (np.arctan2(x, -y) / (2 * np.pi) + 0.5) * width
         return PictureAreas(column, (1 - z) / 2 * height, width / sides[0] / 6, height / sides[0] / 2)

@@ -64,7 +64,7 @@ class DrumPlacement(Placement):
     def compute_depths(self, generations):
         return self._hide_undisplayed(generations, (generations + 1) / (self.figure.present + 1))
 
-    def compute_record_positions(self, centres, depths):
+    def compute_record_positions(self, centres, depths, records):
         return centres * np.column_stack([depths, depths, np.ones(len(depths))])
 
 

@@ -1,0 +1,19 @@
+"""The surface that --mesh and --cells ask for. It is read by Blender's importers."""
+
+from pathlib import Path
+
+from ..errors import prefix_errors
+from ..recipe.schema.recipe import Recipe
+from ..recipe.starts.surfaces import replace_surface
+from ..scene.worlds.surface.remesh import remesh
+from ..scene.worlds.surface.sources import read_mesh_file
+from .progress import run_with_progress_bar
+
+
+def use_mesh_file(recipe: Recipe, path: Path, cell_count: int | None) -> Recipe:
+    """Return a recipe that plays on a file's faces: as they are, or remeshed to about so many."""
+    faces = read_mesh_file(path)
+    with prefix_errors(str(path)):
+        if cell_count is not None:
+            faces = run_with_progress_bar(remesh(faces, cell_count))
+        return replace_surface(recipe, faces)

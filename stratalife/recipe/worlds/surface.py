@@ -1,0 +1,142 @@
+"""The surface: Life on the faces of a mesh, with the past sinking inside."""
+
+from __future__ import annotations
+
+import math
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ...engine.arrays import Floats, Ints
+from ...engine.history import History
+from ...engine.rules.rule import Rule
+from ...engine.worlds.faces import Faces
+from ...engine.worlds.shapes import SHAPES
+from ...engine.worlds.surface import Surface
+from ...engine.worlds.world import World
+from ...errors import StratalifeError, prefix_errors
+from ...formats.colors import hex_to_srgb
+from ...formats.patterns.pattern import Pattern
+from ...formats.patterns.rle import write_rle
+from ...formats.surfaces import read_faces
+from ..canvas import Canvas
+from .stacked import StackedWorldType, ThumbnailPlacement, compute_shell_radii
+from .world_type import Feature, PictureAreas, Side
+
+if TYPE_CHECKING:
+    from ..schema.recipe import Recipe
+
+SURFACE_HORIZON = 60.0
+OWN_MESH = "mesh"
+"""The value of `world.shape` for a surface that is kept in `world.mesh`."""
+_NET_WIDTH = 256
+
+
+class SurfaceType(StackedWorldType):
+    key = "surface"
+    name = "Life Surface"
+    default_preset = "torus"
+    features = Feature.STACKED | Feature.SHELLS | Feature.WINDOW | Feature.FACES
+    sides = (Side("cells_around", "Cells Around", 3, 1000), Side("cells_across", "Cells Across", 3, 1000))
+    size_form = "N or WxH"
+    default_view = (12.0, 12.0)
+    icon = "MESH_TORUS"
+    button_label = "Torus"
+    button_description = (
+        "Start Life on a torus from new random cells. An active surface is reseeded and keeps its shape"
+    )
+
+    def get_sides(self, recipe: Recipe) -> tuple[int, ...]:
+        """A mesh of the user's has no sides, so it gets those of a square with as many cells."""
+        if recipe.world.shape == OWN_MESH:
+            return (math.isqrt(self.make_world(recipe).cell_count),) * 2
+        return super().get_sides(recipe)
+
+    def make_world(self, recipe: Recipe) -> Surface:
+        if recipe.world.shape == OWN_MESH:
+            if not recipe.world.mesh:
+                raise StratalifeError(
+                    "world.shape is mesh, but no mesh has been chosen. Use Life on Selected, or --mesh."
+                )
+            with prefix_errors("world.mesh"):
+                return _read_surface(recipe.world.mesh)
+        sides = self.get_sides(recipe)
+        if min(sides) < self.sides[0].minimum or max(sides) > self.sides[0].maximum:
+            raise StratalifeError(f"world.size of a surface must be from 3 to 1000, not {'x'.join(map(str, sides))}.")
+        return _make_shape(recipe.world.shape, *sides)
+
+    def get_default_horizon(self, sides: tuple[int, ...]) -> float:
+        return SURFACE_HORIZON
+
+    def place_in_thumbnail(self, recipe: Recipe, history: History, records: Ints) -> ThumbnailPlacement:
+        """Finding the skeleton needs Blender, so the past sinks by the shape's mean thickness."""
+        faces = self.make_world(recipe).faces
+        centres = (faces.centres - faces.middle) / faces.radius
+        thickness = 0.6 * (centres * faces.area_vectors).sum() / faces.areas.sum()
+        cells = history.cell[records]
+        generations = history.generation[records]
+        depths = compute_shell_radii(
+            generations, history.last_generation, self.get_horizon(recipe), recipe.view.gradient
+        )
+        positions = centres[cells] - faces.normals[cells] * (thickness * (1 - depths))[:, None]
+        return ThumbnailPlacement(positions, depths, 0.3 * measure_cell_width(faces))
+
+    def draw_skin(self, canvas: Canvas, recipe: Recipe, cells: Floats) -> Floats:
+        faces = self.make_world(recipe).faces
+        centres = (faces.centres - faces.middle) / faces.radius
+        colors = np.tile(hex_to_srgb(recipe.look.skin_color), (len(faces), 1))
+        # Behind everything, as a backdrop in the surface's shape.
+        canvas.draw_dots(centres, colors, 0.5 * measure_cell_width(faces), lift=-0.8)
+        return cells
+
+    def locate_in_picture(self, recipe: Recipe, cells: Ints, width: int, height: int) -> PictureAreas:
+        """Lay the picture on through the UV map, or from the front if there is none."""
+        faces = self.make_world(recipe).faces
+        if faces.uvs is None:
+            extent = np.ptp(faces.vertices, axis=0)[[0, 2]].clip(faces.radius * 1e-3)
+            u, v = ((faces.centres[cells] - faces.middle)[:, [0, 2]] / extent + 0.5).T
+        else:
+            u, v = faces.uvs[cells].T
+        half_cell = 0.3 / math.sqrt(len(faces))
+        return PictureAreas(u * width, (1 - v) * height, half_cell * width, half_cell * height)
+
+    def frame_lettering(self, letters: Floats) -> Floats:
+        """The text fills the middle third of the UV map's width."""
+        height, width = letters.shape
+        return np.pad(letters, ((max(round(0.6 * width - height / 2), height // 2),) * 2, (width, width)))
+
+    def make_start_settings(self, world: World, cells: Ints, rule: Rule) -> dict[str, Any]:
+        """The cells are kept as a net: RLE with the faces in rows, in order."""
+        rows, columns = np.divmod(cells, _NET_WIDTH)
+        return {"start.kind": "net", "start.pattern": write_rle(Pattern.from_cells(np.column_stack([columns, rows])))}
+
+    def read_net(self, pattern: Pattern, world: World) -> Ints:
+        cells: Ints = pattern.cells[:, 1] * _NET_WIDTH + pattern.cells[:, 0]
+        if (pattern.cells < 0).any() or (cells >= len(world.spawn_cells)).any():
+            raise StratalifeError(f"The net was made for another surface, not this {world.describe()}.")
+        return cells
+
+
+def get_surface(recipe: Recipe) -> Surface:
+    """Return a recipe's surface. It is an error if the recipe has another world."""
+    if recipe.world.kind != SurfaceType.key:
+        raise StratalifeError(f"This needs a surface, not a {recipe.world.kind}. Use Life on Selected first.")
+    return SurfaceType().make_world(recipe)
+
+
+def measure_cell_width(faces: Faces) -> float:
+    """Return the width of a typical face, as a share of the mesh's radius."""
+    return math.sqrt(np.median(faces.areas)) / faces.radius
+
+
+@lru_cache(maxsize=4)
+def _read_surface(text: str) -> Surface:
+    return Surface(read_faces(text))
+
+
+@lru_cache(maxsize=4)
+def _make_shape(shape: str, around: int, across: int) -> Surface:
+    faces = SHAPES[shape](around, across)
+    faces.check_as_cells()
+    return Surface(faces)

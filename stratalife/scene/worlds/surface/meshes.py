@@ -1,0 +1,89 @@
+"""Between Blender's meshes and `Faces`."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any, cast
+
+import bmesh
+import bpy
+import numpy as np
+from bpy.types import Mesh, Object
+from numpy.typing import NDArray
+
+from ....engine.worlds.faces import Faces
+from ....errors import StratalifeError
+
+SURFACE_TYPES = ("MESH", "CURVE", "SURFACE", "FONT", "META")
+
+
+def read_mesh(mesh: Mesh | None) -> Faces:
+    if mesh is None:
+        return Faces(np.empty((0, 3)), np.empty(0, int), np.empty(0, int))
+    vertices = _read_array(mesh.vertices, "co", np.float32).reshape(-1, 3)
+    sizes = _read_array(mesh.polygons, "loop_total", np.intc, 1)
+    faces = Faces(vertices, sizes, _read_array(mesh.loops, "vertex_index", np.intc, 1))
+    if mesh.uv_layers.active is None or not len(faces):
+        return faces
+    uvs = _read_array(mesh.uv_layers.active.uv, "vector", np.float32, 2).reshape(-1, 2)
+    return replace(faces, uvs=faces.average_corners(uvs))
+
+
+@contextmanager
+def evaluate_mesh(source: Object) -> Iterator[Mesh | None]:
+    """Yield an object's mesh with its modifiers applied, or None if it has none, as empty text has."""
+    if source.type not in SURFACE_TYPES:
+        raise StratalifeError(f"{source.name} has no surface. Choose a mesh, text, curve or metaball.")
+    evaluated = source.evaluated_get(bpy.context.evaluated_depsgraph_get())
+    try:
+        yield evaluated.to_mesh()
+    finally:
+        evaluated.to_mesh_clear()
+
+
+def make_mesh(name: str, faces: Faces) -> Mesh:
+    mesh = bpy.data.meshes.new(name)
+    mesh.vertices.add(len(faces.vertices))
+    mesh.loops.add(len(faces.corners))
+    mesh.polygons.add(len(faces))
+    mesh.vertices.foreach_set("co", faces.vertices.astype(np.float32).ravel())
+    mesh.loops.foreach_set("vertex_index", faces.corners.astype(np.intc))
+    mesh.polygons.foreach_set("loop_start", faces.first_corners.astype(np.intc))
+    mesh.update(calc_edges=True)
+    return mesh
+
+
+@contextmanager
+def make_scratch_object(faces: Faces) -> Iterator[Object]:
+    """Yield an object with these faces, which is in no scene and is removed afterward."""
+    scratch = bpy.data.objects.new("Stratalife Scratch", make_mesh("Stratalife Scratch", faces))
+    try:
+        yield scratch
+    finally:
+        bpy.data.batch_remove([scratch, scratch.data])
+
+
+@contextmanager
+def open_bmesh(faces: Faces) -> Iterator[bmesh.types.BMesh]:
+    mesh = bmesh.new()
+    try:
+        with make_scratch_object(faces) as scratch:
+            mesh.from_mesh(cast(Mesh, scratch.data))
+        yield mesh
+    finally:
+        mesh.free()
+
+
+def read_bmesh(mesh: bmesh.types.BMesh) -> Faces:
+    scratch = bpy.data.meshes.new("Stratalife Scratch")
+    try:
+        mesh.to_mesh(scratch)
+        return read_mesh(scratch)
+    finally:
+        bpy.data.meshes.remove(scratch)
+
+
+def _read_array(items: Any, name: str, dtype: type[np.generic], width: int = 3) -> NDArray[Any]:
+    values = np.empty(len(items) * width, dtype)
+    items.foreach_get(name, values)
+    return values

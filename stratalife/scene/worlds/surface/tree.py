@@ -1,0 +1,153 @@
+"""Life on a mesh: the present on its faces, and the past sinking inside or growing outward."""
+
+from ....recipe.worlds.surface import SURFACE_HORIZON, SurfaceType
+from ...figure.inputs import SKIN_OBJECT
+from ...nodes.builder.geometry import (
+    as_instances,
+    attribute,
+    index_switch,
+    position,
+    remove_attributes,
+    rotate_vector,
+    sample_index,
+    scene_camera,
+    set_position,
+    store_attributes,
+    switch,
+    transform,
+)
+from ...nodes.builder.maths import clamp, cross, dot, length, maximum, mix, sqrt, vector
+from ...nodes.builder.sockets import Socket, Value, node
+from ...nodes.groups.cells import loose_tiles
+from ...nodes.groups.inputs import TreeInputs
+from ...nodes.groups.shells import find_smallest_shell, shell_radius
+from ..stacked_tree import StackedTree
+from .formulas import surface_cover
+from .groups import TILE_CORNERS, followed_skin, get_vector, polygon_instances, polygon_tile, surface_link_curves
+from .materials import FACE_POINTS, FACE_SKIN, FACE_SOLIDS, FACE_TILES, SURFACE_DIMMED, SURFACE_LINKS
+
+TILE_LIFT = 0.08
+"""How far living tiles float above the skin, in cell widths."""
+_PRESENT_DEPTH = 1.001
+
+
+class SurfaceTree(StackedTree):
+    """It works in the skin's unit space, and moves the finished figure to the surface's own."""
+
+    world_type = SurfaceType
+    cell_materials = FACE_TILES, FACE_SOLIDS, FACE_SOLIDS, FACE_POINTS
+    link_materials = SURFACE_LINKS, SURFACE_DIMMED
+    present_depth = _PRESENT_DEPTH
+
+    def __init__(self, inputs: TreeInputs) -> None:
+        super().__init__(inputs)
+        skin = node("GeometryNodeObjectInfo", inputs[SKIN_OBJECT])
+        self.middle = skin["Location"]
+        self.radius = skin["Scale"].xyz()[0]
+        self.rest_skin = skin["Geometry"]
+        source = node("GeometryNodeObjectInfo", inputs["view.source"])["Geometry"]
+        followed = followed_skin(self.rest_skin, source, self.middle, self.radius)
+        self.skin = followed["Skin"]
+        self.is_following = followed["Following"]
+
+        facts = sample_index(self.rest_skin, get_vector("surface"), 0, "FACE")
+        self.cell_width, self.is_sheet, self.cell_count = facts.xyz()
+        self.is_lifted = index_switch(inputs["view.past"], [self.is_sheet, 0.0, 0.0, 1.0])
+        self.window = vector(*(inputs[f"view.{name}"] for name in ("window", "window_right", "window_up")))
+        self.horizon = switch(inputs["view.horizon"] > 0, SURFACE_HORIZON, inputs["view.horizon"])
+        self.steepness = inputs["view.gradient"] * maximum((self.present + 1) / self.horizon, 1)
+
+    def compute_depth(self, generation: Socket) -> Socket:
+        return shell_radius(generation, self.present, self.steepness)
+
+    def compute_oldest_visible(self) -> Socket:
+        return find_smallest_shell(self.present, self.steepness, self.inputs["view.smallest_shell"])
+
+    def gather_link_curves(self, oldest: Socket, detail: Socket) -> Socket:
+        max_links = self.inputs["view.viewport_links"]
+        return surface_link_curves(self.history, self.present, oldest, self.eased, max_links, self.is_draft, detail)
+
+    def compute_position(self) -> Socket:
+        """A point of a link lies between what its parent and its child would give."""
+        depth = attribute("depth")
+        child = attribute("record", "INT")
+        parent = attribute("origin", "INT")
+        parent_share = clamp(
+            sample_index(self.history, attribute("generation", "INT"), child) - attribute("generation")
+        )
+        on_surface = (position() - self.middle) / self.radius
+
+        normal, parent_normal = (
+            self._read_face(self.rest_skin, get_vector("outward"), record) for record in (child, parent)
+        )
+        # On a surface with one side, a link may cross the seam where the normals flip.
+        parent_normal *= 1 - 2 * (dot(normal, parent_normal) < 0)
+        lifted = on_surface + mix(normal, parent_normal, parent_share) * (depth * self.inputs["view.lift"] + 0.003)
+
+        cores = [sample_index(self.history, get_vector("core"), record) for record in (child, parent)]
+        core = switch(self.inputs.is_set_to("view.past", "centre"), mix(cores[0], cores[1], parent_share), (0, 0, 0))
+        is_present = clamp((depth - 1) / (_PRESENT_DEPTH - 1))
+        sunk = mix(core, on_surface, depth) + normal * (is_present * TILE_LIFT * self.cell_width)
+
+        at_rest = switch(self.is_lifted, sunk, lifted)
+        motions = [self._read_face(self.skin, attribute("motion", "FLOAT4X4"), record) for record in (child, parent)]
+        moved = [node("FunctionNodeTransformPoint", at_rest, motion) for motion in motions]
+        return switch(self.is_following, at_rest, mix(moved[0], moved[1], parent_share))
+
+    def place_geometry(self, geometry: Socket, position: Socket) -> Socket:
+        """Materials get `outward`, which is longer nearer to the skin, to tell the near side from the far."""
+        nearness = mix(attribute("depth"), 0, maximum(self.is_lifted, self.is_sheet)) + 0.01
+        outward = self._read_face(self.skin, get_vector("outward"), attribute("record", "INT")) * nearness
+        return remove_attributes(set_position(store_attributes(geometry, outward=outward), position), "origin")
+
+    def compute_cell_axes(self) -> tuple[Socket, Socket, Socket]:
+        across, up = (
+            self._read_face(self.skin, get_vector(name), attribute("record", "INT")) for name in ("across", "up")
+        )
+        normal = cross(across, up)
+        # Past cells lie closer together as they sink.
+        scale = switch(self.is_lifted, mix(0.15, 1, attribute("depth")), 1.0)
+        return across * scale, up * scale, normal * (scale / sqrt(length(normal)))
+
+    def compute_link_radius(self) -> Socket:
+        # As on the sphere, links follow the cells' width only loosely, or fine meshes would hide them.
+        return mix(0.35, 1, attribute("depth") ** 0.7) * (0.0019 * (self.cell_width / 0.04) ** 0.75)
+
+    def compute_depth_color(self) -> Socket:
+        # A skeleton is crowded, so the spectrum's white heat would flood it.
+        return self.style.sample_spectrum(mix(0.045 * self.style.glowing, 1, attribute("depth")))
+
+    def get_material_attributes(self) -> dict[str, Value]:
+        shape = vector(self.is_lifted, self.is_sheet, 0)
+        return {**super().get_material_attributes(), "window": self.window, "shape": shape}
+
+    def build_tile(self, dome: Value = 0) -> Socket:
+        """Return an instance for each number of corners."""
+        is_solid = self.inputs.is_set_to("look.finish", "lit")
+        shapes = as_instances(*(polygon_tile(corners, is_solid) for corners in TILE_CORNERS))
+        return self.style.apply_material(shapes, FACE_TILES, "look.cell_material")
+
+    def instance_cell_shape(self, cells: Socket, shape: Socket) -> Socket:
+        corners = self._read_face(self.skin, attribute("corners"), attribute("record", "INT"))
+        tiles = polygon_instances(
+            cells, shape, corners, *(axis * attribute("weight") for axis in self.compute_cell_axes())
+        )
+        return switch(self.inputs.is_set_to("look.cells", "tiles"), super().instance_cell_shape(cells, shape), tiles)
+
+    def build_scenery(self) -> list[Socket]:
+        return [self.style.apply_material(self.skin, FACE_SKIN)]
+
+    def build_solid_scenery(self) -> list[Socket]:
+        """Return the skin as separate tiles, with the window opened toward the scene camera."""
+        centre, outward = (
+            rotate_vector(rotate_vector(get_vector(name), self.turn), scene_camera()["Rotation"], invert=True)
+            for name in ("centre", "outward")
+        )
+        cover = maximum(surface_cover(centre, outward, self.window), self.is_lifted)
+        return [store_attributes(loose_tiles(self.skin, cover), light=self.style.skin_color)]
+
+    def to_object_space(self, instances: Socket) -> Socket:
+        return transform(instances, Translation=self.middle, Scale=self.radius)
+
+    def _read_face(self, skin: Socket, field: Socket, record: Socket) -> Socket:
+        return sample_index(skin, field, sample_index(self.history, attribute("cell", "INT"), record), "FACE")

@@ -1,0 +1,249 @@
+import bpy
+import numpy as np
+import pytest
+from mathutils import Matrix, Vector
+from scene.inspection import difference, origins, parts, picture
+
+from stratalife import api
+from stratalife.formats.png import encode_png
+from stratalife.scene.figure.figure import Figure
+from stratalife.scene.lineage.picker import pick_record
+from stratalife.scene.worlds.lookup import get_placement
+from stratalife.scene.worlds.surface.following import explain_lost_following
+from stratalife.ui.properties.draft import Draft
+
+ops = bpy.ops.stratalife
+
+
+def add_torus(**options):
+    bpy.ops.mesh.primitive_torus_add(major_segments=48, minor_segments=24, minor_radius=0.45, **options)
+    return bpy.context.object
+
+
+def grow(**options):
+    assert ops.life_on_selected(**options) == {"FINISHED"}
+    return Figure(bpy.context.object)
+
+
+def list_tiles(figure):
+    """Return where the living tiles are drawn, in world space."""
+    marker = bpy.data.materials.get("Marker") or bpy.data.materials.new("Marker")
+    figure.adjust({"look.cell_material": marker.name})
+    return origins(figure, marker.name)
+
+
+def list_face_centres(source, faces):
+    mesh = source.evaluated_get(bpy.context.evaluated_depsgraph_get()).data
+    return np.array([source.matrix_world @ mesh.polygons[face].center for face in faces])
+
+
+def measure_gap(found, expected):
+    assert len(found) == len(expected) > 0
+    return np.linalg.norm(found[:, None] - expected, axis=2).min(axis=0).max()
+
+
+def count_data():
+    return {name: len(getattr(bpy.data, name)) for name in ("objects", "meshes", "collections")}
+
+
+def test_the_figure_takes_the_place_of_its_source_which_may_then_go(scene):
+    parent = bpy.data.objects.new("Parent", None)
+    parent.location = (5, 0, 0)
+    scene.collection.objects.link(parent)
+    source = add_torus(location=(1, 2, 3), rotation=(0.4, 0, 1))
+    source.data.transform(Matrix.Translation((3, 0, 1)))
+    source.scale = (2, 1, 1.5)
+    source.parent = parent
+    bpy.context.view_layer.update()
+
+    figure = grow()
+    assert (figure.object.name, figure.object.parent, figure.world.cell_count) == ("Life on Torus", parent, 48 * 24)
+    assert source.hide_get()
+    assert source.hide_render
+    expected = list_face_centres(source, figure.read_history().alive(0))
+    bpy.data.batch_remove([source, source.data])
+    ops.rebuild()
+    assert measure_gap(list_tiles(figure), expected) < 0.03
+
+    ops.save_preset(name="Mine")
+    assert api.simulate(api.load_recipe("Mine")).census(30) == figure.read_history().census(30)
+
+
+def test_modifiers_count_and_selected_objects_are_joined():
+    other = add_torus(location=(4, 0, 0))
+    source = add_torus()
+    source.modifiers.new("Finer", "SUBSURF").levels = 1
+    other.select_set(True)
+    figure = grow()
+    assert figure.world.cell_count == 5 * 48 * 24
+    assert other.hide_render
+    assert list_tiles(figure)[:, 0].max() > 5
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize("kind", ["monkey", "text", "curve", "metaball"])
+def test_what_does_not_suit_life_is_remeshed_and_lives(kind):
+    if kind == "monkey":
+        bpy.ops.mesh.primitive_monkey_add()
+    elif kind == "text":
+        bpy.ops.object.text_add()
+    elif kind == "curve":
+        bpy.ops.curve.primitive_bezier_circle_add()
+        bpy.context.object.data.bevel_depth = 0.3
+    else:
+        bpy.ops.object.metaball_add()
+        bpy.ops.object.metaball_add(location=(2, 0, 0))
+    sources = list(bpy.context.scene.objects)
+    figure = grow(cells=2000)
+    assert 1400 < figure.world.cell_count < 2800
+    assert (figure.world.faces.sizes == 4).all()
+    assert len(figure.read_history().alive(figure.last_generation)) > 40
+    assert all(source.hide_render for source in sources)
+    assert not [mesh for mesh in bpy.data.meshes if "Scratch" in mesh.name]
+
+
+def test_a_coarse_mesh_that_is_kept_gets_a_warning():
+    bpy.ops.mesh.primitive_cube_add()
+    with pytest.warns(UserWarning, match="too coarse, with 6 faces"):
+        api.blender.surface_from(api.load_recipe("torus"), bpy.context.object)
+
+
+@pytest.mark.parametrize(
+    ("points", "faces", "message"),
+    [
+        ([(0, 0, 0), (1, 0, 0)], [], "no faces"),
+        ([(0, 0, 0), (1, 0, 0), (2, 0, 0)], [(0, 1, 2)], "no area"),
+        ([(0, 0, 0), (1, 0, 0), (0, 1, 0), (2, 0, 0)], [(0, 1, 2), (0, 1, 3)], "1 faces with no area"),
+        ([(0, 0, 0), (1, 0, 0), (0, float("nan"), 0)], [(0, 1, 2)], "not numbers"),
+    ],
+)
+def test_a_bad_mesh_is_refused_with_nothing_changed(scene, points, faces, message):
+    source = add_torus()
+    source.data.clear_geometry()
+    source.data.from_pydata(points, [], faces)
+    before = count_data()
+    with pytest.raises(RuntimeError, match=f"Torus: .*{message}"):
+        ops.life_on_selected(faces="KEEP")
+    assert count_data() == before
+    assert not source.hide_get()
+
+
+def test_it_follows_shape_keys_an_armature_and_the_objects_keys(scene):
+    bpy.ops.object.armature_add()
+    rig = bpy.context.object
+    source = add_torus()
+    source.shape_key_add()
+    stretch = source.shape_key_add()
+    stretch.value = 0
+    for point in stretch.data:
+        point.co.z *= 2
+    source.vertex_groups.new(name="Bone").add([each.index for each in source.data.vertices if each.co.x > 0], 1, "ADD")
+    source.modifiers.new("Rig", "ARMATURE").object = rig
+    figure = grow()
+    figure.show(5)
+    at_rest = list_tiles(figure)
+
+    stretch.value = 1
+    rig.pose.bones[0].location = (0.1, 0.5, 0)
+    source.location = (0, 3, 0)
+    bpy.context.view_layer.update()
+    alive = figure.read_history().alive(5)
+    expected = list_face_centres(source, alive)
+    assert measure_gap(at_rest, expected) > 1
+    assert measure_gap(list_tiles(figure), expected) < 0.03
+    assert measure_gap(get_placement(figure).compute_world_positions(alive), expected) < 0.03
+    links = np.concatenate([part.vertices for name, each in parts(figure).items() if "Links" in name for part in each])
+    assert links[:, 1].min() > 1.4
+
+    top = expected[:, 2].argmax()
+    hit = pick_record([figure], Vector(expected[top]) + Vector((0, 0, 5)), Vector((0, 0, -1)))
+    assert hit.cell == alive[top]
+
+
+def test_it_says_when_it_cannot_follow():
+    source = add_torus()
+    source.shape_key_add()
+    finer = source.modifiers.new("Finer", "SUBSURF")
+    figure = grow()
+    assert "A render will not follow Torus, because its modifier Finer" in explain_lost_following(figure)
+    finer.render_levels = finer.levels
+    assert explain_lost_following(figure) is None
+    source.modifiers.remove(finer)
+    bpy.context.view_layer.update()
+    assert "does not have this figure's faces" in explain_lost_following(figure)
+    assert len(list_tiles(figure)) == figure.census().alive
+
+
+@pytest.mark.parametrize("faces", ["KEEP", pytest.param("REMESH", marks=pytest.mark.thorough)])
+def test_it_starts_in_a_vertex_group(faces):
+    source = add_torus()
+    source.vertex_groups.new(name="East").add([each.index for each in source.data.vertices if each.co.x > 0], 1, "ADD")
+    source.vertex_groups.new(name="West").add([each.index for each in source.data.vertices if each.co.x < 0], 1, "ADD")
+    figure = grow(faces=faces, cells=1200, vertex_group="East")
+    assert 100 < figure.census().alive < 300
+    assert list_tiles(figure)[:, 0].min() > -0.25
+    ops.start_from_vertex_group(source="Torus", vertex_group="West")
+    assert list_tiles(figure)[:, 0].max() < 0.25
+
+
+def test_a_picture_lies_on_through_the_uv_map(tmp_path):
+    source = add_torus(generate_uvs=True)
+    uvs = np.array([loop.vector for loop in source.data.uv_layers.active.uv]).reshape(-1, 4, 2).mean(axis=1)
+    pixels = np.zeros((96, 96, 3))
+    pixels[:48, :24] = 1
+    (tmp_path / "corner.png").write_bytes(encode_png(pixels))
+    figure = grow()
+    ops.start_from_picture(filepath=str(tmp_path / "corner.png"))
+    expected = np.flatnonzero((uvs[:, 0] < 0.25) & (uvs[:, 1] > 0.5))
+    assert figure.read_history().alive(0).tolist() == expected.tolist()
+
+
+def test_another_shape_brings_its_size_and_rule_and_drops_cells_that_were_chosen():
+    ops.new_surface()
+    figure = Figure(bpy.context.object)
+    ops.start_from_text(text="O")
+    ops.draw(cells="[7]")
+    figure.object.stratalife.world_shape = "hexsphere"
+    ops.restart()
+    preset = api.load_recipe("hexsphere")
+    assert figure.world.cell_count == api.simulate(preset).census().cells
+    assert (figure.recipe.start.kind, figure.recipe.run.changes) == ("random", ())
+    assert Draft(figure).rule.states == 6
+    assert len([each for each in bpy.data.objects if "Skin" in each.name]) == 1
+
+
+def test_a_lost_skin_or_modifier_is_rebuilt():
+    add_torus()
+    figure = grow()
+    before = list_tiles(figure)
+    bpy.data.objects.remove(bpy.data.objects["Stratalife Skin"])
+    with pytest.raises(RuntimeError, match="Press Rebuild"):
+        ops.step()
+    figure.object.modifiers.clear()
+    ops.rebuild()
+    assert measure_gap(list_tiles(figure), before) < 1e-5
+
+
+@pytest.mark.thorough
+def test_a_following_figure_is_appended_and_renders_as_it_was(scene, tmp_path):
+    source = add_torus()
+    source.shape_key_add()
+    stretch = source.shape_key_add()
+    stretch.value = 0
+    for point in stretch.data:
+        point.co.z *= 2
+    figure = grow()
+    figure.show(20)
+    at_rest = picture(scene, tmp_path / "a.png", 48, 2)
+    stretch.value = 1
+    assert difference(picture(scene, tmp_path / "a.png", 48, 2), at_rest, 4) > 0.1
+
+    before = list_tiles(figure)
+    frame = scene.frame_current
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "a.blend"), copy=True)
+    bpy.ops.wm.read_homefile(use_empty=True)
+    bpy.ops.wm.append(directory=f"{tmp_path}/a.blend/Object/", filename="Life on Torus")
+    figure = Figure(bpy.data.objects["Life on Torus"])
+    bpy.context.scene.frame_set(frame)
+    figure.check()
+    assert measure_gap(list_tiles(figure), before) < 1e-4
