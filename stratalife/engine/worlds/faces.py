@@ -61,7 +61,8 @@ class Faces:
 
     @property
     def normals(self) -> Floats:
-        return self.area_vectors / self.areas[:, None].clip(1e-30)
+        normals: Floats = self.area_vectors / self.areas[:, None].clip(1e-30)
+        return normals
 
     @cached_property
     def middle(self) -> Floats:
