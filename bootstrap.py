@@ -6,6 +6,7 @@
     python3 bootstrap.py benchmarks                    the table in docs/speed.md
     python3 bootstrap.py gallery                       the pictures in docs/gallery.md
     python3 bootstrap.py settings                      docs/settings.md
+    python3 bootstrap.py trees                         the prebuilt node trees, with Python 3.11
 
 This file keeps to old syntax, so that an old Python gets as far as saying what to install.
 """
@@ -19,6 +20,8 @@ ROOT = os.path.dirname(os.path.abspath(__file__))
 PYTHONS = [(3, 11), (3, 13)]
 # Blender's module links against these even when it opens no window.
 LIBRARIES = "libx11-6 libxext6 libxfixes3 libxi6 libxrender1 libxxf86vm1 libxkbcommon0 libsm6 libgl1"
+# The application ships numpy 1.24, which its module does not pin.
+OLDEST = ["bpy==4.2.*", "numpy==1.24.*"]
 # Each process holds a Blender, of about 1 GB.
 PARALLEL = ["--numprocesses=logical", "--maxprocesses=4", "--dist=worksteal"]
 
@@ -32,9 +35,9 @@ def stop(message):
     sys.exit(2)
 
 
-def environment():
+def environment(name=None, pins=()):
     """The Python of an environment that has Stratalife and its test tools."""
-    folder = os.path.join(ROOT, ".venv", "{}.{}".format(*sys.version_info))
+    folder = os.path.join(ROOT, ".venv", name or "{}.{}".format(*sys.version_info))
     python = os.path.join(folder, "Scripts" if os.name == "nt" else "bin", "python")
     with open(os.path.join(ROOT, "pyproject.toml"), "rb") as file:
         ready = os.path.join(folder, "ready-" + hashlib.sha256(file.read() + ROOT.encode()).hexdigest()[:12])
@@ -42,11 +45,25 @@ def environment():
         say("setting up " + folder + ". Blender takes about 1 GB, once.")
         if subprocess.call([sys.executable, "-m", "venv", folder], stdout=sys.stderr):
             stop("cannot make a virtual environment. On Debian or Ubuntu, install python3-venv.")
-        if subprocess.call([python, "-m", "pip", "install", "--quiet", "-e", ROOT + "[test]"], stdout=sys.stderr):
-            stop("pip could not install Blender's module; its reason is above.")
+        install(python, ["-e", ROOT + "[test]"] + list(pins))
+        say("checking that Blender starts")
         if check_libraries(python):
             open(ready, "w").close()
     return python
+
+
+def install(python, requirements):
+    """Run pip, and pass on the lines that say what it is busy with."""
+    pip = subprocess.Popen([python, "-u", "-m", "pip", "install"] + requirements, stdout=subprocess.PIPE, text=True)
+    for line in map(str.strip, pip.stdout):
+        if line.startswith("Installing collected"):
+            say("unpacking Blender and the other packages, which takes about a minute")
+        elif line.startswith("Downloading") and line.endswith("MB)"):
+            say("downloading " + line.split(" ", 1)[1].rpartition("/")[2])
+        elif line.startswith("Collecting bpy"):
+            say("fetching Blender's module")
+    if pip.wait():
+        stop("pip could not install Blender's module; its reason is above.")
 
 
 def check_libraries(python):
@@ -74,6 +91,8 @@ def main(arguments):
     if arguments[:1] == ["gallery"] or arguments[:1] == ["settings"]:
         script = os.path.join(ROOT, "docs", "make_" + arguments[0] + ".py")
         return subprocess.call([environment(), script] + arguments[1:])
+    if arguments[:1] == ["trees"]:
+        return subprocess.call([environment("oldest", OLDEST), os.path.join(ROOT, "tools", "make_trees.py")])
     if arguments[:1] == ["benchmarks"]:
         return subprocess.call([environment(), "-m", "benchmarks"] + arguments[1:], cwd=ROOT)
     return subprocess.call([environment(), "-m", "stratalife"] + arguments)

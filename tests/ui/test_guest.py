@@ -156,4 +156,4 @@ def test_life_on_selected_only_hides_its_source(scene):
     ops.life_on_selected(faces="KEEP")
     ops.start_from_vertex_group(source="Model", vertex_group="Seed")
     changes = list_changes(before, take_snapshot(scene, theirs))
-    assert [change.rpartition(".")[2] for change in changes] == ["hide_render"]
+    assert {change.rpartition(".")[2] for change in changes} == {"hide_render", "Model is shown"}

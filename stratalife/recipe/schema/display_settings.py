@@ -36,6 +36,13 @@ class ViewSettings:
         "How far back from the present to show. 0 shows all",
         Feature.STACKED,
     )
+    skin: bool = declare(
+        True,
+        Boolean(),
+        "Show Empty Cells",
+        "Draw the empty cells and the body. A flat board without them is cells alone",
+    )
+    halo: float = declare(1.0, Number(0, 4), "Halo", "In the glow finish, the glow around the figure. 0 is none")
     window: float = declare(
         60.0,
         Number(0, 180, degrees=True),
@@ -119,6 +126,13 @@ class ViewSettings:
     )
     peel: float = declare(
         0.0, Number(0, 1), "Peel", "Takes away the front half of the cells, by degrees", Feature.CLOUD
+    )
+    peel_corner: bool = declare(
+        False,
+        Boolean(),
+        "Peel a Corner",
+        "Peel only the eighth that is in front, at the right and on top",
+        Feature.CLOUD,
     )
     highlight: float = declare(1.0, Number(0, 1), "Highlight", "Fades the highlight in and out")
     traced: float = declare(1.0, Number(0, 1), "Traced", "How far through time the highlight has spread")
@@ -240,6 +254,16 @@ class LookSettings:
     color_by_depth: float = declare(
         1.0, Number(0, 1), "Color by Depth", "How much of its colour a cell takes from its depth", Feature.CLOUD
     )
+    occlusion: float = declare(
+        1.0, Number(0, 1), "Occlusion", "How much cells shade each other, which shows a cloud's form", Feature.CLOUD
+    )
+    depth_by_cover: float = declare(
+        0.0,
+        Number(0, 1),
+        "Depth by Cover",
+        "How much of a cell's depth comes from the cells around it, so that hollows and cracks count as deep",
+        Feature.CLOUD,
+    )
     see_core: float = declare(
         1.0,
         Number(0, 1),
@@ -261,6 +285,16 @@ class LookSettings:
     )
     trace_color: str = _declare_from_look("trace_color", Color(), "Trace Color", "The colour of a highlight")
     background: str = _declare_from_look("background", Color(), "Background", "The colour behind the figure")
+    strength: float = declare(1.0, Number(0, 100), "Strength", "In the glow finish, how brightly the figure shines")
+    body: float = declare(
+        1.0,
+        Number(0, 1),
+        "Body",
+        "In the glow finish, how much the figure hides of what is behind it, and how dark its shadow is",
+    )
+    light: float = declare(
+        1.0, Number(0, 100), "Cast Light", "In the glow finish, how much light the figure casts on its surroundings"
+    )
     metal: float = _declare_from_look("metal", Number(0, 1), "Metal", "In the lit finish, how metallic the links are")
     roughness: float = _declare_from_look(
         "roughness", Number(0, 1), "Roughness", "In the lit finish, from polished to matt"

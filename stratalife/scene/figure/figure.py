@@ -22,7 +22,7 @@ from ...recipe.worlds.registry import WORLD_TYPES, get_sides, get_world_type, ma
 from ...recipe.worlds.world_type import WorldType
 from ...tasks import Task, run_task
 from ..nodes.builder.duplicates import merge_duplicate_parts
-from ..nodes.builder.groups import is_outdated
+from ..nodes.builder.groups import is_outdated, read_version
 from ..ownership import Ledger, is_editable
 from ..untyped import has_custom_property
 from ..worlds.lookup import get_display
@@ -209,20 +209,30 @@ class Figure:
         recipe = self.recipe.updated(values)
         check_data_names(recipe)
         self._migrate_shadow()
-        if self.is_outdated:
-            set_up_modifier(self.object, recipe)
-            # An outdated figure's mesh lacks the attributes that the newer tree reads.
-            self.extend(self.last_generation)
-
+        self.migrate_first_version()
         inputs = self.inputs
-        for setting in list_input_settings(self.kind):
-            if inputs[setting] != recipe[setting.key]:
-                inputs[setting] = recipe[setting.key]
+        changed = [setting for setting in list_input_settings(self.kind) if inputs[setting] != recipe[setting.key]]
+        # An outdated figure keeps its picture, unless it is given a setting that its tree lacks.
+        if not all(setting in inputs for setting in changed):
+            set_up_modifier(self.object, recipe)
+            inputs = self.inputs
+
+        for setting in changed:
+            inputs[setting] = recipe[setting.key]
         self.object[_OBJECT_SETTINGS_PROPERTY] = write_recipe(recipe, map(get_setting, _OBJECT_SETTING_KEYS))
-        # A glow or ink figure casts no shadow, and its halo would cost shadow rays for nothing.
-        Ledger(self.object).write_unless_theirs(_SHADOW, recipe.look.finish == "lit", True)
+        casts_shadow = recipe.look.finish == "lit" or (recipe.look.finish == "glow" and "look.body" in inputs)
+        Ledger(self.object).write_unless_theirs(_SHADOW, casts_shadow, True)
         if any(recipe[key] for key in CAPTION_KEYS):
             add_camera_drivers(self.object, inputs)
+
+    def migrate_first_version(self) -> None:
+        """Rebuild a figure whose tree is of version 1. Its mesh lacks attributes that looks and exports need."""
+        if read_version(self.inputs.modifier.node_group) == 1:
+            self.check_editable()
+            self._migrate_shadow()
+            set_up_modifier(self.object, self.recipe)
+            self.extend(self.last_generation)
+            self.adjust({})
 
     def replace_recipe(self, data: FigureData) -> None:
         """Apply a whole recipe, of any world. The transform and the user's additions stay."""
@@ -321,8 +331,8 @@ class Figure:
     def replace_highlight(self, recipe: Recipe) -> None:
         """Apply a recipe's highlight. The rest of the recipe must equal `stored_recipe`."""
         self.check_editable()
-        if recipe.highlight.mode != "ancestors" and self.is_outdated:
-            self.adjust({})
+        if recipe.highlight.mode != "ancestors":
+            self.migrate_first_version()
         self._write_highlight(recipe, trace_highlight(recipe, self.read_history()))
 
     def recolor(self, values: Mapping[str, Any]) -> None:

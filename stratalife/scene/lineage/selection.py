@@ -49,8 +49,7 @@ def copy_records(figure: Figure, only: Flags | None = None) -> Object:
 
     With `only`, copy just those records and give them tubes, so that the copy renders.
     """
-    if figure.is_outdated:
-        figure.adjust({})
+    figure.migrate_first_version()
     placement = get_placement(figure)
     history = figure.read_history()
     if only is None:

@@ -107,8 +107,7 @@ def _bake_temporarily(figure: Figure, matrix: Matrix) -> Iterator[Object]:
     """Add a temporary object that has the figure's current frame as one coloured mesh, further moved by `matrix`."""
     with prefix_errors(figure.object.name):
         figure.check()
-    if figure.is_outdated:
-        figure.adjust({})
+    figure.migrate_first_version()
     with _copy_as_rendered(figure.object) as copy:
         inputs = Figure(copy).inputs
         inputs.modifier.show_viewport = True

@@ -11,8 +11,8 @@ from ...formats.colors import hex_to_linear
 from .. import compat
 from ..figure.figure import Figure
 from ..nodes.builder.layout import arrange_nodes
-from ..nodes.builder.maths import dot, mix, normalize, smoothstep
-from ..nodes.builder.shader import is_camera_ray
+from ..nodes.builder.maths import dot, normalize, smoothstep
+from ..nodes.builder.shader import choose_shader, is_camera_ray
 from ..nodes.builder.sockets import Socket, build_in, node
 from ..nodes.materials.ground import ground
 from ..ownership import Ledger, claim, get_role, is_editable, release
@@ -196,8 +196,8 @@ def _build_world_tree(tree: NodeTree) -> None:
     with build_in(tree):
         color = node("ShaderNodeRGB", name=_COLOR_NODE, label=_COLOR_NODE)
         studio = node("ShaderNodeValue", name=_STUDIO_NODE, label=_STUDIO_NODE)
-        background = mix(color, _build_studio_light() * (1, 1, 1), studio * (1 - is_camera_ray()))
-        node("ShaderNodeOutputWorld", node("ShaderNodeBackground", background))
+        plain, room = (node("ShaderNodeBackground", each) for each in (color, _build_studio_light()))
+        node("ShaderNodeOutputWorld", choose_shader(studio * (1 - is_camera_ray()), plain, room))
     arrange_nodes(tree)
 
 

@@ -105,6 +105,8 @@ class Placement(ABC):
 
     def is_in_window(self, direction: Floats, toward: Floats, up: Floats) -> bool:
         """Return whether the window is open in a direction from the centre, for a viewer who lies `toward`."""
+        if not self.inputs["view.skin"]:
+            return True
         angle, right, above = (math.radians(self.inputs[f"view.window{suffix}"]) for suffix in ("", "_right", "_up"))
         level = math.sin(right) * np.cross(up, toward) + math.cos(right) * toward
         return bool(direction @ (math.cos(above) * level + math.sin(above) * up) > math.cos(angle))

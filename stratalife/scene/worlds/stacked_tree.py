@@ -36,7 +36,7 @@ class StackedTree(FigureTree):
     """The materials of plain links, and of those that a highlight dims."""
     cell_count: Socket
     horizon: Socket
-    present_depth: Value
+    present_depth: Socket | float
     """The depth of living cells. It is a little over 1, so that they stand out from the present's surface."""
 
     def __init__(self, inputs: TreeInputs) -> None:
@@ -80,9 +80,9 @@ class StackedTree(FigureTree):
         user_step = self.inputs["look.shell_step"]
         return switch(user_step > 0, maximum(floor(self.horizon / default_rim_count + 0.5), 1), user_step)
 
-    def get_material_attributes(self) -> dict[str, Value]:
-        crowding = sum_field(self.living, attribute("weight") ** 2) / self.cell_count
-        return {**super().get_material_attributes(), "crowding": crowding}
+    def compute_crowding(self) -> Socket:
+        """Return the share of the cells that is alive."""
+        return sum_field(self.living, attribute("weight") ** 2) / self.cell_count
 
     @cached_property
     def oldest(self) -> Socket:

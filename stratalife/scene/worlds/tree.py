@@ -27,23 +27,28 @@ from ..nodes.builder.groups import (
     Float,
     Geometry,
     ensure_node_group,
+    find_geometry_group,
     group,
     has_missing_parts,
     in_own_group,
     is_current,
     set_outputs,
+    to_data_name,
 )
 from ..nodes.builder.maths import absolute, ceil, clamp, floor, length, maximum, minimum, vector
 from ..nodes.builder.sockets import Socket, Value, node
 from ..nodes.formulas.spectrum import brightest_channel
 from ..nodes.groups.captions import draw_captions
 from ..nodes.groups.cells import ball, place_instances, ring, slab, tile
+from ..nodes.groups.halo import facing_camera
 from ..nodes.groups.inputs import TreeInputs
 from ..nodes.groups.links import tubes
 from ..nodes.groups.records import first_record, gather_records, handed_on
 from ..nodes.groups.strands import tidy
 from ..nodes.groups.style import Style, is_lit
-from ..nodes.materials.parts import BALLS, CUBES, FLAT_TILES, FRAME, LIT_LINKS, PICKED, POINTS, PartMaterials
+from ..nodes.materials.light import compute_transmission
+from ..nodes.materials.parts import BALLS, CUBES, FLAT_TILES, FRAME, LIT_LINKS, PICKED, POINTS, WIDE_HALO, PartMaterials
+from ..nodes.prebuilt import append_tree, are_trees_current
 
 _MAX_FULL_SIZE_RINGS = 8
 
@@ -58,7 +63,16 @@ class FigureTree(ABC):
 
     @classmethod
     def ensure(cls) -> NodeTree:
-        """Return this world's node group, and build it first if the file lacks it."""
+        """Return this world's node group, and add it first if the file lacks it."""
+        name = cls.world_type.name
+        tree = find_geometry_group(name)
+        if tree is None and are_trees_current():
+            append_tree(to_data_name(name))
+        return tree or cls.build()
+
+    @classmethod
+    def build(cls) -> NodeTree:
+        """Return this world's node group, and build it node by node if the file lacks it."""
 
         def fill(tree: NodeTree) -> None:
             cast(GeometryNodeTree, tree).is_modifier = True
@@ -193,6 +207,16 @@ class FigureTree(ABC):
     def color_rods(self, mesh: Socket, materials: PartMaterials = FRAME) -> Socket:
         """Give a frame's rods the line colour and their material."""
         return self.style.apply_material(store_attributes(mesh, light=self.style.line_color), materials)
+
+    def draw_halo(self, mesh: Socket) -> Socket:
+        """Turn a mesh that has its `light` to the scene camera, in a render.
+
+        The viewport has no wide halo, since it would catch clicks and widen the selection's outline.
+        """
+        amount = self.inputs["view.halo"]
+        light = attribute("light", "FLOAT_VECTOR") * (amount * self.inputs["look.strength"])
+        mesh = store_attributes(facing_camera(mesh, self.turn), clear=compute_transmission(light), light=light)
+        return switch((amount > 0) > is_viewport(), None, self.style.apply_material(mesh, WIDE_HALO))
 
     def _instance_on_cells(self, cells: Socket, shape: Socket) -> Socket:
         return place_instances(cells, shape, *(axis * attribute("weight") for axis in self.compute_cell_axes()))

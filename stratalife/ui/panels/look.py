@@ -9,6 +9,12 @@ from ..operators.presets import STRATALIFE_OT_set_look
 from ..operators.rebuild import STRATALIFE_OT_rebuild
 from .widgets import FigurePanel, add_button_grid, draw_inputs
 
+_FINISH_KEYS = {
+    "glow": ["look.strength", "view.halo", "look.body", "look.light"],
+    "ink": [],
+    "lit": ["look.metal", "look.roughness"],
+}
+
 
 class STRATALIFE_PT_look(FigurePanel):
     bl_idname = "STRATALIFE_PT_look"
@@ -21,8 +27,7 @@ class STRATALIFE_PT_look(FigurePanel):
         for name in LOOKS:
             is_current = name == current_look
             grid.operator(STRATALIFE_OT_set_look.bl_idname, text=name.title(), depress=is_current).look = name
-        lit_keys = ["look.metal", "look.roughness"] if figure.inputs["look.finish"] == "lit" else []
-        draw_inputs(layout, figure, "look.finish", *lit_keys)
+        draw_inputs(layout, figure, "look.finish", *_FINISH_KEYS[figure.inputs["look.finish"]])
 
         layout.label(text="Spectrum, from deep to near")
         row = layout.row(align=True)
@@ -42,7 +47,8 @@ class STRATALIFE_PT_details(FigurePanel):
         object_keys = ["look.cell_object"] if figure.inputs["look.cells"] == "object" else []
         draw_inputs(layout, figure, "look.cells", *object_keys, "look.cell_size")
         draw_inputs(layout, figure, "look.past_cells", "view.first_cells")
-        draw_inputs(layout, figure, "look.depth", "look.size_by_depth", "look.color_by_depth", "look.see_core")
+        draw_inputs(layout, figure, "look.depth", "look.depth_by_cover", "look.size_by_depth", "look.color_by_depth")
+        draw_inputs(layout, figure, "look.occlusion", "look.see_core")
         draw_inputs(layout, figure, "look.links", "look.link_width")
         draw_inputs(layout, figure, "look.shells", "look.shell_step")
         draw_inputs(layout, figure, "look.cell_material", "look.link_material")

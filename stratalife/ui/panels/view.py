@@ -12,6 +12,7 @@ from .widgets import FigurePanel, draw_inputs, draw_paragraph
 # Each toggle, with the settings that are shown only while it is on.
 _TOGGLES = {
     "view.flat": [],
+    "view.skin": [],
     "view.frame": [],
     "view.slice": ["view.slice_axis", "view.layer"],
     "view.fur": ["view.fur_width", "view.fur_brightness"],
@@ -28,7 +29,9 @@ class STRATALIFE_PT_view(FigurePanel):
 
     def draw_figure(self, layout: UILayout, context: Context, figure: Figure) -> None:
         draw_inputs(layout, figure, "view.gradient", "view.height", "view.trail", "view.horizon", "view.generations")
-        draw_inputs(layout, figure, "view.window", "view.window_right", "view.window_up", "view.peel")
+        draw_inputs(
+            layout, figure, "view.window", "view.window_right", "view.window_up", "view.peel", "view.peel_corner"
+        )
         if figure.world_type.has(Feature.FACES):
             draw_inputs(layout, figure, "view.past", "view.lift", "view.source")
             if reason := explain_lost_following(figure):

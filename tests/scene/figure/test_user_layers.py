@@ -90,7 +90,7 @@ def test_shadows_follow_the_finish_until_the_user_chooses(make, is_from_release,
     if is_from_release:
         release(figure.object)
     figure.object.visible_shadow = not is_users_choice
-    figure.adjust({"look.finish": "glow"})
+    figure.adjust({"look.finish": "ink"})
     assert not figure.object.visible_shadow
     if is_from_release and not is_users_choice:
         release(figure.object)

@@ -79,7 +79,7 @@ def test_links_hang_below_the_board_and_none_crosses_a_wrapped_one(make):
 def test_a_flat_board_shows_only_the_present(make, present):
     figure = make(**PLANE, view_flat=True)
     figure.show(present)
-    assert {name for name, found in parts(figure).items() if found} == {"Flat Tiles", "Board", "Frame", "Aura"}
+    assert {name for name, found in parts(figure).items() if found} == {"Flat Tiles", "Board", "Frame"}
 
 
 def test_decaying_cells_are_drawn_smaller_from_the_start(make):
@@ -121,6 +121,16 @@ def test_size_follows_depth(make, amount, sign):
     assert sign * np.corrcoef([cell[2] for cell in sizes], list(sizes.values()))[0, 1] > 0.95
 
 
+def find_cube_on_ray(scene, graph, origin, direction):
+    """Return the centre of the first cell that Blender's own ray hits. The cloud's body lies among the cells."""
+    while True:
+        is_hit, hit, _, _, _, matrix = scene.ray_cast(graph, origin, direction)
+        assert is_hit
+        if max(matrix.to_scale()) < 0.5:
+            return np.array(matrix.translation)
+        origin = hit + direction * 1e-4
+
+
 @pytest.mark.parametrize("settings", [PLANE, OPEN, VOLUME])
 def test_a_click_picks_the_cell_that_is_seen(make, scene, settings):
     figure = make(**settings, **SPINNING)
@@ -129,13 +139,15 @@ def test_a_click_picks_the_cell_that_is_seen(make, scene, settings):
     placement, alive = get_placement(figure), figure.read_history().alive(figure.last_generation)
     eye, graph = placement.matrix @ Vector((0.5, -2, 6)), bpy.context.evaluated_depsgraph_get()
     places = np.array([part.matrix[:3, 3] for part in found])
+    alive_places = np.array([placement.matrix @ Vector(place) for place in placement.compute_cell_positions(alive)])
     for target in places[::9]:
         direction = (Vector(target) - eye).normalized()
         seen = target
         if figure.kind == "volume":
-            # Blender's own ray must first get inside the glow that surrounds the figure.
-            seen = np.array(scene.ray_cast(graph, eye.lerp(Vector(target), 0.78), direction)[5].translation)
-        assert pick_record([figure], eye, direction).cell == alive[np.linalg.norm(places - seen, axis=1).argmin()]
+            seen = find_cube_on_ray(scene, graph, eye, direction)
+        distances = np.linalg.norm(alive_places - seen, axis=1)
+        assert distances.min() < 0.02
+        assert pick_record([figure], eye, direction).cell == alive[distances.argmin()]
 
 
 def test_an_ancestry_in_a_volume_shows_its_birth_links(make):

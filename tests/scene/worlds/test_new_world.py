@@ -29,24 +29,30 @@ def test_another_world_passes_the_contract(tmp_path):
     assert result.returncode == 0, result.stdout
 
 
-def is_question(node):
+def list_questions(node):
+    """Return the parts of a piece of code that choose by a value: tests, and a table's keys."""
+    if isinstance(node, ast.Dict):
+        return [key for key in node.keys if key]
     is_isinstance = isinstance(node, ast.Call) and getattr(node.func, "id", "") == "isinstance"
-    return is_isinstance or isinstance(node, ast.Compare | ast.Dict | ast.Match)
+    return [node] if is_isinstance or isinstance(node, ast.Compare | ast.Match) else []
 
 
-def list_words(node):
-    """Return the constants and the names in a piece of code."""
-    return {part.value if isinstance(part, ast.Constant) else getattr(part, "id", None) for part in ast.walk(node)}
+def names_a_world(node):
+    """Return whether a piece of code has a world's key as a constant, or one of its classes."""
+    classes = ENGINE_CLASSES | {key.title() + part for key in WORLD_TYPES for part in ("Type", "Tree", "Placement")}
+    return any(
+        getattr(part, "id", None) in classes or (isinstance(part, ast.Constant) and part.value in WORLD_TYPES)
+        for part in ast.walk(node)
+    )
 
 
 def test_no_code_outside_a_worlds_own_files_asks_which_world_it_has():
     own_names = {*WORLD_TYPES, "registry"}
-    classes = ENGINE_CLASSES | {key.title() + part for key in WORLD_TYPES for part in ("Type", "Tree", "Placement")}
     questions = []
     for path in (ROOT / "stratalife").rglob("*.py"):
         if "worlds" in path.parts and own_names & {path.stem, path.parent.name}:
             continue
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-            if is_question(node) and list_words(node) & {*WORLD_TYPES, *classes}:
+            if any(map(names_a_world, list_questions(node))):
                 questions.append(f"{path.name}:{node.lineno}")
     assert questions == []

@@ -2,7 +2,7 @@
 
 import functools
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextvars import ContextVar
 from typing import Annotated, Any, ParamSpec, TypeVar, cast, get_args
 
@@ -16,7 +16,7 @@ from .parts import MARK, Fingerprints
 from .sockets import Socket, build_in, connect, get_current_tree, get_socket_type, node
 
 # Raise this with any change to a tree or material, so that new figures do not reuse older ones.
-VERSION = 2
+VERSION = 3
 
 _fingerprints: ContextVar[Fingerprints | None] = ContextVar("fingerprints", default=None)
 """Shared by the parts of one build, which would otherwise each go over all the groups that they use."""
@@ -70,7 +70,7 @@ def in_own_group(name: str) -> Callable[[Callable[_P, Socket]], Callable[_P, Soc
     def decorate(add_nodes: Callable[_P, Socket]) -> Callable[_P, Socket]:
         @functools.wraps(add_nodes)
         def add_group_node(*args: _P.args, **kwargs: _P.kwargs) -> Socket:
-            tree = bpy.data.node_groups.new(f"Stratalife {name}", "GeometryNodeTree")
+            tree = bpy.data.node_groups.new(to_data_name(name), "GeometryNodeTree")
             with build_in(tree) as build:
                 set_outputs({"Result": add_nodes(*args, **kwargs)})
             arrange_nodes(tree)
@@ -81,10 +81,13 @@ def in_own_group(name: str) -> Callable[[Callable[_P, Socket]], Callable[_P, Soc
     return decorate
 
 
-def material(**properties: Any) -> Callable[[Callable[[], Socket]], Callable[[], bpy.types.Material]]:
+def material(
+    shared: dict[str, Any] | None = None, is_lamp: bool = False, suffix: str = "", **properties: Any
+) -> Callable[[Callable[[], Socket]], Callable[[], bpy.types.Material]]:
     """Make a function that returns a shader into one that returns a material with these properties.
 
-    The material is named after the function, and is built the first time that it is asked for.
+    The material is named after the function and the suffix, and is built the first time that it is asked for.
+    Cycles samples the front of its faces as a light only if it `is_lamp`.
     """
 
     def decorate(add_shader: Callable[[], Socket]) -> Callable[[], bpy.types.Material]:
@@ -94,14 +97,15 @@ def material(**properties: Any) -> Callable[[Callable[[], Socket]], Callable[[],
             with build_in(tree):
                 node("ShaderNodeOutputMaterial", add_shader())
             arrange_nodes(tree)
-            for name, value in properties.items():
+            for name, value in ((shared or {}) | properties).items():
                 setattr(new_material, name, value)
             if hasattr(new_material, "cycles"):
-                # Otherwise Cycles treats every glowing face as a lamp: eight times the time on large figures.
-                new_material.cycles.emission_sampling = "NONE"
+                # By default Cycles treats every glowing face as a lamp: eight times the time on large figures.
+                new_material.cycles.emission_sampling = "FRONT" if is_lamp else "NONE"
 
         def ensure_material() -> bpy.types.Material:
-            return _find_or_build(bpy.data.materials, _get_full_name(add_shader), _to_title(add_shader.__name__), build)
+            name = _to_title(add_shader.__name__) + suffix
+            return _find_or_build(bpy.data.materials, _get_full_name(add_shader) + suffix, name, build)
 
         return ensure_material
 
@@ -119,6 +123,15 @@ def ensure_node_group(name: str, tree_type: str, fill: Callable[[NodeTree], None
     return _find_or_build(bpy.data.node_groups, key or name, name, build, tree_type)
 
 
+def find_geometry_group(key: str) -> NodeTree | None:
+    """Return the file's unedited group with this key, if it has one."""
+    return _find_unedited(bpy.data.node_groups, _make_mark(key, "GeometryNodeTree"), Fingerprints())
+
+
+def to_data_name(name: str) -> str:
+    return f"Stratalife {name}"
+
+
 def set_outputs(outputs: dict[str, Socket]) -> None:
     """Give the current tree these outputs, by name."""
     tree = get_current_tree()
@@ -134,9 +147,13 @@ def is_current(tree: NodeTree, key: str) -> bool:
     return bool(tree.get(MARK) == _make_mark(key, tree.bl_idname))
 
 
+def read_version(data: ID) -> int:
+    """Return the VERSION that built one of our groups or materials."""
+    return int(data[MARK].rpartition(" ")[2])
+
+
 def is_outdated(data: ID) -> bool:
-    """Return whether one of our groups or materials was built by an earlier VERSION."""
-    return int(data[MARK].rpartition(" ")[2]) < VERSION
+    return read_version(data) < VERSION
 
 
 def has_missing_parts(tree: NodeTree) -> bool:
@@ -150,17 +167,13 @@ def has_missing_parts(tree: NodeTree) -> bool:
 
 def _find_or_build(collection: Any, key: str, name: str, build: Callable[[_Data], None], *new_args: str) -> _Data:
     """Return our unedited data-block that is marked with this key, or else make, build and mark one."""
-    # Found by a mark and not by name: users rename things, and names clash when files are appended.
     mark = _make_mark(key, *new_args)
-    marked: list[_Data] = [data for data in collection if data.get(MARK) == mark and is_editable(data)]
-    # A copy has the mark too, but not the name that its original was given.
-    originals = [data for data in marked if Ledger(data).is_ours("name")] or marked
     fingerprints = _fingerprints.get() or Fingerprints()
-    for data in sorted(originals, key=lambda data: data.session_uid):
-        if fingerprints.is_unedited(data):
-            return data
+    data: _Data | None = _find_unedited(collection, mark, fingerprints)
+    if data:
+        return data
 
-    data = collection.new(f"Stratalife {name}", *new_args)
+    data = cast(_Data, collection.new(to_data_name(name), *new_args))
     token = _fingerprints.set(fingerprints)
     try:
         build(data)
@@ -170,6 +183,14 @@ def _find_or_build(collection: Any, key: str, name: str, build: Callable[[_Data]
     Ledger(data).write("name", data.name)
     fingerprints.record(data)
     return data
+
+
+def _find_unedited(collection: Iterable[_Data], mark: str, fingerprints: Fingerprints) -> _Data | None:
+    # Found by a mark and not by name: users rename things, and names clash when files are appended.
+    marked = [data for data in collection if data.get(MARK) == mark and is_editable(data)]
+    # A copy has the mark too, but not the name that its original was given.
+    originals = [data for data in marked if Ledger(data).is_ours("name")] or marked
+    return next(filter(fingerprints.is_unedited, sorted(originals, key=lambda data: data.session_uid)), None)
 
 
 def _make_mark(key: str, *tree_type: str) -> str:

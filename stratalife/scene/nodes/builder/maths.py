@@ -24,10 +24,11 @@ ceil = _make_elementwise("CEIL")
 sin = _make_elementwise("SINE")
 cos = _make_elementwise("COSINE")
 tan = _make_elementwise("TANGENT")
+multiply_add = _make_elementwise("MULTIPLY_ADD")
 
 
 def fraction(x: Socket) -> Socket:
-    return x - floor(x)
+    return vector_math("FRACTION", x) if is_vector(x) else math("FRACT", x)
 
 
 def sqrt(x: Value) -> Socket:

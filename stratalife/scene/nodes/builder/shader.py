@@ -27,24 +27,31 @@ def instance_attribute(name: str, output: str = "Fac") -> Socket:
     return node("ShaderNodeAttribute", attribute_name=name, attribute_type="INSTANCER")[output]
 
 
+def light_path(name: str) -> Socket:
+    """Return an output of the Light Path node."""
+    return node("ShaderNodeLightPath")[name]
+
+
 def is_camera_ray() -> Socket:
     """Return 1 for what the camera sees directly, and 0 for shadows and reflections."""
-    return node("ShaderNodeLightPath")["Is Camera Ray"]
+    return light_path("Is Camera Ray")
 
 
-def emit(color: Value, opacity: "Value | None" = None) -> Socket:
-    light = node("ShaderNodeEmission", color)
+def emit(color: Value, opacity: "Value | None" = None, strength: Value = 1.0) -> Socket:
+    light = node("ShaderNodeEmission", color, strength)
     return light if opacity is None else show_only_where(opacity, light)
 
 
+def choose_shader(condition: Value, if_false: Socket, if_true: Socket) -> Socket:
+    """Mix two shaders. Where the condition is 0 or 1, Cycles skips the other, as it would not skip a colour."""
+    return node("ShaderNodeMixShader", condition, if_false, if_true)
+
+
 def show_only_where(condition: Value, shader: Socket) -> Socket:
-    """Return a shader that is transparent where the condition is 0.
-
-    There Cycles skips the given shader, which multiplying its colour by zero would not achieve.
-    """
-    return node("ShaderNodeMixShader", condition, node("ShaderNodeBsdfTransparent"), shader)
+    """Return a shader that is transparent where the condition is 0."""
+    return choose_shader(condition, node("ShaderNodeBsdfTransparent"), shader)
 
 
-def add_light(color: Value) -> Socket:
-    """Return a shader that brightens what is behind it and hides nothing, so the order of surfaces does not matter."""
-    return node("ShaderNodeAddShader", node("ShaderNodeBsdfTransparent"), emit(color))
+def add_light(color: Value, transmission: Value) -> Socket:
+    """Return a shader that lets a share of what is behind it through, and adds a colour to that."""
+    return node("ShaderNodeAddShader", node("ShaderNodeBsdfTransparent", transmission), emit(color))

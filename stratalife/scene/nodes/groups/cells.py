@@ -2,7 +2,7 @@
 
 from ..builder.geometry import delete, position, set_position, shade_smooth
 from ..builder.groups import Float, Geometry, Vector, group
-from ..builder.maths import absolute, length, maximum, normalize, vector
+from ..builder.maths import absolute, floor, length, maximum, normalize, vector
 from ..builder.sockets import Socket, node
 from ..formulas.tiles import tile_distance
 
@@ -50,10 +50,27 @@ def ring() -> Socket:
 @group
 def place_instances(cloud: Geometry, shape: Geometry, x: Vector, y: Vector, z: Vector) -> Socket:
     """The shape on each point, with these three axes, which need not be square to each other."""
+    return _set_axes(node("GeometryNodeInstanceOnPoints", cloud, Instance=shape), x, y, z)
+
+
+@group
+def place_variants(cloud: Geometry, shapes: Geometry, variant: Float, x: Vector, y: Vector, z: Vector) -> Socket:
+    """As Place Instances, but each point gets one of several shapes, by its number."""
+    instances = node(
+        "GeometryNodeInstanceOnPoints", cloud, Instance=shapes, Pick_Instance=True, Instance_Index=floor(variant)
+    )
+    return _set_axes(instances, x, y, z)
+
+
+def combine_axes(*columns: Socket) -> Socket:
+    """Return the matrix with three axes and a position."""
     matrix = {
         f"Column_{column}_Row_{row}": component
-        for column, axis in enumerate([x, y, z, position()], start=1)
+        for column, axis in enumerate(columns, start=1)
         for row, component in enumerate(axis.xyz(), start=1)
     }
-    instances = node("GeometryNodeInstanceOnPoints", cloud, Instance=shape)
-    return node("GeometryNodeSetInstanceTransform", instances, Transform=node("FunctionNodeCombineMatrix", **matrix))
+    return node("FunctionNodeCombineMatrix", **matrix)
+
+
+def _set_axes(instances: Socket, x: Socket, y: Socket, z: Socket) -> Socket:
+    return node("GeometryNodeSetInstanceTransform", instances, Transform=combine_axes(x, y, z, position()))

@@ -1,10 +1,9 @@
 """Groups that the plane and the volume share."""
 
-from ..builder.geometry import position, set_position, store_attributes
+from ..builder.geometry import position, set_position
 from ..builder.groups import Float, Vector, group
 from ..builder.maths import floor
 from ..builder.sockets import Socket, node
-from ..materials.cell_shapes import AURA_RADIUS
 
 
 @group
@@ -20,9 +19,3 @@ def frame(half: Vector, radius: Float) -> Socket:
     box = node("GeometryNodeMergeByDistance", box, Distance=1e-6)
     rods = node("GeometryNodeMeshToCurve", node("GeometryNodeDuplicateElements", box, domain="EDGE"))
     return node("GeometryNodeCurveToMesh", rods, node("GeometryNodeCurvePrimitiveCircle", 6, radius))
-
-
-@group
-def aura(core: Vector) -> Socket:
-    """The sphere that carries the glow behind the figure, and the colour of its middle."""
-    return store_attributes(node("GeometryNodeMeshUVSphere", 64, 32, AURA_RADIUS), core=core)

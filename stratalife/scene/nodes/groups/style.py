@@ -15,8 +15,9 @@ from ..builder.geometry import (
 )
 from ..builder.groups import Material, group, in_own_group
 from ..builder.maths import clamp, exp, mix, vector
-from ..builder.sockets import Socket, Value, node
-from ..formulas.spectrum import COLORS, ancestry_spectrum, deepened, spectrum, washed
+from ..builder.sockets import Socket, Value, math, node
+from ..formulas.spectrum import COLORS, ancestry_spectrum, deepened, dimmed_color, spectrum, washed
+from ..materials.palette import SCENERY_COLORS
 from ..materials.parts import PartMaterials
 from .inputs import TreeInputs
 
@@ -24,6 +25,7 @@ TRAITS = {"age": "FLOAT", "reach": "FLOAT", "spontaneous": "FLOAT", "family": "F
 """The attributes of a record that only some options of Color By need, with their data types."""
 
 _SPECTRUM_SAMPLES = 256
+_LAMP_STRENGTH = 2.5
 
 
 class Style:
@@ -63,15 +65,33 @@ class Style:
         """Return the attributes that materials need from the look, by name."""
         return {
             "highlighted": self.highlighted,
-            "surface": vector(self._inputs["look.metal"], self._inputs["look.roughness"], 0),
+            "reflectance": vector(self._inputs["look.metal"], self._inputs["look.roughness"], 0),
             "skin_color": self.skin_color,
             "line_color": self.line_color,
             "paper": self.background,
+            "strength": self._inputs["look.strength"],
         }
 
-    def sample_spectrum(self, depth: Socket) -> Socket:
+    def store_body(self, mesh: Socket, amount: Value = 1.0) -> Socket:
+        """Give scenery that stands in for the figure its opacity and the light that it casts, both times `amount`."""
+        inputs = self._inputs
+        color = mix(mix(self.line_color, self.cell_color, 0.2), self.spectrum_colors["color_3"], 0.12)
+        body = inputs["look.body"] * inputs["view.skin"]
+        return store_attributes(mesh, body=body * amount, lamp=color * (inputs["look.light"] * _LAMP_STRENGTH * amount))
+
+    def compute_scenery_colors(self, deepest: float, nearest: float) -> dict[str, Value]:
+        """Return the attributes for `scenery_color`: the spectrum from one depth to another, dimmed by a highlight."""
+        step = (nearest - deepest) / (len(SCENERY_COLORS) - 1)
+        dimmed = dimmed_color(self.line_color, 0.75)
+        return {
+            name: mix(self.sample_spectrum(deepest + step * number), dimmed, self.highlighted)
+            for number, name in enumerate(SCENERY_COLORS)
+        }
+
+    def sample_spectrum(self, depth: Socket | float) -> Socket:
         """Return the spectrum's colour at a depth. Looking it up costs far less than mixing it at every point."""
-        return sample_index(self._spectrum_samples, attribute("light", "FLOAT_VECTOR"), depth * (_SPECTRUM_SAMPLES - 1))
+        sample = math("MULTIPLY", depth, _SPECTRUM_SAMPLES - 1)
+        return sample_index(self._spectrum_samples, attribute("light", "FLOAT_VECTOR"), sample)
 
     def compute_measure_color(self, measure: Socket) -> Socket:
         """Return the colour for a measure other than depth, such as age, from 0 to 1.

@@ -7,8 +7,6 @@ from ..builder.sockets import Socket
 from ..formulas.tiles import tile_distance
 from .viewer import seen_in_object_space
 
-AURA_RADIUS = 2.2
-
 
 def tile_border() -> Socket:
     """Return 1 along a tile's border and 0 in its middle."""

@@ -3,10 +3,8 @@
 from collections.abc import Callable
 
 from ..builder.groups import Float, Vector, group, material
-from ..builder.maths import exp, length, mix, smoothstep
+from ..builder.maths import length, mix, smoothstep
 from ..builder.shader import (
-    add_light,
-    emit,
     geometry_attribute,
     geometry_output,
     instance_attribute,
@@ -15,19 +13,20 @@ from ..builder.shader import (
 )
 from ..builder.sockets import Socket
 from ..formulas.spectrum import deepened
-from .cell_shapes import AURA_RADIUS, cell_position, cube_edge, cube_hollowness, tile_border
-from .palette import SOLID_CELL, SOLID_FRAME, SOLID_LIT, SOLID_UNSEEN, highlighted, shadow_tint, skin_color
-from .viewer import miss_distance, nearness, outline_shading, seen_from_viewer, seen_in_object_space
+from .cell_shapes import cell_position, cube_edge, cube_hollowness, tile_border
+from .light import shine
+from .palette import CELLS, LIT, RODS, shadow_tint
+from .viewer import nearness, outline_shading, seen_from_viewer, seen_in_object_space
 
 
-@material(diffuse_color=SOLID_LIT)
+@material(LIT)
 def lit_links() -> Socket:
-    return emit(geometry_attribute("light", "Vector") * (0.25 + 0.75 * outline_shading()))
+    return shine(geometry_attribute("light", "Vector") * (0.25 + 0.75 * outline_shading()))
 
 
-@material(diffuse_color=(4, 3.5, 2, 1))
+@material(CELLS, diffuse_color=(4, 3.5, 2, 1))
 def picked() -> Socket:
-    return emit(geometry_attribute("light", "Vector") * 3)
+    return shine(geometry_attribute("light", "Vector") * 3)
 
 
 @group
@@ -49,45 +48,39 @@ def solid_shade() -> Socket:
 def _shade_lattice_cell(read_attribute: Callable[..., Socket], offset: Socket) -> Socket:
     """Return a cell's colour, darker if it is far off or on the cloud's shaded side, to show the cloud's form."""
     near = nearness(offset)
-    lit = mix(1, seen_in_object_space(offset)["Key"] ** 1.6, smoothstep(0.1, 0.6, length(offset)))
+    outward = offset + read_attribute("open_side", "Vector")
+    lit = mix(1, seen_in_object_space(outward)["Key"] ** 1.6, smoothstep(0.1, 0.6, length(offset)))
     shade = mix(shadow_tint(0.24) * 0.36, (1.25, 1.25, 1.25), smoothstep(-1.1, 0.1, near) * lit)
     return read_cell_light(smoothstep(-1.3, 0.9, near, 0.35, 1), read_attribute) * shade
 
 
-@material(diffuse_color=SOLID_CELL, roughness=1)
+@material(CELLS)
 def flat_tiles() -> Socket:
     key = smoothstep(0.1, 0.9, seen_in_object_space(cell_position() + (0, 0, 0.3))["Key"])
-    return emit(read_cell_light(key, instance_attribute) * (1 + 0.5 * tile_border()))
+    return shine(read_cell_light(key, instance_attribute) * (1 + 0.5 * tile_border()))
 
 
-@material(diffuse_color=SOLID_CELL, roughness=1)
+@material(CELLS)
 def ball_cells() -> Socket:
-    return emit(_shade_lattice_cell(instance_attribute, cell_position()) * solid_shade())
+    return shine(_shade_lattice_cell(instance_attribute, cell_position()) * solid_shade())
 
 
-@material(diffuse_color=SOLID_CELL, roughness=1)
+@material(CELLS)
 def cube_cells() -> Socket:
     edge = cube_edge()
     color = _shade_lattice_cell(instance_attribute, cell_position()) * mix(
         solid_shade() * 0.8, (1.45, 1.45, 1.45), edge * 0.8
     )
-    return show_only_where(1 - geometry_output("Backfacing"), emit(color, mix(1, 0.04 + edge * 0.7, cube_hollowness())))
+    return show_only_where(
+        1 - geometry_output("Backfacing"), shine(color, mix(1, 0.04 + edge * 0.7, cube_hollowness()))
+    )
 
 
-@material(diffuse_color=SOLID_CELL, roughness=1)
+@material(CELLS)
 def point_cells() -> Socket:
-    return emit(_shade_lattice_cell(geometry_attribute, local_position()) * solid_shade())
+    return shine(_shade_lattice_cell(geometry_attribute, local_position()) * solid_shade())
 
 
-@material(diffuse_color=SOLID_FRAME)
+@material(RODS)
 def frame() -> Socket:
-    return emit(geometry_attribute("light", "Vector") * 0.9)
-
-
-@material(diffuse_color=SOLID_UNSEEN, surface_render_method="BLENDED")
-def aura() -> Socket:
-    """A glow behind a plane or a volume, with a bright middle in the colour of the `core` attribute."""
-    miss = miss_distance()
-    outer_glow = exp(miss**2 * -1.0) * smoothstep(1.2, AURA_RADIUS - 0.1, miss, 0.185, 0) * skin_color()
-    core = exp(miss / -0.13) * mix(0.9, 0.1, highlighted()) * deepened(geometry_attribute("core", "Vector"), 1.4)
-    return show_only_where(geometry_output("Backfacing"), add_light(outer_glow + core))
+    return shine(geometry_attribute("light", "Vector") * 0.9)

@@ -7,26 +7,36 @@ from ..builder.shader import (
     instance_attribute,
 )
 from ..builder.sockets import Socket, Value, node
-from .palette import SOLID_CELL, SOLID_LINKS, line_color, skin_color
+from .palette import CELLS, DIMMED, LINKS, RODS, line_color, skin_color
 
 
 def _principled_shader(color: Socket, metal: Value) -> Socket:
     """Return a Principled BSDF with the look's roughness, and its metallic value multiplied by `metal`."""
-    metallic, roughness, _ = instance_attribute("surface", "Vector").xyz()
+    metallic, roughness, _ = instance_attribute("reflectance", "Vector").xyz()
     return node("ShaderNodeBsdfPrincipled", color, Metallic=metallic * metal, Roughness=roughness)
 
 
-@material(diffuse_color=SOLID_LINKS)
+@material(LINKS)
 def wire() -> Socket:
     return _principled_shader(geometry_attribute("light", "Vector"), 1)
 
 
-@material(diffuse_color=SOLID_CELL, roughness=1)
+@material(RODS)
+def wire_frame() -> Socket:
+    return _principled_shader(geometry_attribute("light", "Vector"), 1)
+
+
+@material(LINKS, diffuse_color=DIMMED["diffuse_color"])
+def glazed_dimmed_links() -> Socket:
+    return _principled_shader(geometry_attribute("light", "Vector"), 0)
+
+
+@material(CELLS)
 def glazed_cells() -> Socket:
     return _principled_shader(instance_attribute("light", "Vector"), instance_attribute("tint") * 0.5)
 
 
-@material(diffuse_color=SOLID_CELL, roughness=1)
+@material(CELLS)
 def glazed_points() -> Socket:
     return _principled_shader(geometry_attribute("light", "Vector"), geometry_attribute("tint") * 0.5)
 

@@ -1,19 +1,24 @@
 """The look's colours, as materials get them from the instances that hold a figure's parts."""
 
-from ..builder.groups import group
-from ..builder.maths import mix
-from ..builder.shader import geometry_attribute, instance_attribute
-from ..builder.sockets import Socket, Value
-from ..formulas.spectrum import COLORS, brightest_channel, spectrum
+from typing import Any
 
-# Colours for Solid shading, which are bright to make up for its dim studio light.
-SOLID_CELL = (1.3, 2.3, 3.0, 1)
-SOLID_LINKS = (1.3, 0.25, 0.2, 1)
-SOLID_LIT = (3, 1.5, 0.15, 1)
-SOLID_DIMMED = (0.25, 0.35, 1.0, 0.4)
-SOLID_FRAME = (0.5, 1.3, 3.5, 1)
-SOLID_SKIN = (0.01, 0.04, 0.25, 0.3)
-SOLID_UNSEEN = (0, 0, 0, 0)
+from ..builder.groups import group
+from ..builder.maths import mix, mix_stops
+from ..builder.shader import geometry_attribute, instance_attribute
+from ..builder.sockets import Socket
+from ..formulas.spectrum import brightest_channel
+
+# The properties of each kind of material. The pass index tells them apart in the compositor. The colours are for Solid
+# shading, and are bright to make up for its dim studio light.
+CELLS: dict[str, Any] = {"pass_index": 1, "diffuse_color": (1.3, 2.3, 3.0, 1), "roughness": 1}
+LINKS: dict[str, Any] = {"pass_index": 2, "diffuse_color": (1.3, 0.25, 0.2, 1)}
+LIT: dict[str, Any] = LINKS | {"diffuse_color": (3, 1.5, 0.15, 1)}
+DIMMED: dict[str, Any] = LINKS | {"diffuse_color": (0.25, 0.35, 1.0, 0.4), "surface_render_method": "BLENDED"}
+SKIN: dict[str, Any] = {"pass_index": 3, "diffuse_color": (0.01, 0.04, 0.25, 0.3), "roughness": 1}
+RODS: dict[str, Any] = {"pass_index": 3, "diffuse_color": (0.5, 1.3, 3.5, 1)}
+HALO: dict[str, Any] = {"pass_index": 4, "diffuse_color": (0, 0, 0, 0), "surface_render_method": "BLENDED"}
+
+SCENERY_COLORS = [f"stop_{number}" for number in range(4)]
 
 
 def skin_color() -> Socket:
@@ -44,6 +49,6 @@ def shadow_tint(paleness: float) -> Socket:
     return mix(skin_hue(), 1, paleness)
 
 
-def spectrum_from_attributes(depth: Socket, heat: Value) -> Socket:
-    """Return the spectrum's colour at a depth, on geometry that has the seven colours as attributes."""
-    return spectrum(depth, heat, *(geometry_attribute(name, "Color") for name in COLORS))
+def scenery_color(amount: Socket) -> Socket:
+    """Return a colour from 0 to 1 along those that `Style.compute_scenery_colors` gave the geometry."""
+    return mix_stops([geometry_attribute(name, "Vector") for name in SCENERY_COLORS], amount)

@@ -7,17 +7,19 @@ from ..builder.sockets import Socket
 
 
 @group
-def seen_from_viewer(direction: Vector) -> dict[str, Socket]:
-    """A direction in world space, as its parts to the right, up and toward the viewer, and the light on it.
+def key_light(seen: Vector) -> Socket:
+    """The faked key light, from 0.3 to 1, on a surface whose normal is given as right, up and toward the viewer."""
+    return smoothstep(-0.7, 0.9, dot(seen, (-0.65, 0.7, 0.3)), 0.3, 1)
 
-    Key is the strength of the faked key light, from 0.3 to 1, on a surface that faces this direction.
-    """
+
+@group
+def seen_from_viewer(direction: Vector) -> dict[str, Socket]:
+    """A direction in world space, as its parts to the right, up and toward the viewer, and the light on it."""
     unit = normalize(direction)
-    right = dot(unit, normalize(convert_space((1, 0, 0), "CAMERA", "WORLD")))
-    up = dot(unit, normalize(convert_space((0, 1, 0), "CAMERA", "WORLD")))
+    right, up, _ = convert_space(unit, "WORLD", "CAMERA").xyz()
     facing = dot(unit, geometry_output("Incoming"))
-    key = smoothstep(-0.7, 0.9, -0.65 * right + 0.7 * up + 0.3 * facing, 0.3, 1)
-    return {"Right": right, "Up": up, "Facing": facing, "Key": key}
+    seen = vector(right, up, facing)
+    return {"Seen": seen, "Facing": facing, "Key": key_light(seen)}
 
 
 def seen_in_object_space(direction: Socket | tuple[float, ...]) -> Socket:

@@ -44,7 +44,7 @@ class PlanePlacement(LatticePlacement):
         return positions
 
     def are_visible(self, positions: Floats, origin: Floats, direction: Floats, up: Floats) -> Flags:
-        hit = self.intersect_surface(origin, direction) if direction[2] < 0 else None
+        hit = self.intersect_surface(origin, direction) if direction[2] < 0 and self.inputs["view.skin"] else None
         # The far half of the board has whole tiles, which hide what lies under them.
         return np.full(len(positions), hit is None or (origin + hit[0] * direction)[:2] @ direction[:2] < 0)
 

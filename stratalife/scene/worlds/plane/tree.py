@@ -14,12 +14,12 @@ from ...nodes.builder.geometry import (
     transform,
 )
 from ...nodes.builder.groups import Bool, Float, Geometry, Vector, group
-from ...nodes.builder.maths import clamp, floor, fraction, maximum, mix, vector
-from ...nodes.builder.sockets import Socket, node
+from ...nodes.builder.maths import clamp, floor, fraction, length, maximum, mix, vector
+from ...nodes.builder.sockets import Socket, Value, node
+from ...nodes.groups.halo import aura
 from ...nodes.groups.inputs import TreeInputs
-from ...nodes.groups.lattice import aura, frame, middle
+from ...nodes.groups.lattice import frame, middle
 from ...nodes.groups.records import first_record
-from ...nodes.materials.parts import AURA
 from ..stacked_tree import StackedTree
 from .materials import BOARD, PLANE_DIMMED, PLANE_LINKS, POSTS, WALLS
 
@@ -37,6 +37,8 @@ class PlaneTree(StackedTree):
         self.cell_count = size_x * size_y
         self.height = inputs["view.height"]
         self.is_flat = inputs["view.flat"]
+        self.is_bare = self.is_flat > inputs["view.skin"]
+        """Whether the living cells are all that is drawn."""
         self.present_depth = 1 + 0.12 * self.cell_width / self.height
         default_horizon = clamp(HORIZON_PER_BOARD_CELL * maximum(size_x, size_y), MIN_BOARD_HORIZON, MAX_BOARD_HORIZON)
         self.horizon = switch(inputs["view.horizon"] > 0, default_horizon, inputs["view.horizon"])
@@ -64,27 +66,35 @@ class PlaneTree(StackedTree):
     def compute_deepest_generation(self) -> Socket:
         return maximum(self.present - self.span, 0)
 
+    def get_material_attributes(self) -> dict[str, Value]:
+        return {**super().get_material_attributes(), "crowding": self.compute_crowding()}
+
     def build_scenery(self) -> list[Socket]:
         style = self.style
         half = self.board["Half"]
         grid = set_position(node("GeometryNodeMeshGrid", 2, 2, 2, 2), position() * half + vector(0, 0, self.height / 2))
         x, y, _ = self.board["Middle"].xyz()
-        skin = store_attributes(grid, board=vector(x, y, self.cell_width), whole=self.is_flat * 1)
+        halo = self.inputs["view.halo"]
+        has_skin = self.inputs["view.skin"]
+        skin = store_attributes(
+            style.store_body(grid), board=vector(x, y, self.cell_width), whole=self.is_flat * 1, halo=halo
+        )
 
         box_half = half + vector(0, 0, self.height / 2)
         walls = delete(
             node("GeometryNodeMeshCube", box_half * 2), node("GeometryNodeInputNormal").xyz()[2] > 0.5, "FACE"
         )
         walls = store_attributes(
-            walls,
+            style.store_body(walls),
+            halo=halo,
             half=box_half,
             shells=vector(self.present, self.span, self.compute_rim_step(8)),
             rims=vector(self.inputs["look.shells"], self.oldest, 0),
-            **style.spectrum_colors,
+            **style.compute_scenery_colors(0.3, 0.88),
         )
         return [
-            style.apply_material(skin, BOARD),
-            style.apply_material(aura(0), AURA),
+            switch(has_skin, None, style.apply_material(skin, BOARD)),
+            switch(self.is_bare, self.draw_halo(aura(style.skin_color, self.turn, length(box_half))), None),
             *self.build_solid_scenery(),
             switch(self.inputs["view.frame"] > self.is_flat, None, style.apply_material(walls, WALLS)),
         ]
@@ -95,7 +105,7 @@ class PlaneTree(StackedTree):
         posts = self.color_rods(frame(half + top, 0.004), POSTS)
         outline = self.color_rods(transform(frame(half, 0.0025), Translation=top))
         rods = join(outline, switch(self.is_flat, posts, None))
-        return [switch(self.inputs["view.frame"], None, rods)]
+        return [switch(self.inputs["view.frame"] > self.is_bare, None, rods)]
 
 
 @group

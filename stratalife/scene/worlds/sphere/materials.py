@@ -3,9 +3,20 @@
 from collections.abc import Callable
 
 from ...nodes.builder.groups import Float, group, material
-from ...nodes.builder.maths import absolute, clamp, dot, exp, length, maximum, mix, smoothstep
+from ...nodes.builder.maths import (
+    absolute,
+    clamp,
+    dot,
+    exp,
+    length,
+    maximum,
+    mix,
+    multiply_add,
+    normalize,
+    smoothstep,
+)
 from ...nodes.builder.shader import (
-    add_light,
+    choose_shader,
     convert_space,
     emit,
     geometry_attribute,
@@ -16,212 +27,249 @@ from ...nodes.builder.shader import (
     show_only_where,
 )
 from ...nodes.builder.sockets import Socket, node
-from ...nodes.formulas.spectrum import deepened, dimmed_color
 from ...nodes.materials.cell_shapes import tile_border
 from ...nodes.materials.glow import read_cell_light, solid_shade
 from ...nodes.materials.ink import ink_dimmed_links, shade_ink, wash_on_paper
-from ...nodes.materials.lit import glazed_cells, glazed_points, glazed_tile_shader, wire
+from ...nodes.materials.light import get_body, light_around_body, shine, soft_light, stand_in_for_figure
+from ...nodes.materials.lit import glazed_cells, glazed_dimmed_links, glazed_points, glazed_tile_shader, wire
 from ...nodes.materials.palette import (
-    SOLID_CELL,
-    SOLID_DIMMED,
-    SOLID_LINKS,
-    SOLID_SKIN,
-    SOLID_UNSEEN,
+    CELLS,
+    DIMMED,
+    HALO,
+    LINKS,
+    SKIN,
     highlighted,
     line_color,
-    shadow_tint,
+    paper_color,
+    scenery_color,
     skin_color,
-    spectrum_from_attributes,
 )
 from ...nodes.materials.parts import PartMaterials
-from ...nodes.materials.viewer import miss_distance, outline_shading, seen_in_object_space, toward_viewer
+from ...nodes.materials.viewer import (
+    miss_distance,
+    outline_shading,
+    seen_in_object_space,
+    toward_viewer,
+    viewer_position,
+)
 from .shader_groups import (
     clearness,
-    find_nearest_rims,
+    has_skin,
     hollow_tile,
     is_cut_open,
     is_visible_side,
-    shell_opacity,
+    shell_rim,
     skin_cell,
     skin_cover,
     solid_cell_opacity,
 )
 
+CLOSE_HALO_HEIGHT = 0.05
+_TILE_SIZE = 0.9
+_LINE_START = 0.972
+"""How far out in a cell the grid's line begins."""
+
 
 @group
 def rim_light(facing: Float, key: Float) -> Socket:
     """The globe's bright edge."""
-    return key * (0.8 * clamp(1 - facing) ** 4 + smoothstep(0.03, 0.09, facing, 0.5, 0)) * line_color()
+    return line_color() * (key * (0.8 * (1 - facing) ** 4 + smoothstep(0.03, 0.09, facing, 0.5, 0)))
 
 
 @group
 def haze() -> Socket:
     """Dims the links that are not in the clear."""
     clear = clearness()
-    return mix((1, 1, 1), shadow_tint(0.31), (1 - clear) * smoothstep(0.6, 0.9, length(local_position()))) * clear
+    return (
+        mix(
+            (1, 1, 1),
+            instance_attribute("shadow", "Vector"),
+            (1 - clear) * smoothstep(0.6, 0.9, length(local_position())),
+        )
+        * clear
+    )
 
 
-@material(diffuse_color=SOLID_LINKS)
+@material(LINKS)
 def links() -> Socket:
-    return emit(geometry_attribute("light", "Vector") * haze() * outline_shading())
+    return shine(geometry_attribute("light", "Vector") * haze() * outline_shading())
 
 
-@material(diffuse_color=SOLID_DIMMED, surface_render_method="BLENDED")
+@material(DIMMED)
 def dimmed_links() -> Socket:
-    return show_only_where(1 - geometry_output("Backfacing"), add_light(geometry_attribute("light", "Vector") * haze()))
+    return show_only_where(
+        1 - geometry_output("Backfacing"), soft_light(geometry_attribute("light", "Vector") * haze())
+    )
 
 
-@material(diffuse_color=SOLID_CELL, roughness=1)
+@material(CELLS)
 def tiles() -> Socket:
     border = tile_border()
     color = read_cell_light(seen_in_object_space((0, 0, 1))["Key"], instance_attribute) * (1 + 0.5 * border)
-    return show_only_where(is_visible_side(), emit(color, 1 - hollow_tile() * (1 - border)))
+    return show_only_where(is_visible_side(), shine(color, 1 - hollow_tile() * (1 - border)))
 
 
-@material(diffuse_color=(0.02, 0.04, 0.14, 1), roughness=1)
+@material(CELLS, diffuse_color=(0.02, 0.04, 0.14, 1))
 def tile_backs() -> Socket:
     """Seen only in Solid shading, which cannot hide the far side's tiles but can show them dark."""
     return node("ShaderNodeBsdfTransparent")
 
 
 def _solid_cell_shader(outward: Socket, read_attribute: Callable[..., Socket]) -> Socket:
-    return emit(read_cell_light(outward["Key"], read_attribute) * solid_shade(), solid_cell_opacity(outward))
+    return shine(read_cell_light(outward["Key"], read_attribute) * solid_shade(), solid_cell_opacity(outward))
 
 
-@material(diffuse_color=SOLID_CELL, roughness=1)
+@material(CELLS)
 def solid_cells() -> Socket:
     return _solid_cell_shader(seen_in_object_space((0, 0, 1)), instance_attribute)
 
 
-@material(diffuse_color=SOLID_CELL, roughness=1)
+@material(CELLS)
 def surface_points() -> Socket:
     return _solid_cell_shader(seen_in_object_space(local_position()), geometry_attribute)
 
 
-@material(diffuse_color=SOLID_SKIN, roughness=1)
-def skin() -> Socket:
-    cell = skin_cell(geometry_attribute("cells_along"))
+def _compute_empty_tile_color(distance: Socket, key: Socket | float) -> Socket:
+    """`distance` is 1 on the tile's outline."""
+    return skin_color() * (smoothstep(0.6, 1, distance, 1, 1.55) * key * mix(0.6, 0.3, highlighted()))
+
+
+def _compute_lattice_opacity(cover: Socket, facing: Socket, at_outline: float, face_on: float) -> Socket:
+    return smoothstep(0.2, 0.9, facing, at_outline, face_on) * (1 - cover)
+
+
+@group
+def inner_glow(miss: Float) -> Socket:
+    """The shells' rims and the core, on a line of sight that passes this far from the centre."""
+    rims = scenery_color(multiply_add(miss, 1 / 0.7, -0.15 / 0.7)) * (shell_rim(miss) * 0.27)
+    core = multiply_add(geometry_attribute("core", "Vector"), exp(miss / -0.14), rims)
+    return multiply_add(geometry_attribute("spark", "Vector"), exp(miss / -0.022), core)
+
+
+@group
+def globe_surface() -> Socket:
+    """Empty tiles. Between them: the glow within, the bright edge, and the grid's lines where the window is open.
+
+    A viewer inside the globe sees only the glow, on the body.
+    """
+    is_front = 1 - geometry_output("Backfacing")
+    is_skin = has_skin() * is_front
+    cell = skin_cell()
+    cover = skin_cover(cell["Centre"])
+    size = _TILE_SIZE * cover * is_skin
     view = seen_in_object_space(local_position())
+    key = view["Key"]
+    edge = rim_light(view["Facing"], key) * is_front
+    tile = multiply_add(edge, 1.5, _compute_empty_tile_color(cell["Tile"] / size, key * key))
+    lattice = (cell["Square"] > _LINE_START) * is_skin * _compute_lattice_opacity(cover, view["Facing"], 0.54, 0.05)
+    light = multiply_add(line_color(), key * lattice, edge + inner_glow(miss_distance()))
+    return choose_shader(cell["Tile"] < size, light_around_body(light, get_body()), shine(tile))
+
+
+@material(SKIN, is_lamp=True)
+def globe() -> Socket:
+    """One sphere draws all the scenery, since each surface that a ray crosses costs as much as the links do."""
+    is_far_side = geometry_output("Backfacing") * (length(viewer_position()) > 1)
+    return stand_in_for_figure(choose_shader(is_far_side, globe_surface(), emit(paper_color(), get_body())))
+
+
+@material(SKIN)
+def cut_skin() -> Socket:
+    distance = skin_cell()["Tile"] / _TILE_SIZE
     inside = geometry_output("Backfacing")
-    cover = maximum(skin_cover(cell["Centre"]), is_cut_open())
-    size = 0.9 * cover
-    on_tile = cell["Tile"] < size
-    edge = smoothstep(0.6, 1, cell["Tile"] / size, 1, 1.55)
-    tile = edge * mix(view["Key"] ** 2, 0.3, inside) * mix(0.6, 0.3, highlighted()) * skin_color()
-    facing = absolute(view["Facing"])
-    lattice = (cell["Square"] > 0.972) * (1 - cover) * smoothstep(0.2, 0.9, facing, 0.9, 0.08)
-    color = mix(view["Key"] * 0.6 * line_color(), tile + rim_light(facing, view["Key"]), on_tile)
-    return show_only_where(is_visible_side(), emit(color, maximum(on_tile, lattice) * (1 - 0.6 * inside)))
-
-
-@material(diffuse_color=SOLID_UNSEEN, surface_render_method="BLENDED")
-def glow() -> Socket:
-    """The shells' rims, the core and the globe's bright edge."""
-    present, _, _ = geometry_attribute("shells", "Vector").xyz()
-    miss = miss_distance()
     view = seen_in_object_space(local_position())
-    inner, outer = (
-        mix(spectrum_from_attributes(rim.radius, 1), dimmed_color(line_color(), 0.8), highlighted())
-        * rim.strength
-        * 0.24
-        for rim in find_nearest_rims()
-    )
-    core = exp(miss / -0.13) * mix(0.5, 0.2, highlighted()) * deepened(geometry_attribute("color_3", "Vector"), 1.4)
-    core += (
-        exp(miss / -0.022)
-        * smoothstep(0, 2, present, 0, 1.2)
-        * (1 - highlighted())
-        * geometry_attribute("color_1", "Vector")
-    )
-    opacity = shell_opacity()
-    rim = rim_light(view["Facing"], view["Key"]) * (1 - geometry_output("Backfacing"))
-    return show_only_where(
-        maximum(opacity > 0, 1 - geometry_output("Backfacing")), add_light((inner + outer + core) * opacity + rim)
-    )
+    tile = _compute_empty_tile_color(distance, mix(view["Key"] ** 2, 0.3, inside))
+    return shine(tile + rim_light(absolute(view["Facing"]), view["Key"]), (distance < 1) * (1 - 0.6 * inside))
 
 
-@material(diffuse_color=SOLID_UNSEEN, surface_render_method="BLENDED")
-def halo() -> Socket:
-    """A glow just outside the globe's outline."""
-    to_viewer = toward_viewer()
-    nearest = local_position() - to_viewer * dot(local_position(), to_viewer)
-    height = length(nearest) - 1
-    falloff = 0.7 * exp(maximum(height, 0) / -0.035) + 0.22 * exp(height / -0.2)
-    falloff *= smoothstep(0.5, 0.93, height, 1, 0)
-    light = add_light(0.35 * seen_in_object_space(nearest)["Key"] ** 1.5 * falloff * line_color())
-    return show_only_where(geometry_output("Backfacing"), show_only_where(height > -0.002, light))
+@group
+def halo_falloff(height: Float) -> Socket:
+    """The halo's brightness at a height above the globe's outline."""
+    return 0.245 * exp(height / -0.035) + 0.077 * exp(height / -0.2)
 
 
-@material(diffuse_color=SOLID_LINKS)
+@material(HALO)
+def close_halo() -> Socket:
+    """For the viewport, on a sphere that is hardly larger than the globe."""
+    height = miss_distance() - 1
+    fade = smoothstep(0.01, CLOSE_HALO_HEIGHT, height, geometry_attribute("halo"), 0)
+    light = line_color() * (seen_in_object_space(local_position())["Key"] ** 1.5 * halo_falloff(height) * fade)
+    return show_only_where(geometry_output("Backfacing") * is_camera_ray() * (height > -0.002), soft_light(light))
+
+
+@material(LINKS)
 def ink_links() -> Socket:
     return emit(wash_on_paper(geometry_attribute("light", "Vector"), smoothstep(0, 0.8, clearness(), 0.07, 1)))
 
 
-@material(diffuse_color=SOLID_CELL, roughness=1)
+@material(CELLS)
 def ink_tiles() -> Socket:
     return show_only_where(
         is_visible_side(), emit(instance_attribute("light", "Vector"), 1 - hollow_tile() / 0.92 * (1 - tile_border()))
     )
 
 
-@material(diffuse_color=SOLID_CELL, roughness=1)
+@material(CELLS)
 def ink_solid_cells() -> Socket:
     return emit(shade_ink(instance_attribute("light", "Vector")), solid_cell_opacity(seen_in_object_space((0, 0, 1))))
 
 
-@material(diffuse_color=SOLID_CELL, roughness=1)
+@material(CELLS)
 def ink_surface_points() -> Socket:
     return emit(
         shade_ink(geometry_attribute("light", "Vector")), solid_cell_opacity(seen_in_object_space(local_position()))
     )
 
 
-@material(diffuse_color=SOLID_SKIN, roughness=1)
-def ink_skin() -> Socket:
-    cell = skin_cell(geometry_attribute("cells_along"))
-    inside = geometry_output("Backfacing")
-    facing = absolute(seen_in_object_space(local_position())["Facing"])
-    cover = maximum(skin_cover(cell["Centre"]), is_cut_open())
-    on_tile = cell["Tile"] < 0.9 * cover
-    outline = facing < 0.075
-    tile = mix(wash_on_paper(skin_color(), mix(0.95, 0.6, highlighted())), line_color(), 0.45 * clamp(1 - facing) ** 3)
-    lattice = (cell["Square"] > 0.972) * (1 - cover) * smoothstep(0.2, 0.9, facing, 0.3, 0.04)
-    color = mix(line_color(), tile, on_tile * (1 - outline))
-    return show_only_where(
-        is_visible_side(), emit(color, maximum(maximum(on_tile, lattice) * (1 - 0.4 * inside), outline))
-    )
+def _compute_ink_tile_color(facing: Socket) -> Socket:
+    return mix(wash_on_paper(skin_color(), mix(0.95, 0.6, highlighted())), line_color(), 0.45 * clamp(1 - facing) ** 3)
 
 
-@material(diffuse_color=SOLID_UNSEEN, surface_render_method="BLENDED")
-def ink_shells() -> Socket:
-    inner, outer = find_nearest_rims()
-    opacity = shell_opacity()
-    return show_only_where(
-        opacity > 0, emit(mix(line_color(), skin_color(), 0.3), (inner.strength + outer.strength) * opacity * 0.3)
-    )
+@material(SKIN)
+def ink_globe() -> Socket:
+    """Empty tiles, the grid and an outline on the near side, and the shells' rims on the far side."""
+    cell = skin_cell()
+    cover = skin_cover(cell["Centre"])
+    facing = dot(normalize(local_position()), toward_viewer())
+    on_tile = cell["Tile"] < _TILE_SIZE * cover
+    on_line = cell["Square"] > _LINE_START
+    lattice = emit(line_color(), _compute_lattice_opacity(cover, facing, 0.3, 0.04))
+    skin = choose_shader(on_tile, lattice, emit(_compute_ink_tile_color(facing)))
+    near = choose_shader(facing < 0.075, show_only_where((on_tile + on_line) * has_skin(), skin), emit(line_color()))
+    far = emit(mix(line_color(), skin_color(), 0.3), shell_rim(miss_distance()) * 0.3)
+    return choose_shader(geometry_output("Backfacing"), near, far)
 
 
-@material(diffuse_color=SOLID_SKIN, roughness=1)
+@material(SKIN)
+def ink_cut_skin() -> Socket:
+    facing = absolute(dot(normalize(local_position()), toward_viewer()))
+    opacity = (skin_cell()["Tile"] < _TILE_SIZE) * (1 - 0.4 * geometry_output("Backfacing"))
+    return emit(_compute_ink_tile_color(facing), opacity)
+
+
+@material(SKIN)
 def glazed_skin() -> Socket:
     """A bowl behind the links, and tiles in front of them that the window opens.
 
     Rays other than the camera's meet only the lower half, so that it shadows the ground but lets the lamp shine in.
     """
-    cell = skin_cell(geometry_attribute("cells_along"))
+    cell = skin_cell()
     inside = geometry_output("Backfacing")
     cover = maximum(maximum(skin_cover(cell["Centre"]), is_cut_open()), inside)
     is_covered = maximum(cell["Tile"] < 0.94 * cover, cover > 0.97)
     is_lower_half = convert_space(local_position(), "OBJECT", "WORLD").xyz()[2] < 0
-    distance = cell["Tile"] / (0.94 * cover) * mix(1, 0.8, inside)
-    return show_only_where(mix(is_lower_half, is_covered, is_camera_ray()), glazed_tile_shader(distance))
+    glaze = glazed_tile_shader(cell["Tile"] / (0.94 * cover) * mix(1, 0.8, inside))
+    return show_only_where(
+        maximum(is_lower_half, is_camera_ray()), show_only_where(maximum(is_covered, 1 - is_camera_ray()), glaze)
+    )
 
 
 SPHERE_LINKS = PartMaterials(links, ink_links, wire)
-SPHERE_DIMMED = PartMaterials(dimmed_links, ink_dimmed_links, glazed_points)
+SPHERE_DIMMED = PartMaterials(dimmed_links, ink_dimmed_links, glazed_dimmed_links)
 SPHERE_TILES = PartMaterials(tiles, ink_tiles, glazed_cells)
 TILE_BACKS = PartMaterials(tile_backs, None, None)
 SPHERE_SOLIDS = PartMaterials(solid_cells, ink_solid_cells, glazed_cells)
 SPHERE_POINTS = PartMaterials(surface_points, ink_surface_points, glazed_points)
-SKIN = PartMaterials(skin, ink_skin, glazed_skin)
-SHELLS = PartMaterials(glow, ink_shells, None)
-HALO = PartMaterials(halo, None, None)
+GLOBE = PartMaterials(globe, ink_globe, glazed_skin)
+CUT_SKIN = PartMaterials(cut_skin, ink_cut_skin, glazed_skin)
+CLOSE_HALO = PartMaterials(close_halo, None, None)

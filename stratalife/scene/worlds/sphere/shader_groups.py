@@ -1,23 +1,34 @@
 """The sphere's window, cells, haze and shells, for the materials of every finish."""
 
 import math
-from typing import NamedTuple
 
 from ...nodes.builder.groups import Float, Vector, group
-from ...nodes.builder.maths import absolute, clamp, dot, floor, fraction, length, maximum, mix, smoothstep, sqrt, vector
+from ...nodes.builder.maths import (
+    absolute,
+    ceil,
+    clamp,
+    dot,
+    floor,
+    fraction,
+    length,
+    maximum,
+    mix,
+    multiply_add,
+    smoothstep,
+    sqrt,
+    tan,
+    vector,
+)
 from ...nodes.builder.shader import geometry_attribute, geometry_output, instance_attribute, local_position
 from ...nodes.builder.sockets import Socket
-from ...nodes.formulas.tiles import tile_distance
+from ...nodes.builder.sockets import math as scalar_math
 from ...nodes.formulas.window import window_cover
 from ...nodes.materials.palette import highlighted
-from ...nodes.materials.viewer import miss_distance, seen_in_object_space, toward_viewer, viewer_position
-from .formulas import cube_angles, dominant_axis, inflate
-
-HALO_RADIUS = 2.0
+from ...nodes.materials.viewer import seen_in_object_space, toward_viewer, viewer_position
 
 
 def is_cut_open() -> Socket:
-    return length(instance_attribute("cut", "Vector")) > 0
+    return length(instance_attribute("cut", "Vector"))
 
 
 def is_visible_side() -> Socket:
@@ -31,41 +42,29 @@ def solid_cell_opacity(outward: Socket) -> Socket:
 
 
 @group
-def outside() -> Socket:
-    """1 for a viewer well outside the globe, falling to 0 before one gets in."""
-    return smoothstep(1.02, 1.8, length(viewer_position()))
-
-
-def shell_opacity() -> Socket:
-    """Return 1 on the side where shells are drawn: the globe's near side, or its far side as the viewer comes close."""
-    return mix(outside(), 1 - outside(), geometry_output("Backfacing"))
-
-
-@group
 def skin_cover(direction: Vector) -> Socket:
     """From 0 where the window has opened the skin, to 1 where it is whole."""
-    view = seen_in_object_space(direction)
-    return window_cover(vector(view["Right"], view["Up"], view["Facing"]), instance_attribute("window", "Vector"))
+    return window_cover(seen_in_object_space(direction)["Seen"], instance_attribute("window", "Vector"))
 
 
 @group
 def cover_overhead() -> Socket:
-    """The skin's cover where the line of sight to this point enters the globe."""
+    """The skin's cover where the line of sight to this point enters the globe. It fades as the viewer comes close."""
     to_viewer = toward_viewer()
     nearest = local_position() - to_viewer * dot(local_position(), to_viewer)
-    entry = nearest + to_viewer * sqrt(maximum(1 - dot(nearest, nearest), 0))
-    return skin_cover(entry) * (dot(entry, instance_attribute("cut", "Vector")) < 1e-6) * outside()
+    entry = nearest + to_viewer * sqrt(1 - dot(nearest, nearest))
+    is_uncut = dot(entry, instance_attribute("cut", "Vector")) < 1e-6
+    return skin_cover(entry) * smoothstep(1.02, 1.8, length(viewer_position()), 0, is_uncut)
 
 
 @group
 def clearness() -> Socket:
     """Below 1 for links on the far side, which would streak the core, and for those just under the skin."""
     radius = length(local_position())
-    # With few cells alive there is little in front to confuse, and all of it may be on the far side.
-    sparse = smoothstep(0.03, 0.11, instance_attribute("crowding"), 0.55, 0)
-    far = maximum(maximum(smoothstep(0.1, 0.45, radius, 0.55, 0.08), sparse), 0.7 * is_cut_open())
-    clear = smoothstep(-0.6, 0.4, seen_in_object_space(local_position())["Facing"], far, 1)
-    return clear * (1 - cover_overhead() * smoothstep(0.45, 0.8, radius, 0, 0.85 - sparse))
+    least, under_skin, _ = instance_attribute("haze", "Vector").xyz()
+    far = maximum(smoothstep(0.1, 0.45, radius, 0.55, 0.08), least)
+    clear = smoothstep(-0.6, 0.4, dot(local_position(), toward_viewer()) / radius, far, 1)
+    return clear * (1 - cover_overhead() * smoothstep(0.45, 0.8, radius, 0, under_skin))
 
 
 @group
@@ -82,42 +81,41 @@ def hollow_tile() -> Socket:
 
 
 @group
-def skin_cell(size: Float) -> dict[str, Socket]:
-    """The cell under this point: its centre, and how far out in it the point is, as a tile and as a square."""
-    face = dominant_axis(local_position())
-    face_axes = 1 - absolute(face)
-    grid = (cube_angles(local_position()) + 1) * (size / 2)
-    offset = (fraction(grid) * 2 - 1) * face_axes
-    x, y, z = absolute(offset).xyz()
-    longer = maximum(maximum(x, y), z)
+def skin_cell() -> dict[str, Socket]:
+    """The cell under this point: the direction of its centre, and how far out in it the point is.
+
+    That distance is given both as on a rounded tile and as on a square. Nearly every ray that meets the globe comes
+    here, so it works on all three axes at once, in as few nodes as it can.
+    """
+    cells_along, cell_angle, _ = geometry_attribute("grid", "Vector").xyz()
+    reach = absolute(local_position())
+    x, y, z = reach.xyz()
+    longest = maximum(maximum(x, y), z)
+    angles = vector(*(scalar_math("ARCTANGENT", part) for part in (local_position() / longest).xyz()))
+    face_axes = ceil(longest - reach)
+    offset = (fraction(multiply_add(angles, 1 / cell_angle, cells_along / 2)) - 0.5) * face_axes
+    distances = absolute(offset + offset)
+    squares = distances * distances
+    u, v, w = distances.xyz()
     return {
-        "Centre": inflate(((floor(grid) + 0.5) * (2 / size) - 1) * face_axes + face),
-        "Tile": tile_distance(longer, x + y + z - longer),
-        "Square": longer,
+        "Centre": tan(angles - offset * cell_angle),
+        "Tile": dot(squares * squares, distances) ** 0.2,
+        "Square": maximum(maximum(u, v), w),
     }
 
 
+def has_skin() -> Socket:
+    return geometry_attribute("grid", "Vector").xyz()[2]
+
+
 @group
-def shell_rim(generation: Float, miss: Float) -> dict[str, Socket]:
-    """How strongly a shell shows to a line of sight that passes this far from the centre, and its radius."""
-    present, steepness, _ = geometry_attribute("shells", "Vector").xyz()
-    strength, oldest, _ = geometry_attribute("rims", "Vector").xyz()
-    radius = clamp((generation + 1) / (present + 1)) ** steepness
-    graze = (1 - sqrt(clamp(1 - (miss / radius) ** 2))) ** 3
-    visibility = smoothstep(0.85, 1, radius, 1, 0) * clamp(generation - oldest)
-    return {"Strength": strength * graze * visibility * (1 - 0.8 * cover_overhead()), "Radius": radius}
-
-
-class Rim(NamedTuple):
-    strength: Socket
-    radius: Socket
-
-
-def find_nearest_rims() -> list[Rim]:
-    """Return the rims of the two shells just outside the line of sight."""
+def shell_rim(miss: Float) -> Socket:
+    """How strongly the next shell outward shows, to a line of sight that passes this far from the centre."""
     present, steepness, step = geometry_attribute("shells", "Vector").xyz()
-    miss = miss_distance()
+    strength, oldest, _ = geometry_attribute("rims", "Vector").xyz()
     grazed_generation = (present + 1) * miss ** (1 / steepness) - 1
-    next_shell = (floor(grazed_generation / step) + 1) * step
-    rims = [shell_rim(next_shell, miss), shell_rim(next_shell + step, miss)]
-    return [Rim(rim["Strength"], rim["Radius"]) for rim in rims]
+    generation = multiply_add(floor(grazed_generation / step), step, step)
+    radius = ((generation + 1) / (present + 1)) ** steepness
+    ratio = miss / radius
+    graze = (1 - sqrt(1 - ratio * ratio)) ** 3
+    return graze * smoothstep(0.85, 1, radius, clamp(generation - oldest) * strength, 0)

@@ -7,6 +7,7 @@ from ...figure.inputs import SIDES
 from ...nodes.builder.geometry import (
     attribute,
     delete,
+    is_viewport,
     join,
     position,
     rotate_vector,
@@ -18,26 +19,41 @@ from ...nodes.builder.geometry import (
     transform,
 )
 from ...nodes.builder.groups import Bool, Float, Geometry, Vector, group
-from ...nodes.builder.maths import absolute, cross, dot, length, maximum, normalize, vector
+from ...nodes.builder.maths import (
+    absolute,
+    cross,
+    dot,
+    length,
+    maximum,
+    mix,
+    normalize,
+    smoothstep,
+    sqrt,
+    vector,
+)
 from ...nodes.builder.sockets import FloatOrSocket, Socket, Value, node
-from ...nodes.formulas.window import window_cover
+from ...nodes.formulas.spectrum import brightest_channel, deepened
+from ...nodes.formulas.window import window_aim, window_cover
 from ...nodes.groups.cells import loose_tiles, tile
+from ...nodes.groups.halo import camera_axes, rings
 from ...nodes.groups.inputs import TreeInputs
 from ...nodes.groups.shells import find_smallest_shell, shell_radius
+from ...nodes.materials.viewer import key_light
 from ..stacked_tree import StackedTree
 from .formulas import cube_angles, dominant_axis, inflate
 from .materials import (
-    HALO,
-    SHELLS,
-    SKIN,
+    CLOSE_HALO,
+    CLOSE_HALO_HEIGHT,
+    CUT_SKIN,
+    GLOBE,
     SPHERE_DIMMED,
     SPHERE_LINKS,
     SPHERE_POINTS,
     SPHERE_SOLIDS,
     SPHERE_TILES,
     TILE_BACKS,
+    halo_falloff,
 )
-from .shader_groups import HALO_RADIUS
 
 SKIN_RADIUS = 1.002
 _SIZE = SIDES[0]
@@ -56,7 +72,7 @@ class SphereTree(StackedTree):
     def __init__(self, inputs: TreeInputs) -> None:
         super().__init__(inputs)
         self.cut = cut_side(inputs["view.cut"], inputs["view.cut_fixed"], inputs["view.cut_direction"], self.turn)
-        self.window = vector(*(inputs[f"view.{name}"] for name in ("window", "window_right", "window_up")))
+        self.window = window_aim(*(inputs[f"view.{name}"] for name in ("window", "window_right", "window_up", "skin")))
         self.cell_width = math.pi / 2 / inputs[_SIZE]
         self.present_depth = tile_radius(self.cell_width)
         self.cell_count = 6 * inputs[_SIZE] ** 2
@@ -84,7 +100,15 @@ class SphereTree(StackedTree):
         return self.inputs["view.cut"], dot(position(), self.cut)
 
     def get_material_attributes(self) -> dict[str, Value]:
-        return {**super().get_material_attributes(), "window": self.window, "cut": self.cut}
+        # With few cells alive there is little in front to confuse, and all of it may be on the far side.
+        sparse = smoothstep(0.03, 0.11, self.compute_crowding(), 0.55, 0)
+        return {
+            **super().get_material_attributes(),
+            "window": self.window,
+            "cut": self.cut,
+            "haze": vector(maximum(sparse, 0.7 * self.inputs["view.cut"]), 0.85 - sparse, 0),
+            "shadow": mix(self.style.skin_color / brightest_channel(self.style.skin_color), 1, 0.31),
+        }
 
     def build_tile(self, dome: Value = 0) -> Socket:
         dome = self.cell_width * 0.1
@@ -94,19 +118,31 @@ class SphereTree(StackedTree):
     def build_scenery(self) -> list[Socket]:
         inputs = self.inputs
         style = self.style
-        globe = shade_smooth(node("GeometryNodeMeshUVSphere", 96, 48, 1.0))
-        shells = store_attributes(
-            set_position(globe, position() * 0.999),
+        is_cut = inputs["view.cut"]
+        has_skin = inputs["view.skin"]
+        ball = shade_smooth(node("GeometryNodeMeshUVSphere", 96, 48, 1.0))
+
+        # A cut shows the far side's living tiles from within, so the body moves out behind them.
+        globe = store_attributes(
+            style.store_body(transform(ball, Scale=switch(is_cut, SKIN_RADIUS, self.present_depth + 0.004))),
+            grid=vector(inputs[_SIZE], self.cell_width, has_skin > is_cut),
             shells=vector(self.present, self.steepness, self.compute_rim_step(9)),
             rims=vector(inputs["look.shells"], self.oldest, 0),
-            **style.spectrum_colors,
+            core=deepened(style.spectrum_colors["color_3"], 1.4) * mix(0.5, 0.2, style.highlighted),
+            spark=style.spectrum_colors["color_1"] * (smoothstep(0, 2, self.present, 0, 1.2) * (1 - style.highlighted)),
+            **style.compute_scenery_colors(0.17, 0.88),
         )
-        skin = switch(length(self.cut) > 0, globe, far_half(globe, self.cut))
-        skin = store_attributes(skin, cells_along=inputs[_SIZE] * 1)
+        is_empty = inputs.is_set_to("look.finish", "lit") > (has_skin > is_cut)
+        half = transform(far_half(ball, self.cut), Scale=SKIN_RADIUS)
+        half = store_attributes(half, grid=vector(inputs[_SIZE], self.cell_width, 1))
+
+        halo = inputs["view.halo"]
+        close_halo = store_attributes(transform(ball, Scale=1 + CLOSE_HALO_HEIGHT), halo=halo)
         return [
-            style.apply_material(set_position(skin, position() * SKIN_RADIUS), SKIN),
-            style.apply_material(shells, SHELLS),
-            style.apply_material(node("GeometryNodeMeshUVSphere", 64, 32, HALO_RADIUS), HALO),
+            switch(is_empty, style.apply_material(globe, GLOBE), None),
+            switch(is_cut * has_skin, None, style.apply_material(half, CUT_SKIN)),
+            switch(is_viewport() * halo > 0, None, style.apply_material(close_halo, CLOSE_HALO)),
+            self.draw_halo(halo_ring(style.line_color, self.turn)),
         ]
 
     def build_solid_scenery(self) -> list[Socket]:
@@ -115,9 +151,21 @@ class SphereTree(StackedTree):
         grid = node("GeometryNodeMeshCube", 2, vertex_count, vertex_count, vertex_count)
         in_camera_space = rotate_vector(rotate_vector(position(), self.turn), scene_camera()["Rotation"], invert=True)
         cover = switch(length(self.cut) > 0, window_cover(in_camera_space, self.window), dot(position(), self.cut) < 0)
-        return [
-            store_attributes(loose_tiles(set_position(grid, inflate(position())), cover), light=self.style.skin_color)
-        ]
+        tiles = loose_tiles(set_position(grid, inflate(position())), cover * self.inputs["view.skin"])
+        return [store_attributes(tiles, light=self.style.skin_color)]
+
+
+@group
+def halo_ring(color: Vector, turn: Vector) -> Socket:
+    """A collar on the outline that the scene camera sees, with its light. It is wider toward the key light."""
+    ring = rings()
+    key = key_light(ring["Outward"])
+    height = ring["Across"] ** 2 * mix(0.05, 0.62, key)
+    light = color * (key**1.5 * halo_falloff(height) * smoothstep(0.55, 1, ring["Across"], 1, 0))
+    distance = camera_axes(turn)["Distance"]
+    outline = ring["Outward"] * sqrt(1 - distance**-2) + vector(0, 0, 1 / distance)
+    collar = set_position(store_attributes(ring["Mesh"], light=light), outline * (1 + height))
+    return switch(distance > 1.01, None, collar)
 
 
 @group

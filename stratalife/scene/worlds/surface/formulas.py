@@ -40,5 +40,5 @@ def surface_cover(place: Vector, normal: Vector, window: Vector) -> Socket:
     direction = vector(right, up, sqrt(maximum(1 - right * right - up * up, 0.1)))
     outline = smoothstep(0.18, 0.58, absolute(facing), 1, 0)
     # A window that is opened all the way leaves nothing.
-    kept = maximum(outline, MIN_COVER) * smoothstep(math.radians(130), math.pi, window.xyz()[0], 1, 0)
+    kept = maximum(outline, MIN_COVER) * smoothstep(math.radians(130), math.pi, length(window), 1, 0)
     return maximum(window_cover(direction, window), kept)

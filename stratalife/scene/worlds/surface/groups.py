@@ -14,9 +14,10 @@ from ...nodes.builder.geometry import (
     switch,
 )
 from ...nodes.builder.groups import Bool, Float, Geometry, Int, Vector, group
-from ...nodes.builder.maths import absolute, cos, cross, length, maximum, minimum, normalize, vector
+from ...nodes.builder.maths import absolute, cos, cross, length, maximum, normalize, vector
 from ...nodes.builder.sockets import Socket, node
 from ...nodes.builder.sockets import math as scalar_math
+from ...nodes.groups.cells import combine_axes
 from ...nodes.groups.links import curved_links, link_lines, link_ranges, straight_links
 from .formulas import polygon_distance
 
@@ -39,14 +40,6 @@ def polygon_tile(corners: Float, solid: Bool) -> Socket:
     swollen = outline * length(flat) ** 0.25 + vector(0, 0, z / maximum(absolute(z), 1e-4) ** 0.5 * 0.3 + 0.1)
     slab = set_position(node("GeometryNodeMeshUVSphere", corners * 8, 10, 1.0), swollen)
     return shade_smooth(switch(solid, disc, slab))
-
-
-@group
-def polygon_instances(cloud: Geometry, shapes: Geometry, corners: Float, x: Vector, y: Vector, z: Vector) -> Socket:
-    """On each point, the shape that has its number of corners, with these three axes."""
-    shape = minimum(corners - TILE_CORNERS[0], len(TILE_CORNERS) - 1)
-    instances = node("GeometryNodeInstanceOnPoints", cloud, Instance=shapes, Pick_Instance=True, Instance_Index=shape)
-    return node("GeometryNodeSetInstanceTransform", instances, Transform=_combine_axes(x, y, z, position()))
 
 
 @group
@@ -93,13 +86,4 @@ def followed_skin(skin: Geometry, source: Geometry, middle: Vector, radius: Floa
 
 
 def _combine_face_axes(across: Socket, up: Socket, centre: Socket) -> Socket:
-    return _combine_axes(across, up, normalize(cross(across, up)), centre)
-
-
-def _combine_axes(*columns: Socket) -> Socket:
-    parts = {
-        f"Column_{column}_Row_{row}": part
-        for column, axis in enumerate(columns, start=1)
-        for row, part in enumerate(axis.xyz(), start=1)
-    }
-    return node("FunctionNodeCombineMatrix", **parts)
+    return combine_axes(across, up, normalize(cross(across, up)), centre)

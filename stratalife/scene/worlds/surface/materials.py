@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 from ...nodes.builder.groups import group, material
-from ...nodes.builder.maths import absolute, clamp, dot, length, maximum, mix, normalize, smoothstep, vector
+from ...nodes.builder.maths import absolute, clamp, dot, length, maximum, mix, normalize, smoothstep
 from ...nodes.builder.shader import (
-    add_light,
+    choose_shader,
     convert_space,
     emit,
     geometry_attribute,
@@ -17,14 +17,16 @@ from ...nodes.builder.shader import (
 from ...nodes.builder.sockets import Socket
 from ...nodes.materials.glow import read_cell_light, solid_shade
 from ...nodes.materials.ink import ink_dimmed_links, shade_ink, wash_on_paper
-from ...nodes.materials.lit import glazed_cells, glazed_points, glazed_tile_shader, wire
+from ...nodes.materials.light import get_body, shine, soft_light, stand_in_for_figure
+from ...nodes.materials.lit import glazed_cells, glazed_dimmed_links, glazed_points, glazed_tile_shader, wire
 from ...nodes.materials.palette import (
-    SOLID_CELL,
-    SOLID_DIMMED,
-    SOLID_LINKS,
-    SOLID_SKIN,
+    CELLS,
+    DIMMED,
+    LINKS,
+    SKIN,
     highlighted,
     line_color,
+    paper_color,
     shadow_tint,
     skin_color,
 )
@@ -56,10 +58,7 @@ def surface_tile() -> dict[str, Socket]:
     centre = geometry_attribute("centre", "Vector")
     place = seen_in_object_space(centre)
     view = seen_in_object_space(_get_outward())
-    seen = vector(place["Right"], place["Up"], 0) * length(centre)
-    cover = surface_cover(
-        seen, vector(view["Right"], view["Up"], view["Facing"]), instance_attribute("window", "Vector")
-    )
+    cover = surface_cover(place["Seen"] * length(centre), view["Seen"], instance_attribute("window", "Vector"))
     # A sheet that is seen from behind opens, to show the history on its front.
     is_behind = view["Facing"] < 0
     lifted_cover = mix(1, smoothstep(-0.5, -0.1, view["Facing"], 0.4, 1), _is_sheet())
@@ -105,69 +104,73 @@ def _get_cell_opacity(outward: Socket) -> Socket:
 
 
 def _solid_cell_shader(outward: Socket, read_attribute: Callable[..., Socket]) -> Socket:
-    return emit(read_cell_light(outward["Key"], read_attribute) * solid_shade(), _get_cell_opacity(outward))
+    return shine(read_cell_light(outward["Key"], read_attribute) * solid_shade(), _get_cell_opacity(outward))
 
 
-@material(diffuse_color=SOLID_LINKS)
+@material(LINKS)
 def surface_links() -> Socket:
-    return emit(geometry_attribute("light", "Vector") * surface_haze() * outline_shading())
+    return shine(geometry_attribute("light", "Vector") * surface_haze() * outline_shading())
 
 
-@material(diffuse_color=SOLID_DIMMED, surface_render_method="BLENDED")
+@material(DIMMED)
 def dimmed_surface_links() -> Socket:
-    light = add_light(geometry_attribute("light", "Vector") * surface_haze() * 0.6)
+    light = soft_light(geometry_attribute("light", "Vector") * surface_haze() * 0.6)
     return show_only_where(1 - geometry_output("Backfacing"), light)
 
 
-@material(diffuse_color=SOLID_CELL, roughness=1)
+@material(CELLS)
 def face_tiles() -> Socket:
     key = mix(0.35, 1, seen_from_viewer(geometry_output("Normal"))["Key"])
-    return _show_tile(emit(read_cell_light(key, instance_attribute) * (0.95 + 0.5 * _get_tile_border())))
+    return _show_tile(shine(read_cell_light(key, instance_attribute) * (0.95 + 0.5 * _get_tile_border())))
 
 
-@material(diffuse_color=SOLID_CELL, roughness=1)
+@material(CELLS)
 def face_solids() -> Socket:
     return _solid_cell_shader(seen_in_object_space((0, 0, 1)), instance_attribute)
 
 
-@material(diffuse_color=SOLID_CELL, roughness=1)
+@material(CELLS)
 def face_points() -> Socket:
     return _solid_cell_shader(seen_in_object_space(_get_outward()), geometry_attribute)
 
 
-@material(diffuse_color=SOLID_SKIN, roughness=1)
+@material(SKIN, is_lamp=True)
 def face_skin() -> Socket:
+    """Empty tiles, over a body that is the far side of a closed surface, or else lies between the tiles."""
     tile = surface_tile()
     edge = smoothstep(0.55, 1, tile["Distance"], 1, 1.5)
     # Dots are brighter than whole tiles, or they would be lost against the dark.
     brightness = mix(tile["Key"] ** 2, 1.1, smoothstep(0.3, 0.7, tile["Size"], 0.8, 0)) * mix(0.66, 0.3, highlighted())
-    rim = tile["Key"] * 0.9 * clamp(1 - tile["Facing"]) ** 4 * line_color()
-    color = edge * brightness * skin_color() + rim
-    return show_only_where(_is_near_side(), emit(color, tile["Distance"] < 1))
+    rim = tile["Key"] * instance_attribute("shape", "Vector").xyz()[2] * 0.9 * clamp(1 - tile["Facing"]) ** 4
+    color = skin_color() * (edge * brightness) + line_color() * rim
+    body = emit(paper_color(), get_body())
+    gap = show_only_where(maximum(geometry_output("Backfacing") > _is_sheet(), _is_lifted() > tile["Behind"]), body)
+    near = choose_shader(tile["Distance"] < 1, gap, shine(color))
+    return stand_in_for_figure(choose_shader(_is_near_side(), body, near))
 
 
-@material(diffuse_color=SOLID_LINKS)
+@material(LINKS)
 def ink_surface_links() -> Socket:
     return emit(wash_on_paper(geometry_attribute("light", "Vector"), smoothstep(0, 0.8, surface_clearness(), 0.07, 1)))
 
 
-@material(diffuse_color=SOLID_CELL, roughness=1)
+@material(CELLS)
 def ink_face_tiles() -> Socket:
     return _show_tile(emit(instance_attribute("light", "Vector")))
 
 
-@material(diffuse_color=SOLID_CELL, roughness=1)
+@material(CELLS)
 def ink_face_solids() -> Socket:
     return emit(shade_ink(instance_attribute("light", "Vector")), _get_cell_opacity(seen_in_object_space((0, 0, 1))))
 
 
-@material(diffuse_color=SOLID_CELL, roughness=1)
+@material(CELLS)
 def ink_face_points() -> Socket:
     opacity = _get_cell_opacity(seen_in_object_space(_get_outward()))
     return emit(shade_ink(geometry_attribute("light", "Vector")), opacity)
 
 
-@material(diffuse_color=SOLID_SKIN, roughness=1)
+@material(SKIN)
 def ink_face_skin() -> Socket:
     tile = surface_tile()
     paper = wash_on_paper(skin_color(), mix(0.95, 0.6, highlighted()))
@@ -175,7 +178,7 @@ def ink_face_skin() -> Socket:
     return show_only_where(_is_near_side(), emit(color, tile["Distance"] < 1))
 
 
-@material(diffuse_color=SOLID_SKIN, roughness=1)
+@material(SKIN)
 def glazed_face_skin() -> Socket:
     """Tiles that the window opens, in front of a bowl. Light meets only the faces that point down, and so shines in."""
     tile = surface_tile()
@@ -188,7 +191,7 @@ def glazed_face_skin() -> Socket:
 
 
 SURFACE_LINKS = PartMaterials(surface_links, ink_surface_links, wire)
-SURFACE_DIMMED = PartMaterials(dimmed_surface_links, ink_dimmed_links, glazed_points)
+SURFACE_DIMMED = PartMaterials(dimmed_surface_links, ink_dimmed_links, glazed_dimmed_links)
 FACE_TILES = PartMaterials(face_tiles, ink_face_tiles, glazed_cells)
 FACE_SOLIDS = PartMaterials(face_solids, ink_face_solids, glazed_cells)
 FACE_POINTS = PartMaterials(face_points, ink_face_points, glazed_points)

@@ -16,14 +16,15 @@ from ...nodes.builder.geometry import (
     switch,
     transform,
 )
-from ...nodes.builder.maths import clamp, cross, dot, length, maximum, mix, sqrt, vector
+from ...nodes.builder.maths import clamp, cross, dot, length, maximum, minimum, mix, sqrt, vector
 from ...nodes.builder.sockets import Socket, Value, node
-from ...nodes.groups.cells import loose_tiles
+from ...nodes.formulas.window import window_aim
+from ...nodes.groups.cells import loose_tiles, place_variants
 from ...nodes.groups.inputs import TreeInputs
 from ...nodes.groups.shells import find_smallest_shell, shell_radius
 from ..stacked_tree import StackedTree
 from .formulas import surface_cover
-from .groups import TILE_CORNERS, followed_skin, get_vector, polygon_instances, polygon_tile, surface_link_curves
+from .groups import TILE_CORNERS, followed_skin, get_vector, polygon_tile, surface_link_curves
 from .materials import FACE_POINTS, FACE_SKIN, FACE_SOLIDS, FACE_TILES, SURFACE_DIMMED, SURFACE_LINKS
 
 TILE_LIFT = 0.08
@@ -53,7 +54,7 @@ class SurfaceTree(StackedTree):
         facts = sample_index(self.rest_skin, get_vector("surface"), 0, "FACE")
         self.cell_width, self.is_sheet, self.cell_count = facts.xyz()
         self.is_lifted = index_switch(inputs["view.past"], [self.is_sheet, 0.0, 0.0, 1.0])
-        self.window = vector(*(inputs[f"view.{name}"] for name in ("window", "window_right", "window_up")))
+        self.window = window_aim(*(inputs[f"view.{name}"] for name in ("window", "window_right", "window_up", "skin")))
         self.horizon = switch(inputs["view.horizon"] > 0, SURFACE_HORIZON, inputs["view.horizon"])
         self.steepness = inputs["view.gradient"] * maximum((self.present + 1) / self.horizon, 1)
 
@@ -118,7 +119,7 @@ class SurfaceTree(StackedTree):
         return self.style.sample_spectrum(mix(0.045 * self.style.glowing, 1, attribute("depth")))
 
     def get_material_attributes(self) -> dict[str, Value]:
-        shape = vector(self.is_lifted, self.is_sheet, 0)
+        shape = vector(self.is_lifted, self.is_sheet, self.inputs["view.halo"])
         return {**super().get_material_attributes(), "window": self.window, "shape": shape}
 
     def build_tile(self, dome: Value = 0) -> Socket:
@@ -129,13 +130,18 @@ class SurfaceTree(StackedTree):
 
     def instance_cell_shape(self, cells: Socket, shape: Socket) -> Socket:
         corners = self._read_face(self.skin, attribute("corners"), attribute("record", "INT"))
-        tiles = polygon_instances(
-            cells, shape, corners, *(axis * attribute("weight") for axis in self.compute_cell_axes())
+        variant = minimum(corners - TILE_CORNERS[0], len(TILE_CORNERS) - 1)
+        tiles = place_variants(
+            cells, shape, variant, *(axis * attribute("weight") for axis in self.compute_cell_axes())
         )
         return switch(self.inputs.is_set_to("look.cells", "tiles"), super().instance_cell_shape(cells, shape), tiles)
 
     def build_scenery(self) -> list[Socket]:
-        return [self.style.apply_material(self.skin, FACE_SKIN)]
+        return [
+            switch(
+                self.inputs["view.skin"], None, self.style.apply_material(self.style.store_body(self.skin), FACE_SKIN)
+            )
+        ]
 
     def build_solid_scenery(self) -> list[Socket]:
         """Return the skin as separate tiles, with the window opened toward the scene camera."""
@@ -143,7 +149,7 @@ class SurfaceTree(StackedTree):
             rotate_vector(rotate_vector(get_vector(name), self.turn), scene_camera()["Rotation"], invert=True)
             for name in ("centre", "outward")
         )
-        cover = maximum(surface_cover(centre, outward, self.window), self.is_lifted)
+        cover = maximum(surface_cover(centre, outward, self.window), self.is_lifted) * self.inputs["view.skin"]
         return [store_attributes(loose_tiles(self.skin, cover), light=self.style.skin_color)]
 
     def to_object_space(self, instances: Socket) -> Socket:

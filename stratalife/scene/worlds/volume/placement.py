@@ -62,7 +62,8 @@ class VolumePlacement(LatticePlacement):
         outward = SLICED_SIDES[self._axis]
         sliced = inputs["view.slice"] & ((centres - inputs["view.layer"]) @ outward > 0)
         edge = peel_edge(self.measure_spread(alive), inputs["view.peel"]) if inputs["view.peel"] else math.inf
-        uncut: Flags = ~sliced & ((centres - self._middle) @ outward < edge)
+        peeled_sides = np.array(SLICED_SIDES if inputs["view.peel_corner"] else [outward])
+        uncut: Flags = ~sliced & (((centres - self._middle) @ peeled_sides.T).min(axis=1) < edge)
         return uncut
 
     def measure_spread(self, alive: Ints) -> float:

@@ -4,12 +4,15 @@ from ....recipe.worlds.volume import ANCESTRY_GENERATIONS, VolumeType
 from ...figure.inputs import FIRST_PICKED, LAST_PICKED, LONGEST_DECAY, SIDES
 from ...figure.storage import Highlight
 from ...nodes.builder.geometry import (
+    as_instances,
     attribute,
     delete,
     index_switch,
     join,
     position,
+    set_material,
     set_position,
+    shade_smooth,
     store_attributes,
     sum_field,
     switch,
@@ -31,15 +34,19 @@ from ...nodes.builder.maths import (
     vector,
 )
 from ...nodes.builder.sockets import FloatOrSocket, Socket, node
+from ...nodes.formulas.spectrum import deepened
 from ...nodes.groups.captions import input_string
+from ...nodes.groups.cells import place_variants
+from ...nodes.groups.halo import aura
 from ...nodes.groups.inputs import TreeInputs
-from ...nodes.groups.lattice import aura, frame, middle
+from ...nodes.groups.lattice import frame, middle
 from ...nodes.groups.links import curved_links, lit_lines
 from ...nodes.groups.records import first_link, living_records
 from ...nodes.groups.strands import parent_generation, prune
-from ...nodes.materials.parts import AURA, LIT_LINKS
+from ...nodes.materials.parts import LIT_LINKS
 from ..tree import FigureTree
-from .materials import CAGE, LAYER_GRID
+from .exposure import exposed_cells
+from .materials import BANDS, CAGE, CLOUD_BODY, LAYER_GRID
 
 SLICED_SIDES = [(1.0, 0.0, 0.0), (0.0, -1.0, 0.0), (0.0, 0.0, 1.0)]
 """For each axis, the side that a slice removes: the one toward the staged camera."""
@@ -62,8 +69,10 @@ class VolumeTree(FigureTree):
         self.position = (position() - self.middle) * self.cell_width
         self.living = living_records(self.history, self.present, inputs[LONGEST_DECAY], inputs["view.trail"])
         population = sum_field(self.living, attribute("weight") ** 2)
-        self.core = inputs.is_set_to("look.depth", "centre") * smoothstep(100, 1500, population)
-        """From 0 to 1, how strongly the centre glows. It takes many cells to make a core."""
+        self.mass = smoothstep(100, 1500, population)
+        """From 0 to 1. It takes many cells to make a body and a core."""
+        self.core = inputs.is_set_to("look.depth", "centre") * self.mass
+        self.depth = cell_depth(self.living, position() - self.middle, inputs["look.depth"])
         self.slice_normal = index_switch(inputs["view.slice_axis"], [vector(*side) for side in SLICED_SIDES])
         self.layer = absolute(self.slice_normal) * inputs["view.layer"]
         self.sliced_away = dot(position() - self.layer, self.slice_normal) - 0.25
@@ -85,8 +94,9 @@ class VolumeTree(FigureTree):
     def build_scenery(self) -> list[Socket]:
         return [
             *self.build_solid_scenery(),
-            self.style.apply_material(aura(self.style.spectrum_colors["color_3"] * self.core), AURA),
-            switch(self.inputs["view.slice"], None, self._draw_layer_grid()),
+            self._draw_body(),
+            self.draw_halo(aura(self.style.skin_color, self.turn, length(self.half))),
+            switch(self.inputs["view.slice"] * self.inputs["view.skin"], None, self._draw_layer_grid()),
         ]
 
     def build_solid_scenery(self) -> list[Socket]:
@@ -102,6 +112,18 @@ class VolumeTree(FigureTree):
         near = index_switch(source, [input_string(label) for label in ("outside", "right", "front", "top")])
         return deep, near
 
+    def instance_cell_shape(self, cells: Socket, shape: Socket) -> Socket:
+        """In the viewport, wrap each cell in a material that tells its depth in Solid shading."""
+        inputs = self.inputs
+        inner = transform(shape, Scale=0.98)
+        shapes = as_instances(*(join(inner, set_material(shape, band())) for band in BANDS))
+        exposure = mix(attribute("depth"), attribute("exposure") * 1.8, inputs["look.occlusion"] * 0.5)
+        axes = (axis * attribute("weight") for axis in self.compute_cell_axes())
+        banded = place_variants(cells, shapes, clamp(exposure, 0, 0.999) * len(BANDS), *axes)
+        is_solid = inputs.is_set_to("look.cells", "cubes") + inputs.is_set_to("look.cells", "spheres")
+        is_banded = self.is_draft * is_solid > self.style.has_user_material("look.cell_material")
+        return switch(is_banded, super().instance_cell_shape(cells, shape), banded)
+
     def _apply_slice(self, geometry: Socket) -> Socket:
         return prune(geometry, self.inputs["view.slice"], self.sliced_away, True)
 
@@ -111,24 +133,53 @@ class VolumeTree(FigureTree):
         style = self.style
         faded = attribute("faded")
         offset = position() - self.middle
-        depth = cell_depth(self.living, offset, inputs["look.depth"])
+        ahead = switch(inputs["view.peel_corner"], dot(offset, self.slice_normal), _find_least_ahead(offset))
+        left = unpeeled(ahead, self.depth["Spread"], inputs["view.peel"])
+        cells = store_attributes(style.store_traits(self._apply_slice(self.living)), weight=attribute("weight") * left)
+        cells = switch(inputs["look.occlusion"] + inputs["look.depth_by_cover"], cells, exposed_cells(cells))
+        exposure = attribute("exposure")
+        cells = store_attributes(
+            cells,
+            depth=self.depth * mix(1, smoothstep(0.02, 0.42, exposure, 0.12, 1), inputs["look.depth_by_cover"]),
+            open_side=attribute("open_side", "FLOAT_VECTOR") * (inputs["look.occlusion"] * 4),
+        )
 
         # All living cells are of one generation, so colouring by generation uses that of their birth.
         color = style.choose_color(self.compute_depth_color(), self.present, attribute("generation") - attribute("age"))
-        cells = store_attributes(style.store_traits(self._apply_slice(self.living)), depth=depth)
         color = style.fade_color(color, mix(1, 0.12, sqrt(faded)))
         tint = maximum(maximum(inputs["look.color_by_depth"], 1 - style.colors_by_radius), sqrt(faded))
         cells = self.color_living_cells(cells, color, tint)
+        cells = store_attributes(cells, light=attribute("light", "FLOAT_VECTOR") * self._compute_shade(exposure))
 
-        size = size_at_depth(attribute("depth"), inputs["look.size_by_depth"])
+        size = size_at_depth(self.depth, inputs["look.size_by_depth"])
         size *= mix(1, DIMMED_SIZE, style.highlighted - attribute("lit"))
-        size *= unpeeled(dot(offset, self.slice_normal), depth["Spread"], inputs["view.peel"])
 
         # `veil` lets a cube turn hollow to show the core, which is needless once the cloud is opened another way.
         opened = maximum(maximum(inputs["view.slice"], inputs["view.peel"]), style.highlighted)
         veil = self.core * inputs["look.see_core"] * smoothstep(0.3, 0.5, attribute("depth")) * (1 - opened)
         cells = store_attributes(cells, weight=attribute("weight") * size, veil=veil)
         return self.draw_cells(set_position(cells, self.position))
+
+    def _compute_shade(self, exposure: Socket) -> Socket:
+        """Return how much light a cell keeps. A glowing core and a highlight keep all. Real lamps need no help."""
+        style = self.style
+        is_shining = style.glowing * self.core * smoothstep(0.15, 0.7, attribute("depth"), 1, 0)
+        amount = self.inputs["look.occlusion"] * (1 - is_shining) * (1 - style.highlighted)
+        amount *= 1 - self.inputs.is_set_to("look.finish", "lit")
+        return mix(1, smoothstep(0, 0.45, exposure, 0.12, 1), amount)
+
+    @in_own_group("Body")
+    def _draw_body(self) -> Socket:
+        """Return a ball inside the cloud, which hides what is behind it, and casts its shadow and its light."""
+        style = self.style
+        x, y, z = self.half.xyz()
+        radius = minimum(self.depth["Spread"] * self.cell_width * 0.9, minimum(minimum(x, y), z))
+        ball = store_attributes(
+            style.store_body(shade_smooth(node("GeometryNodeMeshUVSphere", 32, 16, radius)), self.mass),
+            core=deepened(style.spectrum_colors["color_3"], 1.4) * (self.core * mix(0.9, 0.1, style.highlighted)),
+            halo=self.inputs["view.halo"],
+        )
+        return switch(self.mass, None, style.apply_material(ball, CLOUD_BODY))
 
     @in_own_group("Ancestry")
     def _draw_ancestry(self) -> Socket:
@@ -175,6 +226,12 @@ def cell_depth(living: Geometry, offset: Vector, source: Int) -> dict[str, Socke
     spread = SPREAD * maximum(sqrt(sum_field(living, area * length(offset) ** 2) / sum_field(living, area)), 2)
     depths = [length(offset) / spread, *(0.6 + distance / (1.7 * spread) for distance in (x, -y, z))]
     return {"Depth": clamp(index_switch(source, depths)), "Spread": spread}
+
+
+def _find_least_ahead(offset: Socket) -> Socket:
+    """Return how far an offset lies within the corner between the sliced sides."""
+    x, y, z = (dot(offset, side) for side in SLICED_SIDES)
+    return minimum(minimum(x, y), z)
 
 
 def peel_edge(spread: FloatOrSocket, peel: FloatOrSocket) -> FloatOrSocket:

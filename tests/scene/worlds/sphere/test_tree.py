@@ -154,7 +154,7 @@ def test_the_cut_faces_the_camera_until_it_is_fixed(make, scene):
     for fixed, axis in [(False, 0), (True, 2)]:
         figure.inputs["view.cut_fixed"] = fixed
         assert origins(figure, "Tiles")[:, axis].max() <= 1e-6
-        assert vertices(figure, "Skin")[:, axis].max() < 1e-3
+        assert vertices(figure, "Cut Skin")[:, axis].max() < 1e-3
         assert vertices(figure, "Links")[:, axis].min() < -0.5 < vertices(figure, "Links")[:, axis].max() < 0.2
 
 
@@ -185,6 +185,6 @@ def test_a_world_with_no_life_is_still_a_globe(make):
     figure = make(start_density=0, run_spontaneous=0)
     figure.object.animation_data_clear()
     figure.inputs[PRESENT] = 3.5
-    assert {name for name, found in parts(figure).items() if found} == {"Skin", "Glow", "Halo"}
+    assert {name for name, found in parts(figure).items() if found} == {"Globe", "Close Halo"}
     figure.extend(20)
     assert figure.census() == (3, 384, 0, 0, 0)

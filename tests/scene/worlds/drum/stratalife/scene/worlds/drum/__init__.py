@@ -15,7 +15,7 @@ from ..stacked_tree import StackedTree
 
 class DrumTree(StackedTree):
     world_type = DrumType
-    link_parts = FRAME, FRAME
+    link_materials = FRAME, FRAME
 
     def __init__(self, inputs):
         super().__init__(inputs)
@@ -24,22 +24,22 @@ class DrumTree(StackedTree):
         self.present_depth = 1.0
         self.horizon = self.present + 1
 
-    def depth(self, generation):
+    def compute_depth(self, generation):
         return (generation + 1) / (self.present + 1)
 
-    def oldest_visible(self):
+    def compute_oldest_visible(self):
         return -2.0
 
-    def place(self):
+    def compute_position(self):
         return position() * vector(attribute("depth"), attribute("depth"), 1)
 
-    def link_radius(self):
+    def compute_link_radius(self):
         return self.cell_width * 0.03
 
-    def scenery(self):
+    def build_scenery(self):
         return []
 
-    def solid_scenery(self):
+    def build_solid_scenery(self):
         return []
 
 
