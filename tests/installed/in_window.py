@@ -10,6 +10,8 @@ from pathlib import Path
 import bpy
 from bl_ext.user_default.stratalife.stratalife.scene.figure.figure import find_figures
 from bl_ext.user_default.stratalife.stratalife.scene.stage.backdrop import is_staged
+from bpy_extras.view3d_utils import location_3d_to_region_2d, region_2d_to_origin_3d
+from mathutils import Vector
 
 sys.path.append(str(Path(__file__).parent))
 from undo_walk import undo_and_redo_at_random
@@ -20,6 +22,7 @@ from window import (
     get_figure,
     get_living_cells,
     get_picked_cells,
+    get_point_pixel,
     get_viewport,
     is_idle,
     list_nearest_cells,
@@ -38,6 +41,32 @@ def new_sphere_and_undo():
     assert (find_figures(window.scene.objects), is_staged(window.scene)) == ([], False)
     yield from tap_key("Z", ctrl=True, shift=True)
     assert get_figure().census().generation == 0
+
+
+def click_beside_the_globe():
+    figure = get_figure()
+    area, region = get_viewport()
+    view = area.spaces.active.region_3d
+    beside = view.view_rotation @ Vector((1.25, 0, 0))
+    pixel = get_point_pixel(beside)
+    # On the same line of sight, and well behind the globe.
+    behind = region_2d_to_origin_3d(region, view, pixel).lerp(beside, 2)
+    with bpy.context.temp_override(window=window, area=area, region=region):
+        bpy.ops.mesh.primitive_cube_add(size=0.5, location=behind)
+    cube = window.view_layer.objects.active
+    yield from tap_key("LEFTMOUSE", location_3d_to_region_2d(region, view, figure.object.location))
+    assert window.view_layer.objects.active == figure.object
+    yield from tap_key("LEFTMOUSE", pixel)
+    assert window.view_layer.objects.active == cube
+    bpy.data.objects.remove(cube)
+    yield from tap_key("LEFTMOUSE", location_3d_to_region_2d(region, view, figure.object.location))
+    distance = view.view_distance
+    with bpy.context.temp_override(window=window, area=area, region=region):
+        bpy.ops.view3d.view_selected()
+    yield from tap_key("ESC")
+    edge = get_point_pixel(view.view_rotation @ Vector((0, 1, 0)))
+    assert 0.75 < edge.y / region.height < 1, edge
+    view.view_distance = distance
 
 
 def run_past_the_end():
@@ -299,6 +328,7 @@ def run_steps():
     yield from tap_key("ESC")
     for step in (
         new_sphere_and_undo,
+        click_beside_the_globe,
         run_past_the_end,
         click_cells,
         cancel_long_work,

@@ -13,9 +13,11 @@ from scene.inspection import parts
 
 from stratalife import api
 from stratalife.scene import compat
+from stratalife.scene.figure.data import compute_figure_data
 from stratalife.scene.figure.figure import Figure
 from stratalife.scene.film.film import Film
 from stratalife.scene.output.blend_files import open_scene
+from stratalife.tasks import run_task
 
 STORED = Path(__file__).parent
 EXPECTED = json.loads((STORED / "worlds-2.json").read_text())
@@ -83,3 +85,22 @@ def test_stored_figures_extend_and_keep_their_keyframes(stored):
 @pytest.mark.parametrize("name", PRESET_CELLS)
 def test_a_released_preset_keeps_its_cells(name):
     assert cells_digest(api.simulate(api.load_recipe(name))) == PRESET_CELLS[name]
+
+
+@pytest.mark.thorough
+def test_stored_figures_keep_their_trees_until_rebuild_and_their_keys_after_it(stored):
+    scene, filmed, edited, expected = stored
+    for figure in (filmed, edited):
+        old_tree = figure.inputs.modifier.node_group
+        figure.adjust({"look.link_width": 2})
+        assert (figure.inputs.modifier.node_group, figure.is_outdated) == (old_tree, True)
+        figure.rebuild(run_task(compute_figure_data(figure.stored_recipe)))
+        assert (figure.is_outdated, figure.inputs["look.link_width"], figure.inputs["look.strength"]) == (False, 2, 1)
+    assert all_keys(scene, filmed, edited) == {name: sorted(keys.values()) for name, keys in expected["keys"].items()}
+
+
+@pytest.mark.thorough
+def test_a_setting_that_a_stored_tree_lacks_brings_the_figure_up_to_date(stored):
+    _, _, edited, _ = stored
+    edited.adjust({"view.halo": 0.5})
+    assert (edited.is_outdated, edited.inputs["view.halo"], len(parts(edited)) > 1) == (False, 0.5, True)

@@ -31,11 +31,13 @@ Material = Annotated[Socket, "NodeSocketMaterial"]
 String = Annotated[Socket, "NodeSocketString"]
 Vector = Annotated[Socket, "NodeSocketVector"]
 
+Outputs = Socket | dict[str, Socket]
+
 _P = ParamSpec("_P")
 _Data = TypeVar("_Data", bound=ID)
 
 
-def group(formula: Callable[..., Socket | dict[str, Socket]]) -> Callable[..., Socket]:
+def group(formula: Callable[..., Outputs]) -> Callable[..., Socket]:
     """Make a function into a node group, whose inputs are its parameters. Calling it adds a group node.
 
     The function returns one socket, or several by name. Users see its name, its parameters and those keys in the
@@ -83,19 +85,22 @@ def in_own_group(name: str) -> Callable[[Callable[_P, Socket]], Callable[_P, Soc
 
 def material(
     shared: dict[str, Any] | None = None, is_lamp: bool = False, suffix: str = "", **properties: Any
-) -> Callable[[Callable[[], Socket]], Callable[[], bpy.types.Material]]:
+) -> Callable[[Callable[[], Outputs]], Callable[[], bpy.types.Material]]:
     """Make a function that returns a shader into one that returns a material with these properties.
 
     The material is named after the function and the suffix, and is built the first time that it is asked for.
-    Cycles samples the front of its faces as a light only if it `is_lamp`.
+    Cycles samples the front of its faces as a light only if it `is_lamp`. A function whose shader depends on the
+    render engine returns one for "CYCLES" and one for "EEVEE".
     """
 
-    def decorate(add_shader: Callable[[], Socket]) -> Callable[[], bpy.types.Material]:
+    def decorate(add_shader: Callable[[], Outputs]) -> Callable[[], bpy.types.Material]:
         def build(new_material: bpy.types.Material) -> None:
             tree = compat.ensure_node_tree(new_material)
             tree.nodes.clear()
             with build_in(tree):
-                node("ShaderNodeOutputMaterial", add_shader())
+                shaders = add_shader()
+                for target, shader in (shaders if isinstance(shaders, dict) else {"ALL": shaders}).items():
+                    node("ShaderNodeOutputMaterial", shader, target=target)
             arrange_nodes(tree)
             for name, value in ((shared or {}) | properties).items():
                 setattr(new_material, name, value)

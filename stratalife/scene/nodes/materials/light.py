@@ -16,6 +16,8 @@ from ..builder.sockets import Socket, Value
 from .palette import paper_color
 
 _OPACITY_PER_LIGHT = 1.6
+_MIN_FRONT_TRANSMISSION = 0.7
+"""Or the core's glow would hide the links in it, which are brighter still."""
 
 
 def _get_strength() -> Socket:
@@ -57,7 +59,7 @@ def light_around_body(color: Vector, body: Float) -> Socket:
     light = color * _get_strength()
     is_back = geometry_output("Backfacing")
     clear = compute_transmission(light)
-    transmission = mix(maximum(clear, body), clear * (1 - body), is_back)
+    transmission = mix(maximum(maximum(clear, body), _MIN_FRONT_TRANSMISSION), clear * (1 - body), is_back)
     return add_light(multiply_add(paper_color(), body * is_back, light), transmission)
 
 

@@ -30,7 +30,7 @@ from ...nodes.builder.sockets import Socket, node
 from ...nodes.materials.cell_shapes import tile_border
 from ...nodes.materials.glow import read_cell_light, solid_shade
 from ...nodes.materials.ink import ink_dimmed_links, shade_ink, wash_on_paper
-from ...nodes.materials.light import get_body, light_around_body, shine, soft_light, stand_in_for_figure
+from ...nodes.materials.light import get_body, light_around_body, light_on_body, shine, soft_light, stand_in_for_figure
 from ...nodes.materials.lit import glazed_cells, glazed_dimmed_links, glazed_points, glazed_tile_shader, wire
 from ...nodes.materials.palette import (
     CELLS,
@@ -147,11 +147,8 @@ def inner_glow(miss: Float) -> Socket:
 
 
 @group
-def globe_surface() -> Socket:
-    """Empty tiles. Between them: the glow within, the bright edge, and the grid's lines where the window is open.
-
-    A viewer inside the globe sees only the glow, on the body.
-    """
+def globe_paint() -> dict[str, Socket]:
+    """The empty tiles, the grid's lines where the window is open, and the bright edge. The inside has none of them."""
     is_front = 1 - geometry_output("Backfacing")
     is_skin = has_skin() * is_front
     cell = skin_cell()
@@ -160,17 +157,37 @@ def globe_surface() -> Socket:
     view = seen_in_object_space(local_position())
     key = view["Key"]
     edge = rim_light(view["Facing"], key) * is_front
-    tile = multiply_add(edge, 1.5, _compute_empty_tile_color(cell["Tile"] / size, key * key))
     lattice = (cell["Square"] > _LINE_START) * is_skin * _compute_lattice_opacity(cover, view["Facing"], 0.54, 0.05)
-    light = multiply_add(line_color(), key * lattice, edge + inner_glow(miss_distance()))
-    return choose_shader(cell["Tile"] < size, light_around_body(light, get_body()), shine(tile))
+    return {
+        "On Tile": cell["Tile"] < size,
+        "Tile": multiply_add(edge, 1.5, _compute_empty_tile_color(cell["Tile"] / size, key * key)),
+        "Line": key * lattice,
+        "Edge": edge,
+    }
+
+
+def _build_cycles_globe() -> Socket:
+    """Return a shader that adds the glow where a ray first meets the globe, so that the far side is cheap."""
+    paint = globe_paint()
+    light = multiply_add(line_color(), paint["Line"], paint["Edge"] + inner_glow(miss_distance()))
+    near = choose_shader(paint["On Tile"], light_around_body(light, get_body()), shine(paint["Tile"]))
+    is_far_side = geometry_output("Backfacing") * (length(viewer_position()) > 1)
+    return choose_shader(is_far_side, near, emit(paper_color(), get_body()))
+
+
+def _build_eevee_globe() -> Socket:
+    """Return a shader that has the glow on the far side, since EEVEE drops the light of a face that is fully clear."""
+    paint = globe_paint()
+    near = choose_shader(paint["On Tile"], shine(line_color(), paint["Line"]), shine(paint["Tile"]))
+    view = seen_in_object_space(local_position())
+    light = inner_glow(miss_distance()) + rim_light(absolute(view["Facing"]), view["Key"])
+    return choose_shader(geometry_output("Backfacing"), near, light_on_body(light, get_body()))
 
 
 @material(SKIN, is_lamp=True)
-def globe() -> Socket:
+def globe() -> dict[str, Socket]:
     """One sphere draws all the scenery, since each surface that a ray crosses costs as much as the links do."""
-    is_far_side = geometry_output("Backfacing") * (length(viewer_position()) > 1)
-    return stand_in_for_figure(choose_shader(is_far_side, globe_surface(), emit(paper_color(), get_body())))
+    return {"CYCLES": stand_in_for_figure(_build_cycles_globe()), "EEVEE": stand_in_for_figure(_build_eevee_globe())}
 
 
 @material(SKIN)
