@@ -115,3 +115,17 @@ def test_the_body_hides_and_shadows_and_the_figure_lights_the_floor(make, scene,
     assert solid["floor"] < 0.5 * clear["floor"]
     sun.energy = 0
     assert measure(light=2)["floor"] > measure(light=0)["floor"] + 0.1
+
+
+@pytest.mark.thorough
+def test_the_glow_does_not_jump_as_the_camera_enters_the_globe(make, scene, tmp_path):
+    add_camera(scene)
+    scene.camera.data.clip_start = 0.1
+    make(**EMPTY, view_window=180, view_skin=False)
+    cores = []
+    for distance in (1.7, 1.4, 1.15, 1.05, 0.95):
+        scene.camera.location.y = -distance
+        scene.camera.data.lens = 50 * distance
+        cores.append(picture(scene, tmp_path / "core.png", 16, 4).mean())
+    assert cores == pytest.approx([cores[0]] * 5, rel=0.1)
+    assert cores[0] > 0.1

@@ -39,6 +39,11 @@ def compute_transmission(light: Socket) -> Socket:
     return maximum(multiply_add(length(light), -_OPACITY_PER_LIGHT, 1), 0)
 
 
+def pure_light(color: Socket) -> Socket:
+    """Return a shader that adds a colour at the look's strength, and hides nothing."""
+    return add_light(color * _get_strength(), 1)
+
+
 @group
 def soft_light(color: Vector) -> Socket:
     """Light in the air."""

@@ -30,7 +30,15 @@ from ...nodes.builder.sockets import Socket, node
 from ...nodes.materials.cell_shapes import tile_border
 from ...nodes.materials.glow import read_cell_light, solid_shade
 from ...nodes.materials.ink import ink_dimmed_links, shade_ink, wash_on_paper
-from ...nodes.materials.light import get_body, light_around_body, light_on_body, shine, soft_light, stand_in_for_figure
+from ...nodes.materials.light import (
+    get_body,
+    light_around_body,
+    light_on_body,
+    pure_light,
+    shine,
+    soft_light,
+    stand_in_for_figure,
+)
 from ...nodes.materials.lit import glazed_cells, glazed_dimmed_links, glazed_points, glazed_tile_shader, wire
 from ...nodes.materials.palette import (
     CELLS,
@@ -190,6 +198,12 @@ def globe() -> dict[str, Socket]:
     return {"CYCLES": stand_in_for_figure(_build_cycles_globe()), "EEVEE": stand_in_for_figure(_build_eevee_globe())}
 
 
+@material(HALO)
+def bubble() -> Socket:
+    """The shells' rims and the core, on a sphere around a camera that is close to the globe or inside it."""
+    return show_only_where(is_camera_ray(), pure_light(inner_glow(miss_distance())))
+
+
 @material(SKIN)
 def cut_skin() -> Socket:
     distance = skin_cell()["Tile"] / _TILE_SIZE
@@ -288,5 +302,6 @@ TILE_BACKS = PartMaterials(tile_backs, None, None)
 SPHERE_SOLIDS = PartMaterials(solid_cells, ink_solid_cells, glazed_cells)
 SPHERE_POINTS = PartMaterials(surface_points, ink_surface_points, glazed_points)
 GLOBE = PartMaterials(globe, ink_globe, glazed_skin)
+BUBBLE = PartMaterials(bubble, None, None)
 CUT_SKIN = PartMaterials(cut_skin, ink_cut_skin, glazed_skin)
 CLOSE_HALO = PartMaterials(close_halo, None, None)

@@ -35,13 +35,14 @@ from ...nodes.builder.sockets import FloatOrSocket, Socket, Value, node
 from ...nodes.formulas.spectrum import brightest_channel, deepened
 from ...nodes.formulas.window import window_aim, window_cover
 from ...nodes.groups.cells import loose_tiles, tile
-from ...nodes.groups.halo import camera_axes, rings
+from ...nodes.groups.halo import camera_axes, facing_camera, rings
 from ...nodes.groups.inputs import TreeInputs
 from ...nodes.groups.shells import find_smallest_shell, shell_radius
 from ...nodes.materials.viewer import key_light
 from ..stacked_tree import StackedTree
 from .formulas import cube_angles, dominant_axis, inflate
 from .materials import (
+    BUBBLE,
     CLOSE_HALO,
     CLOSE_HALO_HEIGHT,
     CUT_SKIN,
@@ -126,12 +127,13 @@ class SphereTree(StackedTree):
         globe = store_attributes(
             style.store_body(transform(ball, Scale=switch(is_cut, SKIN_RADIUS, self.present_depth + 0.004))),
             grid=vector(inputs[_SIZE], self.cell_width, has_skin > is_cut),
-            shells=vector(self.present, self.steepness, self.compute_rim_step(9)),
-            rims=vector(inputs["look.shells"], self.oldest, 0),
-            core=deepened(style.spectrum_colors["color_3"], 1.4) * mix(0.5, 0.2, style.highlighted),
-            spark=style.spectrum_colors["color_1"] * (smoothstep(0, 2, self.present, 0, 1.2) * (1 - style.highlighted)),
-            **style.compute_scenery_colors(0.17, 0.88),
         )
+        # A camera that enters the globe has no near side before it, so a bubble around it takes over the glow.
+        distance = camera_axes(self.turn)["Distance"]
+        handed_over = smoothstep(1.2, 1.6, distance, 1, 0) * ((distance > 1e-6) > is_viewport()) * style.glowing
+        globe = self._store_inner_glow(globe, 1 - handed_over)
+        bubble = facing_camera(transform(ball, Translation=vector(0, 0, distance), Scale=distance / 2), self.turn)
+        bubble = self._store_inner_glow(bubble, handed_over)
         is_empty = inputs.is_set_to("look.finish", "lit") > (has_skin > is_cut)
         half = transform(far_half(ball, self.cut), Scale=SKIN_RADIUS)
         half = store_attributes(half, grid=vector(inputs[_SIZE], self.cell_width, 1))
@@ -140,10 +142,27 @@ class SphereTree(StackedTree):
         close_halo = store_attributes(transform(ball, Scale=1 + CLOSE_HALO_HEIGHT), halo=halo)
         return [
             switch(is_empty, style.apply_material(globe, GLOBE), None),
+            switch(handed_over > 0, None, style.apply_material(bubble, BUBBLE)),
             switch(is_cut * has_skin, None, style.apply_material(half, CUT_SKIN)),
             switch(is_viewport() * halo > 0, None, style.apply_material(close_halo, CLOSE_HALO)),
             self.draw_halo(halo_ring(style.line_color, self.turn)),
         ]
+
+    def _store_inner_glow(self, mesh: Socket, amount: Socket) -> Socket:
+        """Give a mesh the attributes from which its material draws the shells' rims and the core."""
+        style = self.style
+        colors = {
+            "core": deepened(style.spectrum_colors["color_3"], 1.4) * mix(0.5, 0.2, style.highlighted),
+            "spark": style.spectrum_colors["color_1"]
+            * (smoothstep(0, 2, self.present, 0, 1.2) * (1 - style.highlighted)),
+            **style.compute_scenery_colors(0.17, 0.88),
+        }
+        return store_attributes(
+            mesh,
+            shells=vector(self.present, self.steepness, self.compute_rim_step(9)),
+            rims=vector(self.inputs["look.shells"], self.oldest, 0),
+            **{name: amount * color for name, color in colors.items()},
+        )
 
     def build_solid_scenery(self) -> list[Socket]:
         """Return the skin as separate tiles, with the window opened toward the scene camera."""
