@@ -1,6 +1,6 @@
 """Remake the gallery, its animation and the presets' thumbnails: `python3 bootstrap.py gallery [NAME...]`.
 
-A name is a preset's, `looks` or `film`. With none, all are remade.
+A name is a preset's, `looks`, `table` or `film`. With none, all are remade.
 """
 
 import sys
@@ -9,7 +9,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import bpy
 from PIL import Image
+from table_scene import build_table_scene
 
 from stratalife.cli.progress import mute_blender, print_message
 from stratalife.recipe.presets.catalog import DEFAULT_PRESET, list_built_in_files, load_recipe
@@ -24,6 +26,7 @@ from stratalife.tasks import run_task
 PAGE = Path(__file__).with_name("gallery.md")
 PICTURES = PAGE.with_suffix("")
 SIDE, THUMBNAIL = 480, 160
+TABLE_SIZE = 1080, 720
 FILM = {"render.resolution": "400x300", "render.samples": 3, "render.fps": 10}
 FILM_SHOTS = [{"shot": "growth", "seconds": 3}, {"shot": "ancestry", "seconds": 3, "hold": 0.5}]
 
@@ -46,10 +49,23 @@ def still(recipe: Recipe, name: str) -> Any:
     return picture
 
 
+def remake_table() -> None:
+    with tempfile.TemporaryDirectory() as folder, mute_blender():
+        load_empty_scene()
+        scene = bpy.context.scene
+        build_table_scene(scene, load_recipe(DEFAULT_PRESET))
+        scene.render.resolution_x, scene.render.resolution_y = TABLE_SIZE
+        scene.cycles.samples = 24
+        render_still(scene, Path(folder, "table.png"))
+        Image.open(Path(folder, "table.png")).convert("RGB").save(PICTURES / "table.jpg", quality=85, optimize=True)
+
+
 def remake(name: str) -> None:
     if name == "film":
         first, *rest = rendered(load_recipe("story").updated({**FILM, "film.shots": FILM_SHOTS}), every_frame=True)
         first.save(PICTURES / "film.webp", save_all=True, append_images=rest, duration=100, loop=0, quality=45)
+    elif name == "table":
+        remake_table()
     elif name == "looks":
         for look in LOOKS:
             still(load_recipe(DEFAULT_PRESET).updated({"look.name": look}), f"look-{look}")
@@ -76,12 +92,13 @@ def write_page() -> None:
         entries = [(name, name, each.description) for name, each in presets.items() if each.world.kind == kind]
         parts.append(f"## {kind.title()}\n\n{table(entries)}")
     parts.append(f"## Looks\n\n{table([(f'look-{name}', name, look.about) for name, look in LOOKS.items()])}")
+    parts.append("## In a lit room\n\n![The globe on a table in the sun, under AgX](gallery/table.jpg)\n")
     PAGE.write_text("\n".join(parts), encoding="utf-8")
 
 
 if __name__ == "__main__":
     PICTURES.mkdir(exist_ok=True)
-    for each in sys.argv[1:] or [*list_built_in_files(), "looks", "film"]:
+    for each in sys.argv[1:] or [*list_built_in_files(), "looks", "table", "film"]:
         print_message(each)
         remake(each)
     write_page()
