@@ -105,6 +105,10 @@ class GrowingArray:
             self._resize(self.count + self.count // 8)
         return self._rows[start : self.count]
 
+    def copy_rows(self, start: int) -> Ints:
+        """Return a copy of the rows from `start` on."""
+        return self._rows[start : self.count].copy()
+
     def finish(self) -> Ints:
         """Free the spare room and return the rows."""
         self._resize(self.count)

@@ -1,13 +1,16 @@
 """Decaying cells. They can be worked out from the living ones, so a history does not store them."""
 
-from typing import NamedTuple
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from .arrays import NOWHERE, Flags, Ints, find_indices, set_difference
-from .history import History
-from .randomness import RandomDraws
 from .run import Run
+
+if TYPE_CHECKING:
+    from .history import History
 
 
 class DecayingCells(NamedTuple):
@@ -17,7 +20,7 @@ class DecayingCells(NamedTuple):
     states: Ints
     """From 2 up, since 0 is empty and 1 is alive."""
 
-    def advance_to(self, run: Run, generation: int, alive_before: Ints, alive_now: Ints) -> "DecayingCells":
+    def advance_to(self, run: Run, generation: int, alive_before: Ints, alive_now: Ints) -> DecayingCells:
         """Return the decaying cells of `generation`, given that these are those of the generation before."""
         state_count = run.get_step_settings(generation - 1).rule.states
         if state_count == 2:
@@ -30,22 +33,21 @@ class DecayingCells(NamedTuple):
         decaying = decaying._select(np.argsort(decaying.cells, kind="stable"))
         return decaying._select(decaying.states < state_count).drop_edited_cells(run, generation)
 
-    def drop_edited_cells(self, run: Run, generation: int) -> "DecayingCells":
+    def drop_edited_cells(self, run: Run, generation: int) -> DecayingCells:
         """Return these cells without those that the user drew or erased in a generation."""
         return self._select(find_indices(self.cells, run.get_edited_cells(generation)) == NOWHERE)
 
-    def _select(self, selection: slice | Ints | Flags) -> "DecayingCells":
+    def _select(self, selection: slice | Ints | Flags) -> DecayingCells:
         return DecayingCells(self.cells[selection], self.states[selection])
+
+
+NO_DECAYING_CELLS = DecayingCells(np.empty(0, np.int32), np.empty(0, int))
 
 
 def find_decaying_cells(run: Run, history: History, generation: int) -> DecayingCells:
     """Return the decaying cells of a generation, by replaying as many generations as a decay can last."""
-    first_generation = max(generation - (run.max_states - 2), 0)
-    decaying = DecayingCells(np.empty(0, run.world.dtype), np.empty(0, int))
-    if first_generation == 0 and run.max_states > 2:
-        cells, states = run.start.fill(run.world, RandomDraws(run.seed, 0))
-        decaying = DecayingCells(cells[states > 1], states[states > 1]).drop_edited_cells(run, 0)
-
+    first_generation = max(generation - (run.max_states - 2), history.first_generation)
+    decaying = history.origin.decaying if first_generation == history.first_generation else NO_DECAYING_CELLS
     for replayed in range(first_generation + 1, generation + 1):
         decaying = decaying.advance_to(run, replayed, history.alive(replayed - 1), history.alive(replayed))
     return decaying
@@ -53,12 +55,21 @@ def find_decaying_cells(run: Run, history: History, generation: int) -> Decaying
 
 def find_occupied_cells(run: Run, history: History, generation: int) -> tuple[Ints, Ints]:
     """Return the living and the decaying cells of a generation as one sorted array, and their states."""
-    alive = history.alive(generation)
-    decaying = find_decaying_cells(run, history, generation)
+    return join_states(history.alive(generation), find_decaying_cells(run, history, generation))
+
+
+def join_states(alive: Ints, decaying: DecayingCells) -> tuple[Ints, Ints]:
+    """Return living and decaying cells as one sorted array, and their states."""
     cells = np.concatenate([alive, decaying.cells])
     states = np.concatenate([np.ones(len(alive), int), decaying.states])
-    order = np.argsort(cells)
+    order = np.argsort(cells, kind="stable")
     return cells[order], states[order]
+
+
+def split_states(cells: Ints, states: Ints) -> tuple[Ints, DecayingCells]:
+    """Undo `join_states`."""
+    is_alive = states == 1
+    return cells[is_alive], DecayingCells(cells[~is_alive], states[~is_alive].astype(int))
 
 
 def compute_decay_lengths(run: Run, cells: Ints, last_alive: Ints) -> Ints:

@@ -1,7 +1,7 @@
 """Finding whether a run dies, stands still, oscillates or moves, as far as its history proves it."""
 
 from bisect import bisect_left
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -21,14 +21,18 @@ class Fate:
     generation: int = 0
     period: int = 0
     shift: Shift = ()
+    since: int = 0
+    """The first generation that could be looked at."""
 
     def __str__(self) -> str:
+        when = f"generation {self.generation}{' or earlier' if 0 < self.since == self.generation else ''}"
+        unsettled = f"No repeat since generation {self.since}" if self.since else f"Not settled yet at {when}"
         return {
-            "dies": f"Dies at generation {self.generation}",
-            "still": f"Still from generation {self.generation}",
-            "oscillates": f"Oscillates with period {self.period}, from generation {self.generation}",
-            "moves": f"Moves by {self.shift} every {self.period}, from generation {self.generation}",
-            "unsettled": f"Not settled yet at generation {self.generation}",
+            "dies": f"Dies at {when}",
+            "still": f"Still from {when}",
+            "oscillates": f"Oscillates with period {self.period}, from {when}",
+            "moves": f"Moves by {self.shift} every {self.period}, from {when}",
+            "unsettled": unsettled,
             "random": "No fate: cells are added or withheld at random",
         }[self.kind]
 
@@ -38,24 +42,29 @@ def find_fate(run: Run, history: History) -> Fate:
 
     A state that has repeated once repeats for ever, so no state but the last needs to be looked for.
     """
+    return replace(_find_fate_in_span(run, history), since=history.first_generation)
+
+
+def _find_fate_in_span(run: Run, history: History) -> Fate:
+    first = history.first_generation
     last = history.last_generation
-    last_change = max([0, *run.step_changes, *run.drawings])
-    settings = run.get_step_settings(max(last, last_change))
+    earliest = max([first, *run.step_changes, *run.drawings])
+    settings = run.get_step_settings(max(last, earliest))
     populations = np.diff(history.starts)
     if settings.is_random:
         return Fate("random")
-    if last_change > last:
+    if earliest > last:
         return Fate("unsettled", last)
-    if not populations[last] and settings.rule.min_parents > 0:
-        return Fate("dies", int(np.flatnonzero(populations).max(initial=-1)) + 1)
+    if not populations[-1] and settings.rule.min_parents > 0:
+        return Fate("dies", first + int(np.flatnonzero(populations).max(initial=-1)) + 1)
 
-    candidates = np.flatnonzero(populations[last_change:last] == populations[last]) + last_change
+    candidates = np.flatnonzero(populations[earliest - first : -1] == populations[-1]) + earliest
     for generation in reversed(candidates.tolist()):
         period = last - generation
         shift = _find_shift_after_period(run, history, generation, period)
         if shift is None:
             continue
-        cycle_start = _find_cycle_start(run, history, last_change, period)
+        cycle_start = _find_cycle_start(run, history, earliest, period)
         if any(shift):
             return Fate("moves", cycle_start, period, shift)
         return Fate("still" if period == 1 else "oscillates", cycle_start, period, shift)

@@ -60,11 +60,16 @@ def inherit_by_majority(history: History, founder_labels: Ints) -> Task[Ints]:
         labels[links.survival_links[:, 1]] = labels.take(links.survival_links[:, 0])
         parent_labels = labels.take(links.parents)
         votes = (parent_labels[:, None] == parent_labels).sum(axis=0, dtype=np.uint8) * (parent_labels >= 0)
-        hashes = hash_integers(parent_labels.view(np.uint32) + hash_integers(links.children.astype(np.uint32)))
+        hashes = hash_integers(parent_labels.view(np.uint32) + hash_integers(number_records(history, links.children)))
         # From its high bits to its low, a rank holds the votes, the hash and the label. The highest rank wins.
         ranks = (votes.astype(np.int64) << 56) | ((hashes >> 8).astype(np.int64) << 32) | parent_labels.view(np.uint32)
         labels[links.children] = ranks.max(axis=0) & 0xFFFFFFFF
     return labels[:-1]
+
+
+def number_records(history: History, records: Ints) -> Ints:
+    """Return uint32 numbers for records that stay the same when earlier generations are let go."""
+    return records.astype(np.uint32) + np.uint32(history.origin.dropped_records % 2**32)
 
 
 def hash_integers(numbers: Ints) -> Ints:
@@ -80,17 +85,21 @@ def _iterate_generations(history: History) -> Iterator[_GenerationLinks | Progre
     link_starts = history.link_starts
     is_survival = history.is_survival_link
     # One table is made for a batch of generations, because a numpy call on a small array costs as much as on a large.
+    row_count = len(history.generations)
     start = 1
-    while start <= history.last_generation:
+    while start < row_count:
         end = int(np.searchsorted(link_starts, link_starts[start] + _LINKS_PER_BATCH))
-        end = min(max(end, start + 1), history.last_generation + 1)
+        end = min(max(end, start + 1), row_count)
         batch = slice(link_starts[start], link_starts[end])
         children, parents = _make_parent_table(history.links[batch].compress(~is_survival[batch], axis=0))
 
         boundaries = np.searchsorted(children, history.starts[start : end + 1]).tolist()
-        for generation, (low, high) in enumerate(pairwise(boundaries), start):
+        for row, (low, high) in enumerate(pairwise(boundaries), start):
+            if link_starts[row] == link_starts[row + 1]:
+                continue
+            generation = history.first_generation + row
             yield _GenerationLinks(history.survival_links_into(generation), children[low:high], parents[:, low:high])
-        yield Progress("Inheriting", end, history.last_generation + 1)
+        yield Progress("Inheriting", end, row_count)
         start = end
 
 

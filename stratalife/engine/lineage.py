@@ -60,7 +60,7 @@ def find_shared_ancestry(history: History, records: Sequence[int]) -> Flags:
         masks = np.zeros(len(is_shared), np.uint64)
         np.bitwise_or.at(masks, batch, bits)
 
-        for generation in range(history.generation_of(max(batch)), 0, -1):
+        for generation in range(history.generation_of(max(batch)), history.first_generation, -1):
             links = history.links_into(generation)
             parents, children = links.compress(masks.take(links[:, 1]) != 0, axis=0).T
             np.bitwise_or.at(masks, parents, masks.take(children))
@@ -100,16 +100,17 @@ def describe_record(history: History, record: int) -> Portrait:
 def find_oldest_generations(history: History) -> Ints:
     """Return for each record the earliest generation that it can be traced back to."""
     oldest = history.generation.copy()
-    for generation in range(1, history.last_generation + 1):
+    for generation in history.list_linked_generations():
         parents, children = history.links_into(generation).T
         np.minimum.at(oldest, children, oldest[parents])
     return oldest
 
 
-def compute_ages(history: History) -> Ints:
-    """Return for each record the number of generations since its life began."""
+def compute_ages(history: History, first_ages: Ints | int = 0) -> Ints:
+    """Return for each record the number of generations since its life began, given those of the first generation."""
     ages = np.zeros(len(history.cell), np.int32)
-    for generation in range(1, history.last_generation + 1):
+    ages[: history.starts[1]] = first_ages
+    for generation in history.list_linked_generations():
         parents, children = history.survival_links_into(generation).T
         ages[children] = ages.take(parents) + 1
     return ages

@@ -1,5 +1,6 @@
 """The inputs of a simulation: everything that decides which cells live."""
 
+import math
 from bisect import bisect_right
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -72,6 +73,18 @@ class Run:
     def get_edited_cells(self, generation: int) -> Ints:
         """Return the cells that are drawn or erased in a generation."""
         return np.union1d(*self.drawings[generation]) if generation in self.drawings else np.empty(0, self.world.dtype)
+
+    def find_end_of_settings(self, generation: int) -> float:
+        """Return the last generation that follows from this one with no change of settings and no drawing."""
+        ends = [*self.step_changes, math.inf]
+        return min(
+            min(end for end in ends if end > generation),
+            min((drawn - 1 for drawn in self.drawings if drawn > generation), default=math.inf),
+        )
+
+    @cached_property
+    def has_autospawn(self) -> bool:
+        return any(settings.autospawn for settings in (self.step_settings, *self.step_changes.values()))
 
     @cached_property
     def max_states(self) -> int:

@@ -1,18 +1,23 @@
 """Computing a run's history, one generation at a time."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from ..errors import StratalifeError
 from ..tasks import Progress, Task, run_task
-from .additions import add_and_withhold_cells
-from .arrays import NOWHERE, GrowingArray, Ints, find_indices, gather, merge_sets, set_difference
-from .decay import find_decaying_cells
+from .arrays import GrowingArray, gather
 from .history import History
-from .randomness import RandomDraws
 from .rules.rule import Rule
 from .run import Run
+from .skipping import skip_to
+from .snapshot import (
+    NextGeneration,
+    Snapshot,
+    begin_history,
+    drop_generations_before,
+    iterate_generations,
+    make_first_snapshot,
+    take_snapshot,
+)
 from .worlds.population import Population
 
 MAX_RECORDS = 2**27
@@ -25,129 +30,123 @@ class HistoryLimitError(StratalifeError):
         super().__init__(
             f"The run stops at generation {history.last_generation}: "
             f"the next would pass the limit of {max_records:,} records or links. "
-            "Lower the number of generations or the world's size."
+            "Keep fewer generations (run.keep), or lower the world's size."
         )
         self.history = history
         """The generations that fit within the limit."""
 
 
-class _NextGeneration(NamedTuple):
-    """A generation's living cells, and how each came to live. Any that are not survivors or births are founders."""
-
-    population: Population
-    survivors_before: Ints
-    """The survivors, as indices among the cells of the generation before."""
-    survivors_now: Ints
-    """The same survivors, as indices in `population`."""
-    births: Ints
-    """The cells that were born by the rule, as indices in `population`."""
-
-
-def simulate(run: Run, generations: int, past: History | None = None) -> History:
-    """Return the run's history up to a generation. If `past` is an earlier part of it, continue from there."""
-    return run_task(compute_history(run, generations, past))
+def simulate(run: Run, generations: int, past: History | None = None, first: int = 0) -> History:
+    """Return the run's history from generation `first` up to another. What `past` has of the same run is reused."""
+    return run_task(compute_history(run, generations, past, first=first))
 
 
 def compute_history(
-    run: Run, generations: int, past: History | None = None, max_records: int = MAX_RECORDS
+    run: Run, generations: int, past: History | None = None, max_records: int = MAX_RECORDS, first: int = 0
 ) -> Task[History]:
     """Do what `simulate` does, as a task. Raise `HistoryLimitError` rather than pass `max_records` records or links."""
-    past = past.until(min(past.last_generation, generations)) if past else _make_initial_history(run)
-    expected_records = min(
-        len(past.alive(past.last_generation)) * (generations - past.last_generation), max_records // 4
-    )
-    starts = past.starts.tolist()
-    cells = GrowingArray(past.cell, expected_records)
-    links = GrowingArray(past.links, 2 * expected_records)
+    past = yield from _find_beginning(run, first, past)
+    past = past.until(min(past.last_generation, generations))
+    snapshot = take_snapshot(run, past, past.last_generation)
+    total = generations - snapshot.generation
+    growing = _GrowingHistory(past, min(len(snapshot.alive) * total, max_records // 4), max_records)
 
-    population = run.world.make_population(past.alive(past.last_generation))
-    decaying = find_decaying_cells(run, past, past.last_generation)
-    steady_generations = _count_steady_generations(past)
-
-    for generation in range(past.last_generation + 1, generations + 1):
-        previous = population
-        rule = run.get_step_settings(generation - 1).rule
-        step = _compute_next_generation(run, generation, previous, decaying.cells, steady_generations)
-        population = step.population
-        if cells.count + len(population) > max_records or not _try_append_links(
-            links, previous, step, rule, starts[-2], max_records
-        ):
-            raise HistoryLimitError(max_records, History(run.world, np.array(starts), cells.finish(), links.finish()))
-
-        decaying = decaying.advance_to(run, generation, previous.cells, population.cells)
-        steady_generations = steady_generations + 1 if len(population) == len(previous) else 0
-        cells.append(population.cells)
-        starts.append(starts[-1] + len(population))
-        yield Progress("Running", generation - past.last_generation, generations - past.last_generation)
-    return History(run.world, np.array(starts), cells.finish(), links.finish())
+    while snapshot.generation < generations:
+        # Each generation is compared with one marked earlier. The marks thin out, so any period is found in time.
+        mark = snapshot
+        end = min(run.find_end_of_settings(mark.generation), generations)
+        settings = run.get_step_settings(mark.generation)
+        patience = mark.generation - past.last_generation + 16
+        for previous, step, snapshot in iterate_generations(run, mark):
+            growing.append(previous, step, settings.rule)
+            yield Progress("Running", snapshot.generation - past.last_generation, total)
+            period = snapshot.generation - mark.generation
+            if snapshot.generation >= end or period >= patience:
+                break
+            if not settings.is_random and snapshot.has_same_cells(mark):
+                snapshot = growing.repeat(snapshot, period, int(end - snapshot.generation) // period)
+                break
+    return growing.finish()
 
 
 def compute_history_to_limit(
-    run: Run, generations: int, past: History | None = None, max_records: int = MAX_RECORDS
+    run: Run, generations: int, past: History | None = None, max_records: int = MAX_RECORDS, first: int = 0
 ) -> Task[tuple[History, str | None]]:
     """Return the history and None, or else the generations that fit the limit and a warning that says where it stopped.
 
     `HistoryLimitError` is raised only if not one new generation fits.
     """
     try:
-        history = yield from compute_history(run, generations, past, max_records)
+        history = yield from compute_history(run, generations, past, max_records, first)
     except HistoryLimitError as error:
-        if error.history.last_generation == (past.last_generation if past else 0):
+        if error.history.last_generation == max(past.last_generation if past else 0, first):
             raise
         return error.history, str(error)
     return history, None
 
 
-def _make_initial_history(run: Run) -> History:
-    """Return a history of generation 0 alone."""
-    cells, states = run.start.fill(run.world, RandomDraws(run.seed, 0))
-    founders = cells[states == 1]
-    if 0 in run.drawings:
-        drawn, erased = run.drawings[0]
-        founders = np.union1d(set_difference(founders, erased), drawn)
-    starts = np.array([0, len(founders)])
-    return History(run.world, starts, founders.astype(run.world.dtype), np.empty((0, 2), np.int32))
+def _find_beginning(run: Run, first: int, past: History | None) -> Task[History]:
+    """Return a history that begins at generation `first`: a part of `past`, or else that generation alone."""
+    snapshot = None
+    if past and past.first_generation <= first:
+        snapshot = take_snapshot(run, past, past.last_generation)
+        if run.has_autospawn and snapshot.steady_generations is None:
+            snapshot = None
+        elif first <= past.last_generation:
+            return drop_generations_before(run, past, first)
+    return begin_history(run, (yield from skip_to(run, snapshot or make_first_snapshot(run), first)))
 
 
-def _count_steady_generations(history: History) -> int:
-    """Return how many generations have passed since the number of living cells last changed."""
-    populations = np.diff(history.starts)
-    last_change = int(np.flatnonzero(np.diff(populations, prepend=-1))[-1])
-    return history.last_generation - last_change
+class _GrowingHistory:
+    """A history that generations are appended to, up to a limit of records and of links."""
 
+    def __init__(self, past: History, expected_records: int, max_records: int) -> None:
+        self._past = past
+        self._max_records = max_records
+        self._starts: list[int] = past.starts.tolist()
+        self._link_counts = [len(past.links)]
+        """The number of links after each generation, from the last of `past` on."""
+        self._cells = GrowingArray(past.cell, expected_records)
+        self._links = GrowingArray(past.links, 2 * expected_records)
 
-def _compute_next_generation(
-    run: Run, generation: int, previous: Population, decaying_cells: Ints, steady_generations: int
-) -> _NextGeneration:
-    """Apply the rule to `previous`, and then decay, random additions and the user's drawing, in that order."""
-    settings = run.get_step_settings(generation - 1)
-    population, survives, is_survivor = previous.step(settings.rule)
-    (survivors,) = survives.nonzero()
-    if not (len(decaying_cells) or settings.is_random or generation in run.drawings):
-        return _NextGeneration(population, survivors, is_survivor.nonzero()[0], (~is_survivor).nonzero()[0])
+    def append(self, previous: Population, step: NextGeneration, rule: Rule) -> None:
+        if self._cells.count + len(step.population) > self._max_records or not _try_append_links(
+            self._links, previous, step, rule, self._starts[-2], self._max_records
+        ):
+            raise HistoryLimitError(self._max_records, self.finish())
+        self._cells.append(step.population.cells)
+        self._starts.append(self._cells.count)
+        self._link_counts.append(self._links.count)
 
-    born_cells = set_difference(population.cells.compress(~is_survivor), decaying_cells)
-    founders = decaying_cells[:0]
-    if settings.is_random:
-        draws = RandomDraws(run.seed, generation)
-        occupied_sets = [previous.cells, decaying_cells]
-        born_cells, founders = add_and_withhold_cells(
-            run.world, settings, draws, len(survivors), born_cells, occupied_sets, steady_generations
+    def repeat(self, last: Snapshot, period: int, times: int) -> Snapshot:
+        """Append copies of the last `period` generations, as many of `times` as fit, and return the new last."""
+        starts = np.array(self._starts[-period - 1 :])
+        link_counts = np.array(self._link_counts[-period - 1 :])
+        record_count = int(starts[-1] - starts[0])
+        link_count = int(link_counts[-1] - link_counts[0])
+        for held, added in [(self._cells.count, record_count), (self._links.count, link_count)]:
+            times = min(times, (self._max_records - held) // added) if added else times
+        if times <= 0:
+            return last
+
+        copies = np.arange(1, times + 1, dtype=np.int32)[:, None]
+        cells = self._cells.copy_rows(starts[0])
+        links = self._links.copy_rows(link_counts[0]).ravel()
+        self._cells.add_empty_rows(times * record_count).reshape(times, record_count)[:] = cells
+        np.add(
+            links, copies * record_count, out=self._links.add_empty_rows(times * link_count).reshape(times, len(links))
         )
+        self._starts += (starts[1:] + copies * record_count).ravel().tolist()
+        self._link_counts += (link_counts[1:] + copies * link_count).ravel().tolist()
+        return last.after_cycles(period, times)
 
-    if generation in run.drawings:
-        drawn, erased = run.drawings[generation]
-        survivors = survivors[find_indices(previous.cells[survivors], erased) == NOWHERE]
-        born_cells = set_difference(born_cells, erased)
-        newly_drawn = set_difference(drawn, previous.cells[survivors], born_cells)
-        founders = np.union1d(set_difference(founders, erased), newly_drawn)
-
-    cells, (survivors_now, births, _) = merge_sets(previous.cells.take(survivors), born_cells, founders)
-    return _NextGeneration(run.world.make_population(cells), survivors, survivors_now, births)
+    def finish(self) -> History:
+        past = self._past
+        return History(past.world, np.array(self._starts), self._cells.finish(), self._links.finish(), past.origin)
 
 
 def _try_append_links(
-    links: GrowingArray, previous: Population, step: _NextGeneration, rule: Rule, parent_start: int, max_links: int
+    links: GrowingArray, previous: Population, step: NextGeneration, rule: Rule, parent_start: int, max_links: int
 ) -> bool:
     """Append the links into a generation and return True, or append none and return False if they would not fit.
 

@@ -6,10 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ...tasks import Progress, Task
-from ..arrays import NOWHERE, find_indices, set_difference
-from ..decay import DecayingCells
-from ..randomness import RandomDraws
 from ..run import Run
+from ..snapshot import make_first_snapshot
 
 _MAX_FILL_BY_DIMENSIONS = {2: 0.45, 3: 0.28}
 """The share of the world that may be alive. A volume's is below a third, as a margin for starts that were not tried."""
@@ -54,26 +52,24 @@ def try_rule(run: Run, generations: int, max_fill: float | None = None) -> Task[
     max_fill = max_fill or _MAX_FILL_BY_DIMENSIONS[world.dimensions]
     capacity = world.cell_count or len(world.spawn_cells)
 
-    cells, states = run.start.fill(world, RandomDraws(run.seed, 0))
-    population = world.make_population(cells[states == 1])
-    novelty_baseline = population
-    decaying = DecayingCells(cells[:0], states[:0])
-    alive_counts = [len(population)]
+    alive = make_first_snapshot(run).alive
+    automaton = world.make_automaton(rule, alive, np.ones(len(alive), int))
+    novelty_baseline = automaton
+    alive_counts = [len(alive)]
 
     for generation in range(1, generations + 1):
-        previous = population
-        population, survives, _ = previous.step(rule)
-        if rule.states > 2:
-            population = world.make_population(set_difference(population.cells, decaying.cells))
-            decaying = decaying.advance_to(run, generation, previous.cells, population.cells)
-        birth_count = len(population) - int(np.count_nonzero(survives))
-        alive_counts.append(len(population))
+        previous = automaton
+        automaton = previous.advance(1)
+        alive_count = automaton.count_living()
+        # A population that has grown has newborns, so they need not be counted.
+        has_births = alive_count > alive_counts[-1] or automaton.count_newborn(previous)
+        alive_counts.append(alive_count)
 
         allowed_fill = max_fill if generation > _EARLY_GENERATIONS else _MAX_EARLY_FILL
-        if not birth_count or len(population) > capacity * allowed_fill:
+        if not has_births or alive_count > capacity * allowed_fill:
             return None
         if generation == generations - _NOVELTY_GENERATIONS:
-            novelty_baseline = population
+            novelty_baseline = automaton
         if generation % 16 == 0:
             yield Progress("Trying a rule", generation, generations)
 
@@ -81,9 +77,9 @@ def try_rule(run: Run, generations: int, max_fill: float | None = None) -> Task[
     # A start that already fills much of the world has no growth to time, so it gets the best pace.
     has_room_to_grow = alive_counts[0] < capacity / 20
     return Behaviour(
-        growth=len(population) / max(alive_counts[0], 1),
-        activity=birth_count / len(population),
-        fill=len(population) / capacity,
-        novelty=float((find_indices(population.cells, novelty_baseline.cells) == NOWHERE).mean()),
+        growth=alive_count / max(alive_counts[0], 1),
+        activity=automaton.count_newborn(previous) / alive_count,
+        fill=alive_count / capacity,
+        novelty=automaton.count_newborn(novelty_baseline) / alive_count,
         pace=halfway_generation / generations if has_room_to_grow else 1,
     )

@@ -9,6 +9,10 @@ from math import prod
 import numpy as np
 
 from ..arrays import Floats, Ints, gather
+from ..packed.grid import PackedGrid, PackedLayout
+from ..packed.step import can_pack
+from ..rules.rule import Rule
+from .automaton import Automaton
 from .edges import DEAD, Bounds, Edges
 from .lattice import Lattice
 from .padded_grid import PaddedLayout, PaddedPopulation
@@ -42,6 +46,11 @@ class Grid(Lattice, FiniteWorld):
 
     def make_population(self, cells: Ints) -> PaddedPopulation:
         return PaddedPopulation.from_cells(self._layout, cells)
+
+    def make_automaton(self, rule: Rule, cells: Ints, states: Ints) -> Automaton:
+        if not can_pack(rule):
+            return super().make_automaton(rule, cells, states)
+        return PackedGrid.from_cells(self._packed_layout, rule, cells, states)
 
     def cells_at_offsets(self, anchors: Ints, offsets: Ints) -> Ints:
         return self.cells_at(self._move_inside(self.coordinates(anchors) + offsets))
@@ -99,6 +108,10 @@ class Grid(Lattice, FiniteWorld):
     @cached_property
     def _layout(self) -> PaddedLayout:
         return PaddedLayout(self.size, self.edges)
+
+    @cached_property
+    def _packed_layout(self) -> PackedLayout:
+        return PackedLayout(self._layout)
 
 
 def _list_axis_shifts(before: Ints, after: Ints, side: int) -> list[int]:

@@ -8,18 +8,18 @@ import numpy as np
 
 from ...errors import StratalifeError
 from ..arrays import NOWHERE, Ints, find_indices
+from ..packed.tiles import PLANE_SIDE, PackedTiles
 from ..rules.neighbourhoods import Neighbourhood, sort_offsets
 from ..rules.rule import Rule, Surroundings
+from .automaton import Automaton
 from .lattice import Lattice
 from .population import Population, StepResult, list_living_pairs
 from .world import Shift
 
-_SIDE = 2**24
-
 
 @dataclass(frozen=True)
 class OpenPlane(Lattice):
-    """A plane so large that no run can reach its edges. A step takes time in proportion to the living cells."""
+    """A plane whose edges are millions of cells away. A step takes time in proportion to the living cells."""
 
     region: tuple[int, ...]
     """The sides of the block in which random founders appear."""
@@ -28,7 +28,7 @@ class OpenPlane(Lattice):
 
     @property
     def sides(self) -> tuple[int, ...]:
-        return _SIDE, _SIDE
+        return PLANE_SIDE, PLANE_SIDE
 
     @property
     def cell_count(self) -> None:
@@ -48,6 +48,9 @@ class OpenPlane(Lattice):
 
     def make_population(self, cells: Ints) -> Population:
         return _SparsePopulation(cells)
+
+    def make_automaton(self, rule: Rule, cells: Ints, states: Ints) -> Automaton:
+        return PackedTiles.from_cells(rule, cells, states)
 
     def list_shifts(self, before: Ints, after: Ints, max_distance: int) -> Iterator[tuple[Shift, Ints]]:
         start, end = self.coordinates(np.array([before[0], after[0]]))
@@ -97,7 +100,7 @@ class _SparsePopulation(Population):
 @lru_cache(maxsize=8)
 def _list_neighbour_steps(neighbourhood: Neighbourhood) -> Ints:
     """Return what to add to a cell's number to get each of its neighbours', in reading order."""
-    return np.array([x + y * _SIDE for x, y, _ in sort_offsets(neighbourhood)], np.int64)
+    return np.array([x + y * PLANE_SIDE for x, y, _ in sort_offsets(neighbourhood)], np.int64)
 
 
 @lru_cache(maxsize=8)

@@ -40,8 +40,9 @@ class PaddedLayout:
         self.is_place: Flags = np.pad(np.ones(size[::-1], bool), (0, 2)).ravel()[: -2 * self.middle_step]
         """False for the indices whose block has its middle in the border."""
 
-        self._border, self._border_sources = self._map_border(edges)
-        self.has_joined_edges = bool(len(self._border))
+        self.border, self.border_sources = self._map_border(edges)
+        """The indices in the border that stand for a cell, and the indices of those cells."""
+        self.has_joined_edges = bool(len(self.border))
         self.has_repeated_neighbours = self._has_repeated_neighbours(steps)
         """Whether two neighbours of a cell can be one cell, as along a wrapped side of 1 or 2."""
 
@@ -61,8 +62,8 @@ class PaddedLayout:
 
     def find_living_border(self, living: Ints) -> tuple[Ints, Ints]:
         """Return the indices in the border that stand for a living cell, and the indices of those cells."""
-        (found,) = gather(living, self._border_sources).view(bool).nonzero()
-        return gather(self._border, found), gather(self._border_sources, found)
+        (found,) = gather(living, self.border_sources).view(bool).nonzero()
+        return gather(self.border, found), gather(self.border_sources, found)
 
     def _map_border(self, edges: Edges) -> tuple[Ints, Ints]:
         """Return the indices in the border that stand for a cell, and the indices of those cells."""
@@ -83,8 +84,8 @@ class PaddedLayout:
         # If any cell has the same neighbour twice, a corner cell does, so only the corners are checked.
         corners = np.array(list(product(*((0, side - 1) for side in self.size)))) @ self.strides
         blocks = corners[:, None] + steps
-        border_indices = find_indices(blocks, self._border)
-        blocks = np.where(border_indices == NOWHERE, blocks, self._border_sources[border_indices])
+        border_indices = find_indices(blocks, self.border)
+        blocks = np.where(border_indices == NOWHERE, blocks, self.border_sources[border_indices])
         return bool((np.diff(np.sort(blocks), axis=1) == 0).any())
 
 

@@ -12,6 +12,7 @@ from ...errors import StratalifeError
 from ..arrays import NOWHERE, Floats, Ints
 from ..rules.rule import Rule
 from ..rules.totalistic import CONWAY, SLOW_GROWTH
+from .automaton import Automaton, PopulationAutomaton
 from .edges import Bounds
 from .population import Population
 
@@ -74,6 +75,10 @@ class World(ABC):
     @abstractmethod
     def make_population(self, cells: Ints) -> Population:
         """Return a sorted set of living cells in the form that this world steps."""
+
+    def make_automaton(self, rule: Rule, cells: Ints, states: Ints) -> Automaton:
+        """Return a sorted set of cells, in states that the rule has, in the form that goes on fastest."""
+        return PopulationAutomaton.from_cells(self, rule, cells, states)
 
     @abstractmethod
     def centres(self, cells: Ints) -> Floats:
