@@ -38,6 +38,8 @@ class Session:
     previews: ImagePreviewCollection | None = None
     progress: Progress | None = None
     """What the sidebar's progress bar shows."""
+    running: object | None = None
+    """The Run operator that is under way. It stops when this is anything else."""
     offers: dict[tuple[str, int], list[Offer]] = field(default_factory=dict)
     """The finders' results. A key is "seeds" or "rules", and the `session_uid` of the figure's object."""
     report_file: TextIO | None = None

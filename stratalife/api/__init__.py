@@ -119,10 +119,12 @@ def find_rules(
 
 def simulate(recipe: Recipe) -> "Life":
     """Run a recipe and return the result. A run that reaches the size limit stops early, with a warning."""
-    history, warning = _run_task(_stepping.compute_history_to_limit(_run.make_run(recipe), recipe.run.generations))
+    first = _run.get_first_kept(recipe)
+    task = _stepping.compute_history_to_limit(_run.make_run(recipe), recipe.run.generations, first=first)
+    history, warning = _run_task(task)
     if warning:
         warn(warning, stacklevel=2)
-    return Life(recipe.updated({"run.generations": history.last_generation}), history)
+    return Life(_run.fit_recipe_to_span(recipe, history.generations), history)
 
 
 class Trace(NamedTuple):
@@ -144,6 +146,11 @@ class Life:
         self.recipe = recipe
         self._run = _run.make_run(recipe)
         self._history = history
+
+    @property
+    def generations(self) -> range:
+        """The generations that it holds. With `run.keep`, lineage and the counts of lives cover only these."""
+        return self._history.generations
 
     @property
     def fate(self) -> str:

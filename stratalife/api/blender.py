@@ -17,8 +17,10 @@ from ..recipe.starts import sources as _recipe_sources
 from ..scene import presets as _presets
 from ..scene import sources as _scene_sources
 from ..scene.figure.figure import Figure as _Figure
+from ..scene.figure.figure import check_presents_held as _check_presents_held
 from ..scene.film.film import Film as _Film
 from ..scene.output import stills as _stills
+from ..scene.output.mesh_export import list_rendered_objects as _list_rendered_objects
 from ..scene.stage import setup as _stage_setup
 from ..scene.worlds.surface import sources as _surface_sources
 from . import Cell, File, Life
@@ -107,6 +109,7 @@ def key_film(figure: bpy.types.Object, shots: Iterable[str | Mapping[str, Any]])
 def render(path: File) -> None:
     """Render the current frame to a .png, .jpg or .exr file, with the scene's own render settings."""
     _files.check_output(Path(path), *_files.IMAGE_FORMATS)
+    _check_presents_held(_list_rendered_objects(bpy.context.scene))
     _stills.render_still(bpy.context.scene, Path(path))
 
 

@@ -23,6 +23,7 @@ _RECIPE_FLAGS = [
     ("--edges", "world.edges", "|".join([*EDGES, "open"])),
     ("--rule", "run.rule", "RULE"),
     ("--generations", "run.generations", "N"),
+    ("--keep", "run.keep", "N"),
     ("--seed", "run.seed", "N"),
     ("--density", "start.density", "FRACTION"),
     ("--spontaneous", "run.spontaneous", "FRACTION"),

@@ -1,5 +1,6 @@
 """The part of the command line that needs Blender."""
 
+from collections.abc import Sequence
 from functools import cache, partial
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from ..files import check_separate
 from ..recipe.schema.toml import write_recipe
 from ..scene.figure.data import compute_figure_data
 from ..scene.figure.figure import find_figures, warn_of_damaged_figures
+from ..scene.figure.travel import hold_generations_of_frames
 from ..scene.film.film import Film
 from ..scene.new_scene import build_scene, load_empty_scene
 from ..scene.output.blend_files import open_scene, save_scene
@@ -22,7 +24,7 @@ from ..scene.output.interrupts import exit_on_interrupt
 from ..scene.output.mesh_export import export_objects, list_rendered_objects, shows_figure
 from ..scene.output.stills import render_still
 from ..scene.output.video import Video
-from ..scene.output.worker import enable_cycles
+from ..scene.output.worker import enable_cycles, list_film_frames
 from ..scene.stage.camera import fit_sensor
 from ..scene.stage.render_settings import apply_render_settings, lower_to_draft
 from ..scene.stage.setup import set_up_stage
@@ -42,6 +44,7 @@ def render_stills(source: SceneSource, pictures: list[tuple[int | None, Path]]) 
     first_frame, _ = pictures[0]
     scene = _load_scene_to_render(source, with_film=first_frame is not None)
     check_separate([path for _, path in pictures], list_external_files())
+    _compute_missing_generations(scene, [scene.frame_float if frame is None else frame for frame, _ in pictures])
     # The cache shows a warning once, and not for every picture.
     with ProgressBar() as bar, exit_on_interrupt(), send_warnings_to(cache(report_warning)):
 
@@ -60,6 +63,7 @@ def render_film(source: SceneSource, path: Path, frames: range | None) -> None:
         fingerprint = _fingerprint_source(source)
         scene = _load_scene_to_render(source, with_film=True)
         check_separate([path], list_external_files())
+        _compute_missing_generations(scene, frames or list_film_frames(scene))
         video = Video(scene, path, folder, fingerprint, frames)
         frame_count = len(video.files)
         missing_count = len(video.missing)
@@ -75,6 +79,7 @@ def export_frame(source: SceneSource, path: Path, frame: int | None) -> None:
     """Write the visible figures as meshes. A frame of None stands for the scene's still."""
     scene = _load_scene(source, with_film=frame is not None)
     check_separate([path], list_external_files())
+    _compute_missing_generations(scene, [scene.frame_float if frame is None else frame])
     if frame is not None:
         scene.frame_set(frame)
     owners = [owner for owner in list_rendered_objects(scene) if shows_figure(owner)]
@@ -85,7 +90,13 @@ def export_frame(source: SceneSource, path: Path, frame: int | None) -> None:
 
 def export_farm(source: SceneSource, folder: Path, chunk_size: int, frames: range | None) -> Path:
     """Write a render farm's folder, and return the path of its job template."""
-    return write_farm(_load_scene_with_camera(source, with_film=True), folder, chunk_size, frames, source.input_paths)
+    scene = _load_scene_with_camera(source, with_film=True)
+    _compute_missing_generations(scene, frames or list_film_frames(scene))
+    return write_farm(scene, folder, chunk_size, frames, source.input_paths)
+
+
+def _compute_missing_generations(scene: Scene, frames: Sequence[float]) -> None:
+    run_with_progress_bar(hold_generations_of_frames(scene, list_rendered_objects(scene), frames))
 
 
 def _load_scene_to_render(source: SceneSource, with_film: bool) -> Scene:

@@ -14,12 +14,12 @@ from ..formats.patterns.pattern_files import check_suffix, save_pattern
 from ..formats.tables import write_census_csv, write_history_npz
 from ..recipe.presets.catalog import read_catalog
 from ..recipe.rule_finder import NO_RULE_FOUND, find_rules
-from ..recipe.run import make_run
+from ..recipe.run import get_first_kept, make_run
 from ..recipe.schema.scene_settings import MAX_FRAME
 from ..recipe.schema.value_types import Integer
 from ..recipe.starts.patterns import check_pattern_can_hold, generation_to_pattern
 from ..recipe.worlds.registry import find_world_type, get_world_type
-from ..recipe.worlds.world_type import Feature
+from ..recipe.worlds.world_type import Feature, describe_counted_span
 from .blender_modules import import_with_blender
 from .progress import mute_blender, report_warning, run_with_progress_bar
 from .recipes import SceneSource, list_input_paths, recipe_from_arguments, source_from_arguments
@@ -52,7 +52,8 @@ def run_recipe(arguments: Namespace) -> None:
     for path in paths:
         check_writable(path)
 
-    history, limit_warning = run_with_progress_bar(compute_history_to_limit(run, recipe.run.generations))
+    task = compute_history_to_limit(run, recipe.run.generations, first=get_first_kept(recipe))
+    history, limit_warning = run_with_progress_bar(task)
     if limit_warning:
         report_warning(limit_warning)
 
@@ -66,10 +67,12 @@ def run_recipe(arguments: Namespace) -> None:
 
     census = history.census(history.last_generation)
     if arguments.json:
-        print(json.dumps(census._asdict()))
+        print(json.dumps(census._asdict() | ({"since": history.first_generation} if recipe.run.keep else {})))
     else:
         for label, count in get_world_type(recipe).label_census(census):
             print(f"{label:<26}{count:>12}")
+        if history.first_generation:
+            print(describe_counted_span(history.first_generation))
         print(find_fate(run, history))
 
 

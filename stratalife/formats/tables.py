@@ -30,4 +30,4 @@ def write_census_csv(history: History, path: Path) -> None:
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file, lineterminator=os.linesep)
         writer.writerow(Census._fields)
-        writer.writerows(history.census(generation) for generation in range(history.last_generation + 1))
+        writer.writerows(history.census(generation) for generation in history.generations)

@@ -56,6 +56,17 @@ def make_run(recipe: Recipe) -> Run:
     return Run(world, first_settings, start, recipe.run.seed, step_changes, drawings)
 
 
+def get_first_kept(recipe: Recipe) -> int:
+    """Return the first generation that `run.keep` asks for."""
+    return max(recipe.run.generations - recipe.run.keep + 1, 0) if recipe.run.keep else 0
+
+
+def fit_recipe_to_span(recipe: Recipe, generations: range) -> Recipe:
+    """Return the recipe that holds just these generations."""
+    recipe = recipe.updated({"run.generations": generations[-1]})
+    return recipe if get_first_kept(recipe) == generations.start else recipe.updated({"run.keep": len(generations)})
+
+
 def resolve_rule_and_bounds(recipe: Recipe) -> Recipe:
     """Return the recipe with its pattern's rule if it names none, and with the rule's bounds applied to the world."""
     if recipe.start.kind == "pattern" and not recipe.run.rule.strip():

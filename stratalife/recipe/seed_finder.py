@@ -9,7 +9,7 @@ from ..engine.stepping import compute_history
 from ..errors import StratalifeError
 from ..tasks import Progress, Task, as_subtask
 from .presets.thumbnails import draw_thumbnail
-from .run import make_run
+from .run import get_first_kept, make_run
 from .schema.recipe import Recipe
 
 
@@ -29,9 +29,8 @@ def find_seeds(recipe: Recipe, tries: int, count: int) -> Task[list[SeedOffer]]:
     offers: list[SeedOffer] = []
     for attempt in range(tries):
         seed = (recipe.run.seed + attempt) % 2**31
-        history = yield from as_subtask(
-            compute_history(replace(run, seed=seed), last_generation), Progress("Trying seeds", attempt, tries)
-        )
+        task = compute_history(replace(run, seed=seed), last_generation, first=get_first_kept(recipe))
+        history = yield from as_subtask(task, Progress("Trying seeds", attempt, tries))
         census = history.census(last_generation)
         if len(offers) < count or _score_census(census) > _score_census(offers[-1].census):
             offers.append(SeedOffer(seed, census, draw_thumbnail(recipe, history)))

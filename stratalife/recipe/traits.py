@@ -6,9 +6,10 @@ import numpy as np
 
 from ..engine.arrays import Floats, Ints
 from ..engine.history import History
-from ..engine.inheritance import hash_integers, inherit_by_blending, inherit_by_majority
+from ..engine.inheritance import hash_integers, inherit_by_blending, inherit_by_majority, number_records
 from ..engine.lineage import compute_ages
 from ..engine.run import Run
+from ..engine.snapshot import drop_generations_before
 from ..formats.colors import hex_to_srgb, srgb_to_linear
 from ..tasks import Task
 from .schema.recipe import Recipe
@@ -26,31 +27,59 @@ class Traits(NamedTuple):
     spontaneous: Floats
     """(records,) the share of its descent that is from founders that appeared by chance after generation 0."""
 
+    def select(self, records: slice) -> "Traits":
+        return Traits(self.family[records], self.age[records], self.spontaneous[records])
 
-def compute_traits(recipe: Recipe, run: Run, history: History) -> Task[Traits]:
-    family = yield from compute_family_colors(recipe, history)
+
+def compute_traits(recipe: Recipe, run: Run, history: History, known: Traits | None = None) -> Task[Traits]:
+    """`known` has the traits of the history's first generations, which then carry on what came before it."""
+    if known is None or not len(known.age) or not history.first_generation:
+        return (yield from _inherit_traits(recipe, run, history, None))
+    last_known = history.generation_of(len(known.age) - 1)
+    count = history.first_record(last_known)
+    rest = drop_generations_before(run, history, last_known)
+    later = yield from _inherit_traits(recipe, run, rest, known.select(slice(count, None)))
+    return Traits._make(np.concatenate(parts) for parts in zip(known.select(slice(count)), later, strict=True))
+
+
+def _inherit_traits(recipe: Recipe, run: Run, history: History, first: Traits | None) -> Task[Traits]:
+    """`first` has the traits of the first generation, if that does not take those of founders."""
+    family = yield from compute_family_colors(recipe, history, first.family if first else None)
 
     founders = np.flatnonzero(history.is_founder)
-    is_spontaneous = history.generation[founders] > 0
+    is_spontaneous = history.generation[founders] > history.first_generation
     for generation, drawing in run.drawings.items():
         was_drawn = (history.generation[founders] == generation) & np.isin(history.cell[founders], drawing.drawn)
         is_spontaneous &= ~was_drawn
+    founder_shares = is_spontaneous.astype(float)
+    if first:
+        founder_shares[: len(first.spontaneous)] = first.spontaneous
 
-    if is_spontaneous.any():
-        shares = yield from inherit_by_blending(history, is_spontaneous[:, None].astype(float))
+    if founder_shares.any():
+        shares = yield from inherit_by_blending(history, founder_shares[:, None])
     else:
-        shares = np.zeros((len(family), 1))
-    return Traits(family, compute_ages(history), shares[:, 0])
+        shares = np.zeros((len(family), 1), np.float32)
+    return Traits(family, compute_ages(history, first.age if first else 0), shares[:, 0])
 
 
-def compute_family_colors(recipe: Recipe, history: History) -> Task[Floats]:
-    """Return the linear RGB colour that each record inherits from its founders."""
+def compute_family_colors(recipe: Recipe, history: History, first_colors: Floats | None = None) -> Task[Floats]:
+    """Return the linear RGB colour that each record inherits. `first_colors` replace those of the first generation."""
     palette, color_indices = _choose_founder_colors(recipe, history)
     palette = srgb_to_linear(palette).astype(np.float32)
+    if first_colors is not None:
+        palette, color_indices[: len(first_colors)] = _add_to_palette(palette, first_colors)
     if recipe.family.mixing == "blend":
         return (yield from inherit_by_blending(history, palette[color_indices]))
     inherited_indices = yield from inherit_by_majority(history, color_indices)
     return palette.take(inherited_indices, axis=0)
+
+
+def _add_to_palette(palette: Floats, colors: Floats) -> tuple[Floats, Ints]:
+    """Return a longer palette that has these colours too, and the first index in it of each."""
+    longer = np.concatenate([palette, colors], dtype=np.float32)
+    rows = longer.view(np.dtype((np.void, longer.strides[0]))).ravel()
+    _, first_indices, inverse = np.unique(rows, return_index=True, return_inverse=True)
+    return longer, first_indices[inverse[len(palette) :]]
 
 
 def _choose_founder_colors(recipe: Recipe, history: History) -> tuple[Floats, Ints]:
@@ -65,7 +94,7 @@ def _choose_founder_colors(recipe: Recipe, history: History) -> tuple[Floats, In
 
     palette = np.array([hex_to_srgb(code) for code in recipe.family.palette])
     if recipe.family.source == "palette":
-        hashes = hash_integers(hash_integers(founders.astype(np.uint32) + np.uint32(recipe.run.seed)))
+        hashes = hash_integers(hash_integers(number_records(history, founders) + np.uint32(recipe.run.seed)))
         return palette, (hashes >> np.uint32(8)).astype(int) % len(palette)
 
     # By position: the palette is spread round the world's centre as a colour wheel.

@@ -50,9 +50,7 @@ def apply_recipe(figure: Figure, scene: Scene, data: FigureData) -> None:
     else:
         film.clear()
     is_only_figure = len(find_figures(scene.objects)) == 1
-    if is_only_figure and scene.frame_end == compute_last_frame(
-        scene, figure.last_generation, get_speed(figure.object)
-    ):
+    if is_only_figure and scene.frame_end == compute_last_frame(scene, figure.generations, get_speed(figure.object)):
         # The frame range fits the old run. A shorter run would stand still for the rest of it.
         timeline.set_end_unless_theirs(scene, scene.frame_start)
     figure.replace_recipe(data)

@@ -20,6 +20,7 @@ from .operators import (
     presets,
     rebuild,
     render,
+    run,
     selection,
     sources,
     surfaces,
@@ -27,12 +28,14 @@ from .operators import (
 )
 from .panels import PANELS
 from .panels.main import redraw_sidebar_during_playback
+from .preferences import Preferences
 from .previews.patterns import list_pattern_items
 from .previews.presets import load_preset_picker
 from .properties.figure import FigureProperties
 from .properties.window_manager import WindowManagerProperties
 
 CLASSES = (
+    Preferences,
     FigureProperties,
     WindowManagerProperties,
     *cells.CLASSES,
@@ -48,6 +51,7 @@ CLASSES = (
     *presets.CLASSES,
     *rebuild.CLASSES,
     *render.CLASSES,
+    *run.CLASSES,
     *selection.CLASSES,
     *sources.CLASSES,
     *surfaces.CLASSES,

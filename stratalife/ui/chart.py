@@ -46,29 +46,31 @@ def draw_chart() -> None:
             return
         present = figure.present
         generation = figure.generation
+        generations = figure.generations
         counts = read_all_counts(figure.mesh)
     except StratalifeError:
         return
 
     canvas = _Canvas(context)
-    last_generation = len(counts) - 1
-    generation_width = _WIDTH / max(last_generation, 1)
+    first = generations.start
+    generation_width = _WIDTH / max(len(counts) - 1, 1)
     gpu.state.blend_set("ALPHA")
     canvas.draw_rectangle(-_PADDING, -22, _WIDTH + _PADDING, _HEIGHT + 26, _BACKGROUND)
 
-    sampled_generations = np.unique(np.linspace(0, last_generation, 2 * _WIDTH).round().astype(int))
+    rows = np.unique(np.linspace(0, len(counts) - 1, 2 * _WIDTH).round().astype(int))
     for series in _SERIES:
         # Each series has its own scale, because the lives on a line soon outnumber the living cells many times.
         values = counts[:, series.column]
-        heights = values[sampled_generations] / max(values.max(), 1) * _HEIGHT
-        canvas.draw_line(np.column_stack([sampled_generations * generation_width, heights]), series.color)
-    present_x = present * generation_width
+        heights = values[rows] / max(values.max(), 1) * _HEIGHT
+        canvas.draw_line(np.column_stack([rows * generation_width, heights]), series.color)
+    present_x = (present - first) * generation_width
     canvas.draw_line([(present_x, -3), (present_x, _HEIGHT)], _WHITE)
 
     for series in _SERIES:
-        label = f"{counts[generation, series.column]:,} {series.label}"
+        label = f"{counts[generation - first, series.column]:,} {series.label}"
         canvas.draw_text(label, series.label_x, _HEIGHT + 9, series.color)
-    canvas.draw_text(f"Generation {generation:,} of {last_generation:,}", 0, -16, _WHITE)
+    since = f", since generation {first:,}" if first else ""
+    canvas.draw_text(f"Generation {generation:,} of {generations[-1]:,}{since}", 0, -16, _WHITE)
     gpu.state.blend_set("NONE")
 
 

@@ -9,6 +9,7 @@ from mathutils import Vector
 
 from ..errors import StratalifeError
 from ..scene.figure.figure import Figure, is_figure
+from ..session import SESSION
 
 
 def get_active_figure(context: Context) -> Figure | None:
@@ -33,6 +34,12 @@ def is_playing(context: Context) -> bool:
 
 
 def pause_playback(context: Context) -> None:
+    """Stop the animation, and Run too, which may be waiting for generations with the animation stopped."""
+    SESSION.running = None
+    stop_animation(context)
+
+
+def stop_animation(context: Context) -> None:
     if is_playing(context):
         bpy.ops.screen.animation_cancel(restore_frame=False)
 

@@ -1,5 +1,6 @@
 import gzip
 import json
+import os
 import subprocess
 import sys
 from functools import partial
@@ -31,7 +32,8 @@ def run_with_limit(pytestconfig, limit, maximum, *arguments):
         "from stratalife.cli import main; sys.exit(main(sys.argv[1:]))"
     )
     command = [sys.executable, "-c", script, *map(str, arguments)]
-    return subprocess.run(command, cwd=pytestconfig.rootpath, capture_output=True, text=True)
+    # Blender 5 sets OCIO behind the back of os.environ, and a film does not resume under another colour configuration.
+    return subprocess.run(command, cwd=pytestconfig.rootpath, env=os.environ, capture_output=True, text=True)
 
 
 def run_with_memory_cap(pytestconfig, *arguments):
@@ -54,7 +56,7 @@ def test_a_file_past_a_limit_is_refused_under_a_memory_cap(pytestconfig, tmp_pat
         ("--set view.window=inf", "view.window must be"),
         ("--size 257", "from 2 to 256"),
         ("--size 257x256x256", "the limit is 16,777,216"),
-        ("--generations 1000001", "from 0 to 1000000"),
+        ("--generations 16777215", "from 0 to 16777214"),
     ],
 )
 def test_a_setting_past_a_limit_is_named(capsys, flags, message):

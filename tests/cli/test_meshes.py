@@ -26,6 +26,7 @@ def write_ball(path):
 
 
 @pytest.mark.parametrize("suffix", EXPORTERS)
+@pytest.mark.thorough
 def test_a_files_faces_are_the_cells_with_their_seams_welded(scene, tmp_path, capsys, suffix):
     write_ball(tmp_path / f"ball.{suffix}")
     capsys.readouterr()

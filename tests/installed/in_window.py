@@ -81,6 +81,29 @@ def run_past_the_end():
     assert get_figure().present == get_figure().generation > 6
 
 
+def run_past_the_memory_budget():
+    preferences = bpy.context.preferences.addons["bl_ext.user_default.stratalife"].preferences
+    preferences.memory_budget = 1
+    window.scene.sync_mode = "FRAME_DROP"
+    get_figure().set_speed(24)
+    yield from press_button("run")
+    shown = 0
+    while get_figure().first_generation < 15:
+        assert get_figure().generation >= shown, "the run has wrapped round"
+        shown = get_figure().generation
+        assert window.modal_operators, "Run has stopped"
+        yield
+    yield from press_button("pause")
+    yield from wait_until(is_idle)
+    assert window.scene.frame_end < 1000
+    preferences.memory_budget = 50
+    window.scene.sync_mode = "NONE"
+    yield from press_button("rewind")
+    yield from wait_until(is_idle)
+    assert (get_figure().generation, get_figure().last_generation > 8) == (0, True)
+    get_figure().set_speed(6)
+
+
 def click_cells():
     get_figure().inputs["view.turn"] = True
     get_figure().show(8)
@@ -330,6 +353,7 @@ def run_steps():
         new_sphere_and_undo,
         click_beside_the_globe,
         run_past_the_end,
+        run_past_the_memory_budget,
         click_cells,
         cancel_long_work,
         draw_every_panel,

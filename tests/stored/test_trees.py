@@ -66,6 +66,7 @@ def test_a_new_look_or_a_film_brings_an_old_figure_up_to_date(old, tmp_path):
     assert (plane.is_outdated, plane.inputs["view.height"], sphere.census().alive > 0) == (False, 0.01, True)
 
 
+@pytest.mark.thorough
 def test_a_filmed_figure_that_blender_4_2_saved_opens_whole_and_plays(tmp_path):
     scene = open_scene(STORED / "trees-2.blend")
     figure = Figure(bpy.data.objects["Stratasphere"])

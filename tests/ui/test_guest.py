@@ -13,7 +13,7 @@ ops = bpy.ops.stratalife
 RESOLUTION = {"scene.render.resolution_x", "scene.render.resolution_y"}
 FILM = {"scene.camera"}
 ASKED_FOR = {"set_format": RESOLUTION, **dict.fromkeys(["add_shot", "tell_story", "key_film", "move_shot"], FILM)}
-MOVE_THE_PLAYHEAD = {"step", "rewind", "pause", "select_records"}
+MOVE_THE_PLAYHEAD = {"step", "rewind", "go_to_generation", "pause", "select_records"}
 NEED_A_WINDOW = {"run", "render_stop", "show_look", "cut_from_here", "use_tool", "paste_pattern"}
 """The tests in `installed` press these."""
 TRIED_APART = {"remove_shot", "render_film", "extend_range", "life_on_selected", "start_from_vertex_group"}
@@ -49,6 +49,7 @@ def list_calls(folder):
         "separate_highlight": {},
         "clear_highlight": {},
         "trace": {},
+        "go_to_generation": {"generation": 90},
         "rewind": {},
         "find_seeds": {"tries": 2},
         "use_seed": {"seed": 3},

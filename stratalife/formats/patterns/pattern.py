@@ -47,6 +47,8 @@ class Pattern:
     bounds: Bounds | None = None
     """A volume's bounds. Only a plane's can be written in the rule."""
     warnings: tuple[str, ...] = ()
+    generation: int = 0
+    """The generation of its run that it was taken from, for the file's header."""
 
     @classmethod
     def from_cells(

@@ -143,7 +143,8 @@ def reduce_to_format(pattern: Pattern, suffix: str) -> tuple[Pattern, list[str]]
     if suffix == ".rle" or alive.all():
         return pattern, []
     warning = f"{(~alive).sum()} decaying cells are left out: {suffix} files have two states."
-    return Pattern.from_cells(pattern.cells[alive], 1, pattern.rule, pattern.bounds), [warning]
+    reduced = replace(pattern, cells=pattern.cells[alive], states=pattern.states[alive], lines=pattern.lines[alive])
+    return reduced, [warning]
 
 
 def _get_format_suffix(path: Path) -> str:

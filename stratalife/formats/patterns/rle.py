@@ -220,7 +220,8 @@ def _write_2d_header(pattern: Pattern) -> str:
     left, top = pattern.corner
     width, height = pattern.extent
     rule = f", rule = {pattern.rule}" if pattern.rule else ""
-    return f"#CXRLE Pos={left},{top}\nx = {width}, y = {height}{rule}"
+    generation = f" Gen={pattern.generation}" if pattern.generation else ""
+    return f"#CXRLE Pos={left},{top}{generation}\nx = {width}, y = {height}{rule}"
 
 
 def _write_3d_header(pattern: Pattern) -> str:
@@ -228,6 +229,8 @@ def _write_3d_header(pattern: Pattern) -> str:
     side = int(np.clip(max(bounds.size), _MIN_GOLLY_SIDE, _MAX_GOLLY_SIDE))
     position = pattern.corner + np.array(bounds.size) // 2
     settings = f"3D version=1 size={side} pos={','.join(map(str, position))}"
+    if pattern.generation:
+        settings += f" gen={pattern.generation}"
     # Golly has only wrapped cubes. It skips keys that it does not know, so two of our own describe other volumes.
     if bounds.size != (side, side, side):
         settings += f" sides={','.join(map(str, bounds.size))}"

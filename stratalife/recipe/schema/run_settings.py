@@ -13,7 +13,8 @@ from .declaration import declare
 from .value_types import Cells, Choice, Colors, Extent, Integer, Number, Pick, Picks, Swatch, Tables, Text, ValueType
 
 RUN_SECTIONS = ("world", "start", "run", "highlight", "family")
-MAX_GENERATIONS = 1_000_000
+MAX_GENERATIONS = 2**24 - 2
+"""Nodes count exactly up to 2^24, and look two generations ahead."""
 STEP_SETTING_TYPES: dict[str, ValueType] = {
     "rule": Text(),
     "spontaneous": Number(0, 1),
@@ -107,6 +108,12 @@ class RunSettings:
     seed: int = declare(1, Integer(0, 2**31 - 1), "Seed", "The same seed and settings always give the same cells")
     generations: int = declare(
         62, Integer(0, MAX_GENERATIONS), "Generations", "The last generation to compute. Run goes on past it"
+    )
+    keep: int = declare(
+        0,
+        Integer(0, MAX_GENERATIONS),
+        "Keep",
+        "Hold only so many of the newest generations, and skip quickly to them. 0 keeps all that fit",
     )
     changes: tuple[dict[str, Any], ...] = declare(
         (),

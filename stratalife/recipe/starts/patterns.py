@@ -1,5 +1,6 @@
 """Making a recipe from a pattern, and a pattern from a generation."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -110,7 +111,8 @@ def generation_to_pattern(run: Run, history: History, generation: int) -> Patter
     # step, so it is written as the rule's last stage, or left out if the rule has no decay.
     is_kept = (states == 1) | (rule.states > 2)
     states = np.minimum(states[is_kept], rule.states - 1)
-    return Pattern.from_cells(world.coordinates(cells[is_kept]), states, rule_text, world.bounds)
+    pattern = Pattern.from_cells(world.coordinates(cells[is_kept]), states, rule_text, world.bounds)
+    return replace(pattern, generation=generation)
 
 
 def check_pattern_can_hold(world: World) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -46,6 +47,10 @@ class PlaneType(LatticeWorldType, StackedWorldType):
 
     def make_open_world(self, recipe: Recipe) -> World:
         return OpenPlane((recipe.start.region,) * 2 if recipe.start.region else self.get_sides(recipe))
+
+    def choose_horizon(self, recipe: Recipe) -> float:
+        """The generations that are kept fill the box, however few they are."""
+        return min(super().choose_horizon(recipe), recipe.run.keep or math.inf)
 
     def get_default_horizon(self, sides: tuple[int, ...]) -> float:
         return min(max(HORIZON_PER_BOARD_CELL * max(sides), MIN_BOARD_HORIZON), MAX_BOARD_HORIZON)

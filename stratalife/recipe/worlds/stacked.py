@@ -40,11 +40,14 @@ class StackedWorldType(WorldType):
         return cells
 
     def get_horizon(self, recipe: Recipe) -> float:
-        return recipe.view.horizon or self.get_default_horizon(self.get_sides(recipe))
+        return recipe.view.horizon or self.choose_horizon(recipe)
 
     def draw_thumbnail(self, canvas: Canvas, recipe: Recipe, history: History) -> None:
-        oldest = max(history.last_generation - round(self.get_horizon(recipe) * self.thumbnail_horizons), 0)
-        links = history.links[history.link_starts[oldest] :]
+        oldest = max(
+            history.last_generation - round(self.get_horizon(recipe) * self.thumbnail_horizons),
+            history.first_generation,
+        )
+        links = history.links[history.first_link(oldest) :]
         leads_to_present = history.reach[links[:, 1]] == history.last_generation
         stride = len(links) // _MAX_LINKS + 1
         links = links[leads_to_present][::stride]

@@ -107,6 +107,10 @@ class WorldType(ABC):
     @abstractmethod
     def make_world(self, recipe: Recipe) -> World: ...
 
+    def choose_horizon(self, recipe: Recipe) -> float:
+        """Return the horizon that a `view.horizon` of 0 stands for in this recipe."""
+        return self.get_default_horizon(self.get_sides(recipe))
+
     @abstractmethod
     def get_default_horizon(self, sides: tuple[int, ...]) -> float:
         """Return how many generations are seen at once when `view.horizon` is 0."""
@@ -144,3 +148,8 @@ class WorldType(ABC):
         labels = ["Generation", self.cell_count_label, "Alive now", "Lives so far", "On a line to the present"]
         values = ["endless" if count is None else f"{count:,}" for count in census]
         return list(zip(labels, values, strict=True))
+
+
+def describe_counted_span(first_generation: int) -> str:
+    """Return the note under the five counts, for a history that does not begin at generation 0."""
+    return f"The last two count since generation {first_generation:,}"

@@ -19,7 +19,6 @@ from ...recipe.schema.toml import read_recipe
 from ..untyped import get_attribute_data
 from . import storage
 
-_SAMPLE_COUNT = 16
 _TOLERANCE = 1e-3
 _GENERATIONS_RUN_AGAIN = 2
 """A first generation can be one row of cells, which does not show a scale across it."""
@@ -29,13 +28,16 @@ def check_in_place(mesh: Mesh, world: World) -> None:
     """Raise an error if a few samples of an intact mesh are not at their cells. Quick enough for every redraw."""
     if not len(mesh.vertices):
         return
-    if world.cell_count is None:
+    if world.cell_count is None and (samples := storage.read_cell_samples(mesh)):
+        vertices, cells = samples
+    elif world.cell_count is None:
+        # Release 0.1.0 stored no samples.
         (populated,) = storage.read_all_counts(mesh)[:, 0].nonzero()
-        last = min(int(populated[:1].sum()) + _GENERATIONS_RUN_AGAIN, storage.read_last_generation(mesh))
+        last = min(int(populated[:1].sum()) + _GENERATIONS_RUN_AGAIN, storage.read_generations(mesh)[-1])
         records, cells = _sample_first_records(mesh[storage.RECIPE], last)
         vertices = (records + storage.get_first_record(mesh)).tolist()
     else:
-        vertices = _spread_samples(len(mesh.vertices)).tolist()
+        vertices = storage.spread_samples(len(mesh.vertices)).tolist()
         values = get_attribute_data(mesh.attributes["cell"])
         cells = np.array([values[vertex].value for vertex in vertices], int).clip(0, world.cell_count - 1)
 
@@ -88,9 +90,5 @@ def _fit_transform(before: Floats, after: Floats) -> Matrix | None:
 def _sample_first_records(recipe_text: str, last_generation: int) -> tuple[Ints, Ints]:
     """Run the first generations again, and return a few of their records with their cells."""
     cell = simulate(make_run(read_recipe(recipe_text)), last_generation).cell
-    records = _spread_samples(len(cell))
+    records = storage.spread_samples(len(cell))
     return records, cell[records]
-
-
-def _spread_samples(count: int) -> Ints:
-    return np.linspace(0, count - 1, min(count, _SAMPLE_COUNT)).astype(int)

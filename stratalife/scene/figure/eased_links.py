@@ -21,6 +21,9 @@ class EasedLinks(NamedTuple):
     tangent: Floats
     """(records, 3) how fast the position changes from one generation to the next."""
 
+    def select(self, records: slice) -> "EasedLinks":
+        return EasedLinks(self.place[records], self.tangent[records])
+
 
 def ease_links(
     history: History, past_eased: EasedLinks | None = None, locate_cells: Callable[[Ints], Floats] | None = None
@@ -31,6 +34,7 @@ def ease_links(
     `locate_cells` gives the positions to ease, if they are not the cells' centres.
     """
     starts = history.starts
+    count = len(history.generations)
     eased = EasedLinks(*np.empty((2, len(history.cell), 3), np.float32))
     first = 0
     if past_eased is not None:
@@ -38,19 +42,19 @@ def ease_links(
         for whole, part in zip(eased, past_eased, strict=True):
             whole[: starts[first]] = part[: starts[first]]
 
-    while first <= history.last_generation:
+    while first < count:
         end = max(int(np.searchsorted(starts, starts[first] + _RECORDS_AT_ONCE)), first + 2 * _INFLUENCE)
-        end = min(end, history.last_generation + 1)
+        end = min(end, count)
         # The slab is eased with a margin on both sides, which is then discarded.
         low = max(first - _INFLUENCE, 0)
-        high = min(end + _INFLUENCE, history.last_generation + 1)
+        high = min(end + _INFLUENCE, count)
         links = history.links[history.link_starts[low + 1] : history.link_starts[high]] - starts[low]
         centres = (locate_cells or history.world.centres)(history.cell[starts[low] : starts[high]])
         slab = _ease_slab(centres, links, history.world.compute_link_wraps(centres, links))
         for whole, part in zip(eased, slab, strict=True):
             whole[starts[first] : starts[end]] = part[starts[first] - starts[low] : starts[end] - starts[low]]
         first = end
-        yield Progress("Shaping links", end, history.last_generation + 1)
+        yield Progress("Shaping links", end, count)
     return eased
 
 

@@ -4,15 +4,16 @@ import json
 import math
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
+from numbers import Real
 from typing import Any, cast
 
 import bpy
 from bpy.types import Collection, Mesh, Object
 
-from ...engine.history import Census, History
+from ...engine.history import Census, History, check_held
 from ...engine.worlds.world import CellName, World
 from ...errors import StratalifeError, warn_user
-from ...recipe.run import make_run, replace_picks, resolve_picks
+from ...recipe.run import fit_recipe_to_span, get_first_kept, make_run, replace_picks, resolve_picks
 from ...recipe.schema.recipe import Recipe, Setting, get_setting, list_settings
 from ...recipe.schema.run_settings import RUN_SECTIONS
 from ...recipe.schema.toml import read_recipe, write_recipe
@@ -31,8 +32,10 @@ from .applied_transforms import check_in_place, undo_applied_transform
 from .data import FigureData, TracedHighlight, compute_figure_data, trace_highlight
 from .inputs import (
     CAPTION_KEYS,
+    FIRST_GENERATION,
     FIRST_PICKED,
     FORWARD,
+    KEEP,
     LAST_GENERATION,
     LAST_PICKED,
     LONGEST_DECAY,
@@ -44,7 +47,8 @@ from .inputs import (
 )
 from .linking import choose_collection
 from .modifier import add_camera_drivers, find_modifier, set_up_modifier
-from .playback import Playback, check_fits_timeline, get_speed
+from .playback import Playback, check_fits_timeline, get_speed, get_tolerance
+from .spans import Span
 from .user_layers import keep_user_layers
 
 _OBJECT_SETTINGS_PROPERTY = "stratalife_notes"
@@ -62,6 +66,12 @@ def is_figure(candidate: Object | None) -> bool:
 
 def find_figures(objects: Iterable[Object]) -> list["Figure"]:
     return [Figure(candidate) for candidate in objects if is_figure(candidate)]
+
+
+def check_presents_held(objects: Iterable[Object]) -> None:
+    for figure in find_figures(objects):
+        if figure.first_generation and find_modifier(figure.object):
+            figure.check_present_held()
 
 
 def warn_of_damaged_figures(objects: Iterable[Object]) -> None:
@@ -85,7 +95,7 @@ class Figure:
         """Add a figure, by default to the active collection, or to the scene's own if that one is hidden or linked."""
         collection = collection or choose_collection()
         data = recipe if isinstance(recipe, FigureData) else run_task(compute_figure_data(recipe))
-        check_fits_timeline(bpy.context.scene, data.history.last_generation, data.recipe.playback.speed)
+        check_fits_timeline(bpy.context.scene, data.history.generations, data.recipe.playback.speed)
         mesh = bpy.data.meshes.new(WORLD_TYPES[data.recipe.world.kind].name)
         _store_recipe(mesh, data.recipe)
         figure = cls(bpy.data.objects.new(mesh.name, mesh))
@@ -116,7 +126,7 @@ class Figure:
 
     @property
     def stored_recipe(self) -> Recipe:
-        """The part of the recipe that decides the history and its highlight."""
+        """The part of the recipe that decides the history and its highlight. Run may hold fewer than it keeps."""
         return _read_recipe_cached(self.mesh[storage.RECIPE])
 
     @property
@@ -124,7 +134,7 @@ class Figure:
         """All the settings that reproduce the figure as it is."""
         inputs = self.inputs
         input_values = {setting.key: inputs[setting] for setting in list_input_settings(self.kind)}
-        return self.stored_recipe.updated(
+        return fit_recipe_to_span(self.stored_recipe, self.generations).updated(
             {**self.object_settings, **input_values, "playback.speed": self.playback.speed}
         )
 
@@ -158,19 +168,36 @@ class Figure:
         return make_world(self.stored_recipe)
 
     @property
+    def generations(self) -> range:
+        """The span of the run that the figure holds."""
+        return storage.read_generations(self.mesh)
+
+    @property
+    def first_generation(self) -> int:
+        return self.generations.start
+
+    @property
     def last_generation(self) -> int:
         """The last generation computed."""
-        return storage.read_last_generation(self.mesh)
+        return self.generations[-1]
+
+    @property
+    def missing_generation(self) -> int | None:
+        """The generation that the playhead asks for, if that has been let go. The figure then shows only a notice."""
+        wanted = float(self.inputs[PRESENT])
+        return math.floor(wanted + get_tolerance(wanted)) if wanted < self.first_generation - 0.5 else None
 
     @property
     def present(self) -> float:
         """The generation on display. It is fractional between two generations."""
-        return min(float(self.inputs[PRESENT]), self.last_generation)
+        generations = self.generations
+        return min(max(float(self.inputs[PRESENT]), generations.start), generations[-1])
 
     @property
     def generation(self) -> int:
-        """`present`, rounded down. The tolerance is for keyframes that land just short of a whole number."""
-        return min(math.floor(self.present * (1 + 3e-7) + 1e-3), self.last_generation)
+        """`present`, rounded down."""
+        present = self.present
+        return math.floor(present + get_tolerance(present))
 
     @property
     def fate(self) -> str:
@@ -194,13 +221,19 @@ class Figure:
         self._check_mesh()
         return storage.read_history(self.mesh, self.world)
 
+    def read_span(self) -> Span:
+        return Span(self.read_history(), storage.read_traits(self.mesh), storage.read_eased(self.mesh))
+
     def show(self, generation: float) -> None:
         """Move the scene to the frame that shows a generation."""
+        if isinstance(generation, Real) and 0 <= generation < self.first_generation:
+            check_held(math.floor(generation), self.generations)
         self.playback.show(bpy.context.scene, generation)
 
     def show_still(self, recipe: Recipe) -> None:
         """Show the generation that a recipe asks for in its still, which by default is the last."""
-        generation = self.last_generation if recipe.playback.still < 0 else recipe.playback.still
+        still = recipe.playback.still
+        generation = self.last_generation if still < 0 else max(still, self.first_generation)
         self.playback.show_unless_theirs(bpy.context.scene, generation)
 
     def adjust(self, values: Mapping[str, Any]) -> None:
@@ -239,7 +272,7 @@ class Figure:
         self.check_editable()
         recipe = data.recipe
         scene = bpy.context.scene
-        check_fits_timeline(scene, data.history.last_generation, recipe.playback.speed)
+        check_fits_timeline(scene, data.history.generations, recipe.playback.speed)
 
         if recipe.world.kind != self.kind:
             if self.mesh.users > 1:
@@ -250,7 +283,7 @@ class Figure:
                     block.name = WORLD_TYPES[recipe.world.kind].name
 
         set_up_modifier(self.object, recipe)
-        self.playback.write_keys(scene, data.history.last_generation, recipe.playback.speed)
+        self.playback.write_keys(scene, data.history.generations, recipe.playback.speed)
         self.replace_history(data)
         self.adjust(
             {
@@ -266,7 +299,7 @@ class Figure:
         undo_applied_transform(self.mesh, data.layout.centres)
         set_up_modifier(self.object, data.recipe)
         if not had_modifier:
-            self.playback.write_keys(bpy.context.scene, data.history.last_generation, get_speed(self.object))
+            self.playback.write_keys(bpy.context.scene, data.history.generations, get_speed(self.object))
         self.replace_history(data)
         self.adjust({})
 
@@ -274,7 +307,7 @@ class Figure:
         """Rewrite the keys on Generation to play `speed` generations a second. The same generation stays on display."""
         self.check_editable()
         present = self.present
-        self.playback.write_keys(bpy.context.scene, self.last_generation, get_setting("playback.speed").read(speed))
+        self.playback.write_keys(bpy.context.scene, self.generations, get_setting("playback.speed").read(speed))
         self.playback.show_unless_theirs(bpy.context.scene, present)
 
     def extend(self, generations: int) -> None:
@@ -293,38 +326,55 @@ class Figure:
         The recipe must agree with the figure's own before that generation, because those generations are reused.
         """
         self.check_editable()
-        if first == 0:
-            return compute_figure_data(recipe, keep_picks=False)
-        past = self.read_history().until(first - 1)
-        return compute_figure_data(recipe, past, storage.read_eased(self.mesh, len(past.cell)), keep_picks=False)
+        held = self.generations
+        past = self.read_span().until(first - 1) if first > held.start else None
+        # What Run has let go, or held on to, stays so.
+        first_held = get_first_kept(recipe)
+        if recipe.run.keep == self.stored_recipe.run.keep and recipe.run.generations >= held[-1]:
+            first_held = held.start if recipe.run.generations == held[-1] else max(first_held, held.start)
+        return compute_figure_data(self.add_coloring(recipe), past, keep_picks=False, first=first_held)
+
+    def add_coloring(self, recipe: Recipe) -> Recipe:
+        """Return a recipe for another history with the figure's Color By, which decides whether it may skip ahead."""
+        return recipe.updated({"look.color_by": self.inputs["look.color_by"]}) if find_modifier(self.object) else recipe
 
     def replace_history(self, data: FigureData) -> None:
         """Store another history of the same kind of world. The look, the transform and the user's additions stay."""
         self.check_editable()
+        check_fits_timeline(bpy.context.scene, data.history.generations, self.playback.speed)
+        self.store_history(data)
+        if not self.playback.is_edited:
+            self.playback.extend_keys(bpy.context.scene, data.history.generations)
+        merge_duplicate_parts()
+
+    def store_history(self, data: FigureData) -> None:
+        """Do what `replace_history` does, but leave the keyframes as they are."""
         mesh = self.mesh
-        playback = self.playback
-        check_fits_timeline(bpy.context.scene, data.history.last_generation, playback.speed)
+        if data.history.first_generation and FIRST_GENERATION not in self.inputs:
+            for owner in [cast(Object, inputs.modifier.id_data) for inputs in self.list_inputs_sharing_mesh()]:
+                set_up_modifier(owner, Figure(owner).recipe)
         with keep_user_layers(self.object, self.world, data.run.world, data.layout):
             storage.write_history(mesh, data.layout)
             mesh[storage.FATE] = str(data.fate)
             self._write_highlight(data.recipe, data.highlight)
         get_display(self.kind).update_inputs(self)
         sides = dict(zip(SIDES, get_sides(data.recipe), strict=False))
+        self._set_history_inputs({FIRST_GENERATION: data.history.first_generation, KEEP: data.recipe.run.keep})
         self._set_history_inputs(
             {LAST_GENERATION: data.history.last_generation, LONGEST_DECAY: data.run.max_states - 2, **sides}
         )
-        if not playback.is_edited:
-            playback.extend_keys(bpy.context.scene, data.history.last_generation)
-        merge_duplicate_parts()
 
     def highlight(
         self, cells: Iterable[CellName], generation: int | None = None, add: bool = False, mode: str = ""
     ) -> None:
         """Highlight the lineage of cells that are alive in a generation, by default the one on display."""
         world = self.world
+        cells = list(cells)
+        if generation is None and cells:
+            self.check_present_held()
         generation = self.generation if generation is None else validate_whole_number("The generation", generation)
         picks = resolve_picks(self.stored_recipe, world) if add else []
-        picks += [(cell, generation) for cell in world.find_cells(list(cells))]
+        picks += [(cell, generation) for cell in world.find_cells(cells)]
         recipe = replace_picks(self.stored_recipe, world, picks)
         self.replace_highlight(recipe.updated({"highlight.mode": mode} if mode else {}))
 
@@ -357,6 +407,14 @@ class Figure:
         if not self.mesh.is_editmode:
             self._check_mesh()
         get_display(self.kind).check_inputs(self)
+
+    def check_present_held(self) -> None:
+        """Raise an error if the playhead asks for a generation that has been let go."""
+        if (missing := self.missing_generation) is not None:
+            raise StratalifeError(
+                f"Generation {missing:,} of {self.object.name} is no longer in memory. "
+                "Go To Generation computes it again."
+            )
 
     def check_editable(self) -> None:
         """Raise an error if the figure is in Edit Mode, is linked from another file or is a library override."""

@@ -36,6 +36,9 @@ HISTORY_INPUTS = [
     }.items()
 ]
 LAST_GENERATION, LONGEST_DECAY, FIRST_PICKED, LAST_PICKED, FORWARD, *SIDES = HISTORY_INPUTS
+FIRST_GENERATION = Setting("figure", "first_generation", 0, value_types.Integer(0, 2**24), "First Generation", "")
+KEEP = Setting("figure", "keep", 0, value_types.Integer(0, 2**24), "Keep", "")
+HISTORY_INPUTS += [FIRST_GENERATION, KEEP]
 
 CAPTION_KEYS = ["view.caption_generation", "view.caption_counts", "view.caption_legend"]
 
@@ -177,5 +180,7 @@ def to_socket_value(setting: Setting, value: Any) -> Any:
 
 
 def _round_to_single(value: float) -> float:
-    """Round to single precision's digits, to give 0.35 and not 0.3499999940395355."""
+    """Round to single precision's digits, to give 0.35 and not 0.3499999940395355. A late generation needs all."""
+    if abs(value) > 10_000:
+        return value
     return float(np.format_float_positional(np.float32(value), precision=7, fractional=False))

@@ -1,7 +1,7 @@
 """The keyframes that play a figure."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from numbers import Real
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ import bpy
 from bpy.types import FCurve, NlaStrip, Object, Scene
 
 from ...errors import StratalifeError, warn_user
+from ...recipe.schema.run_settings import MAX_GENERATIONS
 from ...recipe.schema.scene_settings import MAX_FRAME
 from .. import keyframes, released_animation, timeline
 from ..ownership import Ledger, is_editable
@@ -18,10 +19,17 @@ _PLAYBACK_PROPERTY = "stratalife_playback"
 """On the figure's object: the speed."""
 _KEYS = "playback keys"
 """The entry in the object's ledger."""
+RUN_MARGIN = 10_000
+"""The frames that Run needs after the last key, so that playback cannot drop enough of them to wrap round."""
 
 
 def get_frame_rate(scene: Scene) -> float:
     return float(scene.render.fps / scene.render.fps_base)
+
+
+def get_tolerance(generation: float) -> float:
+    """Return how far keyframes, which have single precision, may land from a whole generation that they stand for."""
+    return min(abs(generation) * 3e-7 + 1e-3, 0.25)
 
 
 def get_speed(owner: Object) -> float:
@@ -34,16 +42,16 @@ def compute_steady_frame(scene: Scene, generation: int, speed: float) -> float:
     return scene.frame_start + timeline.time_to_frame(scene, generation * get_frame_rate(scene) / speed)
 
 
-def compute_last_frame(scene: Scene, last: int, speed: float) -> int:
-    """Return the whole frame at which playback at this speed has reached generation `last`."""
-    return timeline.round_up_frame(compute_steady_frame(scene, last, speed))
+def compute_last_frame(scene: Scene, generations: range, speed: float) -> int:
+    """Return the whole frame at which playback at this speed has gone through these generations."""
+    return timeline.round_up_frame(compute_steady_frame(scene, len(generations) - 1, speed))
 
 
-def check_fits_timeline(scene: Scene, last: int, speed: float) -> None:
-    if compute_last_frame(scene, last, speed) > MAX_FRAME:
+def check_fits_timeline(scene: Scene, generations: range, speed: float) -> None:
+    if compute_last_frame(scene, generations, speed) > MAX_FRAME:
         raise StratalifeError(
-            f"At {speed:g} generations a second, generation {last:,} lies past Blender's last frame. "
-            "Raise playback.speed."
+            f"At {speed:g} generations a second, generation {generations[-1]:,} lies past Blender's last frame. "
+            "Raise playback.speed, or keep fewer generations."
         )
 
 
@@ -115,23 +123,25 @@ class Playback:
             return None
         return timeline.round_up_frame(max(map(playing.to_frame, playing.curve.range()[:])))
 
-    def write_keys(self, scene: Scene, last: int, speed: float, warn: bool = True) -> None:
-        """Replace the keys with ones that play up to a generation at a steady speed, from the scene's first frame."""
-        check_fits_timeline(scene, last, speed)
+    def write_keys(self, scene: Scene, generations: range, speed: float, warn: bool = True) -> None:
+        """Replace the keys with ones that play these generations at a steady speed, from the scene's first frame."""
+        check_fits_timeline(scene, generations, speed)
         old_end = self.get_last_frame(scene)
-        self._write_line(timeline.frame_to_time(scene, scene.frame_start), get_frame_rate(scene) / speed, last)
+        self._write_line(timeline.frame_to_time(scene, scene.frame_start), get_frame_rate(scene) / speed, generations)
         self._fit_range(scene, old_end, warn)
         self._owner[_PLAYBACK_PROPERTY] = {"speed": speed}
         if warn and self.is_driven:
             warn_user("Generation has a driver, which overrides its keyframes.")
 
-    def extend_keys(self, scene: Scene, last: int) -> None:
-        """Make the keys play up to a generation, unless there is an `obstacle`.
+    def extend_keys(self, scene: Scene, generations: range) -> None:
+        """Make the keys play up to the last of these generations, unless there is an `obstacle`.
 
-        Our keys stay on their line. Keys that the user has edited stay as they are, and one more follows them.
+        Our keys stay on their line, unless that misses the first generation or leaves the timeline. Keys that the user
+        has edited stay as they are, and one more follows them.
         """
         if self.obstacle:
             return
+        last = generations[-1]
         old_end = self.get_last_frame(scene)
         curve = self._find_curve()
         pace = get_frame_rate(scene) / self.speed
@@ -141,17 +151,47 @@ class Playback:
             keys = [(time, present), (time + (last - present) * pace, last)]
             keyframes.replace_keys(self._owner, self._path, keys, linear=True)
         else:
-            start = curve.keyframe_points[0].co.x
+            start, origin = curve.keyframe_points[0].co[:]
             time, generation = curve.keyframe_points[-1].co[:]
             if self.is_edited:
                 if generation < last:
                     keyframes.append_key(self._owner, self._path, time + (last - generation) * pace, last)
-            elif generation != last:
+            elif generation != last or origin > generations.start:
                 # Keys have single precision, so their own pace is used only if the frame rate has changed.
-                if generation and not math.isclose(start + generation * pace, time, rel_tol=1e-6):
-                    pace = (time - start) / generation
-                self._write_line(start, pace, last)
+                if generation > origin and not math.isclose(start + (generation - origin) * pace, time, rel_tol=1e-6):
+                    pace = (time - start) / (generation - origin)
+                fits = timeline.time_to_frame(scene, start + (last - origin) * pace) < MAX_FRAME - RUN_MARGIN
+                first = min(int(origin), generations.start) if fits else generations.start
+                self._write_line(start, pace, range(first, last + 1))
         self._fit_range(scene, old_end, warn=True)
+
+    def check_can_extend(self, scene: Scene, last: int) -> None:
+        """Raise an error if the user's keys would come to a generation only after Blender's last frame."""
+        curve = self._find_curve()
+        if curve and curve.keyframe_points and self.is_edited:
+            time, generation = curve.keyframe_points[-1].co[:]
+            time += (last - generation) * get_frame_rate(scene) / self.speed
+            if timeline.time_to_frame(scene, time) > MAX_FRAME:
+                raise StratalifeError(
+                    f"After your keyframes, generation {last:,} lies past Blender's last frame. "
+                    "Press Generations per Second to replace them."
+                )
+
+    def find_generations_shown(self, scene: Scene, frames: Iterable[float]) -> range | None:
+        """Return the generations that the keys ask for in some frames, or None if no keys play."""
+        playing = self._find_playing_curve(scene)
+        if playing is None:
+            return None
+        # `to_frame` is linear, so two points give its inverse.
+        offset = playing.to_frame(0)
+        scale = playing.to_frame(1) - offset
+        times = [(frame - offset) / scale for frame in frames]
+        if self._find_strip():
+            times = [min(max(time, playing.times[0]), playing.times[-1]) for time in times]
+        values = list(map(playing.curve.evaluate, times))
+        first = math.floor(min(values) + get_tolerance(min(values)))
+        last = math.ceil(max(values) - get_tolerance(max(values)))
+        return range(min(max(first, 0), MAX_GENERATIONS), min(max(first, last, 0), MAX_GENERATIONS) + 1)
 
     def reaches(self, scene: Scene, generation: float) -> bool:
         """Whether `show` can put a generation on display with the keys as they are."""
@@ -199,9 +239,10 @@ class Playback:
         else:
             self.show(scene, generation)
 
-    def _write_line(self, start: float, pace: float, last: int) -> None:
+    def _write_line(self, start: float, pace: float, generations: range) -> None:
         """Write our two keys. `pace` is the time that a generation takes."""
-        curve = keyframes.replace_keys(self._owner, self._path, [(start, 0), (start + last * pace, last)], linear=True)
+        keys = [(start, generations.start), (start + (len(generations) - 1) * pace, generations[-1])]
+        curve = keyframes.replace_keys(self._owner, self._path, keys, linear=True)
         keyframes.record_curve(self._owner, _KEYS, curve)
 
     def _fit_range(self, scene: Scene, old_end: int | None, warn: bool) -> None:

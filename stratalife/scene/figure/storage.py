@@ -1,7 +1,7 @@
 """A history as a mesh: vertices are records, edges are links, and attributes carry the rest.
 
-A start pattern can have decaying cells, which are not records. Their vertices come before the records', as if they
-had lived in generations before 0.
+The first generation can have decaying cells, which are not records. Their vertices come before the records', with the
+generations in which they last lived.
 """
 
 from collections.abc import Sized
@@ -13,13 +13,17 @@ from bpy.types import Attribute, IntAttribute, Mesh
 from numpy.typing import NDArray
 
 from ...engine.arrays import Flags, Floats, Ints, gather
-from ...engine.decay import compute_decay_lengths, find_decaying_cells
-from ...engine.history import History
+from ...engine.decay import DecayingCells, compute_decay_lengths
+from ...engine.history import History, Origin
 from ...engine.run import Run
 from ...engine.worlds.world import World
 from ...errors import StratalifeError
+from ...recipe.schema.recipe import Recipe
 from ...recipe.traits import Traits
-from ..untyped import get_attribute_data
+from ...recipe.worlds.registry import get_world_type
+from ...recipe.worlds.world_type import Feature
+from ...tasks import Progress, Task
+from ..untyped import get_attribute_data, has_custom_property
 from .eased_links import EasedLinks
 from .world_attributes import WorldAttributes
 
@@ -29,6 +33,9 @@ DataType = Literal["INT", "BOOLEAN", "FLOAT", "FLOAT_COLOR", "FLOAT_VECTOR", "IN
 MAX_ELEMENTS = 2**24
 """Nodes count in single-precision floats, which are exact up to here."""
 
+_SLOW_PROPERTIES = ["reach", "counts", "is_newborn", "survives"]
+"""A history works these out when they are first read."""
+
 # The names of the mesh's custom properties.
 RECIPE = "stratalife_recipe"
 READOUT = "stratalife_readout"
@@ -36,10 +43,24 @@ FATE = "stratalife_fate"
 _COUNTS = "stratalife_counts"
 _LINK_COUNT = "stratalife_links"
 _FIRST_RECORD = "stratalife_first_record"
+_CELL_SAMPLES = "stratalife_cell_samples"
+_ORIGIN = "stratalife_origin"
+"""The history's first generation, its steady generations or -1, and its dropped records. A float holds each exactly."""
 
 OWN_ATTRIBUTES = {
     *("position", "cell", "generation", "reach", "newborn", "survives", "age", "spontaneous", "decay", "family"),
-    *("highlight", "eased", "eased_tangent", "board", "core", "parent", "child", "link_generation", "wrap"),
+    *(
+        "highlight",
+        "eased",
+        "eased_tangent",
+        "board",
+        "board_size",
+        "core",
+        "parent",
+        "child",
+        "link_generation",
+        "wrap",
+    ),
 }
 """The attributes that a figure of any world can have. Others are the user's."""
 
@@ -89,21 +110,28 @@ class Layout(NamedTuple):
     centres: Floats
     links: Ints
     counts: list[int]
+    origin: Origin
     columns: list[Column]
 
 
 def lay_out_history(
     run: Run, history: History, eased: EasedLinks | None, traits: Traits, world_attributes: WorldAttributes
-) -> Layout:
+) -> Task[Layout]:
     """Compute all that `write_history` stores."""
     world = history.world
-    decaying = find_decaying_cells(run, history, 0)
+    decaying = history.origin.decaying
     order = np.argsort(-decaying.states, kind="stable")
     first_record = len(order)
     cell = np.concatenate([decaying.cells[order], history.cell])
-    generation = np.concatenate([1 - decaying.states[order], history.generation], dtype=np.intc)
+    generation = np.concatenate(
+        [history.first_generation + 1 - decaying.states[order], history.generation], dtype=np.intc
+    )
     centres = world.centres(cell)
     links = history.links + first_record
+    for done, name in enumerate(_SLOW_PROPERTIES):
+        yield Progress("Counting", done, len(_SLOW_PROPERTIES))
+        getattr(history, name)
+    yield Progress("Storing", 0, 1)
 
     columns: list[tuple[Domain, DataType, str, NDArray[Any] | None]] = [
         ("POINT", "FLOAT_VECTOR", "position", centres),
@@ -118,7 +146,7 @@ def lay_out_history(
         ("POINT", "FLOAT_VECTOR", "eased", eased.place if eased else None),
         ("POINT", "FLOAT_VECTOR", "eased_tangent", eased.tangent if eased else None),
         *(
-            ("POINT", "FLOAT_VECTOR", name, values[generation.clip(0)])
+            ("POINT", "FLOAT_VECTOR", name, values[(generation - history.first_generation).clip(0)])
             for name, values in world_attributes.by_generation.items()
         ),
         *(("POINT", "FLOAT_VECTOR", name, values) for name, values in world_attributes.by_record.items()),
@@ -130,7 +158,17 @@ def lay_out_history(
         ("EDGE", "FLOAT_VECTOR", "wrap", world.compute_link_wraps(centres, links)),
     ]
     present = [Column(domain, kind, name, values) for domain, kind, name, values in columns if values is not None]
-    return Layout(first_record, cell, generation, centres, links, history.counts.ravel().tolist(), present)
+    return Layout(
+        first_record, cell, generation, centres, links, history.counts.ravel().tolist(), history.origin, present
+    )
+
+
+def estimate_bytes(recipe: Recipe, record_counts: Ints, link_counts: Ints) -> Ints:
+    """Return the memory that generations with so many records and links take in a mesh."""
+    record_bytes = 90 if get_world_type(recipe).has(Feature.STACKED) else 58
+    link_bytes = 32 if recipe.world.edges == "wrapped" and get_world_type(recipe).has(Feature.EDGES) else 20
+    # Even an empty generation takes time at each rewrite, so each is charged something.
+    return record_counts * record_bytes + link_counts * link_bytes + 10_000
 
 
 def write_history(mesh: Mesh, layout: Layout) -> None:
@@ -141,6 +179,9 @@ def write_history(mesh: Mesh, layout: Layout) -> None:
     mesh[_FIRST_RECORD] = layout.first_record
     mesh[_LINK_COUNT] = len(layout.links)
     mesh[_COUNTS] = layout.counts
+    mesh[_CELL_SAMPLES] = layout.cell[spread_samples(len(layout.cell))].astype(float).tolist()
+    generation, _, steady, dropped = layout.origin
+    mesh[_ORIGIN] = [float(each) for each in (generation, -1 if steady is None else steady, dropped)]
     for column in layout.columns:
         write_attribute(mesh, *column)
     mesh.update()
@@ -202,7 +243,24 @@ def read_history(mesh: Mesh, world: World) -> History:
         np.column_stack([read_values(mesh, "parent", mesh.edges), read_values(mesh, "child", mesh.edges)])
         - first_record
     )
-    return History(world, starts, read_cells(mesh, world)[first_record:], links)
+    cells = read_cells(mesh, world)
+    return History(world, starts, cells[first_record:], links, _read_origin(mesh, cells[:first_record]))
+
+
+def _read_origin(mesh: Mesh, decaying_cells: Ints) -> Origin:
+    generation, steady, dropped = map(int, mesh.get(_ORIGIN, (0, 0, 0)))
+    last_alive = read_values(mesh, "generation", mesh.vertices if len(decaying_cells) else ())
+    order = np.argsort(decaying_cells)
+    decaying = DecayingCells(decaying_cells[order], generation + 1 - last_alive[order].astype(int))
+    return Origin(generation, decaying, None if steady < 0 else steady, dropped)
+
+
+def read_traits(mesh: Mesh) -> Traits | None:
+    """Return the records' traits, or None if the mesh has none."""
+    if not all(name in mesh.attributes for name in Traits._fields):
+        return None
+    family, age, spontaneous = (read_attribute(mesh, name) for name in Traits._fields)
+    return Traits(family[:, :3], age[:, 0], spontaneous[:, 0])
 
 
 def read_cells(mesh: Mesh, world: World) -> Ints:
@@ -211,6 +269,18 @@ def read_cells(mesh: Mesh, world: World) -> Ints:
     if world.cell_count is None:
         return world.cells_at_points(read_values(mesh, "position", mesh.vertices).reshape(-1, 3))
     return read_values(mesh, "cell", mesh.vertices)
+
+
+def spread_samples(count: int) -> Ints:
+    """Return a few indices, spread evenly over so many."""
+    return np.linspace(0, count - 1, min(count, 16)).astype(int)
+
+
+def read_cell_samples(mesh: Mesh) -> tuple[list[int], Ints] | None:
+    """Return a few vertices and the cells that they were written for, or None if the mesh has no note of them."""
+    if not has_custom_property(mesh, _CELL_SAMPLES):
+        return None
+    return spread_samples(len(mesh.vertices)).tolist(), np.array(mesh[_CELL_SAMPLES]).astype(np.int64)
 
 
 def get_first_record(mesh: Mesh) -> int:
@@ -239,29 +309,33 @@ def write_selection(mesh: Mesh, selected: Flags) -> None:
     mesh.edges.foreach_set("select", selected[read_values(mesh, ".edge_verts", mesh.edges).reshape(-1, 2)].all(axis=1))
 
 
-def read_eased(mesh: Mesh, record_count: int) -> EasedLinks | None:
-    """Return the eased links of the first `record_count` records, or None if the mesh has none."""
+def read_eased(mesh: Mesh) -> EasedLinks | None:
+    """Return the records' eased links, or None if the mesh has none."""
     if "eased" not in mesh.attributes:
         return None
-    columns = (read_values(mesh, name, mesh.vertices).reshape(-1, 3) for name in ("eased", "eased_tangent"))
-    return EasedLinks(*(values[mesh[_FIRST_RECORD] :][:record_count] for values in columns))
+    return EasedLinks(read_attribute(mesh, "eased"), read_attribute(mesh, "eased_tangent"))
 
 
 def read_generation_vector(mesh: Mesh, name: str, generation: int) -> Floats | None:
     """Return a per-generation attribute as the tree reads it: from the first vertex of that generation or later."""
     if name not in mesh.attributes or not len(mesh.vertices):
         return None
-    vertex = min(mesh[_FIRST_RECORD] + _read_starts(mesh)[generation], len(mesh.vertices) - 1)
+    vertex = min(
+        mesh[_FIRST_RECORD] + _read_starts(mesh)[generation - read_generations(mesh).start], len(mesh.vertices) - 1
+    )
     return np.array(get_attribute_data(mesh.attributes[name])[vertex].vector)
 
 
-def read_last_generation(mesh: Mesh) -> int:
-    return len(mesh[_COUNTS]) // 3 - 1
+def read_generations(mesh: Mesh) -> range:
+    """Return the generations that the mesh holds."""
+    first = int(mesh.get(_ORIGIN, [0])[0])
+    return range(first, first + len(mesh[_COUNTS]) // 3)
 
 
 def read_counts(mesh: Mesh, generation: int) -> list[int]:
     """Return a row of `History.counts`, without reading the history."""
-    return list(mesh[_COUNTS][3 * generation : 3 * generation + 3])
+    row = generation - read_generations(mesh).start
+    return list(mesh[_COUNTS][3 * row : 3 * row + 3])
 
 
 def read_all_counts(mesh: Mesh) -> NDArray[Any]:
@@ -277,7 +351,7 @@ def _read_starts(mesh: Mesh) -> NDArray[Any]:
 def write_attribute(mesh: Mesh, domain: Domain, data_type: DataType, name: str, values: NDArray[Any]) -> None:
     """Write an attribute, creating it if necessary.
 
-    Values that only records have are padded with zeros at the front, for the decaying cells of the start pattern.
+    Values that only records have are padded with zeros at the front, for the first generation's decaying cells.
     """
     if count := len(mesh.vertices if domain == "POINT" else mesh.edges):
         field, dtype, _ = VALUE_FORMATS[data_type]

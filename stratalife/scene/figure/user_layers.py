@@ -41,16 +41,25 @@ class _Matches(NamedTuple):
     edges: Ints
 
 
+def has_user_layers(owner: Object) -> bool:
+    mesh = cast(Mesh, owner.data)
+    return bool(_list_user_attributes(mesh) or owner.vertex_groups or mesh.shape_keys)
+
+
+def _list_user_attributes(mesh: Mesh) -> list[Attribute]:
+    return [
+        attribute
+        for attribute in mesh.attributes
+        if not (attribute.name in storage.OWN_ATTRIBUTES or attribute.is_internal or attribute.name.startswith("."))
+    ]
+
+
 @contextmanager
 def keep_user_layers(owner: Object, old_world: World, new_world: World, layout: storage.Layout) -> Iterator[None]:
     """Put the user's layers back after the block has written `layout` to the mesh, and warn of what they lose."""
     mesh = cast(Mesh, owner.data)
-    own_names = {*storage.OWN_ATTRIBUTES, *(column.name for column in layout.columns)}
-    attributes = [
-        _read_attribute(attribute)
-        for attribute in mesh.attributes
-        if not (attribute.name in own_names or attribute.is_internal or attribute.name.startswith("."))
-    ]
+    own_names = {column.name for column in layout.columns}
+    attributes = [_read_attribute(each) for each in _list_user_attributes(mesh) if each.name not in own_names]
     counts = {"faces": len(mesh.polygons), "skin radii": len(mesh.skin_vertices)}
     lost = [name for name, count in counts.items() if count]
     if attributes or owner.vertex_groups or mesh.shape_keys:

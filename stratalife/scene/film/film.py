@@ -167,7 +167,7 @@ class Film:
         for channel in ["present", *rest]:
             Ledger(figure.object).forget(f"film {channel}")
         del figure.object[_STATE_PROPERTY]
-        figure.playback.write_keys(self._scene, figure.last_generation, figure.playback.speed, warn=False)
+        figure.playback.write_keys(self._scene, figure.generations, figure.playback.speed, warn=False)
 
     def _check_shots(self, shots: Sequence[dict[str, Any]]) -> None:
         scene = self._scene
@@ -185,7 +185,7 @@ class Film:
         playback = self._figure.playback
         last = self._figure.last_generation
         frame = None if self.is_keyed else playback.find_frame(self._scene, last)
-        return compute_last_frame(self._scene, last, playback.speed) if frame is None else frame
+        return compute_last_frame(self._scene, self._figure.generations, playback.speed) if frame is None else frame
 
     def _write_shots(self, shots: Sequence[dict[str, Any]]) -> None:
         """Plan the shots for the figure as it is now, without a film, and key them."""
@@ -224,7 +224,7 @@ class Film:
         around, up = get_placement(figure).best_view
         rotation = angles_to_rotation(around + view.around + 30, up + view.up).to_matrix()
         # A run that has died out still had a last generation with cells.
-        generation = int(figure.read_history().generation.max(initial=0))
+        generation = int(figure.read_history().generation.max(initial=figure.first_generation))
         figure.highlight([suggest_cell(figure, rotation, generation)], generation)
         return str(figure.stored_recipe.highlight.cells)
 

@@ -36,6 +36,7 @@ class ShotPlanner:
     def __init__(self, figure: Figure, view: CameraSettings, shot_names: Sequence[str]) -> None:
         self._figure = figure
         self._subject = Subject(figure)
+        self._first = figure.first_generation
         self._last = figure.last_generation
         self._placement = placement = self._subject.placement
         inputs = placement.inputs
@@ -89,10 +90,12 @@ class ShotPlanner:
 
     def _plan_growth(self, start: Pose, seconds: float, next_name: str | None) -> Shot:
         end = self._picked.born - 1 if next_name == "birth" else self._last
-        opening: Pose = {} if 0 < start["present"] < self._last / 2 else {"present": 0}
+        opening: Pose = (
+            {} if self._first < start["present"] < self._get_generation_at(0.5) else {"present": self._first}
+        )
         return Shot(
             opening,
-            {1: {"present": max(end, 0), "around": start["around"] + _DRIFT_SPEED * seconds}},
+            {1: {"present": max(end, self._first), "around": start["around"] + _DRIFT_SPEED * seconds}},
             self._moves.get_seed_view(),
         )
 
@@ -104,18 +107,18 @@ class ShotPlanner:
         end = {
             **opened,
             "around": start["around"] + _DRIFT_SPEED * seconds,
-            "present": self._last * (0.3 if is_before_growth else 1),
+            "present": self._get_generation_at(0.3 if is_before_growth else 1),
         }
         if not is_before_growth:
             return Shot(closed, {0.25: closed, 1: end})
         nearer = {channel: value * 1.3 for channel, value in self._moves.get_seed_view().items()}
-        return Shot({**closed, "present": 0}, {0.25: closed, 1: end | nearer}, self._moves.get_seed_view())
+        return Shot({**closed, "present": self._first}, {0.25: closed, 1: end | nearer}, self._moves.get_seed_view())
 
     def _plan_birth(self, start: Pose, seconds: float, next_name: str | None) -> Shot:
         born = self._picked.born
         position = self._picked.position
         distance = 4.2 * self._subject.cell_width / FRAME_SLOPE
-        before = {"present": max(born - 1, 0), "view.traced": self._picked.compute_traced(born - 1)}
+        before = {"present": max(born - 1, self._first), "view.traced": self._picked.compute_traced(born - 1)}
         close_up = {
             **self._moves.get_side_view(start),
             **aim_at(position, distance),
@@ -169,6 +172,9 @@ class ShotPlanner:
         keys[0.25] |= {"view.highlight": self.home["view.highlight"]}
         keys[0.5] |= {channel: end[channel] for channel in ("around", "up") if self._moves.aims_dive_early}
         return Shot({}, {**keys, 1: end})
+
+    def _get_generation_at(self, share: float) -> float:
+        return self._first + (self._last - self._first) * share
 
     @property
     def _picked(self) -> PickedCell:

@@ -20,10 +20,12 @@ class PickedCell(NamedTuple):
     generation: int
     born: int
     """The generation in which its life began."""
+    first_generation: int
+    """The first that the figure holds."""
 
     def compute_traced(self, generation: float) -> float:
         """Return the value of the Traced input that lights the ancestry back to a generation."""
-        return min((self.generation - generation) / (self.generation + 1), 1)
+        return min((self.generation - generation) / (self.generation - self.first_generation + 1), 1)
 
 
 class Subject:
@@ -41,9 +43,8 @@ class Subject:
         history = self.figure.read_history()
         record = max(find_picked_records(self.figure.stored_recipe, history))
         picked, born = history.generation[[record, history.find_birth_record(record)]].tolist()
-        return PickedCell(
-            int(history.cell[record]), self.placement.compute_world_positions(history.cell[[record]])[0], picked, born
-        )
+        (position,) = self.placement.compute_world_positions(history.cell[[record]])
+        return PickedCell(int(history.cell[record]), position, picked, born, history.first_generation)
 
     def compute_framing_distance(self, up: float) -> float:
         """Return the distance from which the figure fits a square picture from every side, at `up` degrees.

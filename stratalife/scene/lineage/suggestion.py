@@ -20,10 +20,10 @@ def suggest_cell(figure: Figure, camera_rotation: Matrix, generation: int) -> in
     """
     history = figure.read_history().until(generation)
     alive = history.alive(generation)
-    first = history.starts[generation]
+    first = history.first_record(generation)
     if not len(alive):
         raise StratalifeError(f"No cell is alive in generation {generation}, so there is no ancestry to show.")
-    age = (generation - find_oldest_generations(history)[first:] + 1) / (generation + 1)
+    age = (generation - find_oldest_generations(history)[first:] + 1) / len(history.generations)
     scores = (
         _score_positions(get_placement(figure), alive, camera_rotation)
         * age

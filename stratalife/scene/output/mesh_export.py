@@ -11,7 +11,7 @@ from mathutils import Matrix
 
 from ...errors import StratalifeError, prefix_errors
 from ...files import replace_atomically
-from ..figure.figure import Figure, is_figure
+from ..figure.figure import Figure, check_presents_held, is_figure
 from ..figure.inputs import BAKING
 from ..nodes.materials.baked import COLOR_ATTRIBUTE, baked
 from ..untyped import get_attribute_data
@@ -39,6 +39,7 @@ def export_objects(owners: Sequence[Object], path: Path) -> None:
     """Export the figures that these objects show as .glb, .usdc or .ply, according to the path's suffix."""
     with ExitStack() as stack, replace_atomically(path) as partial:
         placed = [each for owner in owners for each in _list_placed_figures(owner, Matrix.Identity(4))]
+        check_presents_held(figure.object for figure, _ in placed)
         objects = [stack.enter_context(_bake_temporarily(figure, matrix)) for figure, matrix in placed]
         stack.enter_context(_select_only(objects))
         filepath = str(partial)

@@ -80,7 +80,7 @@ class StackedCameraMoves(CameraMoves):
 
     def get_dive_end(self, around: float) -> Pose:
         """Bring the whole history into view. Subclasses add where the camera stops."""
-        generations = self.subject.figure.last_generation + 1
+        generations = len(self.subject.figure.generations)
         return {
             "view.horizon": max(self.subject.placement.horizon, generations),
             "view.first_cells": 1,

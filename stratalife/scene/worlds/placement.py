@@ -137,10 +137,10 @@ class Placement(ABC):
 
     def _list_displayed_records(self, history: History) -> Ints:
         """Return all records of the generations that are on display."""
-        generations = np.flatnonzero(self.compute_depths(np.arange(history.last_generation + 1)) >= 0)
-        if not len(generations):
+        rows = np.flatnonzero(self.compute_depths(np.array(history.generations)) >= 0)
+        if not len(rows):
             return np.arange(0)
-        return np.arange(history.starts[generations[0]], history.starts[generations[-1] + 1])
+        return np.arange(history.starts[rows[0]], history.starts[rows[-1] + 1])
 
     def _hide_undisplayed(self, generations: Ints, depths: Floats) -> Floats:
         """Return the depths, with -1 for generations that are in the future or older than those shown."""
@@ -161,7 +161,7 @@ class Placement(ABC):
     @property
     def horizon(self) -> float:
         """About how many generations can be seen at once."""
-        return float(self.inputs["view.horizon"] or self.figure.world_type.get_default_horizon(self.sides))
+        return float(self.inputs["view.horizon"] or self.figure.world_type.choose_horizon(self.figure.stored_recipe))
 
     def compute_world_positions(self, cells: Ints) -> Floats:
         """Return `cell_positions` in world space."""

@@ -4,7 +4,7 @@ from abc import abstractmethod
 from functools import cached_property
 from typing import ClassVar
 
-from ..figure.inputs import LONGEST_DECAY
+from ..figure.inputs import FIRST_GENERATION, LONGEST_DECAY
 from ..nodes.builder.geometry import (
     as_instances,
     attribute,
@@ -64,7 +64,9 @@ class StackedTree(FigureTree):
         return self.style.sample_spectrum(attribute("depth"))
 
     def build_legend_labels(self) -> tuple[Socket, Socket]:
-        deepest = value_to_string(floor(self.compute_deepest_generation() + 0.5))
+        deepest = value_to_string(
+            floor(maximum(self.compute_deepest_generation(), self.inputs[FIRST_GENERATION]) + 0.5)
+        )
         return join_words("generation", deepest), value_to_string(floor(self.present + 1e-3))
 
     def compute_deepest_generation(self) -> Socket | float:
@@ -88,7 +90,10 @@ class StackedTree(FigureTree):
     def oldest(self) -> Socket:
         """The generation at which the displayed past ends."""
         limit = self.inputs["view.generations"]
-        return maximum(self.compute_oldest_visible(), switch(limit > 0, -1.0, self.present - limit))
+        before_first = self.inputs[FIRST_GENERATION] - 1
+        return maximum(
+            maximum(self.compute_oldest_visible(), before_first), switch(limit > 0, -1.0, self.present - limit)
+        )
 
     def gather_link_curves(self, oldest: Socket, detail: Socket) -> Socket:
         """Return the links on display, with the outputs Near and Deep."""
@@ -115,9 +120,8 @@ class StackedTree(FigureTree):
         links = self.gather_link_curves(oldest, detail)
         max_past_cells = switch(self.is_draft, 150_000.0, 4_000.0)
         past = past_records(self.history, self.present, oldest, self.eased, max_past_cells)
-        first = gather_records(
-            self.history, first_record(self.history, 0), first_record(self.history, 1), self.present, self.eased
-        )
+        first_range = (first_record(self.history, inputs[FIRST_GENERATION] + step) for step in (0, 1))
+        first = gather_records(self.history, *first_range, self.present, self.eased)
 
         keep_fur = self._compute_fur_width() * (1 - self.style.highlighted) > 0
         near_links = place(links["Near"], keep_fur=keep_fur)
@@ -199,8 +203,9 @@ class StackedTree(FigureTree):
 
     @in_own_group("First Cells")
     def _draw_first_cells(self, first: Socket) -> Socket:
-        """Return the cells of generation 0, while that is in the displayed past."""
-        weight = self.inputs["view.first_cells"] * clamp(self.present) * clamp(-self.oldest)
+        """Return the cells of the first generation, while that is in the displayed past."""
+        generation = self.inputs[FIRST_GENERATION]
+        weight = self.inputs["view.first_cells"] * clamp(self.present - generation) * clamp(generation - self.oldest)
         first = store_attributes(first, weight=weight)
         return self.draw_cells(self.style.color_cells(first, self._choose_color(), 1 - self.style.colors_by_radius))
 

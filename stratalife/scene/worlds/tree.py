@@ -7,7 +7,15 @@ from bpy.types import GeometryNodeTree, NodeTree
 
 from ...recipe.worlds.world_type import WorldType
 from ..figure.input_keys import read_input_identifiers
-from ..figure.inputs import BAKING, FIRST_PICKED, LAST_GENERATION, LAST_PICKED, PRESENT, list_input_settings
+from ..figure.inputs import (
+    BAKING,
+    FIRST_GENERATION,
+    FIRST_PICKED,
+    LAST_GENERATION,
+    LAST_PICKED,
+    PRESENT,
+    list_input_settings,
+)
 from ..figure.storage import Highlight
 from ..nodes.builder.geometry import (
     as_instances,
@@ -18,6 +26,7 @@ from ..nodes.builder.geometry import (
     join,
     position,
     separate,
+    set_material,
     store_attributes,
     sum_field,
     switch,
@@ -38,7 +47,7 @@ from ..nodes.builder.groups import (
 from ..nodes.builder.maths import absolute, ceil, clamp, floor, length, maximum, minimum, vector
 from ..nodes.builder.sockets import Socket, Value, node
 from ..nodes.formulas.spectrum import brightest_channel
-from ..nodes.groups.captions import draw_captions
+from ..nodes.groups.captions import draw_captions, join_words, text, value_to_string
 from ..nodes.groups.cells import ball, place_instances, ring, slab, tile
 from ..nodes.groups.halo import facing_camera
 from ..nodes.groups.inputs import TreeInputs
@@ -46,6 +55,7 @@ from ..nodes.groups.links import tubes
 from ..nodes.groups.records import first_record, gather_records, handed_on
 from ..nodes.groups.strands import tidy
 from ..nodes.groups.style import Style, is_lit
+from ..nodes.materials.captions import caption
 from ..nodes.materials.light import compute_transmission
 from ..nodes.materials.parts import BALLS, CUBES, FLAT_TILES, FRAME, LIT_LINKS, PICKED, POINTS, WIDE_HALO, PartMaterials
 from ..nodes.prebuilt import append_tree, are_trees_current
@@ -95,7 +105,7 @@ class FigureTree(ABC):
         self.inputs = inputs
         self.history = inputs.history
         self.style = Style(inputs)
-        self.present = clamp(inputs[PRESENT], 0, inputs[LAST_GENERATION])
+        self.present = clamp(inputs[PRESENT], inputs[FIRST_GENERATION], inputs[LAST_GENERATION])
         self.is_draft = is_viewport() * (1 - inputs[BAKING])
         self.turn = turn(*(inputs[f"view.{name}"] for name in ("turn", "turn_speed", "spin", "spin_x", "spin_y")))
 
@@ -247,7 +257,15 @@ class FigureTree(ABC):
         figure = store_attributes(figure, "INSTANCE", **self.get_material_attributes())
         captions = self._draw_captions()
         baked = node("GeometryNodeRealizeInstances", self._apply_turn(body, self._instance_solid_scenery()))
-        return switch(self.inputs[BAKING], join(figure, captions), baked)
+        is_missing = self.inputs[PRESENT] < self.inputs[FIRST_GENERATION] - 0.5
+        return switch(is_missing, switch(self.inputs[BAKING], join(figure, captions), baked), self._draw_notice())
+
+    @in_own_group("Notice")
+    def _draw_notice(self) -> Socket:
+        """Return the words that stand in for a generation that has been let go."""
+        words = join_words("Generation", value_to_string(floor(self.inputs[PRESENT] + 1e-3)), "is not in memory")
+        letters = set_material(text(words, 0.17, 0.5, (0, 0, 0), self.style.cell_color), caption())
+        return self.to_object_space(as_instances(facing_camera(letters, (0, 0, 0))))
 
 
 @group

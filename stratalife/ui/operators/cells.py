@@ -36,6 +36,7 @@ _SAMPLE_SPACING = 3
 def _compute_drawing(figure: Figure, cells: Any, erase: bool = False) -> Task[FigureData]:
     """Return the task that sets or erases the cells in the present, and runs the future again."""
     generation = figure.generation
+    figure.check_present_held()
     return figure.compute_change(add_drawing(figure.stored_recipe, generation, cells, erase), generation)
 
 

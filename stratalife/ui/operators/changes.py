@@ -31,6 +31,7 @@ class STRATALIFE_OT_commit(ChangeOperator):
 
     def make_task(self, context: Context) -> Task[FigureData]:
         figure = self.get_figure(context)
+        figure.check_present_held()
         draft = Draft(figure)
         generation = figure.generation
         if draft.rule_error:

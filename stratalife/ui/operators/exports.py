@@ -26,6 +26,7 @@ def _get_pattern_suffixes(figure: Figure | None) -> tuple[str, ...]:
 
 
 def _make_present_pattern(figure: Figure) -> Pattern:
+    figure.check_present_held()
     return generation_to_pattern(make_run(figure.stored_recipe), figure.read_history(), figure.generation)
 
 

@@ -37,11 +37,11 @@ def add_figure(operator: BaseOperator, context: Context, data: FigureData, prese
 
 
 def present_new_figure(operator: BaseOperator, context: Context, figure: Figure, preset: str, was_blank: bool) -> None:
-    """Make a figure active at generation 0. Stage a scene that was blank, and aim a camera that is unmoved."""
+    """Make a figure active at its first generation. Stage a scene that was blank, and aim a camera that is unmoved."""
     scene = context.scene
     activate_object(context, figure.object)
 
-    figure.playback.show_unless_theirs(scene, 0)
+    figure.playback.show_unless_theirs(scene, figure.first_generation)
     if was_blank:
         _stage_blank_scene(operator, scene, figure)
     if is_camera_unmoved(scene):
@@ -63,14 +63,16 @@ def _stage_blank_scene(operator: BaseOperator, scene: Scene, figure: Figure) -> 
 
 
 def restart_figure(context: Context, figure: Figure, data: FigureData) -> None:
-    """Replace the figure's history, drop its unapplied edits and show generation 0."""
+    """Replace the figure's history, drop its unapplied edits and show its first generation."""
     film = Film(figure, context.scene)
     if not film.is_edited:
         # The film's keyframes follow cells of the history that is being replaced.
         film.clear()
     figure.replace_history(data)
     Draft(figure).discard()
-    figure.playback.show_unless_theirs(context.scene, 0)
+    if figure.first_generation and not figure.playback.is_edited:
+        figure.set_speed(figure.playback.speed)
+    figure.playback.show_unless_theirs(context.scene, figure.first_generation)
 
 
 class _NewFigureOperator(TaskOperator):

@@ -29,7 +29,8 @@ class STRATALIFE_OT_rebuild(TaskOperator):
             for setting in list_input_settings(figure.kind)
             if not isinstance(setting.value_type, DataName)
         }
-        return compute_figure_data(figure.stored_recipe.updated(preset_values))
+        recipe = figure.add_coloring(figure.stored_recipe.updated(preset_values))
+        return compute_figure_data(recipe, first=figure.first_generation)
 
     def apply_result(self, context: Context, result: FigureData) -> None:
         Figure(context.view_layer.objects.active).rebuild(result)

@@ -5,13 +5,14 @@ from typing import TYPE_CHECKING, cast
 import bpy
 from bpy.types import Context, SpaceView3D, UILayout
 
-from ...recipe.worlds.world_type import WorldType
+from ...recipe.worlds.world_type import WorldType, describe_counted_span
 from ...scene.figure.figure import Figure, find_figures
 from ...scene.stage.backdrop import is_staged
 from ...session import SESSION
 from ..context import get_active_figure
 from ..operators.highlight import STRATALIFE_OT_clear_highlight
 from ..operators.new_figure import NEW_OPERATORS, STRATALIFE_OT_select_figure
+from ..operators.playback import STRATALIFE_OT_go_to_generation
 from ..operators.rebuild import STRATALIFE_OT_rebuild
 from ..operators.selection import STRATALIFE_OT_trace_selection
 from ..operators.surfaces import STRATALIFE_OT_life_on_selected
@@ -93,9 +94,17 @@ def _get_world_icon(world_type: WorldType) -> "IconItems":
 
 
 def _draw_counts(box: UILayout, context: Context, figure: Figure) -> None:
-    draw_table(box, figure.world_type.label_census(figure.census()))
-    hint = " Run computes more." if figure.generation == figure.last_generation else ""
-    draw_paragraph(box, context, f"{figure.fate}.{hint}")
+    first = figure.first_generation
+    if (missing := figure.missing_generation) is not None:
+        draw_paragraph(box, context, f"Generation {missing:,} is no longer in memory.")
+        box.operator(STRATALIFE_OT_go_to_generation.bl_idname, text="Compute It Again").generation = missing
+    else:
+        draw_table(box, figure.world_type.label_census(figure.census()))
+        since = f"{describe_counted_span(first)}. " if first else ""
+        hint = " Run computes more." if figure.generation == figure.last_generation else ""
+        draw_paragraph(box, context, f"{since}{figure.fate}.{hint}")
+    if first:
+        draw_table(box, [("In memory", f"{first:,} to {figure.last_generation:,}")])
 
 
 def _draw_tools(layout: UILayout, context: Context, figure: Figure) -> None:

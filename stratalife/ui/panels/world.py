@@ -54,7 +54,7 @@ class STRATALIFE_PT_world(FigurePanel):
         if has_faces:
             layout.operator(STRATALIFE_OT_start_from_vertex_group.bl_idname, text="Vertex Group...")
 
-        draw_settings(layout, figure, "run.spontaneous", "run.seed", "run.generations")
+        draw_settings(layout, figure, "run.spontaneous", "run.seed", "run.generations", "run.keep")
         row = layout.row(align=True)
         row.operator(STRATALIFE_OT_restart.bl_idname, icon="FILE_REFRESH", depress=bool(draft.edits))
         if draft.edits:

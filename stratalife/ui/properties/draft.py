@@ -11,6 +11,7 @@ from ...recipe.schema.run_settings import STEP_SETTING_TYPES
 from ...recipe.worlds.registry import get_sides
 from ...recipe.worlds.world_type import Feature
 from ...scene.figure.figure import Figure
+from ...scene.presets import get_figure_preset
 
 _DRAFT_PROPERTY = "stratalife_draft"
 STEP_SETTING_KEYS = [f"run.{name}" for name in STEP_SETTING_TYPES]
@@ -69,7 +70,11 @@ class Draft:
         The changes at later generations stay. Drawn and erased cells are dropped if they have lost their meaning,
         because the cells are numbered differently or the kind of start is another.
         """
-        recipe = self.figure.stored_recipe.updated({**self.edits, "highlight.cells": []})
+        figure = self.figure
+        recipe = figure.add_coloring(figure.stored_recipe).updated({**self.edits, "highlight.cells": []})
+        if figure.first_generation and not recipe.run.keep and "run.generations" not in self.edits:
+            # Run has gone farther than fits in memory.
+            recipe = recipe.updated({"run.generations": get_figure_preset(figure)[1].run.generations})
         is_resized = any(key.startswith("world.") for key in self.edits)
         is_renumbered = is_resized and not self.figure.world.has_coordinates
         if is_renumbered and recipe.start.kind == "net" and self.figure.world_type.has(Feature.FACES):

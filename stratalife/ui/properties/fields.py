@@ -13,7 +13,13 @@ from ...scene.figure.figure import Figure
 from .draft import Draft
 
 _PERCENTAGE_KEYS = {"run.spontaneous"}
-_SOFT_MAXIMA = {"run.spontaneous": 2, "run.generations": 1000, "playback.speed": 30, "start.region": 100}
+_SOFT_MAXIMA = {
+    "run.spontaneous": 2,
+    "run.generations": 1000,
+    "run.keep": 1000,
+    "playback.speed": 30,
+    "start.region": 100,
+}
 
 
 def get_property_name(key: str) -> str:

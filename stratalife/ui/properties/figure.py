@@ -38,6 +38,7 @@ _DRAFT_KEYS = [
     "run.autospawn",
     "run.seed",
     "run.generations",
+    "run.keep",
 ]
 # Edits to these settings apply at once, through `adjust_settings`, which updates the mesh or the scene to match.
 IMMEDIATE_KEYS = [

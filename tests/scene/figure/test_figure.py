@@ -47,6 +47,7 @@ def test_an_extended_figure_equals_one_made_in_one_go(make):
 
 
 @pytest.mark.parametrize("fps", [24, 25, 60])
+@pytest.mark.thorough
 def test_speed_is_in_generations_a_second_whatever_the_frame_rate(make, scene, fps):
     scene.render.fps = fps
     set_end(scene, 10)
@@ -68,7 +69,7 @@ def test_edited_keys_are_noticed_and_kept(make, scene):
     figure.object.keyframe_insert(figure.inputs.get_path(PRESENT), frame=30)
     assert figure.playback.is_edited
     figure.extend(20)
-    figure.playback.extend_keys(scene, 20)
+    figure.playback.extend_keys(scene, range(21))
     assert [tuple(key.co) for key in compat.get_fcurves(figure.object)[0].keyframe_points] == [
         (1, 0),
         (30, 2),
@@ -118,9 +119,10 @@ def test_an_edited_mesh_gets_a_message(make):
     figure.mesh.vertices.add(1)
     with pytest.raises(StratalifeError, match="mesh has been edited"):
         figure.extend(20)
-    assert storage.read_last_generation(figure.mesh) == 12
+    assert storage.read_generations(figure.mesh) == range(13)
 
 
+@pytest.mark.thorough
 def test_a_saved_scene_plays_and_renders_without_the_extension(make, scene, tmp_path):
     figure = make(view_turn=True)
     figure.highlight(figure.read_history().alive(12)[:3])
@@ -144,7 +146,7 @@ assert not any("stratalife" in name for name in sys.modules)
 
 
 def test_a_run_that_outgrows_a_figure_keeps_the_generations_it_has(scene, monkeypatch):
-    monkeypatch.setattr(figure_data, "MAX_ELEMENTS", 5000)
+    monkeypatch.setattr("stratalife.scene.figure.spans.MAX_ELEMENTS", 5000)
     data = run_task(figure_data.compute_figure_data(load_recipe()))
     figure = Figure.create(data)
     assert f"stops at generation {figure.last_generation}" in data.warning

@@ -95,6 +95,7 @@ BUILDS = {
 
 
 @pytest.mark.parametrize("build", BUILDS)
+@pytest.mark.thorough
 def test_a_rig_that_is_built_on_is_handed_over(figure, film, scene, build):
     camera = scene.camera
     still_camera = film.still_camera
@@ -149,6 +150,7 @@ EDITS = {
 
 
 @pytest.mark.parametrize("edit", EDITS)
+@pytest.mark.thorough
 def test_any_edit_to_a_curve_counts(figure, film, scene, edit):
     for owner in (figure.object, scene.camera.parent):
         EDITS[edit](compat.get_fcurves(owner)[0])

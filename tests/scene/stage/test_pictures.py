@@ -27,6 +27,7 @@ PICTURES = {
 }
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     ("name", "engine"),
     [*((name, "cycles") for name in PICTURES), pytest.param("young", "eevee", marks=pytest.mark.slow)],

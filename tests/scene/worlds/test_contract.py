@@ -61,6 +61,7 @@ def test_its_entry_agrees_with_its_engine_class(figure):
     assert figure.object.name == world_type.name
 
 
+@pytest.mark.thorough
 def test_it_runs_on_as_the_engine_does(figure):
     ops.step()
     assert figure.census() == api.simulate(figure.recipe).census(9)
@@ -79,6 +80,7 @@ def test_cells_are_drawn_where_its_placement_says(figure):
 
 
 @pytest.mark.parametrize("links", ["eased", "straight"])
+@pytest.mark.thorough
 def test_past_records_are_drawn_where_its_placement_says(figure, links):
     history = figure.read_history()
     if figure.world_type.has(Feature.STACKED):
@@ -92,6 +94,7 @@ def test_past_records_are_drawn_where_its_placement_says(figure, links):
     assert measure_gap(drawn, positions) < placement.cell_width / 7
 
 
+@pytest.mark.thorough
 def test_a_click_picks_a_living_cell_on_its_ray(figure, scene):
     eye = scene.camera.location
     placement = get_placement(figure)
@@ -102,6 +105,7 @@ def test_a_click_picks_a_living_cell_on_its_ray(figure, scene):
     assert (hit.cell, hit.generation) == (alive[nearest], 8)
 
 
+@pytest.mark.thorough
 def test_a_drawn_cell_lives_and_the_past_stays(figure):
     before = figure.read_history()
     cell = int(np.setdiff1d(figure.world.spawn_cells, before.alive(8))[0])
@@ -110,6 +114,7 @@ def test_a_drawn_cell_lives_and_the_past_stays(figure):
     np.testing.assert_array_equal(figure.read_history().until(7).links, before.until(7).links)
 
 
+@pytest.mark.thorough
 def test_it_starts_from_text_and_keeps_a_lower_limit(figure):
     figure.object.stratalife.run_lower_limit = 20
     ops.start_from_text(text="O")
@@ -117,6 +122,7 @@ def test_it_starts_from_text_and_keeps_a_lower_limit(figure):
     assert min(len(figure.read_history().alive(generation)) for generation in range(1, 9)) >= 20
 
 
+@pytest.mark.thorough
 def test_a_highlight_is_drawn_and_can_be_copied(figure):
     assert not parts(figure)["Lit Links"]
     ops.suggest_cell()
@@ -126,6 +132,7 @@ def test_a_highlight_is_drawn_and_can_be_copied(figure):
     assert len(bpy.context.object.data.edges) > 2
 
 
+@pytest.mark.thorough
 def test_it_is_saved_as_a_preset_with_a_thumbnail(figure):
     ops.save_preset(name="Mine")
     assert api.simulate(load_recipe("Mine")).census() == figure.census()
@@ -142,6 +149,7 @@ def test_each_look_shows_it(figure, scene, tmp_path):
         )
 
 
+@pytest.mark.thorough
 def test_each_shot_moves_the_camera_and_is_taken_back(figure, scene):
     before = figure.recipe
     for shot in SHOTS:
@@ -155,6 +163,7 @@ def test_each_shot_moves_the_camera_and_is_taken_back(figure, scene):
         assert figure.recipe == before, shot
 
 
+@pytest.mark.thorough
 def test_it_is_exported(figure, tmp_path):
     ops.export_frame(filepath=str(tmp_path / "frame.ply"))
     bpy.ops.wm.ply_import(filepath=str(tmp_path / "frame.ply"))

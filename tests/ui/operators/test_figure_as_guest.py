@@ -38,6 +38,7 @@ def activate(owner):
         ("sphere", {}),
     ],
 )
+@pytest.mark.thorough
 def test_an_applied_transform_is_noticed_and_given_back_to_the_object(make, scene, world, change):
     preset, settings = WORLDS[world]
     figure = make(preset, **settings)

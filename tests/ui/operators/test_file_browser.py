@@ -55,6 +55,7 @@ def complete(monkeypatch):
         ("render_film", "life-2d", ".mp4", [], ".avi"),
     ],
 )
+@pytest.mark.thorough
 def test_an_export_keeps_a_valid_suffix_and_completes_a_missing_one(
     activate_figure, complete, name, preset, default, also_valid, invalid
 ):

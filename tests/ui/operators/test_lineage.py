@@ -74,6 +74,7 @@ def test_past_records_are_worked_out_where_the_tree_draws_them(make_active, worl
     np.testing.assert_allclose(places, knots, atol=2e-3)
 
 
+@pytest.mark.thorough
 def test_a_past_record_is_picked_through_the_window_or_the_cut_but_not_the_skin(make_active):
     figure = make_active(view_window=90, view_window_right=0, view_window_up=0)
     history = figure.read_history()

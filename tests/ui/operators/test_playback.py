@@ -6,7 +6,9 @@ import bpy
 import pytest
 from furniture import furnish
 
+from stratalife.engine.stepping import simulate
 from stratalife.errors import StratalifeError, send_warnings_to
+from stratalife.recipe.run import make_run
 from stratalife.scene import compat, timeline
 from stratalife.scene.figure.figure import Figure
 from stratalife.scene.figure.inputs import PRESENT
@@ -103,7 +105,7 @@ def test_step_follows_reversed_keys_and_adds_none(figure, scene):
     scene.frame_set(1)
     with pytest.raises(RuntimeError, match="run backward, so Step cannot go on to generation 13"):
         ops.step()
-    figure.playback.extend_keys(scene, 12)
+    figure.playback.extend_keys(scene, range(13))
     assert (list_keys(figure), figure.last_generation) == ([(1, 12), (49, 0)], 12)
 
 
@@ -189,3 +191,51 @@ def test_a_released_range_is_ours_unless_it_was_changed():
     assert (timeline.is_end_theirs(scene), timeline.is_playhead_theirs(scene)) == (False, False)
     scene.frame_end = 40
     assert (timeline.is_end_theirs(scene), timeline.is_playhead_theirs(scene)) == (True, True)
+
+
+def test_go_to_generation_lets_the_oldest_go_and_rewind_computes_them_again(figure, scene, monkeypatch):
+    monkeypatch.setattr("stratalife.ui.preferences.DEFAULT_BUDGET", 400_000)
+    start = figure.read_history().alive(0).tolist()
+    ops.go_to_generation(generation=700)
+    expected = simulate(make_run(figure.stored_recipe), 700).alive(700)
+    assert (figure.generation, scene.frame_current, figure.first_generation > 600) == (700, 2801, True)
+    assert figure.read_history().alive(700).tolist() == expected.tolist()
+    held = figure.generations
+    ops.rebuild()
+    assert figure.generations == held
+    ops.rewind()
+    assert (figure.generation, figure.read_history().alive(0).tolist(), scene.frame_end < 250) == (0, start, True)
+
+
+def test_step_moves_a_span_of_one_generation(make):
+    figure = make(run_keep=1)
+    bpy.context.view_layer.objects.active = figure.object
+    ops.step()
+    ops.step()
+    assert (figure.generations, figure.generation, figure.missing_generation) == (range(14, 15), 14, None)
+
+
+def test_restart_after_a_run_that_outgrew_the_budget_begins_at_0_and_with_keep_at_the_span(figure, scene, monkeypatch):
+    monkeypatch.setattr("stratalife.ui.preferences.DEFAULT_BUDGET", 400_000)
+    ops.go_to_generation(generation=700)
+    ops.restart()
+    assert (figure.generations, figure.generation) == (range(63), 0)
+    figure.object.stratalife.run_generations = 500
+    figure.object.stratalife.run_keep = 10
+    ops.restart()
+    assert (list_keys(figure), figure.generation, scene.frame_current) == ([(1, 491), (37, 500)], 491, 1)
+
+
+def test_nothing_is_drawn_or_committed_in_a_generation_that_has_been_let_go(figure, scene, monkeypatch):
+    monkeypatch.setattr("stratalife.ui.preferences.DEFAULT_BUDGET", 400_000)
+    ops.go_to_generation(generation=700)
+    scene.frame_set(9)
+    for operator in (
+        ops.commit,
+        lambda: ops.draw(cells="[3]"),
+        lambda: ops.export_frame(filepath=bpy.app.tempdir + "a.ply"),
+    ):
+        with pytest.raises(RuntimeError, match="Generation 2 of Stratasphere is no longer in memory"):
+            operator()
+    ops.step()
+    assert (figure.generation, scene.frame_current) == (3, 13)

@@ -65,6 +65,7 @@ def write(owner, path, value):
         ("render.engine", "BLENDER_WORKBENCH", "samples"),
     ],
 )
+@pytest.mark.thorough
 def test_one_choice_in_the_startup_scene_takes_one_part(path, value, part):
     bpy.ops.wm.read_homefile(use_factory_startup=True)
     assert find_free_parts(bpy.context.scene) == set(PARTS)
@@ -93,6 +94,7 @@ def test_with_no_camera_only_a_camera_is_added_to_a_furnished_scene(scene, make)
 
 
 @pytest.mark.parametrize("part", PARTS)
+@pytest.mark.thorough
 def test_each_part_is_staged_alone_and_put_back(scene, make, part):
     furnish(scene)
     list_changed = watch(scene)
@@ -168,6 +170,7 @@ def test_the_staged_camera_can_be_deleted(scene, figure):
 
 
 @pytest.mark.parametrize(("path", "value"), [("location", (1, -9, 0)), ("data.lens", 35), ("data.shift_x", 0.25)])
+@pytest.mark.thorough
 def test_a_staged_camera_that_the_user_has_changed_stays(scene, figure, path, value):
     ops.stage_scene()
     camera = scene.camera

@@ -1,6 +1,6 @@
 """Captions: text and a legend, just in front of the scene camera."""
 
-from ...figure.inputs import CAMERA_INPUTS
+from ...figure.inputs import CAMERA_INPUTS, FIRST_GENERATION
 from ..builder.geometry import (
     as_instances,
     attribute,
@@ -23,7 +23,6 @@ from .style import Style
 
 _MARGIN = 0.06
 _LEGEND_WIDTH = 0.5
-_COUNT_LABELS = {"Alive": "alive now", "Lives": "lives so far", "On Line": "on a line to the present"}
 _MEASURE_LABELS = [("first", "latest"), ("old", "newborn"), ("lasts", "dies out"), ("by chance", "from the start")]
 """The legend's two ends for the options of Color By that follow the first."""
 
@@ -37,7 +36,7 @@ def draw_captions(
     `legend_color` is a field of the `depth` attribute, and `depth_labels` name the depths 0 and 1.
     """
     view = picture(*(inputs[setting] for setting in CAMERA_INPUTS.values()))
-    generation = floor(present * (1 + 3e-7) + 1e-3)
+    generation = floor(present + minimum(present * 3e-7 + 1e-3, 0.25))
     size = inputs["view.caption_size"]
     is_background_light = dot(style.background, (0.21, 0.72, 0.07)) > 0.2
     ink = switch(is_background_light, vector(0.8, 0.84, 0.9), (0.01, 0.012, 0.02))
@@ -49,7 +48,7 @@ def draw_captions(
     title = text(join_words("Generation", value_to_string(generation)), 0.085, 0, (0, -0.06, 0), ink)
     captions = {
         "view.caption_generation": (title, -1, 1),
-        "view.caption_counts": (_draw_counts(inputs.history, generation, ink), -1, -1),
+        "view.caption_counts": (_draw_counts(inputs, generation, ink), -1, -1),
         "view.caption_legend": (_draw_legend(inputs, legend_color, depth_labels, ink), 1, -1),
     }
     flat = join(*(place_in_corner(key, geometry, x, y) for key, (geometry, x, y) in captions.items()))
@@ -64,11 +63,18 @@ def draw_captions(
     return switch(sum(other_toggles, first_toggle), None, placed)
 
 
-def _draw_counts(history: Socket, generation: Socket, ink: Socket) -> Socket:
-    numbers = counts(history, generation)
+def _draw_counts(inputs: TreeInputs, generation: Socket, ink: Socket) -> Socket:
+    numbers = counts(inputs.history, generation)
+    first = inputs[FIRST_GENERATION]
+    since = join_words("since generation", value_to_string(first))
+    labels: dict[str, Socket | str] = {
+        "Alive": "alive now",
+        "Lives": join_words("lives", switch(first > 0, input_string("so far"), since)),
+        "On Line": switch(first > 0, input_string("on a line to the present"), join_words("on a line", since)),
+    }
     lines = [
         text(join_words(value_to_string(numbers[name]), label), 0.052, 0, (0, 0.12 - 0.06 * row, 0), ink)
-        for row, (name, label) in enumerate(_COUNT_LABELS.items())
+        for row, (name, label) in enumerate(labels.items())
     ]
     return join(*lines)
 
@@ -113,11 +119,11 @@ def counts(history: Geometry, generation: Float) -> dict[str, Socket]:
 
     The outputs count the living cells, the births so far, and those births whose line reaches this generation.
     """
-    born_so_far = attribute("newborn") * (attribute("generation") < generation + 0.5)
+    born_so_far = attribute("newborn") * (attribute("generation") - generation < 0.5)
     return {
         "Alive": sum_field(history, (attribute("generation") - generation) ** 2 < 0.5),
         "Lives": sum_field(history, born_so_far),
-        "On Line": sum_field(history, born_so_far * (attribute("reach") > generation - 0.5)),
+        "On Line": sum_field(history, born_so_far * (attribute("reach") - generation > -0.5)),
     }
 
 

@@ -1,8 +1,8 @@
 """Generations as shells that pack together in the depths."""
 
 from ..builder.groups import Float, group
-from ..builder.maths import minimum
-from ..builder.sockets import Socket
+from ..builder.maths import floor, maximum, minimum
+from ..builder.sockets import Socket, Value
 
 
 @group
@@ -11,6 +11,21 @@ def shell_radius(generation: Float, present: Float, steepness: Float) -> Socket:
     return minimum((generation + 1) / (present + 1), 1) ** steepness
 
 
-def find_smallest_shell(present: Socket, steepness: Socket, min_radius: Socket) -> Socket:
-    """Return the generation before which shells are too small to draw."""
-    return minimum((present + 1) * min_radius ** (1 / steepness) - 2, present - 2)
+class Shells:
+    """Where each generation's shell lies.
+
+    Late in a run a radius depends only on a shell's age, and single precision could not tell the shells apart. So they
+    are worked out for an earlier present, by a multiple of `step`.
+    """
+
+    def __init__(self, present: Socket, horizon: Socket, gradient: Socket, step: Value = 1) -> None:
+        self._shift = maximum(floor((present - maximum(horizon * 100, 20_000)) / step), 0) * step
+        self.present = present - self._shift
+        self.steepness = gradient * maximum((self.present + 1) / horizon, 1)
+
+    def compute_radius(self, generation: Socket) -> Socket:
+        return shell_radius(maximum(generation - self._shift, -1), self.present, self.steepness)
+
+    def find_smallest(self, min_radius: Socket) -> Socket:
+        """Return the generation before which shells are too small to draw."""
+        return minimum((self.present + 1) * min_radius ** (1 / self.steepness) - 2, self.present - 2) + self._shift

@@ -1,6 +1,6 @@
 """A figure's look inside its tree: its colours, its materials, and how far its highlight has spread."""
 
-from ...figure.inputs import FIRST_PICKED, FORWARD, LAST_GENERATION, LAST_PICKED
+from ...figure.inputs import FIRST_GENERATION, FIRST_PICKED, FORWARD, KEEP, LAST_GENERATION, LAST_PICKED
 from ...figure.storage import Highlight
 from ..builder.geometry import (
     attribute,
@@ -14,7 +14,7 @@ from ..builder.geometry import (
     switch,
 )
 from ..builder.groups import Material, group, in_own_group
-from ..builder.maths import clamp, exp, mix, vector
+from ..builder.maths import clamp, exp, maximum, mix, vector
 from ..builder.sockets import Socket, Value, math, node
 from ..formulas.spectrum import COLORS, ancestry_spectrum, deepened, dimmed_color, spectrum, washed
 from ..materials.palette import SCENERY_COLORS
@@ -50,7 +50,7 @@ class Style:
         traced = inputs["view.traced"]
         self.highlight_front = switch(
             self.traces_forward,
-            mix(inputs[LAST_PICKED], -1, traced),
+            mix(inputs[LAST_PICKED], inputs[FIRST_GENERATION] - 1, traced),
             mix(inputs[FIRST_PICKED], inputs[LAST_GENERATION] + 1, traced),
         )
         """The generation that the highlight has spread to."""
@@ -105,9 +105,10 @@ class Style:
         """Return the colour that Color By asks for, as a field for geometry that has been through `store_traits`."""
         last = self._inputs[LAST_GENERATION]
         record_generation = attribute("generation")
+        earliest = switch(self._inputs[KEEP] > 0, 0.0, maximum(present - self._inputs[KEEP], 0))
         # In the order of the options of Color By that follow the radius.
         measures = [
-            generation / present,
+            (generation - earliest) / (present - earliest),
             exp(attribute("age") / -6),
             1 - clamp((attribute("reach") - record_generation + 1) / (last - record_generation + 1)) ** 0.5,
             1 - attribute("spontaneous") ** 0.3,

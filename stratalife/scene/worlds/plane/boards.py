@@ -14,36 +14,40 @@ _SMOOTHED_GENERATIONS = 10
 """Generations over which the board's edges are smoothed, so that it glides and does not jitter."""
 _MARGIN = _SMOOTHED_GENERATIONS / 2 + 1
 """The most cells by which a smoothed edge can lag behind the fastest cell."""
+_ROOM_ACROSS = 1.25
+_MIN_ASPECT = 0.3
 
 
 def compute_board_attribute(history: History) -> Task[WorldAttributes]:
-    """Return the `board` attribute for an open plane, and nothing for other planes, whose boards do not move."""
+    """Return the board's attributes for an open plane, and nothing for other planes, whose boards do not move."""
     world = history.world
     yield Progress("Moving the board", 0, 1)
-    return WorldAttributes({"board": _compute_boards(history, world)} if isinstance(world, OpenPlane) else {})
+    return WorldAttributes(_compute_boards(history, world) if isinstance(world, OpenPlane) else {})
 
 
-def _compute_boards(history: History, world: OpenPlane) -> Floats:
-    """Return a (last + 1, 3) array with the x and y of the board's middle, and its side.
+def _compute_boards(history: History, world: OpenPlane) -> dict[str, Floats]:
+    """Return two (generations, 3) arrays: the x and y of the board's middle with its longer side, and its size.
 
-    The board leaves the start region only as far as it must to hold the cells.
+    The board leaves the start region only as far as it must to hold the cells. It is square unless they lie in a band.
     """
     home = compute_middle(world.region)[:2]
     side = max(world.region)
     populated = np.flatnonzero(np.diff(history.starts))
     if not len(populated):
-        return np.tile([*home, side], (history.last_generation + 1, 1))
+        return {"board": np.tile([*home, side], (len(history.generations), 1))}
     # An empty generation keeps the board of the one before.
-    latest_populated = np.maximum(
-        np.searchsorted(populated, np.arange(history.last_generation + 1), side="right") - 1, 0
-    )
+    latest_populated = np.maximum(np.searchsorted(populated, np.arange(len(history.generations)), side="right") - 1, 0)
     centres = world.centres(history.cell)[:, :2]
     low, high = (
         sign * _smooth(np.maximum.reduceat(sign * centres, history.starts[populated])[latest_populated])
         for sign in (-1, 1)
     )
-    sides = np.maximum((high - low).max(axis=1, keepdims=True), side)
-    return np.hstack([np.clip(home, high - sides / 2, low + sides / 2), sides])
+    longer = np.maximum((high - low).max(axis=1, keepdims=True), side)
+    sizes = np.clip((high - low) * _ROOM_ACROSS, np.maximum(longer * _MIN_ASPECT, side), longer)
+    return {
+        "board": np.hstack([np.clip(home, high - sizes / 2, low + sizes / 2), longer]),
+        "board_size": np.hstack([sizes, longer * 0]),
+    }
 
 
 def _smooth(edges: Floats) -> Floats:

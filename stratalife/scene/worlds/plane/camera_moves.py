@@ -18,7 +18,7 @@ class PlaneCameraMoves(StackedCameraMoves):
     def get_dive_end(self, around: float) -> Pose:
         """The camera stops above the floor of the box."""
         subject = self.subject
-        height = self.rest["view.height"]
+        height = 2 * subject.placement.half_size[2]
         floor = subject.centre - np.array(subject.placement.matrix.to_3x3())[:, 2] * height / 2
         distance = min(0.45 * height, 0.8) * subject.scale
         return {**super().get_dive_end(around), **aim_at(floor, distance), "around": around + 20, "up": 40}

@@ -16,15 +16,21 @@ class PlanePlacement(LatticePlacement):
             self.best_view = (0, 90)
         self._shift[2] = self.inputs["view.height"] / 2
         self._board_half_size = np.array(self.sides) / max(self.sides)
-        generation, fraction = divmod(figure.present, 1)
-        before, after = (
-            storage.read_generation_vector(figure.mesh, "board", int(generation) + offset) for offset in (0, 1)
-        )
-        if self.inputs["view.follow"] and before is not None and after is not None:
-            x, y, side = before + (after - before) * fraction
+        board = self._read_at_present("board")
+        if self.inputs["view.follow"] and board is not None:
+            x, y, side = board
             self._middle = np.array([x, y, 0])
             self.cell_width = 2 / side
-            self._board_half_size = np.ones(2)
+            size = None if figure.is_outdated else self._read_at_present("board_size")
+            self._board_half_size = np.ones(2) if size is None else size[:2] / side
+            self._shift[2] *= self._board_half_size.min()
+
+    def _read_at_present(self, name: str) -> Floats | None:
+        generation, fraction = divmod(self.figure.present, 1)
+        before, after = (
+            storage.read_generation_vector(self.figure.mesh, name, int(generation) + offset) for offset in (0, 1)
+        )
+        return None if before is None or after is None else before + (after - before) * fraction
 
     @property
     def half_size(self) -> Floats:

@@ -1,7 +1,7 @@
 """The flat game: a board with the present on it, and its history hanging below in a box."""
 
 from ....recipe.worlds.plane import HORIZON_PER_BOARD_CELL, MAX_BOARD_HORIZON, MIN_BOARD_HORIZON, PlaneType
-from ...figure.inputs import SIDES
+from ...figure.inputs import KEEP, SIDES
 from ...nodes.builder.geometry import (
     attribute,
     delete,
@@ -14,7 +14,7 @@ from ...nodes.builder.geometry import (
     transform,
 )
 from ...nodes.builder.groups import Bool, Float, Geometry, Vector, group
-from ...nodes.builder.maths import clamp, floor, fraction, length, maximum, mix, vector
+from ...nodes.builder.maths import clamp, floor, fraction, length, maximum, minimum, mix, vector
 from ...nodes.builder.sockets import Socket, Value, node
 from ...nodes.groups.halo import aura
 from ...nodes.groups.inputs import TreeInputs
@@ -35,12 +35,13 @@ class PlaneTree(StackedTree):
         self.board = board(self.history, self.present, vector(size_x, size_y, 1), inputs["view.follow"])
         self.cell_width = 2 / self.board["Side"]
         self.cell_count = size_x * size_y
-        self.height = inputs["view.height"]
+        self.height = inputs["view.height"] * self.board["Height"]
         self.is_flat = inputs["view.flat"]
         self.is_bare = self.is_flat > inputs["view.skin"]
         """Whether the living cells are all that is drawn."""
         self.present_depth = 1 + 0.12 * self.cell_width / self.height
         default_horizon = clamp(HORIZON_PER_BOARD_CELL * maximum(size_x, size_y), MIN_BOARD_HORIZON, MAX_BOARD_HORIZON)
+        default_horizon = switch(inputs[KEEP] > 0, default_horizon, minimum(default_horizon, inputs[KEEP]))
         self.horizon = switch(inputs["view.horizon"] > 0, default_horizon, inputs["view.horizon"])
         # A young history grows down from the board, then packs tighter, and at last sinks out of the box.
         self.span = clamp(self.present, self.horizon / 8, self.horizon)
@@ -110,17 +111,25 @@ class PlaneTree(StackedTree):
 
 @group
 def board(history: Geometry, present: Float, sides: Vector, follow: Bool) -> dict[str, Socket]:
-    """The part of the plane on show: its middle and its longer side in cells, and its half size in the figure."""
+    """The part of the plane on show: its middle and its longer side in cells, and its half size in the figure.
+
+    Height scales the box, so that under a narrow board it does not become a wall.
+    """
     width, depth, _ = sides.xyz()
-    boards = [
-        sample_index(history, attribute("board", "FLOAT_VECTOR"), first_record(history, floor(present) + step))
-        for step in (0, 1)
-    ]
-    x, y, side = mix(boards[0], boards[1], fraction(present)).xyz()
+    records = [first_record(history, floor(present) + step) for step in (0, 1)]
+
+    def read(name: str) -> Socket:
+        before, after = (sample_index(history, attribute(name, "FLOAT_VECTOR"), record) for record in records)
+        return mix(before, after, fraction(present))
+
+    x, y, side = read("board").xyz()
+    size = read("board_size")
+    followed_half = switch(length(size) > 0, vector(1, 1, 0), size / side)
     following = follow * (side > 0)
     longer = maximum(width, depth)
     return {
         "Middle": switch(following, middle(sides) * (1, -1, 0), vector(x, y, 0)),
         "Side": switch(following, longer, side),
-        "Half": switch(following, vector(width, depth, 0) / longer, (1, 1, 0)),
+        "Half": switch(following, vector(width, depth, 0) / longer, followed_half),
+        "Height": switch(following, 1.0, minimum(*followed_half.xyz()[:2])),
     }

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from ....recipe.worlds.stacked import compute_shell_radii
 from ...film.poses import Pose
 from ...stage.camera import angles_to_direction
 from ..camera_moves import StackedCameraMoves
@@ -21,10 +22,12 @@ class SphereCameraMoves(StackedCameraMoves):
 
     def get_dive_end(self, around: float) -> Pose:
         """The first shell swells until it can be seen, and the camera stops just outside it."""
-        generations = self.subject.figure.last_generation + 1
+        pose = super().get_dive_end(around)
+        held = self.subject.figure.generations
+        (radius,) = compute_shell_radii(np.array([held.start]), max(held[-1], held.start + 1), pose["view.horizon"], 1)
         return {
-            **super().get_dive_end(around),
-            "view.gradient": np.clip(math.log(0.17) / -math.log(max(generations, 2)), 0.25, 8),
+            **pose,
+            "view.gradient": np.clip(math.log(0.17) / math.log(radius), 0.25, 8),
             "distance": 0.42 * self.subject.scale,
             **self._find_clearest_angles(around, self.home["up"]),
             **self.get_open_pose(),
@@ -34,7 +37,9 @@ class SphereCameraMoves(StackedCameraMoves):
         """Return the angles, near these, along which the later generations keep farthest from the camera."""
         subject = self.subject
         history = subject.figure.read_history()
-        cells, counts = np.unique(history.cell[history.starts[history.last_generation // 3] :], return_counts=True)
+        cells, counts = np.unique(
+            history.cell[history.starts[(len(history.generations) - 1) // 3] :], return_counts=True
+        )
         directions = (subject.placement.compute_world_positions(cells) - subject.centre) / subject.scale
         candidates = [(around + right, up + above) for right in range(-24, 25, 4) for above in range(-16, 17, 4)]
         crowding = [

@@ -37,7 +37,7 @@ from ...nodes.formulas.window import window_aim, window_cover
 from ...nodes.groups.cells import loose_tiles, tile
 from ...nodes.groups.halo import camera_axes, facing_camera, rings
 from ...nodes.groups.inputs import TreeInputs
-from ...nodes.groups.shells import find_smallest_shell, shell_radius
+from ...nodes.groups.shells import Shells
 from ...nodes.materials.viewer import key_light
 from ..stacked_tree import StackedTree
 from .formulas import cube_angles, dominant_axis, inflate
@@ -78,13 +78,13 @@ class SphereTree(StackedTree):
         self.present_depth = tile_radius(self.cell_width)
         self.cell_count = 6 * inputs[_SIZE] ** 2
         self.horizon = switch(inputs["view.horizon"] > 0, HORIZON_PER_CELL * inputs[_SIZE], inputs["view.horizon"])
-        self.steepness = inputs["view.gradient"] * maximum((self.present + 1) / self.horizon, 1)
+        self.shells = Shells(self.present, self.horizon, inputs["view.gradient"], self.compute_rim_step(9))
 
     def compute_depth(self, generation: Socket) -> Socket:
-        return shell_radius(generation, self.present, self.steepness)
+        return self.shells.compute_radius(generation)
 
     def compute_oldest_visible(self) -> Socket:
-        return find_smallest_shell(self.present, self.steepness, self.inputs["view.smallest_shell"])
+        return self.shells.find_smallest(self.inputs["view.smallest_shell"])
 
     def compute_position(self) -> Socket:
         return normalize(position()) * attribute("depth")
@@ -159,7 +159,7 @@ class SphereTree(StackedTree):
         }
         return store_attributes(
             mesh,
-            shells=vector(self.present, self.steepness, self.compute_rim_step(9)),
+            shells=vector(self.shells.present, self.shells.steepness, self.compute_rim_step(9)),
             rims=vector(self.inputs["look.shells"], self.oldest, 0),
             **{name: amount * color for name, color in colors.items()},
         )

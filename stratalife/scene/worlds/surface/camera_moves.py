@@ -55,6 +55,6 @@ class SurfaceCameraMoves(StackedCameraMoves):
         """Return the share of the later generations in which the cells around each cell were alive."""
         history = self.subject.figure.read_history()
         surface = cast(Surface, history.world)
-        first = history.last_generation // 2
-        counts = np.bincount(history.cell[history.starts[first] :], minlength=surface.cell_count)
+        first = (history.first_generation + history.last_generation) // 2
+        counts = np.bincount(history.cell[history.first_record(first) :], minlength=surface.cell_count)
         return surface.average_neighbours(counts[:, None] / (history.last_generation + 1 - first), 6)[:, 0]

@@ -21,7 +21,7 @@ from ...nodes.builder.sockets import Socket, Value, node
 from ...nodes.formulas.window import window_aim
 from ...nodes.groups.cells import loose_tiles, place_variants
 from ...nodes.groups.inputs import TreeInputs
-from ...nodes.groups.shells import find_smallest_shell, shell_radius
+from ...nodes.groups.shells import Shells
 from ..stacked_tree import StackedTree
 from .formulas import surface_cover
 from .groups import TILE_CORNERS, followed_skin, get_vector, polygon_tile, surface_link_curves
@@ -56,13 +56,13 @@ class SurfaceTree(StackedTree):
         self.is_lifted = index_switch(inputs["view.past"], [self.is_sheet, 0.0, 0.0, 1.0])
         self.window = window_aim(*(inputs[f"view.{name}"] for name in ("window", "window_right", "window_up", "skin")))
         self.horizon = switch(inputs["view.horizon"] > 0, SURFACE_HORIZON, inputs["view.horizon"])
-        self.steepness = inputs["view.gradient"] * maximum((self.present + 1) / self.horizon, 1)
+        self.shells = Shells(self.present, self.horizon, inputs["view.gradient"])
 
     def compute_depth(self, generation: Socket) -> Socket:
-        return shell_radius(generation, self.present, self.steepness)
+        return self.shells.compute_radius(generation)
 
     def compute_oldest_visible(self) -> Socket:
-        return find_smallest_shell(self.present, self.steepness, self.inputs["view.smallest_shell"])
+        return self.shells.find_smallest(self.inputs["view.smallest_shell"])
 
     def gather_link_curves(self, oldest: Socket, detail: Socket) -> Socket:
         max_links = self.inputs["view.viewport_links"]

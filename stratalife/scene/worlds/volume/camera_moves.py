@@ -26,8 +26,12 @@ class VolumeCameraMoves(CameraMoves):
 
     def get_dive_end(self, around: float) -> Pose:
         """A volume has no depths to dive into, so time runs back to the seed."""
-        return {"present": 0, "around": around + 30, "distance": 1.8 * self._measure_seed_radius(), "lens": 20}
+        first = self.subject.figure.first_generation
+        return {"present": first, "around": around + 30, "distance": 1.8 * self._measure_seed_radius(), "lens": 20}
 
     def _measure_seed_radius(self) -> float:
         figure = self.subject.figure
-        return VolumePlacement(figure).measure_spread(figure.read_history().alive(0)) * self.subject.cell_width
+        return (
+            VolumePlacement(figure).measure_spread(figure.read_history().alive(figure.first_generation))
+            * self.subject.cell_width
+        )

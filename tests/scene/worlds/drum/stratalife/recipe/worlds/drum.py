@@ -25,7 +25,7 @@ class DrumType(StackedWorldType):
         return 20
 
     def place_in_thumbnail(self, recipe, history, records):
-        depths = (history.generation[records] + 1) / (history.last + 1)
+        depths = (history.generation[records] + 1) / (history.last_generation + 1)
         return ThumbnailPlacement(history.world.centres(history.cell[records]) * depths[:, None] * 0.7, depths, 0.03)
 
     def locate_in_picture(self, recipe, cells, width, height):
