@@ -10,7 +10,7 @@ from stratalife.scene.new_scene import load_empty_scene
 
 from .timing import print_table
 
-GROUPS = ["sphere", "volume", "surface", "golly", "scale", "render", "film", "lineage", "finder"]
+GROUPS = ["sphere", "volume", "surface", "golly", "scale", "render", "film", "lineage", "finder", "endless"]
 
 ui.register()
 rows = []

@@ -1,8 +1,9 @@
-"""The engine, with lineage and the five counts, against bgolly, which keeps no lineage."""
+"""The engine, with lineage and the five counts or skipping ahead, against bgolly, which keeps no lineage."""
 
 import shutil
 import subprocess
 import tempfile
+import tracemalloc
 from pathlib import Path
 
 from stratalife.engine.stepping import simulate
@@ -19,21 +20,36 @@ from stratalife.recipe.starts.patterns import (
 
 from .timing import Row, compare
 
+BREEDER = Path("/usr/share/golly/Patterns/Life/Breeders/breeder.lif")
+"""Where Debian's package puts it."""
 
-def against_golly(work: str, recipe: Recipe, generations: int, target: float | None) -> Row:
+
+def against_golly(work: str, recipe: Recipe, generations: int, target: float | None, first: int = 0) -> Row:
     run = make_run(recipe)
     with tempfile.TemporaryDirectory() as folder:
         save_pattern(generation_to_pattern(run, simulate(run, 0), 0), Path(folder, "start.rle"))
         command = ["bgolly", "-q", "-q", "-m", str(generations), "-o", "end.rle", "start.rle"]
         row = compare(
             work,
-            lambda _: simulate(run, generations).census(generations),
+            lambda _: simulate(run, generations, first=first).census(generations),
             lambda _: subprocess.run(command, cwd=folder, check=True, capture_output=True),
             target,
             rounds=5,
         )
-        assert len(load_pattern(Path(folder, "end.rle")).cells) == simulate(run, generations).census(generations).alive
+        alive = simulate(run, generations, first=first).alive(generations)
+        assert len(load_pattern(Path(folder, "end.rle")).cells) == len(alive)
     return row
+
+
+def skip_breeder() -> list[Row]:
+    pattern = load_pattern(BREEDER)
+    recipe, _ = start_from_pattern(recipe_from_pattern(pattern), pattern)
+    row = against_golly("Golly's breeder, skipped to generation 3,000", recipe, 3000, 6, first=3000)
+    tracemalloc.start()
+    simulate(make_run(recipe), 3000, first=3000)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    return [row, Row("Its memory", peak / 1e6, 300, 1, "MB")]
 
 
 def rows() -> list[Row]:
@@ -41,10 +57,11 @@ def rows() -> list[Row]:
         print("bgolly is not installed, so its rows are left out.")
         return []
     acorn = find_pattern("acorn")
+    soup = load_recipe("life-2d").updated({"world.size": 512})
     return [
-        against_golly(
-            "A wrapped 512 x 512 soup, 500 generations", load_recipe("life-2d").updated({"world.size": 512}), 500, 1.5
-        ),
+        against_golly("A wrapped 512 x 512 soup, 500 generations", soup, 500, 1),
+        against_golly("The same, skipped to generation 5,000", soup, 5000, 0.25, first=5000),
+        *(skip_breeder() if BREEDER.exists() else []),
         against_golly(
             "The acorn on the open plane, 5,206 generations",
             start_from_pattern(recipe_from_pattern(acorn), acorn)[0],

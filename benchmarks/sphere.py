@@ -10,8 +10,10 @@ from stratalife.recipe.presets.catalog import load_recipe
 from stratalife.scene.figure.figure import Figure
 from stratalife.scene.figure.inputs import PRESENT
 from stratalife.scene.lineage.picker import pick_record
+from stratalife.scene.new_scene import load_empty_scene
 from stratalife.scene.nodes.builder.groups import ensure_node_group, set_outputs
 from stratalife.scene.nodes.builder.sockets import node
+from stratalife.scene.worlds.lookup import get_display
 
 from .timing import Row, compare
 
@@ -49,7 +51,22 @@ def frame_near(figure: Figure, generation: int) -> Callable[[int], None]:
     return evaluate
 
 
+def first_figure() -> Row:
+    def add_sphere(_: int) -> None:
+        load_empty_scene()
+        bpy.ops.stratalife.new_sphere()
+        bpy.context.view_layer.update()
+
+    def build_tree(_: int) -> None:
+        load_empty_scene()
+        get_display("sphere").tree.build()
+
+    return compare("The first figure in a file", add_sphere, build_tree, 0.25, rounds=5)
+
+
 def rows() -> list[Row]:
+    first = first_figure()
+    load_empty_scene()
     recipe = load_recipe()
     figure, long = Figure.create(recipe), Figure.create(recipe.updated({"run.generations": 2000}))
     baseline = bare_tubes(figure)
@@ -77,4 +94,5 @@ def rows() -> list[Row]:
         *found,
         compare("A click, until the highlight is evaluated", click, baseline, 12),
         compare("New Sphere, until generation 62 is evaluated", new_sphere, baseline, 40),
+        first,
     ]

@@ -34,10 +34,23 @@ def steps(work: str, settings: dict[str, object], generations: int) -> Row:
     return row._replace(ours=row.ours / generations, baseline=row.baseline / generations)
 
 
+def skipped_steps(generations: int) -> Row:
+    run = make_run(load_recipe("life-3d").updated({"world.size": 64, "start.region": 0, "start.density": 0.2}))
+    row = compare(
+        "A skipped step of a dense 64-cube",
+        lambda _: simulate(run, generations, first=generations),
+        lambda _: simulate(run, generations),
+        0.2,
+        rounds=5,
+    )
+    return row._replace(ours=row.ours / generations, baseline=row.baseline / generations)
+
+
 def rows() -> list[Row]:
     volume, sphere = (Figure.create(load_recipe(name)) for name in ("life-3d", "stratasphere"))
     return [
         steps("A step of `life-3d` with lineage, over its 100 generations", {}, 100),
         steps("The same with the whole cube alive at density 0.2", {"start.region": 0, "start.density": 0.2}, 30),
+        skipped_steps(100),
         compare("A frame of `life-3d` at generation 100", frame_near(volume, 100), frame_near(sphere, 62), 1),
     ]

@@ -127,6 +127,9 @@ def find_preset_differences(figure: Figure, scene: Scene, pending: dict[str, Any
     preset = get_figure_preset(figure)[1]
     same_size = current.world.kind == preset.world.kind and get_sides(current) == get_sides(preset)
     ignored = {"playback.still", "world.size"} if same_size else {"playback.still"}
+    if "run.keep" not in pending and figure.stored_recipe.run.keep == preset.run.keep:
+        # What Run has let go is no edit.
+        ignored.add("run.keep")
     # The user's own camera is no change to the preset, nor are render settings where the preset has none.
     ignored_sections = {"camera": not _uses_stage_camera(scene), "render": preset.render == RenderSettings()}
     return {

@@ -1,6 +1,6 @@
 """An open plane's cells as bits, in tiles that exist only where there are cells.
 
-A row of a tile is the middle half of a word. With a margin from its neighbours, a tile can take 16 steps on its own,
+A row of a tile is the middle 48 bits of a word. With a margin from its neighbours, a tile can take 8 steps on its own,
 since nothing travels more than a cell a generation. A tile sleeps while neither it nor a neighbour changes.
 """
 
@@ -18,12 +18,12 @@ from .step import step_planes
 PLANE_SIDE = 2**24
 """The side of an open plane, in cells. Nodes could not tell the positions of a larger one apart."""
 
-_MARGIN = 16
-_WIDTH = 32
+_MARGIN = 8
+_WIDTH = 48
 _HEIGHT = 48
 _COLUMNS = PLANE_SIDE // _WIDTH
 _ROWS = PLANE_SIDE // _HEIGHT
-_TILES_AT_ONCE = 128
+_TILES_AT_ONCE = 256
 """So few that a step's planes stay in the processor's cache."""
 _MIDDLE_BITS = np.uint64((2**_WIDTH - 1) << _MARGIN)
 _BLOCK = np.array([x + y * _COLUMNS for y in (-1, 0, 1) for x in (-1, 0, 1)])

@@ -104,6 +104,8 @@ class _NewFigureOperator(TaskOperator):
             add_figure(self, context, result, self.world_type.default_preset)
         is_watched = self.options.is_invoke and not bpy.app.background
         if self.world_type.runs_when_added and is_watched and not is_playhead_theirs(context.scene):
+            # Blender outlines each cell of a selected figure, which would hide a volume under orange.
+            self.get_figure(context).object.select_set(False)
             bpy.ops.stratalife.run()  # type: ignore[attr-defined]
 
     def _find_figure_to_reseed(self, context: Context) -> Figure | None:

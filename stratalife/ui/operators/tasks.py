@@ -104,4 +104,4 @@ def show_progress(context: Context, progress: Progress | None) -> None:
     SESSION.progress = progress
     text = f"{progress.label}: {progress.done / progress.total:.0%}. Esc cancels" if progress else None
     context.workspace.status_text_set(text)
-    redraw_regions(context)
+    redraw_regions(context, "UI")
