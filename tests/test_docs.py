@@ -52,10 +52,11 @@ def test_links_lead_somewhere_and_recipes_and_commands_are_understood(page):
 @pytest.mark.slow
 @pytest.mark.parametrize("command", [command for page in PAGES for command in commands(page)])
 def test_a_command_in_the_manual_runs(command, tmp_path, monkeypatch, capsys):
-    """Pictures are made small, and films short."""
+    """Pictures are made small, and films and searches short."""
     monkeypatch.chdir(tmp_path)
     words = shlex.split(command)
     small = ["--resolution", "64x48", "--samples", "1"] * (words[0] == "render")
+    small += ["--tries", "40"] * (words[0] == "find-rules")
     assert main([*words, *small, *["--frames", "1-2"] * (".mp4" in command)]) == 0
     printed = capsys.readouterr().out
     assert Path(words[words.index("-o") + 1]).exists() if "-o" in words else printed

@@ -99,6 +99,7 @@ def iterate_generations(run: Run, snapshot: Snapshot) -> Iterator[tuple[Populati
         steady = add_steady_generations(steady, 1) if len(population) == len(previous) else 0
         yield previous, step, Snapshot(generation, population.cells, decaying, steady)
         previous = population
+        del step
 
 
 def _compute_next_generation(

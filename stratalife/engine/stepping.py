@@ -59,6 +59,8 @@ def compute_history(
         patience = mark.generation - past.last_generation + 16
         for previous, step, snapshot in iterate_generations(run, mark):
             growing.append(previous, step, settings.rule)
+            # In a large world these take hundreds of megabytes, which the next step needs.
+            del previous, step
             yield Progress("Running", snapshot.generation - past.last_generation, total)
             period = snapshot.generation - mark.generation
             if snapshot.generation >= end or period >= patience:

@@ -14,7 +14,7 @@ from . import released_animation
 from .ownership import Ledger
 
 _FACTORY_START = 1
-_FACTORY_END = 250
+FACTORY_END = 250
 
 
 def frame_to_time(scene: Scene, frame: float) -> float:
@@ -35,7 +35,7 @@ def is_end_theirs(scene: Scene) -> bool:
     ledger = Ledger(scene)
     if "frame_end" in ledger:
         return not ledger.is_ours("frame_end")
-    is_factory = (scene.frame_start, scene.frame_end) == (_FACTORY_START, _FACTORY_END)
+    is_factory = (scene.frame_start, scene.frame_end) == (_FACTORY_START, FACTORY_END)
     return not is_factory and scene.frame_end not in released_animation.list_range_ends(scene)
 
 

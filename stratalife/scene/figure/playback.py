@@ -19,8 +19,8 @@ _PLAYBACK_PROPERTY = "stratalife_playback"
 """On the figure's object: the speed."""
 _KEYS = "playback keys"
 """The entry in the object's ledger."""
-RUN_MARGIN = 10_000
-"""The frames that Run needs after the last key, so that playback cannot drop enough of them to wrap round."""
+RUN_MARGIN = 240
+"""The frames that Run needs after the last key, so that playback that drops some does not wrap round."""
 
 
 def get_frame_rate(scene: Scene) -> float:

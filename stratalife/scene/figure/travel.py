@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 import numpy as np
 from bpy.types import Object, Scene
@@ -10,11 +11,12 @@ from ...errors import StratalifeError, warn_user
 from ...recipe.schema.run_settings import MAX_GENERATIONS
 from ...tasks import Task
 from .. import timeline
+from ..film.film import Film
+from ..ownership import is_editable
 from . import storage
 from .data import FigureData, compute_figure_data
 from .figure import Figure, find_figures
 from .inputs import PRESENT
-from .modifier import find_modifier
 from .spans import Budget
 from .user_layers import has_user_layers
 
@@ -47,7 +49,7 @@ def compute_jump(figure: Figure, generation: int, max_bytes: int) -> Task[Figure
     # A run that is small now may have grown by then, so the world's size bounds the guess too.
     capacity = keep or min(count_capacity(figure, max_bytes), max_bytes // (4 * (figure.world.cell_count or 1)) + 1)
     first = max(generation - max(capacity, 1) + 1, 0)
-    if not keep and figure.first_generation < first <= figure.last_generation:
+    if first <= figure.last_generation < generation:
         first = figure.first_generation
     # Near the run's start, the room that the past does not need goes to the future.
     last = max(generation, min(len(figure.generations) - 1, keep - 1 if keep else MAX_GENERATIONS))
@@ -82,6 +84,9 @@ def hold_generations_of_frames(scene: Scene, objects: Iterable[Object], frames: 
         if shown is None or (shown.start in held and shown[-1] in held):
             continue
 
+        if shown.start >= held.start and not is_editable(figure.mesh):
+            # A linked figure cannot go on, so it holds its last generation, as it does in the viewport.
+            continue
         figure.check_editable()
         recipe = figure.add_coloring(figure.stored_recipe.updated({"run.generations": shown[-1]}))
         # The first picture has as long a past as the figure holds now.
@@ -119,6 +124,9 @@ def move_span(figure: Figure, scene: Scene, data: FigureData) -> None:
 
 def fit_range_to_figures(scene: Scene, least_end: int) -> None:
     """End a frame range of ours where the last figure's keys do, or at `least_end` if that is later."""
-    figures = [figure for figure in find_figures(scene.objects) if find_modifier(figure.object)]
-    ends = [figure.playback.get_last_frame(scene) for figure in figures]
-    timeline.set_end_unless_theirs(scene, max(least_end, scene.frame_start, *filter(None, ends)))
+    end = least_end
+    for figure in find_figures(scene.objects):
+        # A damaged figure has no keys that play.
+        with suppress(StratalifeError):
+            end = max(end, Film(figure, scene).last_frame or end)
+    timeline.set_end_unless_theirs(scene, end)

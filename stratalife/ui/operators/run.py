@@ -69,7 +69,7 @@ class STRATALIFE_OT_run(BaseOperator):
         self._is_waiting = not is_playing(context)
         self._last_frame = scene.frame_current
         self._last_tick = self._last_played = time.monotonic()
-        self._least_end = scene.frame_end
+        self._least_end = min(scene.frame_end, timeline.FACTORY_END)
         self._token = SESSION.running = object()
         self._timer = context.window_manager.event_timer_add(_TICK_SECONDS, window=context.window)
         context.window_manager.modal_handler_add(self)
@@ -122,9 +122,10 @@ class STRATALIFE_OT_run(BaseOperator):
             raise StratalifeError(self._limit_warning)
 
         frames_per_tick = max(scene.frame_current - self._last_frame, 1)
-        if self._stop_at_end_of_range(context):
+        farthest = self._find_farthest_frame(scene)
+        if self._stop_at_end_of_range(context, farthest):
             return {"FINISHED"}
-        if scene.frame_float > last_frame + 1:
+        if self._last_frame <= last_frame + 1 < farthest:
             # Dropped frames have carried the playhead past what is computed.
             timeline.move_playhead(scene, last_frame)
         frames_ahead = last_frame - scene.frame_float
@@ -132,8 +133,8 @@ class STRATALIFE_OT_run(BaseOperator):
 
         is_missing = figure.missing_generation is not None
         self._set_waiting(context, self._task is not None and (is_missing or frames_ahead <= frames_per_tick))
-        if scene.frame_end < scene.frame_current + RUN_MARGIN // 2:
-            timeline.set_end_unless_theirs(scene, min(scene.frame_current + RUN_MARGIN, MAX_FRAME))
+        if scene.frame_end < (end := min(round(last_frame) + RUN_MARGIN, MAX_FRAME)):
+            timeline.set_end_unless_theirs(scene, end)
         self._last_frame = scene.frame_current
         return {"PASS_THROUGH"}
 
@@ -148,24 +149,27 @@ class STRATALIFE_OT_run(BaseOperator):
                 bpy.ops.screen.animation_play()
         self._is_waiting = must_wait
 
-    def _stop_at_end_of_range(self, context: Context) -> bool:
+    def _find_farthest_frame(self, scene: Scene) -> float:
+        """Return how far playback has come. Blender may drop frames, so between two ticks it can wrap round."""
+        now = time.monotonic()
+        reach = self._last_frame + (now - self._last_tick) * get_frame_rate(scene) + 2
+        self._last_tick = now
+        end = scene.frame_preview_end if scene.use_preview_range else scene.frame_end
+        has_wrapped = scene.frame_current < self._last_frame and reach >= end
+        return end if has_wrapped else scene.frame_float
+
+    def _stop_at_end_of_range(self, context: Context, farthest: float) -> bool:
         """Pause if playback has come to the end of a range of the user's, where Blender would loop."""
         scene = context.scene
-        frame = scene.frame_current
-        now = time.monotonic()
-        # Blender may drop frames, so between two ticks the playhead can pass the end and start again.
-        reach = self._last_frame + (now - self._last_tick) * get_frame_rate(scene) + 2
-        has_gone_back = frame < self._last_frame
-        self._last_tick = now
         stop = _find_stop(scene)
         # A batch that playback waits for is finished first, so that there is more run to extend the range to.
         if stop is None or (self._is_waiting and self._task is not None):
             return False
         end, message = stop
-        if frame < end and not (has_gone_back and reach >= end):
+        if farthest < end:
             return False
         pause_playback(context)
-        timeline.move_playhead(scene, max(frame, end))
+        timeline.move_playhead(scene, max(scene.frame_current, end))
         self.report_warnings(message)
         return True
 

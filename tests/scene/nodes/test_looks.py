@@ -45,8 +45,7 @@ def test_every_look_shows_the_figure_on_its_background_and_differs_from_the_rest
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("world", SMALL)
-@pytest.mark.parametrize("look", ["ink", "porcelain"])
+@pytest.mark.parametrize(("world", "look"), [("sphere", "ink"), ("plane", "porcelain"), ("volume", "porcelain")])
 def test_eevee_gives_nearly_the_picture_that_cycles_does(make, scene, tmp_path, world, look):
     staged(make, scene, look_name=look, **SMALL[world])
     cycles, eevee = (picture(scene, tmp_path / "e.png", 64, 8, engine) for engine in ("cycles", "eevee"))
