@@ -164,7 +164,8 @@ def _try_append_links(
 
     child_start = parent_start + len(previous)
     survival_links = (survivors_before + parent_start, survivors_now + child_start)
-    birth_links = (parents + parent_start, gather(births + child_start, children))
+    parents += parent_start
+    birth_links = (parents, gather(births + child_start, children))
     for parent_records, child_records in (survival_links, birth_links):
         rows = links.add_empty_rows(len(parent_records))
         rows[:, 0] = parent_records

@@ -142,7 +142,7 @@ class PaddedPopulation(Population):
         # trying each neighbour would need 26 in a volume.
         place_indices = np.arange(len(places))
         place_batches = [place_indices[:0]]
-        neighbour_batches = [cell_indices[:0]]
+        neighbour_batches = [np.empty(0, np.int32)]
         while unfinished_count := np.count_nonzero(bits):
             if unfinished_count < len(bits):
                 (unfinished,) = (bits != 0).nonzero()
@@ -158,6 +158,8 @@ class PaddedPopulation(Population):
             place_batches.append(place_indices)
             neighbour_batches.append(gather(cell_indices, neighbours))
 
+        # Joining the batches is when a large world needs the most memory.
+        del bits, cell_indices
         pairs = (np.concatenate(place_batches), np.concatenate(neighbour_batches))
         return drop_repeated_pairs(*pairs) if layout.has_repeated_neighbours else pairs
 

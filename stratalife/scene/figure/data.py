@@ -81,8 +81,8 @@ def compute_figure_data(
     assert traits
     layout = yield from lay_out_history(run, history, eased, traits, world_attributes)
     fate = find_fate(run, history)
-    # Writing the mesh comes next, and should have a slice of time to itself.
-    yield Progress("Storing", 1, 1)
+    # Writing the mesh comes next, so a slice that has run out of time should end here.
+    yield Progress("Storing", 2, 2)
     return FigureData(recipe, run, history, layout, highlight, fate, warning)
 
 

@@ -131,7 +131,9 @@ def lay_out_history(
     for done, name in enumerate(_SLOW_PROPERTIES):
         yield Progress("Counting", done, len(_SLOW_PROPERTIES))
         getattr(history, name)
-    yield Progress("Storing", 0, 1)
+    yield Progress("Storing", 0, 2)
+    wraps = world.compute_link_wraps(centres, links)
+    yield Progress("Storing", 1, 2)
 
     columns: list[tuple[Domain, DataType, str, NDArray[Any] | None]] = [
         ("POINT", "FLOAT_VECTOR", "position", centres),
@@ -155,7 +157,7 @@ def lay_out_history(
         ("EDGE", "INT", "parent", links[:, 0]),
         ("EDGE", "INT", "child", links[:, 1]),
         ("EDGE", "INT", "link_generation", gather(generation, links[:, 1])),
-        ("EDGE", "FLOAT_VECTOR", "wrap", world.compute_link_wraps(centres, links)),
+        ("EDGE", "FLOAT_VECTOR", "wrap", wraps),
     ]
     present = [Column(domain, kind, name, values) for domain, kind, name, values in columns if values is not None]
     return Layout(

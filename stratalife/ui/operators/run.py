@@ -23,8 +23,8 @@ from .playback import find_obstacle
 from .tasks import advance_task, show_progress
 
 _LOOKAHEAD_SECONDS = 2
-_TICK_SECONDS = 0.03
-_SLICE_SECONDS = 0.03
+_TICK_SECONDS = 0.02
+_SLICE_SECONDS = 0.04
 _QUIET_SECONDS = 0.5
 """A shorter wait shows no progress bar, which would only flicker."""
 
@@ -128,11 +128,12 @@ class STRATALIFE_OT_run(BaseOperator):
         if self._last_frame <= last_frame + 1 < farthest:
             # Dropped frames have carried the playhead past what is computed.
             timeline.move_playhead(scene, last_frame)
-        frames_ahead = last_frame - scene.frame_float
-        self._compute_ahead(context, figure, frames_ahead / get_frame_rate(scene))
+            self._task = self._task or self._make_task(context, figure, 0)
+        else:
+            self._compute_ahead(context, figure, (last_frame - scene.frame_float) / get_frame_rate(scene))
 
-        is_missing = figure.missing_generation is not None
-        self._set_waiting(context, self._task is not None and (is_missing or frames_ahead <= frames_per_tick))
+        has_run_out = figure.missing_generation is not None or last_frame - scene.frame_float <= frames_per_tick
+        self._set_waiting(context, self._task is not None and has_run_out)
         if scene.frame_end < (end := min(round(last_frame) + RUN_MARGIN, MAX_FRAME)):
             timeline.set_end_unless_theirs(scene, end)
         self._last_frame = scene.frame_current
@@ -179,7 +180,7 @@ class STRATALIFE_OT_run(BaseOperator):
             self._task = self._make_task(context, figure, seconds_ahead)
             return
         try:
-            progress = advance_task(self._task, 3 * _SLICE_SECONDS if self._is_waiting else _SLICE_SECONDS)
+            progress = advance_task(self._task, _SLICE_SECONDS)
         except StopIteration as stop:
             self._task = None
             move_span(figure, context.scene, stop.value)
