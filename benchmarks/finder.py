@@ -31,7 +31,7 @@ def rows() -> list[Row]:
     row = compare("The default search for rules", search, lambda _: simulate(run, FULL_GENERATIONS), 100, rounds=3)
     coins, inventor = np.random.default_rng(1).random((100, 2, 27)) < 0.5, RuleGenerator(run, masks=False)
     groups = {
-        "The first three offers of four searches": [parse_rule_setting(each.rule, 3) for each in found],
+        "The first three offers of four searches": [parse_rule_setting(each.rule, run.world) for each in found],
         "The search's own first guesses": [inventor.make_random_rule() for _ in range(100)],
         "Each switch by the toss of a coin": [
             TotalisticRule(*(frozenset(np.flatnonzero(each).tolist()) for each in pair), MOORE_3D) for pair in coins

@@ -39,14 +39,11 @@ def measure(preset: str, look: str, target: float | None) -> Row:
 
 
 def time_render() -> float:
-    """The processor seconds of the quicker of two renders."""
-    times = []
-    for _ in range(2):
-        start = time.process_time()
-        with mute_blender():
-            bpy.ops.render.render()
-        times.append(time.process_time() - start)
-    return min(times)
+    """Return the processor seconds of one render."""
+    start = time.process_time()
+    with mute_blender():
+        bpy.ops.render.render()
+    return time.process_time() - start
 
 
 def strip_to_floor() -> None:

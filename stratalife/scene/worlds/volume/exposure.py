@@ -2,8 +2,8 @@
 
 import itertools
 
-from ...nodes.builder.geometry import attribute, position, store_attributes
-from ...nodes.builder.groups import Geometry, Vector, group
+from ...nodes.builder.geometry import attribute, position, remove_attributes, store_attributes, switch
+from ...nodes.builder.groups import Bool, Geometry, Vector, group
 from ...nodes.builder.maths import dot, exp, floor, normalize
 from ...nodes.builder.sockets import Socket, node
 
@@ -26,15 +26,29 @@ def light_along(step: Vector, first: Vector, second: Vector) -> dict[str, Socket
 
 
 @group
-def exposed_cells(cells: Geometry) -> Socket:
-    """Cells at their lattice positions, with `exposure` from 0 for buried to 1 for alone, and their open side."""
+def exposed_cells(cells: Geometry, draft: Bool) -> Socket:
+    """Cells at their lattice positions, with `exposure` from 0 for buried to 1 for alone, and their open side.
+
+    A draft looks only along the three axes.
+    """
     in_order = cells
     # In this order, the cells of each line follow each other along its step.
     for key in ((0, _ROW, 1), (1, 0, 0)):
         in_order = node("GeometryNodeSortElements", in_order, Sort_Weight=dot(position(), key))
-    lines = [light_along(step, *_find_perpendiculars(step)) for step in _DIRECTIONS]
+    lines = {step: light_along(step, *_find_perpendiculars(step)) for step in _DIRECTIONS}
+    axes = [line for step, line in lines.items() if sum(map(abs, step)) == 1]
+    # As one attribute, since each Store Named Attribute would add up all the lines again.
+    both = switch(draft, _average_lines(list(lines.values())), _average_lines(axes))
+    stored = attribute("openness", "FLOAT_COLOR")
+    cells = store_attributes(in_order, openness=both)
+    cells = store_attributes(cells, exposure=node("FunctionNodeSeparateColor", stored)["Alpha"], open_side=stored * 1)
+    return remove_attributes(cells, "openness")
+
+
+def _average_lines(lines: list[Socket]) -> Socket:
+    """Return a colour that holds the open side, with the exposure as its alpha."""
     light, toward = (sum((line[name] for line in lines[1:]), lines[0][name]) for name in ("Light", "Toward"))
-    return store_attributes(in_order, exposure=light / (2 * len(lines)), open_side=toward / len(lines))
+    return node("FunctionNodeCombineColor", *(toward / len(lines)).xyz(), light / (2 * len(lines)))
 
 
 def _find_perpendiculars(step: tuple[int, ...]) -> list[tuple[int, ...]]:

@@ -136,7 +136,9 @@ class VolumeTree(FigureTree):
         ahead = switch(inputs["view.peel_corner"], dot(offset, self.slice_normal), _find_least_ahead(offset))
         left = unpeeled(ahead, self.depth["Spread"], inputs["view.peel"])
         cells = store_attributes(style.store_traits(self._apply_slice(self.living)), weight=attribute("weight") * left)
-        cells = switch(inputs["look.occlusion"] + inputs["look.depth_by_cover"], cells, exposed_cells(cells))
+        cells = switch(
+            inputs["look.occlusion"] + inputs["look.depth_by_cover"], cells, exposed_cells(cells, self.is_draft)
+        )
         exposure = attribute("exposure")
         cells = store_attributes(
             cells,
