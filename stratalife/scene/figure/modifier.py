@@ -13,7 +13,7 @@ from ..nodes.builder.parts import Fingerprints, is_ours
 from ..ownership import is_editable
 from ..untyped import get_animation_data
 from ..worlds.lookup import get_display
-from .inputs import CAMERA_INPUTS, HISTORY_INPUTS, PRESENT, ModifierInputs, list_input_settings
+from .inputs import BAKING, CAMERA_INPUTS, HISTORY_INPUTS, PRESENT, ModifierInputs, list_input_settings
 
 _MODIFIER_NAME = "Stratalife"
 
@@ -38,7 +38,9 @@ def set_up_modifier(owner: Object, recipe: Recipe) -> None:
     tree = tree_type.ensure()
 
     settings = list_input_settings(recipe.world.kind)
-    values = {setting: recipe[setting.key] for setting in settings}
+    # Blender 5 remembers values by the inputs' numbers even without a tree, so every input is set.
+    values = {setting: setting.default for setting in [PRESENT, *HISTORY_INPUTS, BAKING, *CAMERA_INPUTS.values()]}
+    values |= {setting: recipe[setting.key] for setting in settings}
     exact_values = {}
     keys_by_old_path = {}
     if modifier:
