@@ -49,18 +49,8 @@ _ORIGIN = "stratalife_origin"
 
 OWN_ATTRIBUTES = {
     *("position", "cell", "generation", "reach", "newborn", "survives", "age", "spontaneous", "decay", "family"),
-    *(
-        "highlight",
-        "eased",
-        "eased_tangent",
-        "board",
-        "board_size",
-        "core",
-        "parent",
-        "child",
-        "link_generation",
-        "wrap",
-    ),
+    *("highlight", "eased", "eased_tangent", "board", "board_size", "core"),
+    *("parent", "child", "link_generation", "wrap"),
 }
 """The attributes that a figure of any world can have. Others are the user's."""
 
