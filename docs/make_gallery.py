@@ -29,14 +29,23 @@ SIDE, THUMBNAIL = 480, 160
 TABLE_SIZE = 1080, 720
 FILM = {"render.resolution": "400x300", "render.samples": 3, "render.fps": 10}
 FILM_SHOTS = [{"shot": "growth", "seconds": 3}, {"shot": "ancestry", "seconds": 3, "hold": 0.5}]
+MOVING = {
+    "title": {"render.resolution": "480x270", "render.samples": 4, "render.fps": 12, "render.transparent": False},
+    "assemble": {"render.resolution": "480x270", "render.samples": 4, "render.fps": 12},
+    "loop": {"render.resolution": "270x270", "render.samples": 4, "render.fps": 12},
+    "explainer": {"render.resolution": "480x270", "render.samples": 2, "render.fps": 5, "view.caption_size": 1.15},
+}
+"""The presets whose picture moves, and how it is rendered."""
 
 
-def rendered(recipe: Recipe, every_frame: bool = False) -> Iterator[Any]:
+def rendered(recipe: Recipe, every_frame: bool = False, filmed: bool = True) -> Iterator[Any]:
     """Or else the last frame alone: the still, or the picture that a film ends on."""
     with tempfile.TemporaryDirectory() as folder, mute_blender():
         load_empty_scene()
-        scene, path = build_scene(run_task(compute_figure_data(recipe))), Path(folder, "frame.png")
-        for frame in range(scene.frame_start if every_frame else scene.frame_end, scene.frame_end + 1):
+        scene = build_scene(run_task(compute_figure_data(recipe)), filmed=filmed)
+        path = Path(folder, "frame.png")
+        still_frame = scene.frame_end if filmed and recipe.film.shots else scene.frame_current
+        for frame in range(scene.frame_start, scene.frame_end + 1) if every_frame else [still_frame]:
             scene.frame_set(frame)
             render_still(scene, path)
             yield Image.open(path).convert("RGB")
@@ -47,6 +56,12 @@ def still(recipe: Recipe, name: str) -> Any:
     (picture,) = rendered(recipe.updated({"render.resolution": (SIDE * 3 // 2,) * 2, "render.samples": 5}))
     picture.resize((SIDE, SIDE), Image.Resampling.LANCZOS).save(PICTURES / f"{name}.jpg", quality=80, optimize=True)
     return picture
+
+
+def animate(recipe: Recipe, name: str) -> None:
+    first, *rest = rendered(recipe, every_frame=True)
+    options = {"duration": round(1000 / recipe.render.fps), "loop": 0, "quality": 45}
+    first.save(PICTURES / f"{name}.webp", save_all=True, append_images=rest, **options)
 
 
 def remake_table() -> None:
@@ -62,21 +77,25 @@ def remake_table() -> None:
 
 def remake(name: str) -> None:
     if name == "film":
-        first, *rest = rendered(load_recipe("story").updated({**FILM, "film.shots": FILM_SHOTS}), every_frame=True)
-        first.save(PICTURES / "film.webp", save_all=True, append_images=rest, duration=100, loop=0, quality=45)
+        animate(load_recipe("story").updated({**FILM, "film.shots": FILM_SHOTS}), name)
     elif name == "table":
         remake_table()
     elif name == "looks":
         for look in LOOKS:
             still(load_recipe(DEFAULT_PRESET).updated({"look.name": look}), f"look-{look}")
     else:
-        picture = still(load_recipe(name), name)
+        if name in MOVING:
+            animate(load_recipe(name).updated(MOVING[name]), name)
+            side = {"render.resolution": (2 * THUMBNAIL,) * 2, "render.transparent": False}
+            (picture,) = rendered(load_recipe(name).updated(side), filmed=False)
+        else:
+            picture = still(load_recipe(name), name)
         small = picture.resize((THUMBNAIL, THUMBNAIL), Image.Resampling.LANCZOS)
         small.save(list_built_in_files()[name].with_suffix(".jpg"), quality=85, optimize=True)
 
 
 def table(entries: list[tuple[str, str, str]]) -> str:
-    cells = [f"![{about}](gallery/{file}.jpg)<br>`{name}`: {about}" for file, name, about in entries]
+    cells = [f"![{about}](gallery/{file})<br>`{name}`: {about}" for file, name, about in entries]
     rows = [" | ".join([*cells[at : at + 3], "", ""][:3]) for at in range(0, len(cells), 3)]
     return "| | | |\n|---|---|---|\n" + "".join(f"| {row} |\n" for row in rows)
 
@@ -88,10 +107,12 @@ def write_page() -> None:
         "`python3 bootstrap.py gallery` remakes this page. `stratalife render NAME -o NAME.png` renders a preset.\n",
         "![The figure grows, and an ancestry lights up](gallery/film.webp)\n",
     ]
+    moving = [(f"{name}.webp", name, presets.pop(name).description) for name in MOVING]
+    parts.append(f"## Motion design\n\n{table(moving)}")
     for kind in WORLD_TYPES:
-        entries = [(name, name, each.description) for name, each in presets.items() if each.world.kind == kind]
+        entries = [(f"{name}.jpg", name, each.description) for name, each in presets.items() if each.world.kind == kind]
         parts.append(f"## {kind.title()}\n\n{table(entries)}")
-    parts.append(f"## Looks\n\n{table([(f'look-{name}', name, look.about) for name, look in LOOKS.items()])}")
+    parts.append(f"## Looks\n\n{table([(f'look-{name}.jpg', name, look.about) for name, look in LOOKS.items()])}")
     parts.append("## In a lit room\n\n![The globe on a table in the sun, under AgX](gallery/table.jpg)\n")
     PAGE.write_text("\n".join(parts), encoding="utf-8")
 

@@ -8,6 +8,7 @@ import pytest
 from stratalife.cli import main
 from stratalife.cli.arguments import make_parser
 from stratalife.cli.recipes import source_from_arguments
+from stratalife.files import VIDEO_SUFFIXES
 from stratalife.recipe.run import make_run
 from stratalife.recipe.schema.toml import read_recipe
 
@@ -57,6 +58,6 @@ def test_a_command_in_the_manual_runs(command, tmp_path, monkeypatch, capsys):
     words = shlex.split(command)
     small = ["--resolution", "64x48", "--samples", "1"] * (words[0] == "render")
     small += ["--tries", "40"] * (words[0] == "find-rules")
-    assert main([*words, *small, *["--frames", "1-2"] * (".mp4" in command)]) == 0
+    assert main([*words, *small, *["--frames", "1-2"] * any(word.endswith(VIDEO_SUFFIXES) for word in words)]) == 0
     printed = capsys.readouterr().out
     assert Path(words[words.index("-o") + 1]).exists() if "-o" in words else printed

@@ -1,6 +1,7 @@
 """The part of the API that needs Blender. Its functions take and return a figure as its Blender object."""
 
 from collections.abc import Iterable, Mapping
+from os import fspath
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from ..engine.lineage import TraceMode
 from ..errors import StratalifeError
 from ..recipe.schema import recipe as _schema
 from ..recipe.schema.recipe import Recipe
+from ..recipe.starts import lettering as _lettering
 from ..recipe.starts import pictures as _pictures
 from ..recipe.starts import sources as _recipe_sources
 from ..scene import presets as _presets
@@ -121,9 +123,13 @@ def start_from_picture(recipe: Recipe, path: File, threshold: float = 0.5, inver
 def start_from_text(
     recipe: Recipe, text: str, font: File | None = None, threshold: float = 0.5, invert: bool = False
 ) -> Recipe:
-    """Return a copy of the recipe whose starting cells spell a text. `font` is the path of a font file."""
-    letters = _scene_sources.rasterize_text(text, Path(font) if font else None)
-    return _recipe_sources.start_from_lettering(recipe, letters, threshold, invert)
+    """Return a copy of the recipe whose starting cells spell a text of one or more lines.
+
+    `font` is the path of a font file. The recipe's `start.scale`, `start.x` and `start.y` place the text.
+    """
+    recipe = _scene_sources.start_from_text(recipe, text, fspath(font or ""), threshold, invert)
+    _lettering.warn_if_illegible(recipe)
+    return recipe
 
 
 def start_from_mesh(recipe: Recipe, mesh: bpy.types.Object, invert: bool = False) -> Recipe:

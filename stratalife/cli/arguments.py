@@ -8,6 +8,7 @@ from typing import NoReturn
 from ..engine.worlds.edges import EDGES
 from ..engine.worlds.shapes import SHAPES
 from ..errors import StratalifeError
+from ..files import VIDEO_SUFFIXES
 from ..recipe.presets.catalog import DEFAULT_PRESET
 from ..recipe.rule_finder import DEFAULT_OFFERS, DEFAULT_TRIES
 from ..recipe.schema.looks import LOOKS
@@ -78,7 +79,7 @@ def make_parser() -> argparse.ArgumentParser:
     _add_scene_arguments(build, "SCENE.blend", "The file to write")
 
     render = add_verb("render", verbs.render_scene)
-    _add_scene_arguments(render, "OUT", "A .png, .jpg, .exr or .mp4 file")
+    _add_scene_arguments(render, "OUT", "A .png, .jpg or .exr picture, or an .mp4, .webm, .mov or .gif film")
     render.add_argument("--frames", metavar="A-B", help="One frame, or a range: numbered pictures, or part of a film")
 
     export = add_verb("export", verbs.export_mesh)
@@ -88,6 +89,8 @@ def make_parser() -> argparse.ArgumentParser:
     farm = add_verb("farm", verbs.prepare_farm_job)
     _add_scene_arguments(farm, "FOLDER", "Where the scene, the worker and template.json go")
     farm.add_argument("--frames", metavar="A-B", help="A part of the film")
+    video_formats = [suffix[1:] for suffix in VIDEO_SUFFIXES]
+    farm.add_argument("--format", choices=video_formats, default="mp4", help="The film's format (default: mp4)")
     farm.add_argument("--chunk", type=int, default=24, metavar="N", help="Frames in each task (default: 24)")
     return parser
 
@@ -103,6 +106,7 @@ def _add_recipe_arguments(
     command.add_argument("--pattern", metavar="FILE", help="Start from a pattern file, or a library pattern by name")
     command.add_argument("--mesh", type=Path, metavar="FILE", help="Play on the faces of an .obj, .ply, .stl or .glb")
     command.add_argument("--cells", type=int, metavar="N", help="Remesh that file to about so many even quads")
+    command.add_argument("--text", action="append", metavar="LINE", help="Start from text. Repeat it for more lines")
     command.set_defaults(settings=[])
     for flag, key, metavar in flags:
         # A flag appends "key=value" to the same list as --set, so the last one given wins whichever way it is spelt.

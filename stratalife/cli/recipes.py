@@ -13,6 +13,7 @@ from ..recipe.presets.catalog import find_recipe_file, load_recipe
 from ..recipe.run import make_run, resolve_rule_and_bounds
 from ..recipe.schema.recipe import Recipe, get_setting
 from ..recipe.schema.toml import read_value
+from ..recipe.starts.lettering import needs_letters
 from ..recipe.starts.patterns import find_pattern, recipe_from_pattern, start_from_pattern
 from ..recipe.worlds.registry import DEFAULT_WORLD, WORLD_TYPES, find_world_type, get_sides
 from ..recipe.worlds.surface import OWN_MESH
@@ -49,6 +50,9 @@ def recipe_from_arguments(arguments: Namespace, default_world: WorldType = DEFAU
         recipe = _load_pattern_recipe(arguments.pattern, arguments.source, overrides)
 
     recipe = resolve_rule_and_bounds(recipe)
+    if needs_letters(recipe):
+        with mute_blender():
+            recipe = import_with_blender("sources").draw_letters(recipe)
     _check_overrides_apply(recipe, overrides)
     make_run(recipe)  # Raises if the recipe cannot run.
     return recipe
@@ -89,6 +93,8 @@ def _parse_overrides(arguments: Namespace) -> dict[str, Any]:
         if not equals:
             raise StratalifeError(f"--set takes section.key=value, such as view.fur=false, not {assignment!r}.")
         overrides[key] = get_setting(key).read(read_value(key, text))
+    if arguments.text is not None:
+        overrides |= {"start.kind": "text", "start.text": "\n".join(arguments.text)}
     return overrides
 
 
@@ -115,7 +121,7 @@ def _load_mesh_recipe(arguments: Namespace, overrides: dict[str, Any]) -> Recipe
     recipe = load_recipe(arguments.source or world_type.default_preset)
     check_readable(arguments.mesh)
     with mute_blender():
-        on_mesh: Recipe = import_with_blender("meshes").use_mesh_file(recipe, arguments.mesh, arguments.cells)
+        on_mesh: Recipe = import_with_blender("sources").use_mesh_file(recipe, arguments.mesh, arguments.cells)
     return on_mesh.updated(overrides)
 
 

@@ -29,6 +29,7 @@ from ..scene.stage.camera import fit_sensor
 from ..scene.stage.render_settings import apply_render_settings, lower_to_draft
 from ..scene.stage.setup import set_up_stage
 from ..scene.timeline import warn_if_past_end
+from ..scene.updates import follow_scene
 from .progress import ProgressBar, print_message, report_warning, run_with_progress_bar
 from .recipes import SceneSource
 
@@ -88,11 +89,11 @@ def export_frame(source: SceneSource, path: Path, frame: int | None) -> None:
     export_objects(owners, path)
 
 
-def export_farm(source: SceneSource, folder: Path, chunk_size: int, frames: range | None) -> Path:
+def export_farm(source: SceneSource, folder: Path, chunk_size: int, frames: range | None, suffix: str) -> Path:
     """Write a render farm's folder, and return the path of its job template."""
     scene = _load_scene_with_camera(source, with_film=True)
     _compute_missing_generations(scene, frames or list_film_frames(scene))
-    return write_farm(scene, folder, chunk_size, frames, source.input_paths)
+    return write_farm(scene, folder, chunk_size, frames, source.input_paths, suffix)
 
 
 def _compute_missing_generations(scene: Scene, frames: Sequence[float]) -> None:
@@ -122,6 +123,7 @@ def _load_scene(source: SceneSource, with_film: bool) -> Scene:
     if source.blend_path:
         scene: Scene = open_scene(source.blend_path)
         warn_of_damaged_figures(list_rendered_objects(scene))
+        follow_scene(scene)
         if source.needs_staging:
             _stage_active_figure(scene, with_film)
         apply_render_settings(scene, **source.render_overrides)

@@ -9,7 +9,15 @@ from pathlib import Path
 from ..engine.fate import find_fate
 from ..engine.stepping import compute_history_to_limit
 from ..errors import StratalifeError
-from ..files import IMAGE_FORMATS, MESH_SUFFIXES, check_output, check_separate, check_writable, replace_atomically
+from ..files import (
+    IMAGE_FORMATS,
+    MESH_SUFFIXES,
+    VIDEO_SUFFIXES,
+    check_output,
+    check_separate,
+    check_writable,
+    replace_atomically,
+)
 from ..formats.patterns.pattern_files import check_suffix, save_pattern
 from ..formats.tables import write_census_csv, write_history_npz
 from ..recipe.presets.catalog import read_catalog
@@ -17,6 +25,7 @@ from ..recipe.rule_finder import NO_RULE_FOUND, find_rules
 from ..recipe.run import get_first_kept, make_run
 from ..recipe.schema.scene_settings import MAX_FRAME
 from ..recipe.schema.value_types import Integer
+from ..recipe.starts.lettering import warn_if_illegible
 from ..recipe.starts.patterns import check_pattern_can_hold, generation_to_pattern
 from ..recipe.worlds.registry import find_world_type, get_world_type
 from ..recipe.worlds.world_type import Feature, describe_counted_span
@@ -44,6 +53,7 @@ def run_recipe(arguments: Namespace) -> None:
     writers = [(arguments.save_history, write_history_npz), (arguments.save_census, write_census_csv)]
     outputs = [(path, write) for path, write in writers if path]
     run = make_run(recipe)
+    warn_if_illegible(recipe)
     if arguments.save_pattern:
         check_pattern_can_hold(run.world)
         check_suffix(arguments.save_pattern, run.world.dimensions)
@@ -107,9 +117,9 @@ def render_scene(arguments: Namespace) -> None:
     paths = [output]
     if output.suffix.lower() in IMAGE_FORMATS and frames and len(frames) > 1:
         paths = [output.with_stem(f"{output.stem}_{frame:04}") for frame in frames]
-    _check_outputs(source, paths, *IMAGE_FORMATS, ".mp4")
+    _check_outputs(source, paths, *IMAGE_FORMATS, *VIDEO_SUFFIXES)
     with mute_blender():
-        if output.suffix.lower() == ".mp4":
+        if output.suffix.lower() in VIDEO_SUFFIXES:
             import_with_blender("scenes").render_film(source, output, frames)
         else:
             import_with_blender("scenes").render_stills(source, list(zip(frames or [None], paths, strict=True)))
@@ -138,7 +148,9 @@ def prepare_farm_job(arguments: Namespace) -> None:
         if arguments.output.exists():
             raise StratalifeError(f"Cannot write {arguments.output}: it is a file, and a farm needs a folder.")
     with mute_blender():
-        template = import_with_blender("scenes").export_farm(source, arguments.output, chunk_size, frames)
+        template = import_with_blender("scenes").export_farm(
+            source, arguments.output, chunk_size, frames, f".{arguments.format}"
+        )
     print(f"Wrote {template}")
 
 

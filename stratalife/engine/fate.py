@@ -37,15 +37,16 @@ class Fate:
         }[self.kind]
 
 
-def find_fate(run: Run, history: History) -> Fate:
+def find_fate(run: Run, history: History, in_place: bool = False) -> Fate:
     """Return the run's fate, by looking for an earlier generation that equals the last one, in place or shifted.
 
-    A state that has repeated once repeats for ever, so no state but the last needs to be looked for.
+    A state that has repeated once repeats for ever, so no state but the last needs to be looked for. With `in_place`,
+    a shifted state does not count.
     """
-    return replace(_find_fate_in_span(run, history), since=history.first_generation)
+    return replace(_find_fate_in_span(run, history, in_place), since=history.first_generation)
 
 
-def _find_fate_in_span(run: Run, history: History) -> Fate:
+def _find_fate_in_span(run: Run, history: History, in_place: bool) -> Fate:
     first = history.first_generation
     last = history.last_generation
     earliest = max([first, *run.step_changes, *run.drawings])
@@ -62,7 +63,7 @@ def _find_fate_in_span(run: Run, history: History) -> Fate:
     for generation in reversed(candidates.tolist()):
         period = last - generation
         shift = _find_shift_after_period(run, history, generation, period)
-        if shift is None:
+        if shift is None or (in_place and any(shift)):
             continue
         cycle_start = _find_cycle_start(run, history, earliest, period)
         if any(shift):

@@ -19,6 +19,7 @@ from ..formats.rules import read_rule
 from .schema.recipe import Recipe
 from .schema.run_settings import STEP_SETTING_TYPES
 from .schema.value_types import Pick
+from .starts.lettering import find_lettered_cells
 from .starts.pattern_cells import fit_pattern, read_start_pattern
 from .worlds.registry import get_sides, get_world_type, make_world
 from .worlds.world_type import Feature
@@ -152,10 +153,13 @@ def _make_start(recipe: Recipe, world: World, rule: Rule) -> Start:
     if kind == "empty":
         return FixedStart(np.empty(0, world.dtype))
 
+    start = FixedStart(find_lettered_cells(recipe)) if kind == "text" else _read_start(recipe, world, rule)
+    return ThinnedStart(start, recipe.start.fill) if recipe.start.fill < 1 else start
+
+
+def _read_start(recipe: Recipe, world: World, rule: Rule) -> FixedStart:
     with prefix_errors("start.pattern"):
         pattern = read_start_pattern(recipe.start.pattern)
-        if kind == "net":
-            start = FixedStart(get_world_type(recipe).read_net(pattern, world))
-        else:
-            start = FixedStart(fit_pattern(pattern, world, rule), pattern.states)
-    return ThinnedStart(start, recipe.start.fill) if recipe.start.fill < 1 else start
+        if recipe.start.kind == "net":
+            return FixedStart(get_world_type(recipe).read_net(pattern, world))
+        return FixedStart(fit_pattern(pattern, world, rule), pattern.states)

@@ -13,7 +13,7 @@ from ..engine.snapshot import drop_generations_before
 from ..formats.colors import hex_to_srgb, srgb_to_linear
 from ..tasks import Task
 from .schema.recipe import Recipe
-from .starts.pictures import read_swatch, sample_picture
+from .starts.pictures import sample_family_picture
 from .worlds.registry import get_world_type
 
 _HUES_PER_PALETTE_COLOR = 4
@@ -87,7 +87,7 @@ def _choose_founder_colors(recipe: Recipe, history: History) -> tuple[Floats, In
     founders = np.flatnonzero(history.is_founder)
     cells = history.cell[founders]
     if recipe.family.source == "picture":
-        samples = sample_picture(read_swatch(recipe.family.picture), recipe, cells, outside=None)
+        samples = sample_family_picture(recipe, cells)
         # Rounding makes colours that are nearly the same count as one in a majority vote.
         colors, color_indices = np.unique(np.rint(samples * 15) / 15, axis=0, return_inverse=True)
         return colors, color_indices.ravel()

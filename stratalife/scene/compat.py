@@ -4,7 +4,7 @@ import sys
 from typing import Any
 
 import bpy
-from bpy.types import ID, AnimData, Material, NlaStrip, NodesModifier, NodeSocket, NodeTree, Scene
+from bpy.types import ID, AnimData, Material, NlaStrip, Node, NodesModifier, NodeSocket, NodeTree, Scene, VectorFont
 
 from .nodes.builder.sockets import Socket, connect, node
 from .untyped import get_animation_data
@@ -77,6 +77,19 @@ def curve_to_mesh(curves: Socket, profile: Socket) -> Socket:
     if "Scale" in mesh.output.node.inputs:
         connect(mesh.output.node.inputs["Scale"], node("GeometryNodeInputRadius"))
     return mesh
+
+
+def set_node_font(string_to_curves: Node, font: VectorFont) -> None:
+    node: Any = string_to_curves
+    if "Font" in node.inputs:
+        node.inputs["Font"].default_value = font
+    else:
+        node.font = font
+
+
+def align_text(across: str) -> dict[str, str]:
+    """Return the arguments of a String to Curves node that align its lines to the "Left", "Center" or "Right"."""
+    return {"Align_X": across} if _VERSION >= (5, 1) else {"align_x": across.upper()}
 
 
 def ensure_node_tree(owner: Material | bpy.types.World) -> NodeTree:

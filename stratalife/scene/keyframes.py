@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
+from typing import Any, NamedTuple
 
 from bpy.types import ID, FCurve, NlaStrip
 
@@ -11,6 +12,15 @@ from .ownership import Ledger
 from .untyped import get_animation_data
 
 _VALUE_TOLERANCE = 1e-4
+
+
+class Key(NamedTuple):
+    """A keyframe. By default the curve eases in and out of it, and never overshoots."""
+
+    time: float
+    value: float
+    interpolation: Any = "BEZIER"
+    easing: Any = "AUTO"
 
 
 def find_fcurve(owner: ID, path: str, index: int = 0) -> FCurve | None:
@@ -59,8 +69,8 @@ def list_times_of_value(curve: FCurve, value: float, samples: Sequence[float]) -
     return sorted(times)
 
 
-def replace_keys(owner: ID, path: str, keys: Sequence[tuple[float, float]], linear: bool, index: int = -1) -> FCurve:
-    """Make a curve play just these (time, value) keys. Unless `linear`, they ease in and out and never overshoot."""
+def replace_keys(owner: ID, path: str, keys: Sequence[Key], index: int = -1, repeats: bool = False) -> FCurve:
+    """Make a curve play just these keys, once or over and over. Of keys that have the same time, the last counts."""
     _make_action_single_user(owner)
     if find_fcurve(owner, path, max(index, 0)) is None:
         owner.keyframe_insert(path, index=index, frame=keys[0][0])
@@ -70,10 +80,22 @@ def replace_keys(owner: ID, path: str, keys: Sequence[tuple[float, float]], line
         curve.modifiers.remove(modifier)
     curve.mute = curve.lock = False
     curve.extrapolation = "CONSTANT"
-    for time, value in keys:
-        _insert_key(curve, time, value, linear)
+    _insert_keys(curve, keys)
+    if repeats:
+        cycles: Any = curve.modifiers.new("CYCLES")
+        cycles.mode_before = "NONE"
     _tag_changed(owner)
     return curve
+
+
+def stretch_curve(owner: ID, curve: FCurve, start: float, factor: float) -> FCurve:
+    """Make a curve that `replace_keys` wrote last `factor` times as long, from the time `start` on."""
+    keys = [
+        Key(start + (key.co.x - start) * factor, key.co.y, key.interpolation, key.easing)
+        for key in curve.keyframe_points
+    ]
+    is_array = hasattr(owner.path_resolve(curve.data_path), "__len__")
+    return replace_keys(owner, curve.data_path, keys, curve.array_index if is_array else -1)
 
 
 def append_key(owner: ID, path: str, time: float, value: float) -> None:
@@ -84,7 +106,7 @@ def append_key(owner: ID, path: str, time: float, value: float) -> None:
     # An automatic handle would turn toward the new key.
     last.handle_left_type = last.handle_right_type = "FREE"
     last.interpolation = "LINEAR"
-    _insert_key(curve, time, value, linear=True)
+    _insert_keys(curve, [Key(time, value, "LINEAR")])
     _tag_changed(owner)
 
 
@@ -126,7 +148,7 @@ def is_curve_as_recorded(owner: ID, name: str, curve: FCurve | None) -> bool:
 
 
 def _compute_fingerprint(curve: FCurve) -> str:
-    """Return a text that changes with all that affects how a curve plays. Ours have no modifiers to describe."""
+    """Return a text that changes with all that affects how a curve plays. Files store it, so its form must stay."""
     keys = [
         (
             [f"{number:.5g}" for point in (key.handle_left, key.handle_right) for number in point[:]],
@@ -135,17 +157,24 @@ def _compute_fingerprint(curve: FCurve) -> str:
         for key in curve.keyframe_points
     ]
     settings = (is_muted(curve), curve.lock, curve.extrapolation, curve.auto_smoothing, len(curve.modifiers))
-    return hashlib.sha256(repr((keys, settings)).encode()).hexdigest()[:16]
+    easings = [key.easing for key in curve.keyframe_points if key.easing != "AUTO"]
+    modifiers = [
+        [getattr(modifier, name, None) for name in ("type", "mute", "mode_before", "mode_after", "cycles_after")]
+        for modifier in curve.modifiers
+    ]
+    return hashlib.sha256(repr((keys, settings, *easings, *modifiers)).encode()).hexdigest()[:16]
 
 
 def _find_in(curves: Iterable[FCurve], path: str, index: int = 0) -> FCurve | None:
     return next((curve for curve in curves if curve.data_path == path and curve.array_index == index), None)
 
 
-def _insert_key(curve: FCurve, time: float, value: float, linear: bool) -> None:
-    key = curve.keyframe_points.insert(time, value)
-    key.interpolation = "LINEAR" if linear else "BEZIER"
-    key.handle_left_type = key.handle_right_type = "AUTO_CLAMPED"
+def _insert_keys(curve: FCurve, keys: Iterable[Key]) -> None:
+    for key in keys:
+        point = curve.keyframe_points.insert(key.time, key.value, options={"FAST"})
+        point.interpolation = key.interpolation
+        point.easing = key.easing
+        point.handle_left_type = point.handle_right_type = "AUTO_CLAMPED"
     curve.update()
 
 

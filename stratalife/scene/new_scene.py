@@ -39,6 +39,8 @@ def build_scene(data: FigureData, name: str = "", filmed: bool = True) -> Scene:
     timeline.move_playhead(scene, scene.frame_end)
     if recipe.playback.still >= 0:
         figure.show(recipe.playback.still)
+    elif figure.playback.is_timed:
+        figure.show(figure.last_generation)
     if filmed and recipe.film.shots:
         Film(figure, scene).write_keys()
     remember_preset(figure, name or "Untitled", read_scene_recipe(figure, scene))

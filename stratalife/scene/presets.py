@@ -9,14 +9,15 @@ from ..recipe.presets.catalog import load_recipe
 from ..recipe.presets.user_presets import format_preset
 from ..recipe.schema.looks import LOOKS
 from ..recipe.schema.recipe import Recipe, Setting, list_settings
-from ..recipe.schema.scene_settings import RenderSettings
+from ..recipe.schema.scene_settings import TIMING_NAMES, RenderSettings
 from ..recipe.schema.toml import read_named_recipe
+from ..recipe.timing import is_steady
 from ..recipe.worlds.registry import get_sides
 from . import timeline
 from .figure.data import FigureData
 from .figure.figure import Figure, find_figures
 from .figure.inputs import check_data_names
-from .figure.playback import compute_last_frame, get_speed
+from .figure.playback import compute_last_frame, get_timing
 from .film.film import Film
 from .film.poses import VIEW_CHANNELS
 from .stage.backdrop import is_staged
@@ -26,6 +27,9 @@ from .stage.setup import match_stage_to_look
 from .untyped import has_custom_property
 
 _PRESET_PROPERTY = "stratalife_preset"
+_TIMING_KEYS = {f"playback.{name}" for name in TIMING_NAMES}
+_FILM_KEYS = {*VIEW_CHANNELS, "view.flat", "view.caption_text", "render.fps", "render.resolution"}
+"""The other settings that a film's keys depend on."""
 
 _read_named_recipe_cached = lru_cache(maxsize=8)(read_named_recipe)
 _load_recipe_cached = lru_cache(maxsize=3)(load_recipe)
@@ -50,8 +54,12 @@ def apply_recipe(figure: Figure, scene: Scene, data: FigureData) -> None:
     else:
         film.clear()
     is_only_figure = len(find_figures(scene.objects)) == 1
-    if is_only_figure and scene.frame_end == compute_last_frame(scene, figure.generations, get_speed(figure.object)):
-        # The frame range fits the old run. A shorter run would stand still for the rest of it.
+    timing = get_timing(figure.object)
+    fits_old_run = not is_steady(timing) or scene.frame_end == compute_last_frame(
+        scene, figure.generations, timing.speed
+    )
+    if is_only_figure and fits_old_run:
+        # A shorter run would stand still for the rest of the frame range.
         timeline.set_end_unless_theirs(scene, scene.frame_start)
     figure.replace_recipe(data)
     apply_scene_settings(figure, scene, data.recipe)
@@ -65,7 +73,7 @@ def apply_scene_settings(figure: Figure, scene: Scene, recipe: Recipe) -> None:
             setting for setting in list_settings(figure.kind, "render") if recipe[setting.key] != setting.default
         ]
         offer_render_settings(scene, {setting.name: recipe[setting.key] for setting in mentioned})
-    figure.set_speed(recipe.playback.speed)
+    figure.set_timing(recipe.playback)
     figure.show_still(recipe)
     if _uses_stage_camera(scene) and not is_camera_theirs(scene):
         aim_camera(scene, [figure], recipe.camera)
@@ -94,9 +102,8 @@ def adjust_settings(figure: Figure, scene: Scene, values: dict[str, Any]) -> Non
     check_data_names(after)
     changed = {setting.key: after[setting.key] for setting in after.differences(before)}
     sections = {key.partition(".")[0] for key in changed}
-    affects_film = bool(
-        sections & {"film", "camera"} or changed.keys() & {*VIEW_CHANNELS, "render.fps", "playback.speed"}
-    )
+    changes_timing = bool(changed.keys() & _TIMING_KEYS)
+    affects_film = bool(changes_timing or sections & {"film", "camera"} or changed.keys() & _FILM_KEYS)
     needs_new_keys = film.is_keyed and affects_film and not film.is_edited
     if needs_new_keys:
         film.clear_figure()
@@ -110,8 +117,8 @@ def adjust_settings(figure: Figure, scene: Scene, values: dict[str, Any]) -> Non
         apply_render_settings(
             scene, **{name: value for name, value in vars(after.render).items() if f"render.{name}" in changed}
         )
-    if "playback.speed" in changed or ("render.fps" in changed and not figure.playback.is_edited):
-        figure.set_speed(after.playback.speed)
+    if changes_timing or ("render.fps" in changed and not figure.playback.is_edited):
+        figure.set_timing(after.playback)
     if "camera" in sections:
         aim_camera(scene, [figure], after.camera)
     match_stage_to_look(scene, figure)

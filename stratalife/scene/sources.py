@@ -12,11 +12,12 @@ from ..engine.arrays import Floats
 from ..errors import StratalifeError
 from ..files import check_readable
 from ..formats.voxels import count_open_edges, find_covered_columns
+from ..recipe.run import resolve_rule_and_bounds
+from ..recipe.schema.recipe import Recipe
+from ..recipe.starts.lettering import MAX_LETTERS_SIDE, find_lettered_cells, needs_letters, store_letters
 
 _MAX_PICTURE_SIDE = 2048
 """Larger pictures are scaled down to at most this many pixels along each side."""
-_TEXT_SIDE = 1024
-"""Pixels along the longer side of rasterized text."""
 
 
 def read_picture(path: Path) -> Floats:
@@ -47,11 +48,12 @@ def rasterize_text(text: str, font: Path | None = None) -> Floats:
     temporary: list[ID] = [owner, curve]
     try:
         # The letters are made bolder and spaced wider, or thin strokes would fall between the cells.
-        curve.body = " ".join(text.split())
+        curve.body = "\n".join(" ".join(line.split()) for line in text.strip().splitlines())
+        curve.align_x = "CENTER"
         curve.offset = 0.012
         curve.space_character = 1.08
         if font:
-            curve.font = _load_font(font)
+            curve.font = load_font(font)
             temporary.append(curve.font)
         triangles = _read_triangles(owner)
     finally:
@@ -60,9 +62,29 @@ def rasterize_text(text: str, font: Path | None = None) -> Floats:
         raise StratalifeError("The text has no letters that the font can draw. Type some, or choose another font.")
     low = triangles.min(axis=(0, 1))
     size = np.ptp(triangles, axis=(0, 1))
-    scale = _TEXT_SIDE / size[:2].max()
+    scale = MAX_LETTERS_SIDE / size[:2].max()
     width, height = np.ceil(size[:2] * scale).astype(int).tolist()
-    return find_covered_columns((triangles - low) * scale, (width, height)).T[::-1].astype(np.float32)
+    letters = find_covered_columns((triangles - low) * scale, (width, height)).T[::-1].astype(np.float32)
+    if not letters.any():
+        raise StratalifeError(f"The text is too long to be read: it has {len(text):,} letters. Use a few words.")
+    return letters
+
+
+def draw_letters(recipe: Recipe) -> Recipe:
+    """Return the recipe with a picture of its start's text, if it has a text start that lacks one."""
+    if not needs_letters(recipe):
+        return recipe
+    font = Path(bpy.path.abspath(recipe.start.font)) if recipe.start.font else None
+    return store_letters(recipe, rasterize_text(recipe.start.text, font))
+
+
+def start_from_text(recipe: Recipe, text: str, font: str, threshold: float, invert: bool) -> Recipe:
+    """Return a recipe that starts from a text, without the old start's changes and picks."""
+    values = {"start.text": text, "start.font": font, "start.threshold": threshold, "start.invert": invert}
+    cleared = {"start.pattern": "", "start.letters": "", "run.changes": [], "highlight.cells": []}
+    recipe = draw_letters(resolve_rule_and_bounds(recipe).updated({"start.kind": "text", **values, **cleared}))
+    find_lettered_cells(recipe)  # Raises if no cell would live.
+    return recipe
 
 
 def read_closed_surface(owner: Object) -> Floats:
@@ -81,7 +103,7 @@ def read_closed_surface(owner: Object) -> Floats:
     return transformed
 
 
-def _load_font(path: Path) -> VectorFont:
+def load_font(path: Path) -> VectorFont:
     check_readable(path)
     try:
         return bpy.data.fonts.load(str(path.resolve()))

@@ -7,10 +7,27 @@ from ..worlds.world_type import Feature
 from .declaration import declare
 from .looks import LOOKS
 from .run_settings import MAX_GENERATIONS
-from .value_types import Boolean, Choice, Color, DataName, Direction, Integer, Number, ValueType
+from .value_types import Boolean, Choice, Color, DataName, Direction, Integer, Number, Text, ValueType
 
 COLOR_SOURCES = ("radius", "generation", "age", "reach", "spontaneous", "family")
 FINISHES = ("glow", "ink", "lit")
+STAGGER_SIDES = {
+    "left": (-1, 0, 0),
+    "right": (1, 0, 0),
+    "front": (0, -1, 0),
+    "back": (0, 1, 0),
+    "bottom": (0, 0, -1),
+    "top": (0, 0, 1),
+}
+CAPTION_PLACES = {
+    "bottom": (0, -1),
+    "bottom-left": (-1, -1),
+    "bottom-right": (1, -1),
+    "top": (0, 1),
+    "top-left": (-1, 1),
+    "top-right": (1, 1),
+    "middle": (0, 0),
+}
 
 
 @dataclass(frozen=True)
@@ -139,7 +156,36 @@ class ViewSettings:
     caption_generation: bool = declare(False, Boolean(), "Caption: Generation", "Write the generation in the picture")
     caption_counts: bool = declare(False, Boolean(), "Caption: Counts", "Write the counts in the picture")
     caption_legend: bool = declare(False, Boolean(), "Caption: Legend", "Show in the picture what the colours mean")
+    caption_chart: bool = declare(False, Boolean(), "Caption: Chart", "Draw the population so far in the picture")
+    caption_text: str = declare(
+        "",
+        Text(),
+        "Text",
+        "Your own caption. {generation}, {alive}, {lives} and {on_line} stand for counts. A shot's text replaces it",
+    )
+    caption_place: str = declare("bottom", Choice(tuple(CAPTION_PLACES)), "Place", "Where your own text stands")
+    caption_color: str = declare(
+        "#e7ecf3", Color(), "Text Color", "The captions' colour. As it comes, it turns dark on a light background"
+    )
+    caption_backing: float = declare(0.0, Number(0, 1), "Backing", "The opacity of a plate behind each caption")
+    caption_opacity: float = declare(1.0, Number(0, 1), "Caption Opacity", "Fades all captions in and out")
     caption_size: float = declare(1.0, Number(0.2, 4), "Caption Size", "Makes all captions larger or smaller")
+    stagger: float = declare(
+        0.0, Number(0, 1000), "Stagger", "By how many generations the far side's display lags. The run stays exact"
+    )
+    stagger_from: str = declare(
+        "left", Choice((*STAGGER_SIDES, "point")), "Stagger From", "The side or the point that does not lag"
+    )
+    stagger_point: tuple[float, ...] = declare(
+        (0.0, 0.0, 0.0), Direction(), "Stagger Point", "Where a stagger begins. The figure reaches from -1 to 1"
+    )
+    clearance: float = declare(
+        0.0,
+        Number(0, 1),
+        "Camera Clearance",
+        "Links this near to the scene camera thin away, in the figure's radii. A dive sets it",
+        Feature.STACKED,
+    )
     smallest_shell: float = declare(
         0.012,
         Number(0, 1),

@@ -10,7 +10,21 @@ from ..worlds.registry import DEFAULT_WORLD, WORLD_TYPES
 from ..worlds.surface import OWN_MESH
 from ..worlds.world_type import Feature
 from .declaration import declare
-from .value_types import Cells, Choice, Colors, Extent, Integer, Number, Pick, Picks, Swatch, Tables, Text, ValueType
+from .value_types import (
+    Boolean,
+    Cells,
+    Choice,
+    Colors,
+    Extent,
+    Integer,
+    Number,
+    Pick,
+    Picks,
+    Swatch,
+    Tables,
+    Text,
+    ValueType,
+)
 
 RUN_SECTIONS = ("world", "start", "run", "highlight", "family")
 MAX_GENERATIONS = 2**24 - 2
@@ -54,10 +68,10 @@ class WorldSettings:
 class StartSettings:
     kind: str = declare(
         "random",
-        Choice(("random", "solid", "pattern", "empty", "net")),
+        Choice(("random", "solid", "pattern", "empty", "net", "text")),
         "Start",
         "Generation 0: random cells, a solid square or cube, a pattern, nothing, to draw on, "
-        "or a net: a sphere's or a surface's cells laid flat",
+        "a net, which is a sphere's or a surface's cells laid flat, or text",
     )
     density: float = declare(0.3, Number(0, 1), "Starting Density", "The share of cells that live in generation 0")
     region: int = declare(
@@ -70,6 +84,16 @@ class StartSettings:
     pattern: str = declare("", Text(), "Pattern", "The name of a pattern in the library, or the cells as RLE")
     fill: float = declare(
         1.0, Number(0, 1), "Fill", "The share of a pattern's or a picture's cells that live. Solid areas soon die"
+    )
+    text: str = declare("", Text(), "Text", "The words of a text start, on one line or several")
+    font: str = declare("", Text(), "Font", "The font file of a text start. If empty, Blender's own")
+    scale: float = declare(1.0, Number(0.01, 10), "Size", "The size of a text or a picture. At 1 it fits the world")
+    x: float = declare(0.0, Number(-1, 1), "Right", "Moves a text or a picture to the right, by half the world at most")
+    y: float = declare(0.0, Number(-1, 1), "Up", "Moves a text or a picture up, by half the world at most")
+    threshold: float = declare(0.5, Number(0, 1), "Threshold", "A cell lives where a text covers this much of it")
+    invert: bool = declare(False, Boolean(), "Invert", "The cells around a text live, and not those in it")
+    letters: str = declare(
+        "", Text(), "Letters", "The text as a picture, so that it needs no font. Stratalife writes this"
     )
 
 
@@ -156,4 +180,10 @@ class FamilySettings:
     )
     picture: str = declare(
         "", Swatch(), "Family Picture", "A small copy of the picture that founders take colours from"
+    )
+    picture_size: tuple[int, ...] = declare(
+        (0, 0),
+        Extent(Integer(0, 2**20), (2,), '"640x480"'),
+        "Family Picture Size",
+        "The pixels of the picture that it is a copy of, so that it lies where a start from that picture does",
     )

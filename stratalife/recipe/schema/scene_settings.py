@@ -5,7 +5,7 @@ from typing import Any
 
 from .declaration import declare
 from .run_settings import MAX_GENERATIONS
-from .value_types import Boolean, Choice, Extent, Integer, Number, Tables, ValueType
+from .value_types import Boolean, Choice, Extent, Integer, Number, Tables, Text, ValueType
 
 MAX_FRAME = 1_048_574
 """Where Blender's timeline ends."""
@@ -19,7 +19,18 @@ SHOTS = {
 }
 """Each shot's default length in seconds, and its description."""
 MAX_SHOTS = 32
-SHOT_FIELDS: dict[str, ValueType] = {"shot": Choice(tuple(SHOTS)), "seconds": Number(0.1, 600), "hold": Number(0, 600)}
+SHOT_FIELDS: dict[str, ValueType] = {
+    "shot": Choice(tuple(SHOTS)),
+    "seconds": Number(0.1, 600),
+    "hold": Number(0, 600),
+    "lens": Number(5, 500),
+    "around": Number(-360, 360, degrees=True),
+    "up": Number(-180, 180, degrees=True),
+    "distance": Number(0.01, 100),
+    "keep_camera": Boolean(),
+    "play": Boolean(),
+    "caption": Text(),
+}
 
 RESOLUTION_RANGE = Integer(4, 16384)
 SAMPLES_RANGE = Integer(1, 65536)
@@ -31,10 +42,39 @@ class PlaybackSettings:
     speed: float = declare(
         6.0, Number(0.01, 1000), "Generations per Second", "How fast the figure plays, whatever the frame rate"
     )
+    mode: str = declare(
+        "forward",
+        Choice(("forward", "reverse", "ping-pong", "loop")),
+        "Mode",
+        "Ping-pong plays forward and then back. A loop repeats the run's period, or plays ping-pong if it has none",
+    )
+    start_frame: int = declare(
+        0, Integer(0, MAX_FRAME), "Start Frame", "The frame at which playback begins. 0 is the scene's first"
+    )
+    hold_start: float = declare(0.0, Number(0, 600), "Hold at Start", "For how many seconds the first picture stays")
+    hold_end: float = declare(0.0, Number(0, 600), "Hold at End", "For how many seconds the last picture stays")
+    easing: str = declare(
+        "linear",
+        Choice(("linear", "in", "out", "in-out")),
+        "Easing",
+        "In begins slowly, and Out ends slowly. With a beat, each beat is eased by itself",
+    )
+    beat: str = declare(
+        "none",
+        Choice(("none", "bpm", "markers")),
+        "Beat",
+        "Let generations fall on a tempo, or on the timeline's markers, in place of the speed",
+    )
+    bpm: float = declare(120.0, Number(1, 1000), "BPM", "Beats in a minute, from the start frame")
+    per_beat: int = declare(1, Integer(1, 10_000), "Generations per Beat", "How far Life goes from beat to beat")
     chart: bool = declare(False, Boolean(), "Chart", "Show a chart of the counts in the viewport")
     still: float = declare(
         -1.0, Number(-1, MAX_GENERATIONS), "Still", "The generation that a still shows. -1 is the last"
     )
+
+
+TIMING_NAMES = ("speed", "mode", "start_frame", "hold_start", "hold_end", "easing", "beat", "bpm", "per_beat")
+"""The playback settings that decide the keys on Generation."""
 
 
 @dataclass(frozen=True)
@@ -50,8 +90,10 @@ class FilmSettings:
         (),
         Tables("film.shots", SHOT_FIELDS, MAX_SHOTS),
         "Shots",
-        "Each with its seconds, and a hold after it. With none, a film plays the generations",
+        "Each with its seconds, a hold, and its own camera and caption. With none, a film plays the generations",
     )
+    fade: float = declare(0.4, Number(0, 10), "Caption Fade", "The seconds in which a film's texts fade in and out")
+    font: str = declare("", Text(), "Caption Font", "The font file of all captions. If empty, Blender's own")
 
 
 @dataclass(frozen=True)

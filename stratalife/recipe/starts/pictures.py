@@ -1,6 +1,7 @@
 """Pictures laid over a world: round the sphere as a map, flat on the plane, upright in a volume."""
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from ...engine.arrays import Floats, Ints
 from ...errors import StratalifeError
 from ..schema.recipe import Recipe
 from ..worlds.registry import get_world_type
+from ..worlds.world_type import PictureAreas
 
 _MAX_SWATCH_SIDE = 64
 
@@ -34,13 +36,30 @@ def normalize_pixels(pixels: Floats) -> Floats:
     return np.concatenate([colors, alpha], axis=2)
 
 
-def sample_picture(picture: Floats, recipe: Recipe, cells: Ints, outside: float | None) -> Floats:
+def locate_cells(
+    recipe: Recipe, cells: Ints, width: int, height: int, middle: tuple[float, float] | None = None
+) -> PictureAreas:
+    """Return where cells fall in a picture that has the start's size and position. It is scaled about `middle`."""
+    areas = get_world_type(recipe).locate_in_picture(recipe, cells, width, height)
+    start = recipe.start
+    if (start.scale, start.x, start.y) == (1, 0, 0):
+        return areas
+    world_width, world_height = areas.world_size or (width, height)
+    column, row = middle or (width / 2, height / 2)
+    return PictureAreas(
+        column + (areas.column - column - start.x * world_width / 2) / start.scale,
+        row + (areas.row - row + start.y * world_height / 2) / start.scale,
+        areas.half_width / start.scale,
+        areas.half_height / start.scale,
+    )
+
+
+def sample_picture(picture: Floats, areas: PictureAreas, outside: float | None) -> Floats:
     """Return the mean of a (height, width, channels) picture over each cell, as (cells, channels).
 
     A cell past the picture's edges gets `outside`, or the nearest pixels' value if that is None.
     """
     height, width, _ = picture.shape
-    areas = get_world_type(recipe).locate_in_picture(recipe, cells, width, height)
     left, right = _find_pixel_range(areas.column, areas.half_width, width)
     top, bottom = _find_pixel_range(areas.row, areas.half_height, height)
 
@@ -53,9 +72,25 @@ def sample_picture(picture: Floats, recipe: Recipe, cells: Ints, outside: float 
     return means
 
 
-def make_family_settings(pixels: Floats) -> dict[str, str]:
+def make_family_settings(pixels: Floats) -> dict[str, Any]:
     """Return the settings, by key, that give founders a picture's colours and colour the figure by family."""
-    return {"family.picture": _write_swatch(pixels), "family.source": "picture", "look.color_by": "family"}
+    picture = normalize_pixels(pixels)
+    return {
+        "family.picture": _write_swatch(picture),
+        "family.picture_size": picture.shape[1::-1],
+        "family.source": "picture",
+        "look.color_by": "family",
+    }
+
+
+def sample_family_picture(recipe: Recipe, cells: Ints) -> Floats:
+    """Return each cell's sRGB colour in `family.picture`."""
+    swatch = read_swatch(recipe.family.picture)
+    width, height = recipe.family.picture_size if all(recipe.family.picture_size) else swatch.shape[1::-1]
+    block_side = math.ceil(max(width, height) / max(swatch.shape[:2]))
+    column, row, half_width, half_height, _ = locate_cells(recipe, cells, width, height)
+    areas = PictureAreas(column / block_side, row / block_side, half_width / block_side, half_height / block_side)
+    return sample_picture(swatch, areas, outside=None)
 
 
 def read_swatch(text: str) -> Floats:
@@ -65,15 +100,21 @@ def read_swatch(text: str) -> Floats:
     return picture
 
 
-def _write_swatch(pixels: Floats) -> str:
-    """Return a picture as text that is small enough to keep in a recipe, with one hexadecimal digit per channel."""
-    colors = normalize_pixels(pixels)[..., :3]
-    block_side = math.ceil(max(colors.shape[:2]) / _MAX_SWATCH_SIDE)
+def _write_swatch(picture: Floats) -> str:
+    """Return a picture as text that is small enough to keep in a recipe, with one hexadecimal digit per channel.
+
+    What is transparent has no colour of its own, so it takes that of the opaque pixels beside it.
+    """
+    alpha = picture[..., 3:] if picture[..., 3].any() else np.ones_like(picture[..., 3:])
+    sums = np.concatenate([picture[..., :3] * alpha, alpha], axis=2, dtype=float)
+    block_side = math.ceil(max(sums.shape[:2]) / _MAX_SWATCH_SIDE)
     for axis in (0, 1):
-        block_starts = np.arange(0, colors.shape[axis], block_side)
-        block_sizes = np.diff(block_starts, append=colors.shape[axis])
-        block_sums = np.add.reduceat(colors, block_starts, axis)
-        colors = block_sums / block_sizes.reshape((-1, 1, 1) if axis == 0 else (-1, 1))
+        sums = np.add.reduceat(sums, np.arange(0, sums.shape[axis], block_side), axis)
+    while not sums[..., 3].all():
+        padded = np.pad(sums, ((1, 1), (1, 1), (0, 0)))
+        beside = padded[:-2, 1:-1] + padded[2:, 1:-1] + padded[1:-1, :-2] + padded[1:-1, 2:]
+        sums = np.where(sums[..., 3:] > 0, sums, beside)
+    colors = sums[..., :3] / sums[..., 3:]
     digits = np.rint(colors * 15).astype(int)
     return "".join("".join(f"{digit:x}" for digit in row.ravel()) + "\n" for row in digits)
 

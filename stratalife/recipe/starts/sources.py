@@ -1,4 +1,4 @@
-"""Starts made from pictures, text and meshes. A recipe keeps only the cells, so the source can be deleted."""
+"""Starts made from pictures and meshes. A recipe keeps only the cells, so the source can be deleted."""
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from ..run import apply_rule_bounds, parse_rule_setting
 from ..schema.recipe import Recipe
 from ..schema.value_types import Number
 from ..worlds.registry import get_sides, get_world_type, make_world
-from .pictures import normalize_pixels, sample_picture
+from .pictures import locate_cells, normalize_pixels, sample_picture
 
 _MESH_SHARE_OF_VOLUME = 0.7
 """A mesh is scaled to this share of the volume's side, along the axis where it fits most tightly."""
@@ -27,7 +27,9 @@ def start_from_pixels(recipe: Recipe, pixels: Floats, threshold: float = 0.5, in
 
     has_transparency = picture[..., 3].min() < 0.5
     levels = picture[..., 3:] if has_transparency else picture[..., :3] @ _LUMINANCE_WEIGHTS
-    samples = sample_picture(levels, recipe, cells, outside=np.nan)[:, 0]
+    samples = sample_picture(levels, locate_cells(recipe, cells, *levels.shape[1::-1]), outside=np.nan)[:, 0]
+    if np.isnan(samples).all():
+        raise StratalifeError("No cell would live: the picture falls between the cells. Enlarge it, or the world.")
     alive = cells[samples < threshold if invert else samples >= threshold]
     if not len(alive):
         level_name = "opacity" if has_transparency else "brightness"
@@ -37,11 +39,6 @@ def start_from_pixels(recipe: Recipe, pixels: Floats, threshold: float = 0.5, in
             "Move the threshold between those, switch Invert, or use a larger world."
         )
     return start_from_cells(recipe, world, alive)
-
-
-def start_from_lettering(recipe: Recipe, letters: Floats, threshold: float = 0.5, invert: bool = False) -> Recipe:
-    """Return a recipe that starts from a (height, width) picture of a line of text, placed so that it can be read."""
-    return start_from_pixels(recipe, get_world_type(recipe).frame_lettering(letters), threshold, invert)
 
 
 def start_from_triangles(recipe: Recipe, triangles: Floats, invert: bool = False) -> Recipe:

@@ -54,7 +54,7 @@ class LatticeWorldType(WorldType):
         scale = 1 / np.floor(1 / scale) if scale <= 1 else scale / _PICTURE_MARGIN
         column = (centres[:, 0] + 0.5 + round(width / scale) // 2) * scale
         row = (self.measure_down(centres, sides) + 0.5 + round(height / scale) // 2) * scale
-        return PictureAreas(column, row, scale / 2, scale / 2)
+        return PictureAreas(column, row, scale / 2, scale / 2, (sides[0] * scale, sides[-1] * scale))
 
     def make_start_settings(self, world: World, cells: Ints, rule: Rule) -> dict[str, Any]:
         pattern = Pattern.from_cells(world.coordinates(cells), rule=rule.to_text(self.dimensions), bounds=world.bounds)

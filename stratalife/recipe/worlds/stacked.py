@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from abc import abstractmethod
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
@@ -11,7 +12,7 @@ from ...engine.arrays import Floats, Ints
 from ...engine.history import History
 from ...formats.colors import hex_to_srgb
 from ..canvas import Canvas
-from .world_type import WorldType
+from .world_type import Feature, WorldType
 
 if TYPE_CHECKING:
     from ..schema.recipe import Recipe
@@ -41,6 +42,14 @@ class StackedWorldType(WorldType):
 
     def get_horizon(self, recipe: Recipe) -> float:
         return recipe.view.horizon or self.choose_horizon(recipe)
+
+    def find_first_seamless(self, recipe: Recipe, cycle_start: int) -> int:
+        horizon = self.get_horizon(recipe)
+        if not self.has(Feature.SHELLS):
+            return cycle_start + (0 if recipe.view.flat else math.ceil(horizon) + 1)
+        # Shells are in sight for longer than the horizon, and their spacing settles only late in a run.
+        depth = recipe.view.generations or math.ceil(2.3 * horizon)
+        return max(cycle_start + depth, math.ceil(30 * horizon))
 
     def draw_thumbnail(self, canvas: Canvas, recipe: Recipe, history: History) -> None:
         oldest = max(

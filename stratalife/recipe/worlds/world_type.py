@@ -65,6 +65,8 @@ class PictureAreas(NamedTuple):
     row: Floats
     half_width: Floats | float
     half_height: Floats | float
+    world_size: tuple[float, float] | None = None
+    """The pixels that the whole world would cover, if not the picture's own."""
 
 
 class WorldType(ABC):
@@ -114,6 +116,10 @@ class WorldType(ABC):
     @abstractmethod
     def get_default_horizon(self, sides: tuple[int, ...]) -> float:
         """Return how many generations are seen at once when `view.horizon` is 0."""
+
+    def find_first_seamless(self, recipe: Recipe, cycle_start: int) -> int:
+        """Return the first generation whose picture shows nothing from before a cycle, and so repeats with it."""
+        return cycle_start + recipe.view.trail
 
     @abstractmethod
     def draw_thumbnail(self, canvas: Canvas, recipe: Recipe, history: History) -> None:

@@ -16,10 +16,12 @@ from ...recipe.run import (
     resolve_rule_and_bounds,
 )
 from ...recipe.schema.recipe import Recipe
+from ...recipe.starts.lettering import warn_if_illegible
 from ...recipe.worlds.registry import get_world_type
 from ...recipe.worlds.world_type import Feature
 from ...tasks import Progress, Task
 from ..lineage.readout import describe_highlight
+from ..sources import draw_letters
 from ..worlds.lookup import get_display
 from .eased_links import ease_links
 from .inputs import clear_missing_data_names, list_input_settings
@@ -60,8 +62,10 @@ def compute_figure_data(
     """
     settings = list_input_settings(recipe.world.kind)
     recipe = recipe.updated(clear_missing_data_names({setting.key: recipe[setting.key] for setting in settings}))
-    recipe = resolve_rule_and_bounds(recipe)
+    recipe = draw_letters(resolve_rule_and_bounds(recipe))
     run = make_run(recipe if keep_picks else recipe.updated({"highlight.cells": []}))
+    if past is None:
+        warn_if_illegible(recipe)
     first = get_first_kept(recipe) if first is None else first
     (history, traits, past_eased), warning = yield from compute_span(recipe, run, first, past, budget)
 

@@ -3,6 +3,7 @@
 import json
 import math
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from functools import lru_cache
 from numbers import Real
 from typing import Any, cast
@@ -16,8 +17,10 @@ from ...errors import StratalifeError, warn_user
 from ...recipe.run import fit_recipe_to_span, get_first_kept, make_run, replace_picks, resolve_picks
 from ...recipe.schema.recipe import Recipe, Setting, get_setting, list_settings
 from ...recipe.schema.run_settings import RUN_SECTIONS
+from ...recipe.schema.scene_settings import TIMING_NAMES, PlaybackSettings
 from ...recipe.schema.toml import read_recipe, write_recipe
 from ...recipe.schema.value_types import validate_whole_number
+from ...recipe.timing import Period, find_period
 from ...recipe.traits import compute_family_colors
 from ...recipe.worlds.registry import WORLD_TYPES, get_sides, get_world_type, make_world
 from ...recipe.worlds.world_type import WorldType
@@ -30,6 +33,7 @@ from ..worlds.lookup import get_display
 from . import storage
 from .applied_transforms import check_in_place, undo_applied_transform
 from .data import FigureData, TracedHighlight, compute_figure_data, trace_highlight
+from .fonts import set_font
 from .inputs import (
     CAPTION_KEYS,
     FIRST_GENERATION,
@@ -47,14 +51,16 @@ from .inputs import (
 )
 from .linking import choose_collection
 from .modifier import add_camera_drivers, find_modifier, set_up_modifier
-from .playback import Playback, check_fits_timeline, get_speed, get_tolerance
+from .playback import Playback, check_fits_timeline, get_timing, get_tolerance
 from .spans import Span
 from .user_layers import keep_user_layers
 
 _OBJECT_SETTINGS_PROPERTY = "stratalife_notes"
-_OBJECT_SETTING_KEYS = ["look.name", "film.shots", "playback.chart"]
+_OBJECT_SETTING_KEYS = ["look.name", "playback.chart", "film.shots", "film.fade", "film.font"]
 """The settings that are stored on the object, because neither the mesh nor the modifier holds them."""
 
+_DEPTH_KEYS = ["view.horizon", "view.generations", "view.flat", "view.trail", "view.stagger"]
+"""The settings that decide how much of the past a picture shows."""
 _SHADOW = "visible_shadow"
 
 _read_recipe_cached = lru_cache(maxsize=16)(read_recipe)
@@ -122,7 +128,7 @@ class Figure:
 
     @property
     def playback(self) -> Playback:
-        return Playback(self.object, self.inputs)
+        return Playback(self.object, self.inputs, self.find_period)
 
     @property
     def stored_recipe(self) -> Recipe:
@@ -134,8 +140,10 @@ class Figure:
         """All the settings that reproduce the figure as it is."""
         inputs = self.inputs
         input_values = {setting.key: inputs[setting] for setting in list_input_settings(self.kind)}
+        timing = get_timing(self.object)
+        timing_values = {f"playback.{name}": getattr(timing, name) for name in TIMING_NAMES}
         return fit_recipe_to_span(self.stored_recipe, self.generations).updated(
-            {**self.object_settings, **input_values, "playback.speed": self.playback.speed}
+            {**self.object_settings, **input_values, **timing_values}
         )
 
     @property
@@ -150,8 +158,11 @@ class Figure:
 
     def get_setting(self, key: str) -> Any:
         """Return one value of `recipe`, much faster than reading the whole recipe."""
-        if get_setting(key).section in RUN_SECTIONS:
+        setting = get_setting(key)
+        if setting.section in RUN_SECTIONS:
             return self.stored_recipe[key]
+        if setting.section == "playback" and setting.name in TIMING_NAMES:
+            return getattr(get_timing(self.object), setting.name)
         return self.object_settings[key] if key in _OBJECT_SETTING_KEYS else self.inputs[key]
 
     @property
@@ -221,6 +232,10 @@ class Figure:
         self._check_mesh()
         return storage.read_history(self.mesh, self.world)
 
+    def find_period(self) -> Period | None:
+        recipe = self.stored_recipe.updated({key: self.inputs[key] for key in _DEPTH_KEYS if key in self.inputs})
+        return find_period(recipe, make_run(recipe), self.read_history())
+
     def read_span(self) -> Span:
         return Span(self.read_history(), storage.read_traits(self.mesh), storage.read_eased(self.mesh))
 
@@ -255,6 +270,7 @@ class Figure:
         self.object[_OBJECT_SETTINGS_PROPERTY] = write_recipe(recipe, map(get_setting, _OBJECT_SETTING_KEYS))
         casts_shadow = recipe.look.finish == "lit" or (recipe.look.finish == "glow" and "look.body" in inputs)
         Ledger(self.object).write_unless_theirs(_SHADOW, casts_shadow, True)
+        set_font(inputs.modifier, recipe.film.font)
         if any(recipe[key] for key in CAPTION_KEYS):
             add_camera_drivers(self.object, inputs)
 
@@ -283,14 +299,12 @@ class Figure:
                     block.name = WORLD_TYPES[recipe.world.kind].name
 
         set_up_modifier(self.object, recipe)
-        self.playback.write_keys(scene, data.history.generations, recipe.playback.speed)
-        self.replace_history(data)
-        self.adjust(
-            {
-                key: recipe[key]
-                for key in [*_OBJECT_SETTING_KEYS, *(setting.key for setting in list_input_settings(self.kind))]
-            }
-        )
+        self.playback.store_timing(recipe.playback)
+        self.store_history(data)
+        keys = [*_OBJECT_SETTING_KEYS, *(setting.key for setting in list_input_settings(self.kind))]
+        self.adjust({key: recipe[key] for key in keys})
+        self.playback.write_keys(scene, data.history.generations, recipe.playback)
+        merge_duplicate_parts()
 
     def rebuild(self, data: FigureData) -> None:
         """Repair the mesh and the modifier, and bring the tree up to date. `data` is for the figure's own recipe."""
@@ -298,16 +312,20 @@ class Figure:
         had_modifier = find_modifier(self.object) is not None
         undo_applied_transform(self.mesh, data.layout.centres)
         set_up_modifier(self.object, data.recipe)
-        if not had_modifier:
-            self.playback.write_keys(bpy.context.scene, data.history.generations, get_speed(self.object))
         self.replace_history(data)
+        if not had_modifier:
+            self.playback.write_keys(bpy.context.scene, data.history.generations, get_timing(self.object))
         self.adjust({})
 
     def set_speed(self, speed: float) -> None:
         """Rewrite the keys on Generation to play `speed` generations a second. The same generation stays on display."""
+        self.set_timing(replace(self.playback.timing, speed=get_setting("playback.speed").read(speed)))
+
+    def set_timing(self, settings: PlaybackSettings) -> None:
+        """Rewrite the keys on Generation with the timing of these settings. The same generation stays on display."""
         self.check_editable()
         present = self.present
-        self.playback.write_keys(bpy.context.scene, self.generations, get_setting("playback.speed").read(speed))
+        self.playback.write_keys(bpy.context.scene, self.generations, settings)
         self.playback.show_unless_theirs(bpy.context.scene, present)
 
     def extend(self, generations: int) -> None:

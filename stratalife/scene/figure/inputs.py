@@ -14,7 +14,7 @@ from ...recipe.schema import value_types
 from ...recipe.schema.recipe import Recipe, Setting, get_setting, list_settings
 from ...recipe.schema.run_settings import MAX_GENERATIONS
 from ...recipe.worlds.world_type import Feature
-from .. import compat
+from .. import compat, keyframes
 from ..nodes.builder.groups import is_outdated
 from .input_keys import read_input_identifiers
 
@@ -40,13 +40,22 @@ FIRST_GENERATION = Setting("figure", "first_generation", 0, value_types.Integer(
 KEEP = Setting("figure", "keep", 0, value_types.Integer(0, 2**24), "Keep", "")
 HISTORY_INPUTS += [FIRST_GENERATION, KEEP]
 
-CAPTION_KEYS = ["view.caption_generation", "view.caption_counts", "view.caption_legend"]
+CAPTION_KEYS = [f"view.caption_{name}" for name in ("generation", "counts", "legend", "chart", "text")]
+# Text takes no keyframes, so a film joins its shots' captions and keys which letters to show.
+SHOT_INPUTS = [
+    Setting("figure", "shot_texts", "", value_types.Text(), "Shot Captions", ""),
+    Setting("figure", "shot_text_start", 0.0, value_types.Number(0, 2**24), "Shot Caption Start", ""),
+    Setting("figure", "shot_text_length", 0.0, value_types.Number(0, 2**24), "Shot Caption Length", ""),
+    Setting("figure", "text_fade", 1.0, value_types.Number(0, 1), "Text Fade", ""),
+]
+SHOT_TEXTS, SHOT_TEXT_START, SHOT_TEXT_LENGTH, TEXT_FADE = SHOT_INPUTS
 
 BAKING = Setting("figure", "baking", False, value_types.Boolean(), "Baking", "Put out one coloured mesh, for export")
 
 SKIN_OBJECT = Setting("figure", "skin", "", value_types.DataName("object"), "Skin", "Holds the faces", Feature.FACES)
+NO_FOCUS_OBJECT = 1e6
 CAMERA_INPUTS = {
-    path: Setting("figure", path, default, value_types.Number(0, 1e6), label, "")
+    path: Setting("figure", path, default, value_types.Number(-1e6, 1e6), label, "")
     for path, label, default in [
         ("camera.data.type", "Camera Type", 0.0),
         ("camera.data.lens", "Camera Lens", 70.0),
@@ -57,9 +66,20 @@ CAMERA_INPUTS = {
         ("camera.data.clip_start", "Clip Start", 0.1),
         ("render.resolution_x", "Picture Width", 4.0),
         ("render.resolution_y", "Picture Height", 3.0),
+        ("render.pixel_aspect_x", "Pixel Width", 1.0),
+        ("render.pixel_aspect_y", "Pixel Height", 1.0),
+        ("camera.data.shift_x", "Shift X", 0.0),
+        ("camera.data.shift_y", "Shift Y", 0.0),
+        ("camera.data.dof.use_dof", "Depth of Field", 0.0),
+        ("camera.data.dof.focus_distance", "Focus Distance", 10.0),
+        *(
+            (f"camera.data.dof.focus_object.matrix_world[3][{axis}]", f"Focus {name}", NO_FOCUS_OBJECT)
+            for axis, name in enumerate("XYZ")
+        ),
     ]
 }
 """The inputs that captions need, by their data path from the scene. Blender 4.2's nodes cannot read these values."""
+HIDDEN_INPUTS = [*HISTORY_INPUTS, BAKING, *CAMERA_INPUTS.values(), *SHOT_INPUTS]
 
 
 def list_input_settings(world: str) -> list[Setting]:
@@ -103,6 +123,12 @@ class ModifierInputs:
     def __setitem__(self, key: str | Setting, value: Any) -> None:
         setting = as_setting(key)
         compat.set_input(self.modifier, self._get_identifier(setting), to_socket_value(setting, setting.read(value)))
+
+    def is_animated(self, key: str | Setting) -> bool:
+        """Return whether an input has keyframes or a driver."""
+        owner = self.modifier.id_data
+        path = self.get_path(key)
+        return any(find(owner, path) for find in (keyframes.find_fcurve, keyframes.find_strip, keyframes.find_driver))
 
     @staticmethod
     def to_keyframe_value(key: str | Setting, value: float) -> float:

@@ -8,12 +8,20 @@ from ...errors import warn_user
 from ...recipe.schema.recipe import Recipe
 from ...recipe.schema.value_types import Color, DataName
 from .. import compat
-from ..keyframes import find_fcurve, move_fcurves
+from ..keyframes import find_driver, find_fcurve, move_fcurves
 from ..nodes.builder.parts import Fingerprints, is_ours
 from ..ownership import is_editable
 from ..untyped import get_animation_data
 from ..worlds.lookup import get_display
-from .inputs import BAKING, CAMERA_INPUTS, HISTORY_INPUTS, PRESENT, ModifierInputs, list_input_settings
+from .inputs import (
+    CAMERA_INPUTS,
+    HIDDEN_INPUTS,
+    HISTORY_INPUTS,
+    PRESENT,
+    SHOT_INPUTS,
+    ModifierInputs,
+    list_input_settings,
+)
 
 _MODIFIER_NAME = "Stratalife"
 
@@ -39,13 +47,13 @@ def set_up_modifier(owner: Object, recipe: Recipe) -> None:
 
     settings = list_input_settings(recipe.world.kind)
     # Blender 5 remembers values by the inputs' numbers even without a tree, so every input is set.
-    values = {setting: setting.default for setting in [PRESENT, *HISTORY_INPUTS, BAKING, *CAMERA_INPUTS.values()]}
+    values = {setting: setting.default for setting in [PRESENT, *HIDDEN_INPUTS]}
     values |= {setting: recipe[setting.key] for setting in settings}
     exact_values = {}
     keys_by_old_path = {}
     if modifier:
         old_inputs = ModifierInputs(modifier)
-        for setting in filter(old_inputs.__contains__, [PRESENT, *HISTORY_INPUTS, *settings]):
+        for setting in filter(old_inputs.__contains__, [PRESENT, *HISTORY_INPUTS, *SHOT_INPUTS, *settings]):
             values[setting] = old_inputs[setting]
             # A name can belong to a linked and a local data-block, and a hex code rounds a colour.
             if isinstance(setting.value_type, DataName | Color):
@@ -69,6 +77,8 @@ def set_up_modifier(owner: Object, recipe: Recipe) -> None:
         compat.set_input(modifier, new_inputs.identifiers[key], value)
     new_paths = {key: compat.get_input_path(modifier, identifier) for key, identifier in new_inputs.identifiers.items()}
     move_fcurves(owner, {path: new_paths.get(key) for path, key in keys_by_old_path.items()})
+    if has_camera_drivers(owner, new_inputs):
+        add_camera_drivers(owner, new_inputs)
 
 
 def _keep_if_edited(tree: NodeTree) -> None:
@@ -90,12 +100,19 @@ def _add_modifier(owner: Object) -> NodesModifier:
     return modifier
 
 
+def has_camera_drivers(owner: Object, inputs: ModifierInputs) -> bool:
+    lens = CAMERA_INPUTS["camera.data.lens"]
+    return lens in inputs and find_driver(owner, inputs.get_path(lens)) is not None
+
+
 def add_camera_drivers(owner: Object, inputs: ModifierInputs) -> None:
     """Drive the inputs that keep captions in the picture's corners, except those that are driven or keyed already.
 
     The drivers only copy a number, so they work when Python scripts are turned off.
     """
     for path, setting in CAMERA_INPUTS.items():
+        if setting not in inputs:
+            continue
         input_path = inputs.get_path(setting)
         animation = get_animation_data(owner)
         if animation and (animation.drivers.find(input_path) or find_fcurve(owner, input_path)):

@@ -10,17 +10,27 @@ from bpy.types import FCurve, NlaStrip, Object, Scene
 
 from ...errors import StratalifeError, warn_user
 from ...recipe.schema.run_settings import MAX_GENERATIONS
-from ...recipe.schema.scene_settings import MAX_FRAME
+from ...recipe.schema.scene_settings import MAX_FRAME, TIMING_NAMES, PlaybackSettings
+from ...recipe.timing import Period, is_steady, plan_timing
 from .. import keyframes, released_animation, timeline
+from ..keyframes import Key
+from ..markers import list_their_markers
 from ..ownership import Ledger, is_editable
+from ..untyped import has_custom_property
 from .inputs import PRESENT, ModifierInputs
 
 _PLAYBACK_PROPERTY = "stratalife_playback"
-"""On the figure's object: the speed."""
+"""On the figure's object: the timing settings, and the frame rate and the notice of the keys that they gave."""
 _KEYS = "playback keys"
 """The entry in the object's ledger."""
 RUN_MARGIN = 240
 """The frames that Run needs after the last key, so that playback that drops some does not wrap round."""
+_EASINGS = {
+    "linear": ("LINEAR", "AUTO"),
+    "in": ("QUAD", "EASE_IN"),
+    "out": ("QUAD", "EASE_OUT"),
+    "in-out": ("SINE", "EASE_IN_OUT"),
+}
 
 
 def get_frame_rate(scene: Scene) -> float:
@@ -32,9 +42,10 @@ def get_tolerance(generation: float) -> float:
     return min(abs(generation) * 3e-7 + 1e-3, 0.25)
 
 
-def get_speed(owner: Object) -> float:
-    """Return a figure's generations per second, as last set."""
-    return float(owner[_PLAYBACK_PROPERTY]["speed"])
+def get_timing(owner: Object) -> PlaybackSettings:
+    """Return a figure's timing settings, as last set. The other playback settings have their defaults."""
+    stored = owner[_PLAYBACK_PROPERTY]
+    return PlaybackSettings(**{name: stored[name] for name in TIMING_NAMES if name in stored})
 
 
 def compute_steady_frame(scene: Scene, generation: int, speed: float) -> float:
@@ -65,15 +76,30 @@ class _PlayingCurve(NamedTuple):
 
 
 class Playback:
-    """The keys on a figure's Generation input. Stratalife writes two: on the first generation and on the last."""
+    """The keys on a figure's Generation input. Steady playback has two: on the first generation and on the last."""
 
-    def __init__(self, owner: Object, inputs: ModifierInputs) -> None:
+    def __init__(self, owner: Object, inputs: ModifierInputs, find_period: Callable[[], Period | None]) -> None:
         self._owner = owner
         self._inputs = inputs
+        self._find_period = find_period
+
+    @property
+    def timing(self) -> PlaybackSettings:
+        return get_timing(self._owner)
+
+    @property
+    def is_timed(self) -> bool:
+        """Whether the keys are ours, and do more than play forward at one speed."""
+        return not is_steady(self.timing) and not self.is_edited
+
+    @property
+    def notice(self) -> str:
+        """What the keys do in place of what the timing settings ask for, if anything."""
+        return str(self._owner[_PLAYBACK_PROPERTY].get("notice", ""))
 
     @property
     def speed(self) -> float:
-        return get_speed(self._owner)
+        return self.timing.speed
 
     @property
     def is_edited(self) -> bool:
@@ -106,6 +132,8 @@ class Playback:
             return None
         if not is_editable(curve.id_data):
             return "The keyframes on Generation are linked from another file"
+        if self.is_timed:
+            return "The figure has its own timing"
         if keyframes.is_muted(curve):
             return "The keyframes on Generation are muted"
         if curve.lock:
@@ -117,28 +145,54 @@ class Playback:
         return None
 
     def get_last_frame(self, scene: Scene) -> int | None:
-        """Return the frame of the last key that plays, if there is one."""
+        """Return the frame of the last key that plays, if there is one. Our loops end a frame before they repeat."""
         playing = self._find_playing_curve(scene)
         if playing is None:
             return None
-        return timeline.round_up_frame(max(map(playing.to_frame, playing.curve.range()[:])))
+        repeats = bool(playing.curve.modifiers) and self.is_timed
+        return timeline.round_up_frame(max(map(playing.to_frame, playing.curve.range()[:]))) - repeats
 
-    def write_keys(self, scene: Scene, generations: range, speed: float, warn: bool = True) -> None:
-        """Replace the keys with ones that play these generations at a steady speed, from the scene's first frame."""
-        check_fits_timeline(scene, generations, speed)
+    def store_timing(self, settings: PlaybackSettings) -> None:
+        """Keep the timing of these settings, and leave the keys as they are."""
+        self._owner[_PLAYBACK_PROPERTY] = {name: getattr(settings, name) for name in TIMING_NAMES}
+
+    def write_keys(self, scene: Scene, generations: range, settings: PlaybackSettings, warn: bool = True) -> None:
+        """Replace the keys with ones that play these generations with the timing of these settings."""
+        check_fits_timeline(scene, generations, settings.speed)
+        start = timeline.frame_to_time(scene, settings.start_frame or scene.frame_start)
+        marker_times = {timeline.frame_to_time(scene, marker.frame) - start for marker in list_their_markers(scene)}
+        period = self._find_period() if settings.mode == "loop" else None
+        fps = get_frame_rate(scene)
+        timing = plan_timing(settings, generations, fps, period, sorted(time for time in marker_times if time >= 0))
+        if timeline.time_to_frame(scene, start + timing.keys[-1][0]) > MAX_FRAME:
+            raise StratalifeError("With this timing, the run would end past Blender's last frame.")
+
+        old_notice = self.notice
         old_end = self.get_last_frame(scene)
-        self._write_line(timeline.frame_to_time(scene, scene.frame_start), get_frame_rate(scene) / speed, generations)
+        keys = [Key(start + time, generation, *_EASINGS[settings.easing]) for time, generation in timing.keys]
+        self._write_curve(keys, timing.repeats)
+        self.store_timing(settings)
+        self._owner[_PLAYBACK_PROPERTY].update({"fps": fps, "notice": timing.notice})
         self._fit_range(scene, old_end, warn)
-        self._owner[_PLAYBACK_PROPERTY] = {"speed": speed}
+        if warn and timing.notice and timing.notice != old_notice:
+            warn_user(timing.notice)
         if warn and self.is_driven:
             warn_user("Generation has a driver, which overrides its keyframes.")
+
+    def follow_frame_rate(self, scene: Scene, generations: range) -> None:
+        """Write timed keys again if the frame rate has changed, so that holds and beats keep their seconds."""
+        fps = get_frame_rate(scene)
+        if self._owner[_PLAYBACK_PROPERTY].get("fps", fps) != fps and self.is_timed:
+            self.write_keys(scene, generations, self.timing, warn=False)
 
     def extend_keys(self, scene: Scene, generations: range) -> None:
         """Make the keys play up to the last of these generations, unless there is an `obstacle`.
 
         Our keys stay on their line, unless that misses the first generation or leaves the timeline. Keys that the user
-        has edited stay as they are, and one more follows them.
+        has edited stay as they are, and one more follows them. Timed keys are written again.
         """
+        if self.is_timed:
+            self.write_keys(scene, generations, self.timing)
         if self.obstacle:
             return
         last = generations[-1]
@@ -148,8 +202,8 @@ class Playback:
         if curve is None or not curve.keyframe_points:
             time = timeline.frame_to_time(scene, scene.frame_float)
             present = min(self._inputs[PRESENT], last)
-            keys = [(time, present), (time + (last - present) * pace, last)]
-            keyframes.replace_keys(self._owner, self._path, keys, linear=True)
+            keys = [Key(time, present, "LINEAR"), Key(time + (last - present) * pace, last, "LINEAR")]
+            keyframes.replace_keys(self._owner, self._path, keys)
         else:
             start, origin = curve.keyframe_points[0].co[:]
             time, generation = curve.keyframe_points[-1].co[:]
@@ -241,17 +295,25 @@ class Playback:
 
     def _write_line(self, start: float, pace: float, generations: range) -> None:
         """Write our two keys. `pace` is the time that a generation takes."""
-        keys = [(start, generations.start), (start + (len(generations) - 1) * pace, generations[-1])]
-        curve = keyframes.replace_keys(self._owner, self._path, keys, linear=True)
+        end = start + (len(generations) - 1) * pace
+        self._write_curve([Key(start, generations.start, "LINEAR"), Key(end, generations[-1], "LINEAR")])
+
+    def _write_curve(self, keys: list[Key], repeats: bool = False) -> None:
+        curve = keyframes.replace_keys(self._owner, self._path, keys, repeats=repeats)
         keyframes.record_curve(self._owner, _KEYS, curve)
 
     def _fit_range(self, scene: Scene, old_end: int | None, warn: bool) -> None:
         """Lengthen the frame range to include the keys. If it is the user's, warn when their end has moved."""
         end = self.get_last_frame(scene)
         if end is not None:
-            timeline.set_end_unless_theirs(scene, max(scene.frame_end, end))
+            # What is left after a timed run would spoil a loop, or lengthen a hold.
+            is_exact = self.is_timed and not any(map(self._is_other_figure, scene.objects))
+            timeline.set_end_unless_theirs(scene, end if is_exact else max(scene.frame_end, end))
             if warn and end != old_end:
                 timeline.warn_if_past_end(scene, "run", end)
+
+    def _is_other_figure(self, candidate: Object) -> bool:
+        return candidate != self._owner and has_custom_property(candidate, _PLAYBACK_PROPERTY)
 
     @property
     def _path(self) -> str:

@@ -7,27 +7,34 @@ import bpy
 from bpy.types import FCurve, Object, Scene
 
 from ...errors import StratalifeError, warn_user
-from ...recipe.schema.recipe import get_setting
+from ...recipe.schema.recipe import Setting, get_setting
 from ...recipe.schema.scene_settings import MAX_FRAME, CameraSettings
 from .. import keyframes, released_animation, timeline
 from ..figure.figure import Figure, find_figures
-from ..figure.inputs import PRESENT
-from ..figure.modifier import find_modifier
+from ..figure.inputs import PRESENT, SHOT_INPUTS, SHOT_TEXTS
+from ..figure.modifier import add_camera_drivers, find_modifier, set_up_modifier
 from ..figure.playback import compute_last_frame, get_frame_rate
+from ..keyframes import Key
 from ..lineage.suggestion import suggest_cell
+from ..markers import Marker, list_our_markers, replace_markers
 from ..ownership import Ledger, is_editable
 from ..stage.backdrop import is_staged
-from ..stage.camera import DEFAULT_VIEW, angles_to_rotation, measure_view
+from ..stage.camera import DEFAULT_VIEW, angles_to_rotation, get_aspect_ratio, measure_view
 from ..stage.setup import match_stage_to_look, set_up_stage
 from ..untyped import has_custom_property
 from ..worlds.lookup import get_placement
+from .captions import plan_captions
+from .clock import Clock, is_loop
+from .playing import Player, extend_run, get_unextended_values, remove_extension
 from .poses import CAMERA_CHANNELS, VIEW_CHANNELS, Pose
 from .rig import Rig, find_rigs
-from .shots import SHOTS_WITH_PICKED_CELL, ShotPlanner, get_shot_length
+from .shots import SHOTS_WITH_PICKED_CELL, ShotPlanner, get_shot_length, list_shot_starts
+from .subject import Subject
 
 _STATE_PROPERTY = "stratalife_film"
 """On the figure's object: what `Film.clear` restores."""
 _FIGURE_CHANNELS = {"present": PRESENT} | {key: get_setting(key) for key in VIEW_CHANNELS}
+_CAPTION_CHANNELS = {setting.name: setting for setting in SHOT_INPUTS if setting is not SHOT_TEXTS}
 
 
 class Film:
@@ -70,14 +77,8 @@ class Film:
         """The values that the settings which the film overrides have without it, by key."""
         if not self.is_keyed:
             return {}
-        state = self._figure.object[_STATE_PROPERTY]
-        rest = {
-            key: bool(value) if key in ("view.turn", "view.spin") else value for key, value in state["rest"].items()
-        }
-        # A highlight that the film chose for itself is not one of the user's settings.
-        if state["suggested"] == str(self._figure.stored_recipe.highlight.cells):
-            rest["highlight.cells"] = []
-        return rest
+        highlight: dict[str, Any] = {"highlight.cells": []} if self._has_own_highlight else {}
+        return self._read_rest_inputs() | highlight | get_unextended_values(self._figure)
 
     @property
     def view(self) -> CameraSettings:
@@ -99,8 +100,10 @@ class Film:
         """The frame at which the film's keys end, or without a film the run's. None if there are no keys."""
         if not self.is_keyed:
             return self._figure.playback.get_last_frame(self._scene)
-        times = [curve.range()[1] for curve in self._list_curves()]
-        return _find_last_frame(self._scene, times, self._figure.object_settings["film.shots"]) if times else None
+        if not self._list_curves():
+            return None
+        last_frame = timeline.round_up_frame(timeline.time_to_frame(self._scene, self._measure_keys()[1]))
+        return last_frame - is_loop(self._figure.object_settings["film.shots"])
 
     def write_keys(self, shots: Sequence[Any] | None = None) -> None:
         """Replace the keys with those of `shots`, by default the figure's own. A frame range of ours follows them."""
@@ -120,6 +123,10 @@ class Film:
             for film in [self, *self._list_rival_films()]:
                 film.clear_figure()
             figure.adjust({"film.shots": shots})
+            if any(entry.get("caption") for entry in shots):
+                set_up_modifier(figure.object, figure.recipe)
+                figure.adjust({})
+                add_camera_drivers(figure.object, figure.inputs)
             self._write_shots(shots)
         match_stage_to_look(scene, figure)
         timeline.move_playhead_unless_theirs(scene, scene.frame_start)
@@ -137,6 +144,8 @@ class Film:
         rigs = [rig for rig in find_rigs(bpy.data.objects) if rig.figure_object == figure.object]
         scenes = {scene for rig in rigs for scene in rig.pivot.users_scene} | ({self._scene} if was_keyed else set())
         self.clear_figure()
+        for scene in scenes:
+            replace_markers(scene, [])
         for rig in rigs:
             rig.remove()
         if was_keyed:
@@ -158,16 +167,70 @@ class Film:
         if rig is None or rig.figure_object in (None, figure.object):
             timeline.set_end_unless_theirs(self._scene, figure.object[_STATE_PROPERTY]["frame_end"])
 
-        rest = self.rest
-        if rest.pop("highlight.cells", None) is not None:
+        if self._has_own_highlight:
             figure.clear_highlight()
+        remove_extension(figure)
+        rest = self._read_rest_inputs()
         for key, value in rest.items():
             keyframes.remove_keys(figure.object, figure.inputs.get_path(key))
             figure.inputs[key] = value
-        for channel in ["present", *rest]:
+        for setting in filter(figure.inputs.__contains__, SHOT_INPUTS):
+            keyframes.remove_keys(figure.object, figure.inputs.get_path(setting))
+            figure.inputs[setting] = setting.default
+        for channel in ["present", *rest, *_CAPTION_CHANNELS]:
             Ledger(figure.object).forget(f"film {channel}")
         del figure.object[_STATE_PROPERTY]
-        figure.playback.write_keys(self._scene, figure.generations, figure.playback.speed, warn=False)
+        figure.playback.write_keys(self._scene, figure.generations, figure.playback.timing, warn=False)
+
+    def reframe(self) -> None:
+        """Key a flat board's film again for the picture's shape, unless it is edited. Other films fit any shape."""
+        if self.is_keyed and not self.replaces_edits and Subject(self._figure).is_flat:
+            self.write_keys()
+
+    def follow_frame_rate(self) -> None:
+        """Stretch the keys if the frame rate has changed, so that the film keeps its seconds. Edited keys stay.
+
+        This evaluates nothing, so a handler may call it.
+        """
+        figure = self._figure
+        scene = self._scene
+        state = figure.object[_STATE_PROPERTY]
+        fps = get_frame_rate(scene)
+        if state.get("fps", fps) == fps or self.is_edited:
+            return
+        shots = figure.object_settings["film.shots"]
+        start, end = self._measure_keys()
+        factor = Clock(scene, shots).length / (end - start)
+        for channel, curve in self._find_figure_curves().items():
+            if curve:
+                stretched = keyframes.stretch_curve(figure.object, curve, start, factor)
+                keyframes.record_curve(figure.object, f"film {channel}", stretched)
+        if rig := self._rig:
+            rig.stretch_keys(start, factor)
+        first = timeline.time_to_frame(scene, start)
+        markers = [
+            Marker(each.name, round(first + (each.frame - first) * factor), each.camera)
+            for each in list_our_markers(scene)
+        ]
+        replace_markers(scene, markers)
+        state["fps"] = fps
+        timeline.set_end_unless_theirs(scene, self.last_frame)
+
+    @property
+    def _has_own_highlight(self) -> bool:
+        """Whether the film chose the highlight for itself, so that it is not one of the user's settings."""
+        return bool(
+            self._figure.object[_STATE_PROPERTY]["suggested"] == str(self._figure.stored_recipe.highlight.cells)
+        )
+
+    def _read_rest_inputs(self) -> dict[str, Any]:
+        stored = self._figure.object[_STATE_PROPERTY]["rest"]
+        return {key: bool(value) if key in ("view.turn", "view.spin") else value for key, value in stored.items()}
+
+    def _measure_keys(self) -> tuple[float, float]:
+        """Return the times of the film's first key and its last."""
+        times = [time for curve in self._list_curves() for time in curve.range()[:]]
+        return min(times), max(times)
 
     def _check_shots(self, shots: Sequence[dict[str, Any]]) -> None:
         scene = self._scene
@@ -200,23 +263,79 @@ class Film:
         needs_pick = SHOTS_WITH_PICKED_CELL.intersection(names) and not figure.stored_recipe.highlight.cells
         suggested = self._highlight_suggested_cell(view) if needs_pick else ""
 
-        planner = ShotPlanner(figure, view, names)
-        keys = _list_keys(scene, planner.plan_poses(shots), _is_loop(shots))
-        rest = {key: value for key, value in planner.rest.items() if any(keyed != value for _, keyed in keys[key])}
+        clock = Clock(scene, shots)
+        rest, keys = self._plan_keys(shots, view, clock)
         size = 2 * get_placement(figure).scale
         rig = self._rig or Rig.create(scene, size)
         rig.attach(scene, figure.object, size)
-        rig.write_keys({channel: keys[channel] for channel in CAMERA_CHANNELS}, linear=_is_loop(shots))
+        rig.write_keys({channel: keys[channel] for channel in CAMERA_CHANNELS})
         for channel in ["present", *rest]:
-            setting = _FIGURE_CHANNELS[channel]
-            values = [(time, figure.inputs.to_keyframe_value(setting, value)) for time, value in keys[channel]]
-            curve = keyframes.replace_keys(figure.object, figure.inputs.get_path(setting), values, linear=False)
-            keyframes.record_curve(figure.object, f"film {channel}", curve)
+            self._write_channel(channel, _FIGURE_CHANNELS[channel], keys[channel])
+        self._write_captions(shots, clock)
+        self._write_markers(shots, clock, rig)
 
         state = {"rest": rest, "view": list(vars(view).values()), "frame_end": scene.frame_end, "suggested": suggested}
-        figure.object[_STATE_PROPERTY] = state
-        last_frame = _find_last_frame(scene, [time for pairs in keys.values() for time, _ in pairs], shots)
-        timeline.set_end_unless_theirs(scene, last_frame)
+        figure.object[_STATE_PROPERTY] = state | {"fps": get_frame_rate(scene)}
+        last_frame = timeline.round_up_frame(timeline.time_to_frame(scene, clock.start + clock.length))
+        timeline.set_end_unless_theirs(scene, last_frame - is_loop(shots))
+
+    def _plan_keys(
+        self, shots: Sequence[dict[str, Any]], view: CameraSettings, clock: Clock
+    ) -> tuple[Pose, dict[str, list[Key]]]:
+        """Return the rest values of the settings that the film changes, and each channel's keys."""
+        figure = self._figure
+        last = figure.last_generation
+        names = [entry["shot"] for entry in shots]
+        player = Player(figure)
+        planner = ShotPlanner(figure, view, names, last, get_aspect_ratio(self._scene))
+        poses = planner.plan_poses(shots, player)
+        if player.last_needed > last:
+            extend_run(figure, player.last_needed)
+            # A dive has farther to go now.
+            planner = ShotPlanner(figure, view, names, last, get_aspect_ratio(self._scene))
+            poses = planner.plan_poses(shots, player)
+        if player.notice:
+            warn_user(player.notice)
+
+        keys: dict[str, list[Key]] = {}
+        for second, pose in poses:
+            for channel, value in pose.items():
+                is_steady = second in player.steady_times if channel == "present" else is_loop(shots)
+                key = Key(clock.to_time(second), value, "LINEAR" if is_steady else "BEZIER")
+                keys.setdefault(channel, []).append(key)
+        keys = {channel: each if len({key.value for key in each}) > 1 else each[:1] for channel, each in keys.items()}
+        return {
+            name: value for name, value in planner.rest.items() if any(key.value != value for key in keys[name])
+        }, keys
+
+    def _write_channel(self, channel: str, setting: Setting, keys: Sequence[Key]) -> None:
+        figure = self._figure
+        converted = [key._replace(value=figure.inputs.to_keyframe_value(setting, key.value)) for key in keys]
+        curve = keyframes.replace_keys(figure.object, figure.inputs.get_path(setting), converted)
+        keyframes.record_curve(figure.object, f"film {channel}", curve)
+
+    def _write_captions(self, shots: Sequence[dict[str, Any]], clock: Clock) -> None:
+        figure = self._figure
+        text, keys = plan_captions(shots, 0 if is_loop(shots) else figure.object_settings["film.fade"])
+        if text or figure.inputs["view.caption_text"]:
+            figure.inputs[SHOT_TEXTS] = text
+            for setting, each in keys.items():
+                self._write_channel(setting.name, setting, [key._replace(time=clock.to_time(key.time)) for key in each])
+
+    def _write_markers(self, shots: Sequence[dict[str, Any]], clock: Clock, rig: Rig) -> None:
+        """Mark where each shot begins. If a shot keeps the user's camera, the markers cut between the cameras."""
+        scene = self._scene
+        cameras = {False: scene.camera, True: rig.find_still_camera(scene)}
+        has_cuts = any(entry.get("keep_camera") for entry in shots)
+        markers = [
+            Marker(
+                entry["shot"].title(),
+                round(timeline.time_to_frame(scene, clock.to_time(second))),
+                cameras[entry.get("keep_camera", False)] if has_cuts else None,
+            )
+            for entry, second in zip(shots, list_shot_starts(shots), strict=False)
+        ]
+        replace_markers(scene, markers)
 
     def _highlight_suggested_cell(self, view: CameraSettings) -> str:
         """Highlight a cell that films well, and return the highlighted cells as text."""
@@ -249,7 +368,7 @@ class Film:
         inputs = self._figure.inputs
         return {
             channel: keyframes.find_fcurve(self._figure.object, inputs.get_path(setting))
-            for channel, setting in _FIGURE_CHANNELS.items()
+            for channel, setting in (_FIGURE_CHANNELS | _CAPTION_CHANNELS).items()
             if setting in inputs
         }
 
@@ -257,25 +376,3 @@ class Film:
         """Return the curves on the film's channels: the figure's, and then the rig's."""
         rig = self._rig
         return [*filter(None, self._find_figure_curves().values()), *(rig.list_curves() if rig else [])]
-
-
-def _is_loop(shots: Sequence[dict[str, Any]]) -> bool:
-    return [entry["shot"] for entry in shots] == ["turntable"] and not shots[0].get("hold")
-
-
-def _find_last_frame(scene: Scene, times: list[float], shots: Sequence[dict[str, Any]]) -> int:
-    return timeline.round_up_frame(timeline.time_to_frame(scene, max(times))) - _is_loop(shots)
-
-
-def _list_keys(scene: Scene, poses: list[tuple[float, Pose]], is_loop: bool) -> dict[str, list[tuple[float, float]]]:
-    """Return each channel's (time, value) pairs, or just the first if the value never changes."""
-    seconds = poses[-1][0]
-    frame_count = max(round(seconds * get_frame_rate(scene)), 2)
-    # A loop's last pose is the same as its first, so it lies one frame past the end.
-    frames_per_second = (frame_count if is_loop else frame_count - 1) / seconds
-    start = timeline.frame_to_time(scene, scene.frame_start)
-    keys: dict[str, list[tuple[float, float]]] = {}
-    for second, pose in poses:
-        for channel, value in pose.items():
-            keys.setdefault(channel, []).append((start + round(second * frames_per_second), value))
-    return {channel: pairs if len({value for _, value in pairs}) > 1 else pairs[:1] for channel, pairs in keys.items()}

@@ -119,13 +119,13 @@ class Rig:
             scene.camera = camera
         fit_sensor(scene)
 
-    def write_keys(self, keys: Mapping[str, Sequence[tuple[float, float]]], linear: bool) -> None:
-        """Key the camera channels with (time, value) pairs. A lens that does not change is left for the user to set."""
+    def write_keys(self, keys: Mapping[str, Sequence[keyframes.Key]]) -> None:
+        """Key the camera channels. A lens that no shot changes is left for the user to set."""
         data = cast(Camera, self.camera.data)
         rest_lens = self.pivot.pop(_REST_LENS, data.lens)
         targets = self._list_targets(rest_lens)
         ledger = Ledger(data)
-        if len(keys["lens"]) > 1:
+        if any(key.value != LENS for key in keys["lens"]):
             self.pivot[_REST_LENS] = rest_lens
         else:
             del targets["lens"]
@@ -134,10 +134,14 @@ class Rig:
                 ledger.forget("lens keys")
                 data.lens = rest_lens
         for channel, (owner, path, index, convert) in targets.items():
-            converted = [(time, convert(value)) for time, value in keys[channel]]
-            keyframes.record_curve(
-                owner, f"{channel} keys", keyframes.replace_keys(owner, path, converted, linear, index)
-            )
+            converted = [key._replace(value=convert(key.value)) for key in keys[channel]]
+            keyframes.record_curve(owner, f"{channel} keys", keyframes.replace_keys(owner, path, converted, index))
+
+    def stretch_keys(self, start: float, factor: float) -> None:
+        for channel, target in self._list_targets().items():
+            if curve := target.find_curve():
+                stretched = keyframes.stretch_curve(target.owner, curve, start, factor)
+                keyframes.record_curve(target.owner, f"{channel} keys", stretched)
 
     def remove(self) -> None:
         """Give each scene its still camera again, and delete the rig. One that the user has built on becomes theirs."""

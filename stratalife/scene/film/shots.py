@@ -1,21 +1,23 @@
 """What each shot does with the camera and the figure, as poses in time. Nothing here changes the scene."""
 
 from collections.abc import Callable, Sequence
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 from ...recipe.schema.scene_settings import SHOTS, CameraSettings
 from ..figure.figure import Figure
 from ..stage.camera import FRAME_SLOPE, LENS
 from ..worlds.lookup import get_display
-from .poses import VIEW_CHANNELS, Pose, aim_at
+from .playing import Player
+from .poses import FRAMED_CHANNELS, VIEW_CHANNELS, Framing, Pose, aim_at
 from .subject import PickedCell, Subject
 
 SHOTS_WITH_PICKED_CELL = {"birth", "ancestry"}
+SHOTS_THAT_CAN_PLAY = {"turntable", "window", "ancestry", "dive"}
+"""The others move through the generations by themselves."""
 
 _LEAD_IN = 0.2
 """The share of a shot's time that is spent moving from the previous shot to its opening pose."""
-_DRIFT_SPEED = 3.5
-"""Degrees per second that the camera orbits when a shot does not otherwise move it."""
 
 
 class Shot(NamedTuple):
@@ -33,19 +35,26 @@ class ShotPlanner:
     `rest` has the figure's view settings as they are without a film. `home` is the pose of the still picture.
     """
 
-    def __init__(self, figure: Figure, view: CameraSettings, shot_names: Sequence[str]) -> None:
+    def __init__(
+        self, figure: Figure, view: CameraSettings, shot_names: Sequence[str], last: int, aspect: float
+    ) -> None:
+        """`last` is the generation that growth ends on, and `aspect` is the picture's aspect ratio."""
         self._figure = figure
         self._subject = Subject(figure)
         self._first = figure.first_generation
-        self._last = figure.last_generation
+        self._last = last
         self._placement = placement = self._subject.placement
         inputs = placement.inputs
         around = placement.best_view[0] + view.around
         up = placement.best_view[1] + view.up
+        if self._subject.is_flat and "turntable" not in shot_names:
+            distance = self._subject.compute_square_on_distance(around, up, aspect)
+        else:
+            distance = self._subject.compute_framing_distance(up)
         self.rest: Pose = {key: float(inputs[key]) for key in VIEW_CHANNELS if key in inputs}
         self.home: Pose = {
             **self.rest,
-            **aim_at(self._subject.centre, self._subject.compute_framing_distance(up) / view.zoom),
+            **aim_at(self._subject.centre, distance / view.zoom),
             **{"around": around, "up": up, "lens": LENS, "present": self._last, "view.turn": 0, "view.spin": 0},
         }
         if SHOTS_WITH_PICKED_CELL & set(shot_names):
@@ -54,11 +63,12 @@ class ShotPlanner:
         if "dive" in shot_names:
             self.home |= self._moves.get_dive_start()
 
-    def plan_poses(self, shots: Sequence[dict[str, Any]]) -> list[tuple[float, Pose]]:
+    def plan_poses(self, shots: Sequence[dict[str, Any]], player: Player) -> list[tuple[float, Pose]]:
         """Return (seconds, pose) pairs. One shot flows into the next. The first and last poses have every channel."""
         poses: list[tuple[float, Pose]] = []
         time = 0.0
         current = self.home
+        framing = Framing.read(shots[0])
         next_names = [*(entry["shot"] for entry in shots[1:]), None]
         for entry, next_name in zip(shots, next_names, strict=True):
             seconds = get_shot_seconds(entry)
@@ -66,20 +76,36 @@ class ShotPlanner:
             shot = plan_shot(current, seconds, next_name)
 
             lead_in = 0.0
+            shot_poses: list[tuple[float, Pose]] = []
+            changing = {channel for channel, value in shot.opening.items() if current[channel] != value}
+            if Framing.read(entry) != framing:
+                framing = Framing.read(entry)
+                shot = shot._replace(opening={channel: current[channel] for channel in FRAMED_CHANNELS} | shot.opening)
+                changing.update(FRAMED_CHANNELS)
             if not poses:
-                poses.append((0, self.home | shot.opening | shot.approach))
-            elif changing := {channel for channel, value in shot.opening.items() if current[channel] != value}:
+                current = self.home | shot.opening | shot.approach
+                shot_poses.append((0, current))
+            elif changing:
                 # How far a highlight has spread cannot be seen while it is off, so that change needs no time.
                 is_invisible = changing == {"view.traced"} and not current["view.highlight"]
                 lead_in = 0 if is_invisible else _LEAD_IN * seconds
-                poses.append((time + lead_in, shot.opening))
+                shot_poses.append((time + lead_in, shot.opening))
 
+            begin = shot.opening.get("present", current["present"])
             current = self.home | {"around": current["around"], "view.traced": current["view.traced"]} | shot.keys[1]
             for share, pose in (shot.keys | {1: current}).items():
-                poses.append((time + lead_in + share * (seconds - lead_in), pose))
+                shot_poses.append((time + lead_in + share * (seconds - lead_in), pose))
+            if entry.get("play") and entry["shot"] in SHOTS_THAT_CAN_PLAY:
+                start = time + lead_in * ("present" in changing)
+                played = player.play(begin, start, time + seconds, is_opening=not poses)
+                shot_poses = [(at, _without_present(pose)) for at, pose in shot_poses] + played
+                self.home = self.home | played[-1][1]
+                current = current | played[-1][1]
+
             time += get_shot_length(entry)
             if entry.get("hold"):
-                poses.append((time, current))
+                shot_poses.append((time, current))
+            poses += [(at, framing.apply(pose)) for at, pose in shot_poses]
         return poses
 
     def _plan_turntable(self, start: Pose, seconds: float, next_name: str | None) -> Shot:
@@ -95,7 +121,7 @@ class ShotPlanner:
         )
         return Shot(
             opening,
-            {1: {"present": max(end, self._first), "around": start["around"] + _DRIFT_SPEED * seconds}},
+            {1: {"present": max(end, self._first), "around": start["around"] + self._moves.drift_speed * seconds}},
             self._moves.get_seed_view(),
         )
 
@@ -106,7 +132,7 @@ class ShotPlanner:
         is_before_growth = next_name == "growth"
         end = {
             **opened,
-            "around": start["around"] + _DRIFT_SPEED * seconds,
+            "around": start["around"] + self._moves.drift_speed * seconds,
             "present": self._get_generation_at(0.3 if is_before_growth else 1),
         }
         if not is_before_growth:
@@ -135,7 +161,9 @@ class ShotPlanner:
         if self._figure.stored_recipe.highlight.mode == "descendants":
             lit: Pose = {"view.highlight": 1, "view.traced": 0}
             end = {**self._moves.get_side_view(start), **self._moves.get_open_pose(), **lit, "view.traced": 1}
-            return Shot({"view.traced": 0}, {0.15: lit, 1: end}, {"around": end["around"] - _DRIFT_SPEED * seconds})
+            return Shot(
+                {"view.traced": 0}, {0.15: lit, 1: end}, {"around": end["around"] - self._moves.drift_speed * seconds}
+            )
 
         oldest = picked - self._placement.horizon * self._moves.ancestry_horizons
         end = {
@@ -147,7 +175,7 @@ class ShotPlanner:
         end |= self._moves.get_ancestry_view()
         is_under_way = start["view.highlight"] == 1 and start["view.traced"] < end["view.traced"]
         opening = {} if is_under_way else {"present": picked, "view.traced": self._picked.compute_traced(picked)}
-        approach = end | opening | {"view.highlight": 0, "around": end["around"] - _DRIFT_SPEED * seconds}
+        approach = end | opening | {"view.highlight": 0, "around": end["around"] - self._moves.drift_speed * seconds}
         lit = {"view.highlight": 1, "present": picked, **({} if is_under_way else opening)}
         return Shot(
             opening,
@@ -160,7 +188,7 @@ class ShotPlanner:
         )
 
     def _plan_dive(self, start: Pose, seconds: float, next_name: str | None) -> Shot:
-        end = self._moves.get_dive_end(start["around"] + _DRIFT_SPEED * seconds)
+        end = self._moves.get_dive_end(start["around"] + self._moves.drift_speed * seconds)
         # The picture should swell at an even pace, which takes equal ratios of distance in equal times.
         far = start if start["distance"] > 2 * end["distance"] else self.home
         keys = {
@@ -170,6 +198,7 @@ class ShotPlanner:
             for share, progress in [(0.25, 0.2), (0.5, 0.55), (0.75, 0.87)]
         }
         keys[0.25] |= {"view.highlight": self.home["view.highlight"]}
+        keys[0.25] |= {channel: end[channel] for channel in end.keys() & {"view.clearance"}}
         keys[0.5] |= {channel: end[channel] for channel in ("around", "up") if self._moves.aims_dive_early}
         return Shot({}, {**keys, 1: end})
 
@@ -181,6 +210,10 @@ class ShotPlanner:
         return self._subject.picked
 
 
+def _without_present(pose: Pose) -> Pose:
+    return {channel: value for channel, value in pose.items() if channel != "present"}
+
+
 def get_shot_seconds(entry: dict[str, Any]) -> float:
     """Return how many seconds a shot moves for, without the hold at its end."""
     return float(entry.get("seconds", SHOTS[entry["shot"]][0]))
@@ -189,3 +222,8 @@ def get_shot_seconds(entry: dict[str, Any]) -> float:
 def get_shot_length(entry: dict[str, Any]) -> float:
     """Return a shot's length in seconds, including the hold at its end."""
     return get_shot_seconds(entry) + float(entry.get("hold", 0))
+
+
+def list_shot_starts(shots: Sequence[dict[str, Any]]) -> list[float]:
+    """Return the second at which each shot begins, and then the film's length."""
+    return list(accumulate(map(get_shot_length, shots), initial=0.0))

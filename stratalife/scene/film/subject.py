@@ -37,6 +37,7 @@ class Subject:
         self.scale = self.placement.scale
         self.centre = np.array(self.placement.matrix.translation)
         self.cell_width = self.placement.cell_width * self.scale
+        self.is_flat = "view.flat" in figure.inputs and figure.inputs["view.flat"]
 
     @cached_property
     def picked(self) -> PickedCell:
@@ -45,6 +46,13 @@ class Subject:
         picked, born = history.generation[[record, history.find_birth_record(record)]].tolist()
         (position,) = self.placement.compute_world_positions(history.cell[[record]])
         return PickedCell(int(history.cell[record]), position, picked, born, history.first_generation)
+
+    def compute_square_on_distance(self, around: float, up: float, aspect: float) -> float:
+        """Return the distance from which the figure, seen from one side, fills a picture of this aspect ratio."""
+        offsets = self.placement.compute_outline() - self.centre
+        right, above, back = (offsets @ np.array(angles_to_rotation(around, up).to_matrix())).T
+        reach = np.maximum(np.abs(right) / max(aspect, 1), np.abs(above) / max(1 / aspect, 1))
+        return float((reach / FRAME_SLOPE + back).max())
 
     def compute_framing_distance(self, up: float) -> float:
         """Return the distance from which the figure fits a square picture from every side, at `up` degrees.

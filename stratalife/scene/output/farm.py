@@ -24,21 +24,23 @@ _MAX_TASKS = 1024
 """The longest list of values that a template may have."""
 
 
-def write_farm(scene: Scene, path: Path, chunk: int, frames: range | None = None, inputs: Sequence[Path] = ()) -> Path:
+def write_farm(
+    scene: Scene, path: Path, chunk: int, frames: range | None = None, inputs: Sequence[Path] = (), suffix: str = ".mp4"
+) -> Path:
     """Write the job, with `chunk` frames to a task, and return the template's path. `inputs` made the scene."""
     blend_path, worker_path, template_path = files = [path / name for name in FARM_FILES]
     check_separate(files, [*inputs, *list_external_files()])
     with OwnedFolder(path) as folder:
         folder.check_replaceable(*files)
-        _check_results(folder)
-        _prepare_scene(scene, frames)
+        _check_results(folder, suffix)
+        _prepare_scene(scene, frames, suffix)
         origin = {"source": ", ".join(file.name for file in inputs) or "a preset"}
         with folder.replace(blend_path, origin) as partial:
             write_scene(partial, blend_path)
         with folder.replace(worker_path, origin) as partial:
             partial.write_bytes(Path(worker.__file__).read_bytes())
         with folder.replace(template_path, origin) as partial:
-            template = _make_template(worker.list_film_frames(scene), chunk)
+            template = _make_template(worker.list_film_frames(scene), chunk, suffix)
             partial.write_text(json.dumps(template, indent=2) + "\n", encoding="utf-8")
     return template_path
 
@@ -50,17 +52,20 @@ def choose_worker_program(program: Path) -> str:
     return "blender" if is_confined or is_portable else str(program)
 
 
-def _check_results(folder: OwnedFolder) -> None:
+def _check_results(folder: OwnedFolder, suffix: str) -> None:
     """Raise if the job would write over the user's files. Warn if it would write over an earlier job's results."""
-    results = [*folder.path.glob("film.mp4"), *folder.path.glob(f"frames/{'[0-9]' * 7}.png")]
+    results = [*folder.path.glob(f"film{suffix}"), *folder.path.glob(f"frames/{'[0-9]' * 7}.png")]
     if results and folder.is_new:
         raise StratalifeError(f"The job would replace {results[0]}. Move it away, or choose another output.")
     if results:
         warn_user(f"Running this job will replace the earlier job's results, such as {results[0]}.")
 
 
-def _prepare_scene(scene: Scene, frames: range | None) -> None:
-    prepare_film(scene)
+def _prepare_scene(scene: Scene, frames: range | None, suffix: str) -> None:
+    if suffix == ".gif":
+        with translate_blender_errors("Cannot write the job"):
+            worker.check_gif(scene, needs_encoder=False)
+    prepare_film(scene, suffix)
     if frames:
         scene.frame_start = frames[0]
         scene.frame_end = frames[-1]
@@ -73,7 +78,7 @@ def _prepare_scene(scene: Scene, frames: range | None) -> None:
         warn_user(f"The workers need files that cannot be packed into the scene, such as {unpacked[0]}.")
 
 
-def _make_template(frames: range, chunk: int) -> dict[str, Any]:
+def _make_template(frames: range, chunk: int, suffix: str) -> dict[str, Any]:
     chunk = max(chunk, math.ceil(len(frames) / _MAX_TASKS))
     chunks = [
         f"{part[0]}-{part[-1]}" for part in (frames[start : start + chunk] for start in range(0, len(frames), chunk))
@@ -92,7 +97,7 @@ def _make_template(frames: range, chunk: int) -> dict[str, Any]:
             _make_path_parameter("Scene", "FILE", "IN", "scene.blend"),
             _make_path_parameter("Worker", "FILE", "IN", "worker.py"),
             _make_path_parameter("Frames", "DIRECTORY", "INOUT", "frames"),
-            _make_path_parameter("Film", "FILE", "OUT", "film.mp4"),
+            _make_path_parameter("Film", "FILE", "OUT", f"film{suffix}"),
         ],
         "steps": [
             {

@@ -5,11 +5,12 @@ from typing import Any
 from bpy.types import Scene
 
 from ...errors import StratalifeError, warn_user
+from ..markers import list_their_markers
 
 
 def warn_of_takeovers(scene: Scene) -> None:
     """Warn of markers that choose the camera, and of strips that are rendered in place of the scene."""
-    markers = [marker for marker in scene.timeline_markers if marker.camera and not marker.camera.hide_render]
+    markers = [marker for marker in list_their_markers(scene) if marker.camera and not marker.camera.hide_render]
     # Blender has switched to a marker's camera by now, so the scene's own cannot be told from the others.
     if markers and any(obj.type == "CAMERA" and obj != markers[0].camera for obj in scene.objects):
         warn_user(

@@ -21,19 +21,36 @@ _MIN_SIDE = 16
 """The fewest pixels along a side that Blender will encode."""
 
 
-def prepare_film(scene: Scene) -> None:
-    """Set the scene to render 8-bit PNG frames that H.264 can encode: with even sides and no transparency."""
+def prepare_film(scene: Scene, suffix: str) -> None:
+    """Set the scene to render 8-bit PNG frames for a video: with even sides, and with alpha if the format has it."""
     if scene.render.use_multiview:
         raise StratalifeError("A film has one view, and the scene has Stereoscopy on. Turn it off under Output.")
     warn_of_takeovers(scene)
-    apply_render_settings(scene, tuple(side + side % 2 for side in get_render_size(scene)), transparent=False)
-    if min(get_render_size(scene)) < _MIN_SIDE:
-        size = " x ".join(map(str, get_render_size(scene)))
+    has_alpha = scene.render.film_transparent and suffix in worker.ALPHA_SUFFIXES
+    if scene.render.film_transparent and not has_alpha:
+        warn_user(f"A {suffix} film has no alpha, so it shows the background. Choose .webm or .mov to leave that out.")
+    if worker.list_sounds(scene) and (suffix == ".gif" or scene.frame_step > 1):
+        warn_user(f"The film is silent, because {'a GIF has no sound' if suffix == '.gif' else 'it skips frames'}.")
+    apply_render_settings(scene, tuple(side + side % 2 for side in get_render_size(scene)), transparent=has_alpha)
+    _make_crop_even(scene)
+    if min(worker.get_frame_size(scene)) < _MIN_SIDE:
+        size = " x ".join(map(str, worker.get_frame_size(scene)))
         raise StratalifeError(f"A film needs {_MIN_SIDE} pixels along each side, and this one is {size}.")
     settings = scene.render.image_settings
     worker.set_format(settings, "PNG")
-    settings.color_mode = "RGB"
+    settings.color_mode = "RGBA" if has_alpha else "RGB"
     settings.color_depth = "8"
+
+
+def _make_crop_even(scene: Scene) -> None:
+    """Widen the render region by a pixel where it is odd, and move its edges clear of Blender's rounding."""
+    if not (scene.render.use_border and scene.render.use_crop_to_border):
+        return
+    for axis, side, (start, end) in zip("xy", get_render_size(scene), worker.get_rendered_pixels(scene), strict=True):
+        length = end - start + (end - start) % 2
+        start = min(start, side - length)
+        setattr(scene.render, f"border_min_{axis}", (start + 0.25) / side)
+        setattr(scene.render, f"border_max_{axis}", (start + length + 0.25) / side)
 
 
 class Video:
@@ -44,7 +61,10 @@ class Video:
 
         Frames of another source or quality, or from other external files, are never reused.
         """
-        prepare_film(scene)
+        if path.suffix.lower() == ".gif":
+            with translate_blender_errors(f"Cannot write {path}"):
+                worker.check_gif(scene)
+        prepare_film(scene, path.suffix.lower())
         self._scene = scene
         self._path = path
         self._folder = folder
@@ -92,7 +112,7 @@ class Video:
         """Encode the video. Once it has its name, delete the frames that no stopped film is waiting for."""
         files = list(self.files.values())
         with translate_blender_errors(f"Cannot encode {self._path}"), replace_atomically(self._path) as unfinished:
-            worker.encode_video(self._scene, files, unfinished)
+            worker.encode_video(self._scene, files, unfinished, self._path.suffix.lower())
 
         folder = self._folder
         if changed := [file for file in files if folder.get_origin(file) is None]:

@@ -1,4 +1,4 @@
-"""Renders frames of a scene, and encodes frames as H.264. It needs Blender and nothing else.
+"""Renders frames of a scene, and encodes them as a video. It needs Blender and nothing else.
 
 Stratalife uses `encode_video` itself, and puts a copy of this file in a farm's folder:
 
@@ -13,11 +13,14 @@ import secrets
 import shutil
 import signal
 import struct
+import subprocess
 import sys
 import tempfile
 import traceback
 import zlib
 from collections.abc import Callable
+from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar, cast
 
@@ -26,6 +29,9 @@ from bpy.types import Image, ImageFormatSettings, Scene
 
 _BACKENDS = ("OPTIX", "CUDA", "HIP", "METAL", "ONEAPI")
 _PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
+ALPHA_SUFFIXES = (".webm", ".mov")
+_MAX_GIF_RATE = 50
+"""A GIF counts in hundredths of a second, and viewers slow down any frame that lasts only one."""
 
 T = TypeVar("T")
 
@@ -95,10 +101,56 @@ def read_png_size(path: Path) -> tuple[int, int] | None:
     return None
 
 
-def encode_video(source: Scene, frames: list[Path], path: Path) -> None:
-    """Encode frames that are all in one folder, at the size and the frame rate of the `source` scene."""
+def get_frame_size(scene: Scene) -> tuple[int, int]:
+    """Return the width and height of a rendered frame, which may be cropped to the render region."""
+    width, height = (end - start for start, end in get_rendered_pixels(scene))
+    return width, height
+
+
+def get_rendered_pixels(scene: Scene) -> list[tuple[int, int]]:
+    """Return the first column of a rendered frame and the one past its last, and then the same for its rows."""
+    render = scene.render
+    is_cropped = render.use_border and render.use_crop_to_border
+    spans = []
+    for axis in "xy":
+        side = getattr(render, f"resolution_{axis}") * render.resolution_percentage // 100
+        low, high = (getattr(render, f"border_{end}_{axis}") for end in ("min", "max")) if is_cropped else (0, 1)
+        spans.append((int(low * side), int(high * side)))
+    return spans
+
+
+def check_gif(scene: Scene, needs_encoder: bool = True) -> None:
+    """Raise an error if the scene's film cannot become a GIF."""
+    if scene.render.fps / scene.render.fps_base > _MAX_GIF_RATE:
+        raise RuntimeError(f"a GIF plays at most {_MAX_GIF_RATE} frames a second. Lower the frame rate.")
+    if needs_encoder and not (shutil.which("ffmpeg") or find_spec("PIL")):
+        raise RuntimeError("Blender cannot write GIF. Install ffmpeg, or Pillow in Blender's Python, or choose .webm.")
+
+
+def list_sounds(scene: Scene) -> list[Any]:
+    """Return the sound strips and the speakers that can be heard."""
+    editor: Any = scene.sequence_editor
+    strips = (editor.strips_all if hasattr(editor, "strips_all") else editor.sequences_all) if editor else []
+    speakers: list[Any] = [each.data for each in scene.objects if each.type == "SPEAKER"]
+    sounds = [strip for strip in strips if strip.type == "SOUND" and not strip.mute]
+    return sounds + [speaker for speaker in speakers if speaker.sound and not speaker.muted]
+
+
+def encode_video(source: Scene, frames: list[Path], path: Path, suffix: str) -> None:
+    """Encode frames that are all in one folder, in the format of a suffix, with the `source` scene's rate and sound."""
     _check_frames(source, frames)
+    with tempfile.TemporaryDirectory() as folder:
+        video = Path(folder, f"film{suffix}")
+        (_encode_gif if suffix == ".gif" else _encode_in_blender)(source, frames, video)
+        _check_disk_space(video)
+        _check_frames(source, frames)
+        # On Windows, a file that is moved out of a temporary folder can be read only by its owner.
+        shutil.copyfile(video, path)
+
+
+def _encode_in_blender(source: Scene, frames: list[Path], path: Path) -> None:
     scene = bpy.data.scenes.new("Stratalife Encoder")
+    old_sounds = set(bpy.data.sounds)
     try:
         editor = scene.sequence_editor_create()
         strips = editor.strips if hasattr(editor, "strips") else editor.sequences
@@ -108,28 +160,87 @@ def encode_video(source: Scene, frames: list[Path], path: Path) -> None:
         scene.frame_start = 1
         scene.frame_end = len(frames)
         _keep_colors(scene, strip)
-        for name in ("resolution_x", "resolution_y", "resolution_percentage", "fps", "fps_base"):
+        scene.render.resolution_x, scene.render.resolution_y = get_frame_size(source)
+        scene.render.resolution_percentage = 100
+        for name in ("fps", "fps_base", "pixel_aspect_x", "pixel_aspect_y"):
             setattr(scene.render, name, getattr(source.render, name))
-        set_format(scene.render.image_settings, "FFMPEG")
-        video = scene.render.ffmpeg
-        video.format = "MPEG4"
-        video.codec = "H264"
-        video.constant_rate_factor = "PERC_LOSSLESS"
-        with tempfile.TemporaryDirectory() as folder:
-            scene.render.filepath = str(Path(folder, "film.mp4"))
-            bpy.ops.render.render(animation=True, scene=scene.name)
-            _check_disk_space(Path(scene.render.filepath))
-            _check_frames(source, frames)
-            # On Windows, a file that is moved out of a temporary folder can be read only by its owner.
-            shutil.copyfile(scene.render.filepath, path)
+        _set_video_format(scene, path.suffix, source.render.film_transparent)
+        if list_sounds(source) and source.frame_step == 1:
+            sound_path = _mix_sound(source, int(frames[0].stem), int(frames[-1].stem), path.with_suffix(".wav"))
+            strips.new_sound("Sound", str(sound_path), 2, 1)
+            scene.render.ffmpeg.audio_codec = cast(Any, {".webm": "OPUS", ".mov": "PCM"}.get(path.suffix, "AAC"))
+        scene.render.filepath = str(path)
+        bpy.ops.render.render(animation=True, scene=scene.name)
     finally:
-        bpy.data.scenes.remove(scene)
+        bpy.data.batch_remove([scene, *(set(bpy.data.sounds) - old_sounds)])
+
+
+def _set_video_format(scene: Scene, suffix: str, has_alpha: bool) -> None:
+    set_format(scene.render.image_settings, "FFMPEG")
+    video: Any = scene.render.ffmpeg
+    video.format, video.codec = {".webm": ("WEBM", "WEBM"), ".mov": ("QUICKTIME", "QTRLE")}.get(
+        suffix, ("MPEG4", "H264")
+    )
+    # Older Blenders have no ProRes, and keep to QuickTime Animation.
+    if suffix == ".mov" and _try_set(video, "codec", "PRORES"):
+        video.ffmpeg_prores_profile = "4444"
+    video.constant_rate_factor = "PERC_LOSSLESS"
+    scene.render.image_settings.color_mode = "RGBA" if has_alpha and suffix in ALPHA_SUFFIXES else "RGB"
+
+
+def _mix_sound(scene: Scene, first: int, last: int, path: Path) -> Path:
+    """Write all that is heard from one frame to another."""
+    old_range = scene.frame_start, scene.frame_end
+    try:
+        scene.frame_start, scene.frame_end = first, last
+        with bpy.context.temp_override(scene=scene):
+            bpy.ops.sound.mixdown(filepath=str(path), relative_path=False, container="WAV", codec="PCM")
+    finally:
+        scene.frame_start, scene.frame_end = old_range
+    if not path.exists():
+        raise RuntimeError("this Blender cannot mix sound. Mute the scene's sounds, or use another Blender.")
+    return path
+
+
+def _encode_gif(scene: Scene, frames: list[Path], path: Path) -> None:
+    """Write a looping GIF. Viewers take its pixels for square, so others are stretched."""
+    check_gif(scene)
+    render = scene.render
+    fps = render.fps / render.fps_base
+    width, height = get_frame_size(scene)
+    width = round(width * render.pixel_aspect_x / render.pixel_aspect_y)
+    if ffmpeg := shutil.which("ffmpeg"):
+        filters = (
+            f"scale={width}:{height},setsar=1,split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=bayer:bayer_scale=4"
+        )
+        command = [
+            ffmpeg,
+            "-v",
+            "error",
+            "-f",
+            "image2pipe",
+            "-framerate",
+            str(fps),
+            "-i",
+            "-",
+            "-filter_complex",
+            filters,
+        ]
+        pictures = b"".join(frame.read_bytes() for frame in frames)
+        result = subprocess.run([*command, "-loop", "0", str(path)], input=pictures, capture_output=True)
+        if result.returncode:
+            raise RuntimeError(f"ffmpeg failed: {result.stderr.decode(errors='replace').strip()}")
+        return
+
+    pillow = import_module("PIL.Image")
+    first, *others = (pillow.open(frame).resize((width, height)) for frame in frames)
+    milliseconds = [10 * (round(100 * (at + 1) / fps) - round(100 * at / fps)) for at in range(len(frames))]
+    first.save(path, save_all=True, append_images=others, duration=milliseconds, loop=0)
 
 
 def _check_frames(scene: Scene, frames: list[Path]) -> None:
     """Raise unless every frame is whole and has the scene's size. Blender would encode it as magenta, or crash."""
-    render = scene.render
-    size = tuple(side * render.resolution_percentage // 100 for side in (render.resolution_x, render.resolution_y))
+    size = get_frame_size(scene)
     for frame in frames:
         found = read_png_size(frame)
         if found is None:
@@ -248,11 +359,12 @@ def main(step: str, blend: str, folder: str, argument: str) -> None:
 def _encode_folder(scene: Scene, folder: Path, video_path: str) -> None:
     files = [get_frame_path(folder, frame) for frame in list_film_frames(scene)]
     partial = folder / f"{secrets.token_hex(6)}.partial"
-    encode_video(scene, files, partial)
+    suffix = Path(video_path).suffix.lower()
+    encode_video(scene, files, partial, suffix)
     try:
         shutil.move(partial, video_path)
     except OSError as error:
-        kept = partial.rename(partial.with_suffix(".mp4"))
+        kept = partial.rename(partial.with_suffix(suffix))
         raise RuntimeError(f"Cannot write {video_path}: {error.strerror}. The video is kept as {kept}.") from None
 
 

@@ -18,6 +18,7 @@ from ..nodes.materials.ground import ground
 from ..ownership import Ledger, claim, get_role, is_editable, release
 from ..worlds.lookup import get_placement
 from .camera import is_our_camera
+from .color_drivers import drive_color, release_color
 from .old_stage import adopt_old_stage, has_old_mark
 from .records import (
     GROUND_ROLE,
@@ -44,6 +45,7 @@ _WORLD_PATHS = (
     "color",
     *(f'node_tree.nodes["{name}"].outputs[0].default_value' for name in (_COLOR_NODE, _STUDIO_NODE)),
 )
+_WORLD_COLOR = _WORLD_PATHS[1]
 _WORLD_NODES = "nodes"
 _TRANSFORM_PATHS = ("location", "rotation_euler", "scale")
 
@@ -86,6 +88,7 @@ def update_backdrop(scene: Scene, figure: Figure) -> None:
     world = scene.world
     if _WORLD_NODES not in Ledger(world):
         _record_world(world)
+    release_color(world, _WORLD_COLOR)
     write_free_values(world, dict(zip(_WORLD_PATHS, [color, (*color, 1), float(is_lit)], strict=True)))
 
     lamp, floor = _find_lamp_and_ground(scene)
@@ -95,6 +98,7 @@ def update_backdrop(scene: Scene, figure: Figure) -> None:
         if lamp.parent != scene.camera and not _is_lamp_moved(lamp):
             lamp.parent = scene.camera
             Ledger(lamp).record(LAMP_PARENT, scene.camera.name if scene.camera else "")
+        release_color(floor, "color")
         write_free_values(floor, {"color": (*color, 1)})
         _place_ground(floor, figure)
     _set_visible(lamp, is_lit)
@@ -105,6 +109,16 @@ def update_backdrop(scene: Scene, figure: Figure) -> None:
             _set_visible(other, False)
         else:
             Ledger(other).restore_all()
+    follow_keyed_background(scene, figure)
+
+
+def follow_keyed_background(scene: Scene, figure: Figure) -> None:
+    """If the figure's Background has keys, drive the world's colour and the ground's by it, unless they are theirs."""
+    if has_backdrop(scene) and figure.inputs.is_animated("look.background"):
+        _, floor = _find_lamp_and_ground(scene)
+        for owner, path in [(scene.world, _WORLD_COLOR), (floor, "color")]:
+            if owner is not None and not has_their_values(owner, path):
+                drive_color(owner, path, figure.object, figure.inputs.get_path("look.background"))
 
 
 def update_ground_visibility(scene: Scene) -> None:
@@ -117,9 +131,12 @@ def update_ground_visibility(scene: Scene) -> None:
 def remove_backdrop(scene: Scene) -> list[str]:
     """Give the scene its earlier world again, and remove the lamp and the ground. Return the names of what stays."""
     kept = []
+    if has_backdrop(scene):
+        release_color(scene.world, _WORLD_COLOR)
     for lamp in find_stage_objects(scene, LAMP_ROLE):
         kept += remove_object(scene, lamp, _is_lamp_changed(lamp))
     for floor in find_stage_objects(scene, GROUND_ROLE):
+        release_color(floor, "color")
         kept += remove_object(scene, floor, _is_ground_changed(floor))
     for other in scene.objects:
         if other.type == "LIGHT" and get_role(other) is None and is_editable(other):

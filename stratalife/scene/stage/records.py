@@ -8,8 +8,10 @@ import bpy
 from bpy.types import ID, Node, Object, Scene
 
 from .. import compat
+from ..markers import list_their_markers
 from ..ownership import Ledger, find_claimed, get_role, release
 from ..untyped import get_animation_data
+from .color_drivers import is_driven_by_us
 
 CAMERA_ROLE = "stage camera"
 LAMP_ROLE = "stage lamp"
@@ -40,7 +42,7 @@ def is_theirs(owner: ID, path: str, *factory_values: object, ledger: Ledger | No
 
 
 def has_their_values(owner: ID, *paths: str) -> bool:
-    return any(is_theirs(owner, path) for path in paths)
+    return any(is_theirs(owner, path) and not is_driven_by_us(owner, path) for path in paths)
 
 
 def write_free_values(owner: ID, values: Mapping[str, Any], ledger: Ledger | None = None) -> None:
@@ -97,7 +99,7 @@ def summarize_nodes(nodes: Iterable[Node]) -> str:
 def _is_used_by_their_data(stage_object: Object) -> bool:
     """Return whether a marker, a child, a constraint or the like refers to an object."""
     users = bpy.data.user_map(subset=[stage_object])[stage_object]
-    markers = [marker for scene in stage_object.users_scene for marker in scene.timeline_markers]
+    markers = [marker for scene in stage_object.users_scene for marker in list_their_markers(scene)]
     return any(marker.camera == stage_object for marker in markers) or any(
         user.id_type in ("OBJECT", "CAMERA", "NODETREE", "MATERIAL") and get_role(user) is None for user in users
     )

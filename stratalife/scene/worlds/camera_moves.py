@@ -33,6 +33,11 @@ class CameraMoves(ABC):
     def get_closed_pose(self) -> Pose:
         """Return the pose that hides the inside, where a window shot begins."""
 
+    @property
+    def drift_speed(self) -> float:
+        """Degrees per second that the camera orbits when a shot does not otherwise move it."""
+        return 0 if self.subject.is_flat else 3.5
+
     def get_open_pose(self) -> Pose:
         """Return the pose in which the links can be seen."""
         return {}
@@ -74,6 +79,8 @@ class CameraMoves(ABC):
 
 
 class StackedCameraMoves(CameraMoves):
+    dive_clearance: ClassVar[float] = 0.2
+
     def get_dive_start(self) -> Pose:
         # A horizon of 0 stands for the default, and cannot be eased from.
         return {"view.horizon": self.subject.placement.horizon}
@@ -84,6 +91,7 @@ class StackedCameraMoves(CameraMoves):
         return {
             "view.horizon": max(self.subject.placement.horizon, generations),
             "view.first_cells": 1,
+            "view.clearance": self.dive_clearance,
             "look.link_width": self.rest["look.link_width"] * 0.3,
             "lens": 20,
             **({"view.generations": generations} if self.rest["view.generations"] else {}),

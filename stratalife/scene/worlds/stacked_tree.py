@@ -4,12 +4,15 @@ from abc import abstractmethod
 from functools import cached_property
 from typing import ClassVar
 
-from ..figure.inputs import FIRST_GENERATION, LONGEST_DECAY
+from ..figure.inputs import FIRST_GENERATION
 from ..nodes.builder.geometry import (
     as_instances,
     attribute,
     delete,
     join,
+    position,
+    rotate_vector,
+    scene_camera,
     separate,
     set_position,
     store_attributes,
@@ -17,14 +20,14 @@ from ..nodes.builder.geometry import (
     switch,
 )
 from ..nodes.builder.groups import Float, Geometry, group, in_own_group
-from ..nodes.builder.maths import clamp, floor, maximum, mix, smoothstep
-from ..nodes.builder.sockets import Socket, Value, node
+from ..nodes.builder.maths import clamp, floor, length, maximum, mix, smoothstep
+from ..nodes.builder.sockets import Socket, Value, build_in, node
 from ..nodes.formulas.spectrum import dimmed_color
-from ..nodes.groups.captions import join_words, value_to_string
 from ..nodes.groups.inputs import TreeInputs
 from ..nodes.groups.links import gather_links
-from ..nodes.groups.records import first_record, gather_records, living_records, past_records
+from ..nodes.groups.records import first_record, gather_records, past_records
 from ..nodes.groups.strands import parent_generation, prune
+from ..nodes.groups.text import join_words, value_to_string
 from ..nodes.materials.parts import LIT_LINKS, PartMaterials
 from .tree import FigureTree
 
@@ -34,6 +37,8 @@ class StackedTree(FigureTree):
 
     link_materials: ClassVar[tuple[PartMaterials, PartMaterials]]
     """The materials of plain links, and of those that a highlight dims."""
+    needs_link_origins: ClassVar[bool] = False
+    """Whether `compute_position` reads `origin`, the record of a link's parent."""
     cell_count: Socket
     horizon: Socket
     present_depth: Socket | float
@@ -42,7 +47,6 @@ class StackedTree(FigureTree):
     def __init__(self, inputs: TreeInputs) -> None:
         super().__init__(inputs)
         self.eased = inputs.is_set_to("look.links", "eased")
-        self.living = living_records(self.history, self.present, inputs[LONGEST_DECAY], 0)
 
     @abstractmethod
     def compute_depth(self, generation: Socket) -> Socket:
@@ -95,10 +99,14 @@ class StackedTree(FigureTree):
             maximum(self.compute_oldest_visible(), before_first), switch(limit > 0, -1.0, self.present - limit)
         )
 
-    def gather_link_curves(self, oldest: Socket, detail: Socket) -> Socket:
-        """Return the links on display, with the outputs Near and Deep."""
-        max_links = self.inputs["view.viewport_links"]
-        return gather_links(self.history, self.present, oldest, self.eased, max_links, self.is_draft, detail)
+    @cached_property
+    def living(self) -> Socket:
+        with build_in(self.inputs.tree):
+            return self.gather_living()
+
+    def locate_camera(self) -> Socket:
+        """Return where the scene camera is among the placed records."""
+        return rotate_vector(scene_camera()["Location"], self.turn, invert=True)
 
     def place_geometry(self, geometry: Socket, position: Socket) -> Socket:
         """Move gathered records or links, which have their `depth`, to the field from `compute_position`."""
@@ -107,19 +115,22 @@ class StackedTree(FigureTree):
     def build_body(self) -> list[Socket]:
         inputs = self.inputs
         oldest = self.oldest
-        generation_depth = self.compute_depth(attribute("generation"))
-        position = self.compute_position()
+        generation_depth = self.compute_depth(attribute("generation") + (self.present - self.compute_shown(position())))
+        placed_position = self.compute_position()
         is_cut, cut_away = self.compute_cut()
 
         def place(geometry: Socket, depth: Value = generation_depth, keep_fur: Value = True) -> Socket:
             geometry = self.style.store_traits(prune(geometry, is_cut, cut_away, keep_fur))
-            return self.place_geometry(store_attributes(geometry, depth=depth), position)
+            return self.place_geometry(store_attributes(geometry, depth=depth), placed_position)
 
         # A small world's links are large on screen. Detail that followed the number of links would flicker.
         detail = switch(self.is_draft, 5.0, 3.0) + 3 * (self.cell_count < 900)
-        links = self.gather_link_curves(oldest, detail)
+        links = gather_links(
+            *(self.history, self.present, self.stagger, self.shown, oldest, self.eased),
+            *(inputs["view.viewport_links"], self.is_draft, detail, self.needs_link_origins),
+        )
         max_past_cells = switch(self.is_draft, 150_000.0, 4_000.0)
-        past = past_records(self.history, self.present, oldest, self.eased, max_past_cells)
+        past = past_records(self.history, self.present, self.shown, oldest, self.eased, max_past_cells)
         first_range = (first_record(self.history, inputs[FIRST_GENERATION] + step) for step in (0, 1))
         first = gather_records(self.history, *first_range, self.present, self.eased)
 
@@ -142,7 +153,10 @@ class StackedTree(FigureTree):
         return self.inputs["view.fur"] * self.inputs["view.fur_width"]
 
     def _compute_weighted_radius(self) -> Socket:
-        return self.compute_link_radius() * self.inputs["look.link_width"] * attribute("weight")
+        clearance = self.inputs["view.clearance"]
+        cleared = smoothstep(clearance * 0.6, clearance, length(position() - self.locate_camera()))
+        width = self.inputs["look.link_width"] * switch(clearance > 0, 1.0, cleared)
+        return self.compute_link_radius() * width * attribute("weight")
 
     def _choose_color(self) -> Socket:
         return self.style.choose_color(self.compute_depth_color(), self.present, attribute("generation"))

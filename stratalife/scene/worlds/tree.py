@@ -1,6 +1,7 @@
 """What every world's tree has: the present, the turn, and the living cells in their style."""
 
 from abc import ABC, abstractmethod
+from functools import cached_property
 from typing import ClassVar, cast
 
 from bpy.types import GeometryNodeTree, NodeTree
@@ -13,6 +14,7 @@ from ..figure.inputs import (
     FIRST_PICKED,
     LAST_GENERATION,
     LAST_PICKED,
+    LONGEST_DECAY,
     PRESENT,
     list_input_settings,
 )
@@ -25,6 +27,7 @@ from ..nodes.builder.geometry import (
     is_viewport,
     join,
     position,
+    sample_index,
     separate,
     set_material,
     store_attributes,
@@ -45,16 +48,18 @@ from ..nodes.builder.groups import (
     to_data_name,
 )
 from ..nodes.builder.maths import absolute, ceil, clamp, floor, length, maximum, minimum, vector
-from ..nodes.builder.sockets import Socket, Value, node
+from ..nodes.builder.sockets import Socket, Value, build_in, node
 from ..nodes.formulas.spectrum import brightest_channel
-from ..nodes.groups.captions import draw_captions, join_words, text, value_to_string
+from ..nodes.groups.captions import draw_captions
 from ..nodes.groups.cells import ball, place_instances, ring, slab, tile
 from ..nodes.groups.halo import facing_camera
 from ..nodes.groups.inputs import TreeInputs
 from ..nodes.groups.links import tubes
-from ..nodes.groups.records import first_record, gather_records, handed_on
+from ..nodes.groups.records import first_record, gather_records, handed_on, living_records
+from ..nodes.groups.stagger import stagger_share
 from ..nodes.groups.strands import tidy
 from ..nodes.groups.style import Style, is_lit
+from ..nodes.groups.text import join_words, text, value_to_string
 from ..nodes.materials.captions import caption
 from ..nodes.materials.light import compute_transmission
 from ..nodes.materials.parts import BALLS, CUBES, FLAT_TILES, FRAME, LIT_LINKS, PICKED, POINTS, WIDE_HALO, PartMaterials
@@ -106,6 +111,8 @@ class FigureTree(ABC):
         self.history = inputs.history
         self.style = Style(inputs)
         self.present = clamp(inputs[PRESENT], inputs[FIRST_GENERATION], inputs[LAST_GENERATION])
+        self.stagger = minimum(inputs["view.stagger"], self.present - inputs[FIRST_GENERATION])
+        """The most by which any part's display lags behind the present."""
         self.is_draft = is_viewport() * (1 - inputs[BAKING])
         self.turn = turn(*(inputs[f"view.{name}"] for name in ("turn", "turn_speed", "spin", "spin_x", "spin_y")))
 
@@ -133,6 +140,32 @@ class FigureTree(ABC):
         """Return the three vectors from a placed cell's centre to its faces, as fields."""
         half = self.cell_width / 2
         return vector(half, 0, 0), vector(0, half, 0), vector(0, 0, half)
+
+    def to_unit_space(self, place: Socket) -> Socket:
+        """Return where a position in the history lies across the figure, which reaches from -1 to 1."""
+        return place
+
+    def compute_shown(self, place: Socket) -> Socket:
+        """Return the generation on display at a position in the history. Without a stagger, it is the present."""
+        inputs = self.inputs
+        share = stagger_share(self.to_unit_space(place), inputs["view.stagger_from"], inputs["view.stagger_point"])
+        return switch(
+            self.stagger > 0, self.present, self.present - minimum(inputs["view.stagger"] * share, self.stagger)
+        )
+
+    @cached_property
+    def shown(self) -> Socket:
+        """`compute_shown` as a field, for gathered records and links. Several inner groups share it."""
+        with build_in(self.inputs.tree):
+            return self.compute_shown(sample_index(self.history, position(), attribute("record", "INT")))
+
+    def gather_living(self, trail: Value = 0) -> Socket:
+        """Return the cells on display, with those that decay or leave a trail, not yet placed."""
+        return living_records(self.history, self.present, self.stagger, self.shown, self.inputs[LONGEST_DECAY], trail)
+
+    def compute_captioned_generation(self) -> Socket:
+        """Return the generation that the captions tell of."""
+        return self.present
 
     def build_tile(self, dome: Value = 0) -> Socket:
         """Return the shape of a living cell in the tiles style, with its material."""
@@ -175,7 +208,7 @@ class FigureTree(ABC):
         """Colour them as `Style.color_cells` does, and blend a survivor's colour from one generation to the next."""
         cells = self.style.color_cells(living, tint_color, tint)
         colors_can_change = self.style.highlighted + 1 - self.style.colors_by_radius
-        return switch(colors_can_change, cells, handed_on(cells, self.present))
+        return switch(colors_can_change, cells, handed_on(cells, self.shown))
 
     def draw_links(self, curves: Socket, sides: Value, materials: PartMaterials) -> Socket:
         """Turn placed and coloured curves into tubes with so many sides."""
@@ -191,7 +224,7 @@ class FigureTree(ABC):
         """Return the picked records that are on display, not yet placed."""
         inputs = self.inputs
         records = picked_records(self.history, self.present, inputs[FIRST_PICKED], inputs[LAST_PICKED], oldest, eased)
-        return switch(self.style.highlighted, None, records)
+        return switch(self.style.highlighted, None, self._hide_unreached(records))
 
     @in_own_group("Marks")
     def draw_rings(self, picked: Socket) -> Socket:
@@ -205,7 +238,7 @@ class FigureTree(ABC):
     def gather_frontier(self, eased: Value) -> Socket:
         """Return the lit records that a spreading highlight has just reached, not yet placed."""
         records = frontier_records(self.history, self.present, self.style.highlight_front, eased)
-        return switch(self.style.highlighted, None, records)
+        return switch(self.style.highlighted, None, self._hide_unreached(records))
 
     @in_own_group("Beads")
     def draw_beads(self, frontier: Socket) -> Socket:
@@ -228,6 +261,11 @@ class FigureTree(ABC):
         mesh = store_attributes(facing_camera(mesh, self.turn), clear=compute_transmission(light), light=light)
         return switch((amount > 0) > is_viewport(), None, self.style.apply_material(mesh, WIDE_HALO))
 
+    def _hide_unreached(self, records: Socket) -> Socket:
+        return store_attributes(
+            records, weight=minimum(attribute("weight"), clamp(1 + self.shown - attribute("generation")))
+        )
+
     def _instance_on_cells(self, cells: Socket, shape: Socket) -> Socket:
         return place_instances(cells, shape, *(axis * attribute("weight") for axis in self.compute_cell_axes()))
 
@@ -237,7 +275,9 @@ class FigureTree(ABC):
             style.colors_by_radius, style.compute_measure_color(attribute("depth")), self.compute_depth_color()
         )
         legend_color = color / maximum(brightest_channel(color), 1)
-        return draw_captions(self.inputs, style, self.present, legend_color, self.build_legend_labels())
+        return draw_captions(
+            self.inputs, style, self.compute_captioned_generation(), legend_color, self.build_legend_labels()
+        )
 
     @in_own_group("Scenery")
     def _instance_scenery(self) -> Socket:

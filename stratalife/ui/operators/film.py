@@ -10,6 +10,7 @@ from ...recipe.presets.catalog import load_recipe
 from ...recipe.schema.scene_settings import SHOTS
 from ...scene.film.film import Film
 from ..context import pause_playback
+from ..properties import get_properties
 from .base import BaseOperator, OperatorResult
 from .view import look_through_camera
 
@@ -65,6 +66,7 @@ class STRATALIFE_OT_add_shot(_ShotListOperator):
         return f"{SHOTS[properties.shot][1]}. Adds it to the film, and keys the camera and the figure"
 
     def edit_shots(self, shots: list[dict[str, Any]]) -> None:
+        get_properties(bpy.context.window_manager).shot_index = len(shots)
         shots.append({"shot": self.shot})
 
 
@@ -88,6 +90,19 @@ class STRATALIFE_OT_move_shot(_ShotListOperator):
 
     def edit_shots(self, shots: list[dict[str, Any]]) -> None:
         shots.insert(max(self.index - 1, 0), shots.pop(self.index))
+
+
+class STRATALIFE_OT_open_shot(BaseOperator):
+    bl_idname = "stratalife.open_shot"
+    bl_label = "Open Shot"
+    bl_description = "Show this shot's caption and camera settings below the list"
+    bl_options = {"INTERNAL"}
+
+    index: _index_property()  # type: ignore[valid-type]
+
+    def execute(self, context: Context) -> OperatorResult:
+        get_properties(context.window_manager).shot_index = self.index
+        return {"FINISHED"}
 
 
 class STRATALIFE_OT_tell_story(_ShotListOperator):
@@ -127,6 +142,7 @@ CLASSES = (
     STRATALIFE_OT_add_shot,
     STRATALIFE_OT_remove_shot,
     STRATALIFE_OT_move_shot,
+    STRATALIFE_OT_open_shot,
     STRATALIFE_OT_tell_story,
     STRATALIFE_OT_key_film,
     STRATALIFE_OT_clear_film,

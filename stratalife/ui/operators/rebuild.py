@@ -7,6 +7,7 @@ from ...scene.figure.data import FigureData, compute_figure_data
 from ...scene.figure.figure import Figure
 from ...scene.figure.inputs import list_input_settings
 from ...scene.presets import get_figure_preset
+from ...scene.stage.setup import match_stage_to_look
 from ...tasks import Task
 from .tasks import TaskOperator
 
@@ -33,7 +34,10 @@ class STRATALIFE_OT_rebuild(TaskOperator):
         return compute_figure_data(recipe, first=figure.first_generation)
 
     def apply_result(self, context: Context, result: FigureData) -> None:
-        Figure(context.view_layer.objects.active).rebuild(result)
+        figure = Figure(context.view_layer.objects.active)
+        figure.rebuild(result)
+        if figure.inputs.is_animated("look.background"):
+            match_stage_to_look(context.scene, figure)
 
 
 CLASSES = (STRATALIFE_OT_rebuild,)

@@ -7,11 +7,12 @@ from typing import Any
 import bpy
 from bpy.types import Context
 
-from ...files import IMAGE_FORMATS, check_output, check_separate
+from ...files import IMAGE_FORMATS, VIDEO_SUFFIXES, check_output, check_separate
 from ...scene.output.blend_files import save_scene
 from ...scene.output.farm import FARM_FILES
 from ...scene.output.frames_folder import get_frames_folder, save_resume_file
 from ...session import SESSION
+from ..properties import get_properties
 from ..render_job import RenderJob
 from ..render_monitor import stop_job, watch_job
 from .base import BaseOperator, OperatorResult, show_choice_menu
@@ -27,12 +28,22 @@ _QUALITIES = [
     ("draft", "Draft", "Half the width and height, and a quarter of the samples"),
     ("final", "Final", "The scene's own size and samples"),
 ]
+_VIDEO_FORMATS = [
+    ("mp4", "MP4", "H.264, which plays everywhere. It has no alpha"),
+    ("webm", "WebM", "VP9, for the web. It has alpha if the background is transparent"),
+    ("mov", "MOV", "For editing and compositing. It has alpha if the background is transparent"),
+    ("gif", "GIF", "A silent loop. It needs ffmpeg or Pillow"),
+]
 
 
 def quality_property() -> Any:
     return bpy.props.EnumProperty(
         name="Quality", description="A quick look, or the finished work", items=_QUALITIES, default="final"
     )
+
+
+def video_format_property() -> Any:
+    return bpy.props.EnumProperty(name="Film Format", description="The kind of video", items=_VIDEO_FORMATS)
 
 
 class _RenderOperator(ExportOperator):
@@ -48,13 +59,13 @@ class _RenderOperator(ExportOperator):
     def get_default_stem(self, context: Context) -> str:
         return bpy.path.clean_name(self.get_figure(context).object.name)
 
-    def start_job(self, command: str, blend_path: Path | None = None) -> None:
+    def start_job(self, command: str, blend_path: Path | None = None, *flags: str) -> None:
         """Run a command on a copy of the scene, by default a temporary one. Only the copy is staged and keyed."""
         if blend_path is None:
             blend_path = Path(bpy.app.tempdir, f"stratalife-{secrets.token_hex(6)}.blend")
             save_scene(blend_path)
         output = to_absolute_path(self.properties.filepath)
-        watch_job(RenderJob(command, blend_path, output, "--stage", "--quality", self.properties.quality))
+        watch_job(RenderJob(command, blend_path, output, "--stage", "--quality", self.properties.quality, *flags))
 
 
 class STRATALIFE_OT_render_still(_RenderOperator):
@@ -78,9 +89,9 @@ class STRATALIFE_OT_render_film(_RenderOperator):
     bl_idname = "stratalife.render_film"
     bl_label = "Render Film"
     bl_description = (
-        "Render the frame range to an .mp4, while you go on working. Choose a stopped film's name to resume it"
+        "Render the frame range to a video, while you go on working. Choose a stopped film's name to resume it"
     )
-    suffixes = (".mp4",)
+    suffixes = VIDEO_SUFFIXES
 
     filepath: filepath_property("The video to write")  # type: ignore[valid-type]
     filter_glob: filter_glob_property(*suffixes)  # type: ignore[valid-type]
@@ -90,6 +101,9 @@ class STRATALIFE_OT_render_film(_RenderOperator):
         description="Go on with a stopped film, from the scene as it was then",
         options={"SKIP_SAVE", "HIDDEN"},
     )
+
+    def get_suffixes(self, context: Context) -> tuple[str, ...]:
+        return f".{get_properties(context.window_manager).video_format}", *self.suffixes
 
     def execute(self, context: Context) -> OperatorResult:
         self.get_figure(context)
@@ -126,13 +140,15 @@ class STRATALIFE_OT_export_farm(_RenderOperator):
     filter_folder: filter_type_property("folders")  # type: ignore[valid-type]
     quality: quality_property()  # type: ignore[valid-type]
 
+    video_format: video_format_property()  # type: ignore[valid-type]
+
     def get_default_stem(self, context: Context) -> str:
         return super().get_default_stem(context) + "-farm"
 
     def execute(self, context: Context) -> OperatorResult:
         self.get_figure(context)
         check_separate([to_absolute_path(self.filepath) / name for name in FARM_FILES], [Path(bpy.data.filepath)])
-        self.start_job("farm")
+        self.start_job("farm", None, "--format", self.video_format)
         return {"FINISHED"}
 
 

@@ -54,7 +54,7 @@ class STRATALIFE_OT_run(BaseOperator):
         if figure.playback.is_muted:
             raise StratalifeError("The keyframes on Generation are muted, so there is nothing to play.")
         if obstacle := find_obstacle(figure, scene):
-            if not Film(figure, scene).is_keyed:
+            if not (Film(figure, scene).is_keyed or figure.playback.is_timed):
                 self.report_warnings(f"{obstacle}, so Run only plays, and computes no more generations")
             if not is_playing(context):
                 bpy.ops.screen.animation_play()

@@ -1,21 +1,21 @@
 """Operators that start a figure from the user's picture, text or mesh, or colour its founders from a picture."""
 
-from pathlib import Path
 from typing import Any
 
 import bpy
 from bpy.types import Context, Event
 
 from ...errors import StratalifeError
-from ...recipe.schema.recipe import Recipe
+from ...recipe.schema.recipe import Recipe, get_setting
 from ...recipe.starts.pictures import make_family_settings
-from ...recipe.starts.sources import start_from_lettering, start_from_pixels, start_from_triangles
+from ...recipe.starts.sources import start_from_pixels, start_from_triangles
 from ...scene.figure.data import FigureData, compute_figure_data
 from ...scene.figure.figure import is_figure
 from ...scene.presets import adjust_settings
-from ...scene.sources import rasterize_text, read_closed_surface, read_picture
+from ...scene.sources import read_closed_surface, read_picture, start_from_text
 from ...tasks import Task
 from ..properties.draft import Draft
+from ..properties.fields import make_setting_property
 from .base import BaseOperator, OperatorResult
 from .file_browser import (
     ImportOperator,
@@ -25,6 +25,12 @@ from .file_browser import (
 )
 from .new_figure import restart_figure
 from .tasks import TaskOperator
+
+_PLACEMENT_NAMES = ("scale", "x", "y", "fill")
+
+
+def _line_property() -> Any:
+    return bpy.props.StringProperty(name="Next Line", description="Another line, if you like", options={"SKIP_SAVE"})
 
 
 def _threshold_property() -> Any:
@@ -66,7 +72,26 @@ class StartFromSourceOperator(TaskOperator):
         restart_figure(context, self.get_figure(context), result)
 
 
-class STRATALIFE_OT_start_from_picture(ImportOperator, StartFromSourceOperator):  # type: ignore[misc]
+class _PlacedSourceOperator(StartFromSourceOperator):
+    """Starts from something flat. Its fill, size and position are the figure's, unless they are given."""
+
+    __annotations__ = {
+        name: make_setting_property(get_setting(f"start.{name}"), options={"SKIP_SAVE"}) for name in _PLACEMENT_NAMES
+    }
+
+    def read_placement(self, context: Context) -> None:
+        draft = Draft(self.get_figure(context))
+        for name in _PLACEMENT_NAMES:
+            if not self.properties.is_property_set(name):
+                setattr(self, name, draft[f"start.{name}"])
+
+    def apply_placement(self, context: Context, recipe: Recipe) -> Recipe:
+        self.read_placement(context)
+        # Rounding undoes single precision.
+        return recipe.updated({f"start.{name}": round(getattr(self, name), 6) for name in _PLACEMENT_NAMES})
+
+
+class STRATALIFE_OT_start_from_picture(ImportOperator, _PlacedSourceOperator):  # type: ignore[misc]
     bl_idname = "stratalife.start_from_picture"
     bl_label = "Start From Picture"
     bl_description = "Start from a picture: a map round the sphere, a logo on the plane, or through a surface's UV map"
@@ -77,25 +102,48 @@ class STRATALIFE_OT_start_from_picture(ImportOperator, StartFromSourceOperator):
     threshold: _threshold_property()  # type: ignore[valid-type]
     invert: _invert_property()  # type: ignore[valid-type]
 
+    def invoke(self, context: Context, event: Event) -> OperatorResult:  # type: ignore[override]
+        self.read_placement(context)
+        return super().invoke(context, event)
+
     def replace_start(self, context: Context, recipe: Recipe) -> Recipe:
-        return start_from_pixels(recipe, read_picture(to_absolute_path(self.filepath)), self.threshold, self.invert)
+        pixels = read_picture(to_absolute_path(self.filepath))
+        return start_from_pixels(self.apply_placement(context, recipe), pixels, self.threshold, self.invert)
 
 
-class STRATALIFE_OT_start_from_text(StartFromSourceOperator):
+class STRATALIFE_OT_start_from_text(_PlacedSourceOperator):
     bl_idname = "stratalife.start_from_text"
     bl_label = "Start From Text"
-    bl_description = "Start from a line of text. Each letter needs about eight cells"
+    bl_description = "Start from a word or a few lines. Each letter should be about eight cells wide"
 
-    text: bpy.props.StringProperty(name="Text", description="One line", default="LIFE")  # type: ignore[valid-type]
+    text: bpy.props.StringProperty(name="Text", description="The first line", default="LIFE")  # type: ignore[valid-type]
+    line_2: _line_property()  # type: ignore[valid-type]
+    line_3: _line_property()  # type: ignore[valid-type]
     font: bpy.props.StringProperty(  # type: ignore[valid-type]
         name="Font", description="A font file. If empty, Blender's own", subtype="FILE_PATH"
     )
     threshold: _threshold_property()  # type: ignore[valid-type]
     invert: _invert_property()  # type: ignore[valid-type]
 
+    def invoke(self, context: Context, event: Event) -> OperatorResult:
+        self.read_placement(context)
+        start = self.get_figure(context).stored_recipe.start
+        if start.kind == "text" and not self.properties.is_property_set("text", ghost=False):
+            self.text, self.line_2, self.line_3 = [*start.text.split("\n", 2), "", ""][:3]
+            self.font, self.threshold, self.invert = start.font, start.threshold, start.invert
+        return super().invoke(context, event)
+
+    def draw(self, context: Context) -> None:
+        self.layout.use_property_split = True
+        self.layout.use_property_decorate = False
+        for names in [("text", "line_2", "line_3"), ("font",), ("scale", "x", "y"), ("fill", "threshold", "invert")]:
+            column = self.layout.column(align=True)
+            for name in names:
+                column.prop(self, name, text=" " if name.startswith("line") else None)
+
     def replace_start(self, context: Context, recipe: Recipe) -> Recipe:
-        font = Path(bpy.path.abspath(self.font)) if self.font else None
-        return start_from_lettering(recipe, rasterize_text(self.text, font), self.threshold, self.invert)
+        text = "\n".join([self.text, self.line_2, self.line_3]).strip()
+        return start_from_text(self.apply_placement(context, recipe), text, self.font, self.threshold, self.invert)
 
 
 class STRATALIFE_OT_start_from_mesh(StartFromSourceOperator):

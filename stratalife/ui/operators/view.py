@@ -8,11 +8,12 @@ from bpy.types import Context, Event, SpaceView3D
 from ...recipe.worlds.world_type import Feature
 from ...scene.figure.cut import cut_from
 from ...scene.figure.figure import Figure, find_figures
+from ...scene.film.film import Film
 from ...scene.new_scene import use_material_preview
 from ...scene.presets import get_figure_preset
 from ...scene.stage.backdrop import has_backdrop
 from ...scene.stage.render_settings import apply_render_settings
-from ...scene.stage.setup import PARTS, find_free_parts, remove_stage, set_up_stage
+from ...scene.stage.setup import PARTS, find_free_parts, match_stage_to_look, remove_stage, set_up_stage
 from ...scene.worlds.lookup import get_placement
 from ..context import get_active_figure, get_region_3d
 from .base import BaseOperator, OperatorResult
@@ -163,6 +164,20 @@ class STRATALIFE_OT_set_format(BaseOperator):
 
     def execute(self, context: Context) -> OperatorResult:
         apply_render_settings(context.scene, FORMATS[self.format])
+        Film(self.get_figure(context), context.scene).reframe()
+        return {"FINISHED"}
+
+
+class STRATALIFE_OT_key_background(BaseOperator):
+    bl_idname = "stratalife.key_background"
+    bl_label = "Insert Background Keyframe"
+    bl_description = "Insert a keyframe on the background's colour. The staged world then follows its keyframes"
+
+    def execute(self, context: Context) -> OperatorResult:
+        figure = self.get_figure(context)
+        figure.check_editable()
+        figure.object.keyframe_insert(figure.inputs.get_path("look.background"))
+        match_stage_to_look(context.scene, figure)
         return {"FINISHED"}
 
 
@@ -172,4 +187,5 @@ CLASSES = (
     STRATALIFE_OT_show_look,
     STRATALIFE_OT_cut_from_here,
     STRATALIFE_OT_set_format,
+    STRATALIFE_OT_key_background,
 )

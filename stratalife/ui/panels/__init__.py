@@ -1,5 +1,6 @@
 """The Stratalife tab of the 3D viewport's sidebar."""
 
+from .captions import STRATALIFE_PT_captions
 from .film import STRATALIFE_PT_film
 from .lineage import STRATALIFE_PT_lineage
 from .look import STRATALIFE_PT_details, STRATALIFE_PT_look
@@ -8,6 +9,7 @@ from .output import STRATALIFE_PT_output
 from .patterns import STRATALIFE_PT_patterns
 from .presets import STRATALIFE_PT_presets
 from .rule import STRATALIFE_PT_additions, STRATALIFE_PT_finder, STRATALIFE_PT_rule
+from .timing import STRATALIFE_PT_timing
 from .view import STRATALIFE_PT_view
 from .world import STRATALIFE_PT_world
 
@@ -20,7 +22,9 @@ PANELS = [
     STRATALIFE_PT_details,
     STRATALIFE_PT_view,
     STRATALIFE_PT_lineage,
+    STRATALIFE_PT_timing,
     STRATALIFE_PT_film,
+    STRATALIFE_PT_captions,
     STRATALIFE_PT_output,
     STRATALIFE_PT_rule,
     STRATALIFE_PT_additions,

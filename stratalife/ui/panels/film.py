@@ -7,18 +7,22 @@ from bpy.types import Context, UILayout
 from ...recipe.schema.scene_settings import SHOTS
 from ...scene.figure.figure import Figure
 from ...scene.film.film import Film
-from ...scene.film.shots import get_shot_length
+from ...scene.film.shots import SHOTS_THAT_CAN_PLAY, get_shot_length
 from ..operators.film import (
     STRATALIFE_OT_add_shot,
     STRATALIFE_OT_clear_film,
     STRATALIFE_OT_key_film,
     STRATALIFE_OT_move_shot,
+    STRATALIFE_OT_open_shot,
     STRATALIFE_OT_remove_shot,
     STRATALIFE_OT_tell_story,
 )
 from ..properties import get_properties
+from ..properties.shots import get_open_shot_index
 from .playback import draw_range_offer
 from .widgets import FigurePanel, add_button_grid, draw_paragraph
+
+_NAME_SHARE = 0.34
 
 
 class STRATALIFE_PT_film(FigurePanel):
@@ -38,6 +42,7 @@ class STRATALIFE_PT_film(FigurePanel):
             return
 
         _draw_shots(layout.box().column(align=True), figure, shots)
+        _draw_open_shot(layout.box(), figure, shots[get_open_shot_index(shots)])
         film = Film(figure, context.scene)
         row = layout.row(align=True)
         row.operator(STRATALIFE_OT_key_film.bl_idname, icon="KEYINGSET", depress=not film.is_keyed)
@@ -55,12 +60,9 @@ class STRATALIFE_PT_film(FigurePanel):
 def _draw_shots(column: UILayout, figure: Figure, shots: tuple[dict[str, Any], ...]) -> None:
     """Draw a table with a row for each shot, under a heading that gives the film's length."""
 
-    def add_table_row(label: str) -> UILayout:
-        row = column.split(factor=0.32, align=True)
-        row.label(text=label)
-        return row.row(align=True)
-
-    heading = add_table_row(f"{sum(map(get_shot_length, shots)):g} s")
+    split = column.split(factor=_NAME_SHARE, align=True)
+    split.label(text=f"{sum(map(get_shot_length, shots)):g} s")
+    heading = split.row(align=True)
     for text in ("Length", "Hold"):
         heading.label(text=text)
     # Blank icons keep the headings in line with the fields, which have two buttons after them.
@@ -68,8 +70,23 @@ def _draw_shots(column: UILayout, figure: Figure, shots: tuple[dict[str, Any], .
         heading.label(icon="BLANK1")
 
     for index, shot in enumerate(shots):
-        row = add_table_row(shot["shot"].title())
+        split = column.split(factor=_NAME_SHARE, align=True)
+        is_open = index == get_open_shot_index(shots)
+        split.operator(STRATALIFE_OT_open_shot.bl_idname, text=shot["shot"].title(), depress=is_open).index = index
+        row = split.row(align=True)
         for name in ("shot_seconds", "shot_holds"):
             row.prop(get_properties(figure.object), name, index=index, text="")
         row.operator(STRATALIFE_OT_move_shot.bl_idname, text="", icon="TRIA_UP").index = index
         row.operator(STRATALIFE_OT_remove_shot.bl_idname, text="", icon="X").index = index
+
+
+def _draw_open_shot(box: UILayout, figure: Figure, shot: dict[str, Any]) -> None:
+    properties = get_properties(figure.object)
+    box.prop(properties, "shot_caption", text="", icon="FONT_DATA", placeholder=f"Caption for the {shot['shot']}")
+    column = box.column(align=True)
+    if shot["shot"] in SHOTS_THAT_CAN_PLAY:
+        column.prop(properties, "shot_play")
+    column.prop(properties, "shot_keep_camera")
+    if not shot.get("keep_camera"):
+        for name in ("lens", "around", "up", "distance"):
+            column.prop(properties, f"shot_{name}")

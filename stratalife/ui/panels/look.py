@@ -7,7 +7,8 @@ from ...scene.figure.figure import Figure
 from ...scene.nodes.formulas.spectrum import COLORS
 from ..operators.presets import STRATALIFE_OT_set_look
 from ..operators.rebuild import STRATALIFE_OT_rebuild
-from .widgets import FigurePanel, add_button_grid, draw_inputs
+from ..operators.view import STRATALIFE_OT_key_background
+from .widgets import FigurePanel, add_button_grid, add_labelled_row, draw_inputs, get_input_slot
 
 _FINISH_KEYS = {
     "glow": ["look.strength", "view.halo", "look.body", "look.light"],
@@ -33,8 +34,12 @@ class STRATALIFE_PT_look(FigurePanel):
         row = layout.row(align=True)
         for name in COLORS:
             row.prop(*figure.inputs.get_slot(f"look.{name}"), text="")
-        color_keys = ["look.cell_color", "look.skin_color", "look.line_color", "look.trace_color", "look.background"]
-        draw_inputs(layout, figure, *color_keys)
+        color_keys = ["look.cell_color", "look.skin_color", "look.line_color", "look.trace_color"]
+        column = layout.column(align=True)
+        draw_inputs(column, figure, *color_keys)
+        row = add_labelled_row(column, "Background").row(align=True)
+        row.prop(*get_input_slot(figure, "look.background"), text="")
+        row.operator(STRATALIFE_OT_key_background.bl_idname, text="", icon="KEY_HLT")
 
 
 class STRATALIFE_PT_details(FigurePanel):

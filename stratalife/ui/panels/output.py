@@ -3,7 +3,6 @@
 from bpy.types import Context, UILayout
 
 from ...scene.figure.figure import Figure
-from ...scene.figure.inputs import CAPTION_KEYS
 from ...scene.stage.render_settings import get_render_size
 from ...session import SESSION
 from ..operators.exports import STRATALIFE_OT_export_frame
@@ -15,7 +14,7 @@ from ..operators.render import (
 )
 from ..operators.view import FORMATS, STRATALIFE_OT_set_format
 from ..properties import get_properties
-from .widgets import FigurePanel, add_tall_row, draw_inputs, draw_paragraph
+from .widgets import FigurePanel, add_tall_row, draw_paragraph
 
 
 class STRATALIFE_PT_output(FigurePanel):
@@ -36,9 +35,8 @@ class STRATALIFE_PT_output(FigurePanel):
         if str(context.scene.render.engine) == "CYCLES" and hasattr(context.scene, "cycles"):
             layout.prop(context.scene.cycles, "device", text="")
         layout.prop(properties, "transparent", text="Transparent Background")
-        caption_size_keys = ["view.caption_size"] if any(figure.inputs[key] for key in CAPTION_KEYS) else []
-        draw_inputs(layout, figure, *CAPTION_KEYS, *caption_size_keys)
 
+        layout.row().prop(options, "video_format", expand=True)
         layout.row().prop(options, "quality", expand=True)
         row = add_tall_row(layout, 1.4)
         row.operator(STRATALIFE_OT_render_still.bl_idname, icon="RENDER_STILL").quality = options.quality
@@ -46,7 +44,9 @@ class STRATALIFE_PT_output(FigurePanel):
         _draw_render_status(layout, context)
         row = layout.row(align=True)
         row.operator(STRATALIFE_OT_export_frame.bl_idname, text="Export Mesh...")
-        row.operator(STRATALIFE_OT_export_farm.bl_idname, text="For a Farm...").quality = options.quality
+        button = row.operator(STRATALIFE_OT_export_farm.bl_idname, text="For a Farm...")
+        button.quality = options.quality
+        button.video_format = options.video_format
 
 
 def _draw_render_status(layout: UILayout, context: Context) -> None:

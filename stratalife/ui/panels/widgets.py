@@ -2,7 +2,7 @@
 
 import textwrap
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import bpy
 from bpy.types import Context, UILayout
@@ -11,7 +11,8 @@ from ...errors import StratalifeError
 from ...recipe.schema import value_types
 from ...recipe.schema.recipe import get_setting
 from ...scene.figure.figure import Figure
-from ...scene.figure.inputs import get_data_collection_name
+from ...scene.figure.inputs import CAPTION_KEYS, get_data_collection_name
+from ...scene.figure.modifier import has_camera_drivers
 from ..context import get_active_figure
 from ..properties import get_properties
 from ..properties.fields import get_property_name
@@ -113,6 +114,23 @@ def draw_settings(layout: UILayout, figure: Figure, *keys: str) -> None:
             column.prop(properties, get_property_name(key))
 
 
+def get_input_slot(figure: Figure, key: str) -> tuple[Any, str]:
+    """Return the owner and the name of the property that edits an input.
+
+    Some inputs need the scene to follow, which a stand-in sees to. Once drivers do that, the input itself is drawn,
+    since it takes keyframes.
+    """
+    inputs = figure.inputs
+    has_drivers = key in inputs and (
+        has_camera_drivers(figure.object, inputs)
+        if key in CAPTION_KEYS
+        else key == "look.background" and inputs.is_animated(key)
+    )
+    if key in IMMEDIATE_KEYS and not has_drivers:
+        return get_properties(figure.object), get_property_name(key)
+    return inputs.get_slot(key)
+
+
 def draw_inputs(layout: UILayout, figure: Figure, *keys: str) -> None:
     """Draw inputs of the modifier, which act at once and take keyframes. Skip those that the figure's world lacks."""
     inputs = figure.inputs
@@ -121,12 +139,7 @@ def draw_inputs(layout: UILayout, figure: Figure, *keys: str) -> None:
         return
     column = layout.column(align=True)
     for setting in settings:
-        if setting.key in IMMEDIATE_KEYS:
-            owner = get_properties(figure.object)
-            name = get_property_name(setting.key)
-        else:
-            owner, name = inputs.get_slot(setting)
-
+        owner, name = get_input_slot(figure, setting.key)
         if isinstance(setting.value_type, value_types.DataName):
             collection_name = get_data_collection_name(setting.value_type)
             add_labelled_row(column, setting.label).prop_search(owner, name, bpy.data, collection_name, text="")

@@ -25,6 +25,7 @@ _START_KEYS = {
     "solid": ["start.region"],
     "pattern": ["start.fill"],
     "net": ["start.fill"],
+    "text": ["start.fill"],
 }
 
 

@@ -11,6 +11,7 @@ from ...recipe.schema.run_settings import STEP_SETTING_TYPES
 from ...recipe.worlds.registry import get_sides
 from ...recipe.worlds.world_type import Feature
 from ...scene.figure.figure import Figure
+from ...scene.film.playing import get_unextended_values
 from ...scene.presets import get_figure_preset
 
 _DRAFT_PROPERTY = "stratalife_draft"
@@ -27,6 +28,7 @@ class Draft:
         self.figure = figure
         recipe = figure.stored_recipe
         self._current_values = get_step_values_at(recipe, figure.generation) | {"world.size": get_sides(recipe)}
+        self._current_values |= get_unextended_values(figure)
         stored = figure.object.get(_DRAFT_PROPERTY)
         stored_edits = stored.to_dict() if stored else {}
         edits = {key: get_setting(key).read(value) for key, value in stored_edits.items()}
@@ -71,7 +73,9 @@ class Draft:
         because the cells are numbered differently or the kind of start is another.
         """
         figure = self.figure
-        recipe = figure.add_coloring(figure.stored_recipe).updated({**self.edits, "highlight.cells": []})
+        recipe = figure.add_coloring(figure.stored_recipe).updated(
+            {**get_unextended_values(figure), **self.edits, "highlight.cells": []}
+        )
         if figure.first_generation and not recipe.run.keep and "run.generations" not in self.edits:
             # Run has gone farther than fits in memory.
             recipe = recipe.updated({"run.generations": get_figure_preset(figure)[1].run.generations})

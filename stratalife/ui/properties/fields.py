@@ -1,6 +1,7 @@
 """Making Blender properties from the schema's settings, and connecting them to a figure's draft."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, cast
 
 import bpy
@@ -10,6 +11,7 @@ from ...errors import StratalifeError
 from ...recipe.schema import value_types
 from ...recipe.schema.recipe import Setting
 from ...scene.figure.figure import Figure
+from ...scene.presets import adjust_settings
 from .draft import Draft
 
 _PERCENTAGE_KEYS = {"run.spontaneous"}
@@ -19,6 +21,10 @@ _SOFT_MAXIMA = {
     "run.keep": 1000,
     "playback.speed": 30,
     "start.region": 100,
+    "start.scale": 2,
+    "playback.hold_start": 10,
+    "playback.hold_end": 10,
+    "playback.per_beat": 16,
 }
 
 
@@ -47,7 +53,7 @@ def make_setting_property(setting: Setting, **options: Any) -> Any:
 
     if setting.key in _PERCENTAGE_KEYS:
         options["subtype"] = "PERCENTAGE"
-    elif value_type.high == 1:
+    elif (value_type.low, value_type.high) == (0, 1):
         options["subtype"] = "FACTOR"
     return bpy.props.FloatProperty(precision=2, **options)
 
@@ -74,3 +80,9 @@ def make_draft_accessors(
 
     # Empty options leave out ANIMATABLE, which Blender sets by default.
     return {"get": get_value, "set": set_value, "options": set()}
+
+
+def apply_settings(draft: Draft, values: dict[str, Any]) -> None:
+    # A property cannot report an error, so an edit that cannot be made, as to a linked figure, is ignored.
+    with suppress(StratalifeError):
+        adjust_settings(draft.figure, bpy.context.scene, values)

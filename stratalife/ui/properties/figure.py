@@ -11,17 +11,16 @@ from ...formats.colors import hex_to_linear, linear_to_hex
 from ...recipe.presets.catalog import load_recipe
 from ...recipe.schema import value_types
 from ...recipe.schema.recipe import get_setting
-from ...recipe.schema.scene_settings import MAX_SHOTS, RESOLUTION_RANGE, SHOT_FIELDS
+from ...recipe.schema.scene_settings import RESOLUTION_RANGE, TIMING_NAMES
 from ...recipe.worlds.registry import WORLD_TYPES, get_sides
 from ...recipe.worlds.surface import OWN_MESH
 from ...recipe.worlds.world_type import Side
 from ...scene.figure.inputs import CAPTION_KEYS
-from ...scene.film.shots import get_shot_seconds
-from ...scene.presets import adjust_settings
 from ...scene.stage.render_settings import apply_render_settings, read_render_settings
 from .draft import Draft
-from .fields import get_display_scale, get_property_name, make_draft_accessors, make_setting_property
+from .fields import apply_settings, get_display_scale, get_property_name, make_draft_accessors, make_setting_property
 from .rule import RULE_PROPERTIES
+from .shots import SHOT_PROPERTIES
 
 MAX_PALETTE_COLORS = 12
 
@@ -40,6 +39,7 @@ _DRAFT_KEYS = [
     "run.generations",
     "run.keep",
 ]
+TIMING_KEYS = [f"playback.{name}" for name in TIMING_NAMES if name != "speed"]
 # Edits to these settings apply at once, through `adjust_settings`, which updates the mesh or the scene to match.
 IMMEDIATE_KEYS = [
     "look.finish",
@@ -49,6 +49,9 @@ IMMEDIATE_KEYS = [
     "family.source",
     "family.mixing",
     "playback.chart",
+    *TIMING_KEYS,
+    "film.fade",
+    "film.font",
 ]
 
 
@@ -123,12 +126,6 @@ def _make_speed_property() -> Any:
     return make_setting_property(get_setting("playback.speed"), **accessors)
 
 
-def _apply_settings(draft: Draft, values: dict[str, Any]) -> None:
-    # A property cannot report an error, so an edit that cannot be made, as to a linked figure, is ignored.
-    with suppress(StratalifeError):
-        adjust_settings(draft.figure, bpy.context.scene, values)
-
-
 def _make_immediate_property(key: str) -> Any:
     """Return the property for one of `IMMEDIATE_KEYS`."""
     setting = get_setting(key)
@@ -137,7 +134,7 @@ def _make_immediate_property(key: str) -> Any:
     def make_accessors(to_blender: Callable[[Any], Any], from_blender: Callable[[Any], Any]) -> dict[str, Any]:
         return make_draft_accessors(
             lambda draft: to_blender(draft.figure.get_setting(key)),
-            lambda draft, value: _apply_settings(draft, {key: from_blender(value)}),
+            lambda draft, value: apply_settings(draft, {key: from_blender(value)}),
             fallback=to_blender(setting.default),
         )
 
@@ -146,6 +143,14 @@ def _make_immediate_property(key: str) -> Any:
         return make_setting_property(setting, **make_accessors(options.index, lambda index: options[index]))
     if isinstance(value_type, value_types.Color):
         return _make_color_property(setting.label, setting.tooltip, make_accessors(hex_to_linear, linear_to_hex))
+    if isinstance(value_type, value_types.Number):
+        return make_setting_property(setting, **make_accessors(float, lambda value: round(value, 4)))
+    if isinstance(value_type, value_types.Integer):
+        return make_setting_property(setting, **make_accessors(int, int))
+    if isinstance(value_type, value_types.Text):
+        subtype: Any = "FILE_PATH" if key == "film.font" else "NONE"
+        accessors = make_accessors(str, str)
+        return bpy.props.StringProperty(name=setting.label, description=setting.tooltip, subtype=subtype, **accessors)
     return bpy.props.BoolProperty(name=setting.label, description=setting.tooltip, **make_accessors(bool, bool))
 
 
@@ -162,40 +167,10 @@ def _make_palette_property(index: int) -> Any:
 
     def write(draft: Draft, color: Sequence[float]) -> None:
         palette = draft.figure.stored_recipe.family.palette
-        _apply_settings(draft, {"family.palette": [*palette[:index], linear_to_hex(color), *palette[index + 1 :]]})
+        apply_settings(draft, {"family.palette": [*palette[:index], linear_to_hex(color), *palette[index + 1 :]]})
 
     accessors = make_draft_accessors(read, write, fallback=(0, 0, 0))
     return _make_color_property("Founder Color", get_setting("family.palette").tooltip, accessors)
-
-
-def _make_shots_property(field: str, label: str, tooltip: str, read_field: Callable[[dict[str, Any]], float]) -> Any:
-    """Return an array property that holds one field of every shot, padded with zeros to `MAX_SHOTS`."""
-
-    def read(draft: Draft) -> list[float]:
-        values = [read_field(shot) for shot in draft.figure.object_settings["film.shots"]]
-        return values + [0.0] * (MAX_SHOTS - len(values))
-
-    def write(draft: Draft, values: Sequence[float]) -> None:
-        shots = []
-        for shot, value in zip(draft.figure.object_settings["film.shots"], values, strict=False):
-            rounded = round(value, 2)
-            # Blender passes the whole array. A shot that was not edited must not have its default written into it.
-            shots.append(shot if rounded == read_field(shot) else shot | {field: rounded})
-        _apply_settings(draft, {"film.shots": shots})
-
-    value_type = SHOT_FIELDS[field]
-    assert isinstance(value_type, value_types.Number)
-    return bpy.props.FloatVectorProperty(
-        name=label,
-        description=tooltip,
-        size=MAX_SHOTS,
-        min=value_type.low,
-        max=value_type.high,
-        soft_max=30,
-        step=50,
-        precision=1,
-        **make_draft_accessors(read, write, fallback=[0.0] * MAX_SHOTS),
-    )
 
 
 def _make_render_property(key: str, property_type: Callable[..., Any], **options: Any) -> Any:
@@ -215,10 +190,7 @@ class FigureProperties(bpy.types.PropertyGroup):
     __annotations__ = {
         **{get_property_name(key): _make_draft_property(key) for key in _DRAFT_KEYS},
         **{get_property_name(key): _make_immediate_property(key) for key in IMMEDIATE_KEYS},
-        "shot_seconds": _make_shots_property("seconds", "Seconds", "How long the shot lasts", get_shot_seconds),
-        "shot_holds": _make_shots_property(
-            "hold", "Hold", "For how many seconds its last picture stays", lambda shot: shot.get("hold", 0)
-        ),
+        **SHOT_PROPERTIES,
         "resolution": _make_render_property(
             "render.resolution",
             bpy.props.IntVectorProperty,

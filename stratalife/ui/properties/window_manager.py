@@ -2,7 +2,7 @@
 
 import bpy
 
-from ..operators.render import quality_property
+from ..operators.render import quality_property, video_format_property
 from ..previews.patterns import list_pattern_items
 from ..previews.presets import list_preset_items
 
@@ -23,3 +23,7 @@ class WindowManagerProperties(bpy.types.PropertyGroup):
         name="Search Neighbourhoods Too", description="Let Find Rules change which neighbours count"
     )
     quality: quality_property()  # type: ignore[valid-type]
+    video_format: video_format_property()  # type: ignore[valid-type]
+    shot_index: bpy.props.IntProperty(  # type: ignore[valid-type]
+        name="Shot", description="Show this shot's camera and caption", min=0
+    )

@@ -124,3 +124,60 @@ def test_founders_take_a_pictures_colours(scene, tmp_path):
     first = arrays["generation"] == 0
     assert (arrays["family"][first, 0] > 0.9).tolist() == (arrays["coordinates"][first, 0] < 0).tolist()
     assert figure.object.data.attributes["family"].data[-1].color[:3] == tuple(arrays["family"][-1])
+
+
+def measure_start(figure):
+    """Return the lowest and the highest coordinates of the first cells."""
+    cells = np.array(blender.life_of(figure.object).alive(0))
+    return cells.min(axis=0), cells.max(axis=0)
+
+
+def test_text_has_a_size_a_position_and_lines_and_is_set_again_on_a_new_board(scene):
+    ops.new_plane()
+    figure = Figure(bpy.context.object)
+    figure.object.stratalife.run_generations = 1
+    ops.start_from_text(text="HI", line_2="HI", scale=0.5, x=0.4, y=0.4, fill=0.9)
+    low, high = measure_start(figure)
+    assert ((low + high) / 2, (high - low).max()) == (pytest.approx([9.5, -10.5], abs=1), pytest.approx(22, abs=1))
+    figure.object.stratalife.width = figure.object.stratalife.depth = 100
+    ops.restart()
+    np.testing.assert_allclose(measure_start(figure), (2 * low, 2 * high), atol=2)
+    assert (figure.recipe.start.text, figure.recipe.start.fill) == ("HI\nHI", 0.9)
+
+
+def test_a_recipe_whose_text_was_edited_gets_new_letters_in_blender_and_an_error_without(scene):
+    recipe = api.load_recipe("title", {"start.text": "I", "run.generations": 0})
+    with pytest.raises(StratalifeError, match="only Blender draws letters"):
+        api.simulate(recipe)
+    low, high = measure_start(Figure(blender.create_figure(recipe)))
+    assert (high - low)[0] < (high - low)[1] / 3
+
+
+def test_letters_with_too_few_cells_get_advice(scene):
+    globe = api.load_recipe()
+    blender.start_from_text(globe, "LIFE")
+    with pytest.warns(UserWarning, match="hard to read.*times as wide"):
+        blender.start_from_text(globe, "STRATALIFE")
+    with pytest.raises(StratalifeError, match=r"(too long|fewer letters)"):
+        blender.start_from_text(globe, "ABC" * 1000)
+
+
+@pytest.mark.parametrize("size", [50, 160])
+def test_a_logos_colours_lie_on_its_cells(size):
+    logo = np.zeros((300, 400, 4))
+    logo[100:200, 80:140] = (1, 0, 0, 1)
+    logo[100:200, 140:320] = (0, 0, 1, 1)
+    board = api.load_recipe("life-2d", {"world.size": size, "run.generations": 0, "start.scale": 0.9, "start.x": 0.1})
+    arrays = api.simulate(api.color_from_pixels(api.start_from_pixels(board, logo), logo)).arrays()
+    x = arrays["coordinates"][:, 0]
+    share = (x - x.min() + 0.5) / (np.ptp(x) + 1)
+    assert (arrays["family"][share < 0.21] == (1, 0, 0)).all()
+    assert (arrays["family"][share > 0.29] == (0, 0, 1)).all()
+
+
+def test_blenders_own_frame_rate_retimes_a_film(scene):
+    ops.new_plane()
+    ops.add_shot(shot="growth")
+    scene.render.fps = 60
+    bpy.context.view_layer.update()
+    assert scene.frame_end == 8 * 60

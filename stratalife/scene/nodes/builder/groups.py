@@ -12,11 +12,11 @@ from bpy.types import ID, NodeTree
 from ... import compat
 from ...ownership import Ledger, is_editable
 from .layout import arrange_nodes
-from .parts import MARK, Fingerprints
+from .parts import FONT, MARK, Fingerprints
 from .sockets import Socket, build_in, connect, get_current_tree, get_socket_type, node
 
 # Raise this with any change to a tree or material, so that new figures do not reuse older ones.
-VERSION = 3
+VERSION = 4
 
 _fingerprints: ContextVar[Fingerprints | None] = ContextVar("fingerprints", default=None)
 """Shared by the parts of one build, which would otherwise each go over all the groups that they use."""
@@ -192,7 +192,7 @@ def _find_or_build(collection: Any, key: str, name: str, build: Callable[[_Data]
 
 def _find_unedited(collection: Iterable[_Data], mark: str, fingerprints: Fingerprints) -> _Data | None:
     # Found by a mark and not by name: users rename things, and names clash when files are appended.
-    marked = [data for data in collection if data.get(MARK) == mark and is_editable(data)]
+    marked = [data for data in collection if data.get(MARK) == mark and is_editable(data) and data.get(FONT) is None]
     # A copy has the mark too, but not the name that its original was given.
     originals = [data for data in marked if Ledger(data).is_ours("name")] or marked
     return next(filter(fingerprints.is_unedited, sorted(originals, key=lambda data: data.session_uid)), None)

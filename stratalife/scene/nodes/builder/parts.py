@@ -13,6 +13,8 @@ from ...untyped import get_animation_data
 
 MARK = "stratalife_part"
 """The custom property that says which function built a group or material, and ends with the VERSION."""
+FONT = "stratalife_font"
+"""On a copy of a group that was made to give it a font: the font's path, as the user gave it."""
 
 # Another Blender converts the nodes as it reads them, so a fingerprint holds only for the version that took it.
 _FINGERPRINT = "nodes in {}.{}".format(*bpy.app.version)
@@ -60,6 +62,7 @@ class Fingerprints:
         ]
         return [
             *description,
+            *filter(None, [part.get(FONT)]),
             bool(animation and (animation.action or animation.drivers)),
             [(item.name, self._read_default(item)) for item in tree.interface.items_tree],
             [(name, self._describe_node(node)) for name, node in nodes if node.type != "FRAME"],

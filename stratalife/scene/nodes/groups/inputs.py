@@ -8,9 +8,7 @@ from ....recipe.schema import value_types
 from ....recipe.schema.recipe import Setting, get_setting
 from ...figure.input_keys import write_input_identifiers
 from ...figure.inputs import (
-    BAKING,
-    CAMERA_INPUTS,
-    HISTORY_INPUTS,
+    HIDDEN_INPUTS,
     PRESENT,
     SKIN_OBJECT,
     as_setting,
@@ -26,6 +24,7 @@ _SOCKET_TYPES = {
     value_types.Choice: "Menu",
     value_types.Color: "Color",
     value_types.Direction: "Vector",
+    value_types.Text: "String",
 }
 
 
@@ -33,13 +32,13 @@ class TreeInputs:
     """Declares the inputs of a figure's tree. `inputs[key]` is the socket that holds a setting."""
 
     def __init__(self, tree: NodeTree, world: str) -> None:
-        self._tree = tree
+        self.tree = tree
         self._identifiers: dict[str, str] = {}
         self._menu_indices: dict[str, Socket] = {}
 
         tree.interface.new_socket("History", socket_type="NodeSocketGeometry")
         self._add_input(PRESENT)
-        for setting in [*HISTORY_INPUTS, BAKING, *CAMERA_INPUTS.values()]:
+        for setting in HIDDEN_INPUTS:
             self._add_input(setting).hide_in_modifier = True
         if world in SKIN_OBJECT.worlds:
             self._add_input(SKIN_OBJECT).hide_in_modifier = True
@@ -60,7 +59,7 @@ class TreeInputs:
             return socket
         if setting.key not in self._menu_indices:
             # The switch is shared, so it goes in the figure's own tree even if an inner group asks first.
-            with build_in(self._tree):
+            with build_in(self.tree):
                 self._menu_indices[setting.key] = _convert_menu_to_index(socket, setting.value_type.options)
         return self._menu_indices[setting.key]
 
@@ -71,7 +70,7 @@ class TreeInputs:
     def _add_input(self, setting: Setting, panel: NodeTreeInterfacePanel | None = None) -> NodeTreeInterfaceSocket:
         value_type = setting.value_type
         # The stubs cannot tell which class of socket each type gives.
-        interface: Any = self._tree.interface
+        interface: Any = self.tree.interface
         item = interface.new_socket(
             setting.label, description=setting.tooltip, socket_type=_get_socket_type(setting), parent=panel
         )

@@ -5,6 +5,7 @@ from ...figure.storage import Highlight
 from ..builder import geometry
 from ..builder.geometry import (
     attribute,
+    delete,
     index,
     join,
     position,
@@ -31,7 +32,7 @@ def _wrap_offset() -> Socket:
 
 @group
 def link_ranges(
-    history: Geometry, present: Float, oldest: Float, viewport_links: Int, draft: Bool
+    history: Geometry, present: Float, stagger: Float, oldest: Float, viewport_links: Int, draft: Bool
 ) -> dict[str, Socket]:
     """Which links to draw. The newest are curved; the rest are too short to show a curve.
 
@@ -41,7 +42,7 @@ def link_ranges(
     end = first_link(history, ceil(present) + 1)
     first = minimum(first_link(history, floor(oldest) + 2), end)
     exact = switch(draft, first, maximum(first, end - floor(viewport_links * 0.75)))
-    still_easing = first_link(history, floor(present) - 2)
+    still_easing = first_link(history, floor(present - stagger) - 2)
     curved = maximum(first, minimum(end - switch(draft, 120_000.0, 7_000.0), still_easing))
     exact = minimum(exact, curved)
     stride = maximum(ceil((exact - first) / (viewport_links * 0.25)), 1)
@@ -122,18 +123,24 @@ def curved_links(history: Geometry, lines: Geometry, present: Float, eased: Bool
 
 @group
 def gather_links(
-    history: Geometry, present: Float, oldest: Float, eased: Bool, viewport_links: Int, draft: Bool, detail: Float
-) -> dict[str, Socket]:
-    """The links on display as curves: the near ones, of `detail` points each, and the deep ones."""
-    ranges = link_ranges(history, present, oldest, viewport_links, draft)
-    sampled = link_lines(history, ranges["First"], ranges["Exact"], ranges["Stride"], 2, present, oldest)
-    deep = link_lines(history, ranges["Exact"], ranges["Curved"], 1, 2, present, oldest)
-    points = switch(eased, 2.0, detail)
-    near = link_lines(history, ranges["Curved"], ranges["End"], 1, points, present, oldest)
-    return {
-        "Near": curved_links(history, near, present, eased),
-        "Deep": straight_links(history, join(sampled, deep), eased),
-    }
+    history: Geometry, present: Float, stagger: Float, shown: Float, oldest: Float, eased: Bool, viewport_links: Int,
+    draft: Bool, detail: Float, keep_origin: Bool,
+) -> dict[str, Socket]:  # fmt: skip
+    """The links on display as curves: the near ones, of `detail` points each, and the deep ones.
+
+    `shown` is as in `living_records`. With `keep_origin`, each link has its parent's record as `origin`.
+    """
+    ranges = link_ranges(history, present, stagger, oldest, viewport_links, draft)
+    sampled = link_lines(history, ranges["First"], ranges["Exact"], ranges["Stride"], 2, shown, oldest)
+    deep = join(sampled, link_lines(history, ranges["Exact"], ranges["Curved"], 1, 2, shown, oldest))
+    near = link_lines(history, ranges["Curved"], ranges["End"], 1, switch(eased, 2.0, detail), shown, oldest)
+    child_generation = sample_index(history, attribute("generation", "INT"), attribute("record", "INT"))
+    near = switch(stagger > 0, near, delete(near, child_generation > shown + 1, "CURVE"))
+    deep, near = (
+        switch(keep_origin, lines, store_attributes(lines, "CURVE", origin=attribute("parent", "INT")))
+        for lines in (deep, near)
+    )
+    return {"Near": curved_links(history, near, shown, eased), "Deep": straight_links(history, deep, eased)}
 
 
 @group

@@ -14,6 +14,7 @@ from typing import cast
 
 from ..builder.geometry import (
     attribute,
+    delete,
     index,
     points,
     position,
@@ -87,18 +88,21 @@ def gather_records(history: Geometry, first: Float, end: Float, present: Float, 
 
 
 @group
-def living_records(history: Geometry, present: Float, longest_decay: Float, trail: Float) -> Socket:
+def living_records(
+    history: Geometry, present: Float, stagger: Float, shown: Float, longest_decay: Float, trail: Float
+) -> Socket:
     """The cells of the present, with those that are decaying or leave a trail.
 
     Their weight is how far they have swollen or shrunk, and `faded` goes from 0 for the living to 1.
+    `shown` is a field of the generation on display, which lags behind the present by up to `stagger`.
     """
-    first = first_record(history, floor(present) - maximum(longest_decay, trail))
-    cloud = gather_records(history, first, first_record(history, ceil(present) + 1), present, False)
+    first = first_record(history, floor(present - stagger) - maximum(longest_decay, trail))
+    cloud = gather_records(history, first, first_record(history, ceil(present) + 1), shown, False)
     survives = sample_index(history, attribute("survives", "BOOLEAN"), first + index())
     newborn = sample_index(history, attribute("newborn", "BOOLEAN"), first + index())
     decay = sample_index(history, attribute("decay", "INT"), first + index())
 
-    age = present - attribute("generation")
+    age = shown - attribute("generation")
     fade_length = maximum(decay, trail)
     remaining = clamp((fade_length + 1 - age) / fade_length)
     dying = smoothstep(0, 1, age)
@@ -107,7 +111,8 @@ def living_records(history: Geometry, present: Float, longest_decay: Float, trai
     area = switch(age < 0, area_after_birth, area_before_birth)
     faded = (1 - survives) * (fade_length > 0) * dying * (1 - 0.7 * remaining)
     # Easing the area and not the width keeps the picture's brightness steady.
-    return store_attributes(cloud, weight=sqrt(area), faded=faded, passing=survives * dying)
+    cells = store_attributes(cloud, weight=sqrt(area), faded=faded, passing=survives * dying)
+    return switch(stagger > 0, cells, delete(cells, maximum(age < -1, age > fade_length + 1)))
 
 
 @group
@@ -124,7 +129,7 @@ def handed_on(cells: Geometry, present: Float) -> Socket:
 
 
 @group
-def past_records(history: Geometry, present: Float, oldest: Float, eased: Bool, most: Float) -> Socket:
+def past_records(history: Geometry, present: Float, shown: Float, oldest: Float, eased: Bool, most: Float) -> Socket:
     """The newest cells of earlier generations.
 
     `most` is the largest number of cells to gather.
@@ -132,5 +137,5 @@ def past_records(history: Geometry, present: Float, oldest: Float, eased: Bool, 
     end = first_record(history, present)
     first = clamp(first_record(history, floor(oldest) + 1), end - most, end)
     generation = attribute("generation")
-    weight = clamp(present - generation) * clamp(generation - oldest)
-    return store_attributes(gather_records(history, first, end, present, eased), weight=weight)
+    weight = clamp(shown - generation) * clamp(generation - oldest)
+    return store_attributes(gather_records(history, first, end, shown, eased), weight=weight)

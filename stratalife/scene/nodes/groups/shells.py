@@ -26,6 +26,9 @@ class Shells:
     def compute_radius(self, generation: Socket) -> Socket:
         return shell_radius(maximum(generation - self._shift, -1), self.present, self.steepness)
 
+    def find_generation(self, radius: Socket) -> Socket:
+        return (self.present + 1) * radius ** (1 / self.steepness) - 1 + self._shift
+
     def find_smallest(self, min_radius: Socket) -> Socket:
         """Return the generation before which shells are too small to draw."""
-        return minimum((self.present + 1) * min_radius ** (1 / self.steepness) - 2, self.present - 2) + self._shift
+        return minimum(self.find_generation(min_radius) - 1, self.present - 2 + self._shift)

@@ -1,7 +1,7 @@
 """The flat game: a board with the present on it, and its history hanging below in a box."""
 
 from ....recipe.worlds.plane import HORIZON_PER_BOARD_CELL, MAX_BOARD_HORIZON, MIN_BOARD_HORIZON, PlaneType
-from ...figure.inputs import KEEP, SIDES
+from ...figure.inputs import FIRST_GENERATION, KEEP, SIDES
 from ...nodes.builder.geometry import (
     attribute,
     delete,
@@ -53,9 +53,17 @@ class PlaneTree(StackedTree):
     def compute_oldest_visible(self) -> Socket:
         return switch(self.is_flat, self.present - self.horizon - 1, self.present - 0.001)
 
+    def to_unit_space(self, place: Socket) -> Socket:
+        return (place - self.board["Middle"]) * vector(self.cell_width, self.cell_width, 0)
+
     def compute_position(self) -> Socket:
-        horizontal = (position() - self.board["Middle"]) * vector(self.cell_width, self.cell_width, 0)
-        return horizontal + vector(0, 0, (attribute("depth") - 0.5) * self.height)
+        return self.to_unit_space(position()) + vector(0, 0, (attribute("depth") - 0.5) * self.height)
+
+    def compute_captioned_generation(self) -> Socket:
+        """In a dive, it is the generation just below the camera, so that the dive ends on the floor's."""
+        depth = clamp((self.locate_camera().xyz()[2] - 2 * self.inputs["view.clearance"]) / self.height + 0.5)
+        passed = maximum(self.present - (1 - depth) * self.span, self.inputs[FIRST_GENERATION])
+        return switch(self.inputs["view.clearance"] > self.is_flat, self.present, passed)
 
     def compute_link_radius(self) -> Socket:
         return mix(0.45, 1, attribute("depth")) * 0.0021 * (50 / self.board["Side"]) ** 0.6

@@ -9,10 +9,15 @@ from ...film.poses import Pose
 from ...stage.camera import angles_to_direction
 from ..camera_moves import StackedCameraMoves
 
+_LAST_DISTANCE = 0.42
+_FIRST_SHELL_RADIUS = 0.17
+"""Where a dive leaves the camera and the first generation, in the globe's radii."""
+
 
 class SphereCameraMoves(StackedCameraMoves):
     ancestry_horizons = 2.5
     aims_dive_early = True
+    dive_clearance = _LAST_DISTANCE - _FIRST_SHELL_RADIUS
 
     def get_closed_pose(self) -> Pose:
         return {"view.window": 0}
@@ -27,8 +32,8 @@ class SphereCameraMoves(StackedCameraMoves):
         (radius,) = compute_shell_radii(np.array([held.start]), max(held[-1], held.start + 1), pose["view.horizon"], 1)
         return {
             **pose,
-            "view.gradient": np.clip(math.log(0.17) / math.log(radius), 0.25, 8),
-            "distance": 0.42 * self.subject.scale,
+            "view.gradient": np.clip(math.log(_FIRST_SHELL_RADIUS) / math.log(radius), 0.25, 8),
+            "distance": _LAST_DISTANCE * self.subject.scale,
             **self._find_clearest_angles(around, self.home["up"]),
             **self.get_open_pose(),
         }

@@ -3,7 +3,7 @@
 import math
 
 from ....recipe.worlds.sphere import HORIZON_PER_CELL, SphereType
-from ...figure.inputs import SIDES
+from ...figure.inputs import FIRST_GENERATION, SIDES
 from ...nodes.builder.geometry import (
     attribute,
     delete,
@@ -25,6 +25,7 @@ from ...nodes.builder.maths import (
     dot,
     length,
     maximum,
+    minimum,
     mix,
     normalize,
     smoothstep,
@@ -88,6 +89,12 @@ class SphereTree(StackedTree):
 
     def compute_position(self) -> Socket:
         return normalize(position()) * attribute("depth")
+
+    def compute_captioned_generation(self) -> Socket:
+        """In a dive, it is the generation whose shell is passing out of sight, at the edge of the clearance."""
+        radius = maximum(length(self.locate_camera()) - self.inputs["view.clearance"], 0)
+        passed = maximum(self.shells.find_generation(radius), self.inputs[FIRST_GENERATION])
+        return switch(self.inputs["view.clearance"] > 0, self.present, minimum(passed, self.present))
 
     def compute_cell_axes(self) -> tuple[Socket, Socket, Socket]:
         axes = sphere_cell_axes(self.inputs[_SIZE])

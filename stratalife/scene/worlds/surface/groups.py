@@ -1,11 +1,10 @@
-"""The surface's node groups: tiles of each shape, links that remember their parents, and following a source."""
+"""The surface's node groups: tiles of each shape, and following a source."""
 
 import math
 
 from ...nodes.builder.geometry import (
     attribute,
     index,
-    join,
     position,
     sample_index,
     set_position,
@@ -13,12 +12,11 @@ from ...nodes.builder.geometry import (
     store_attributes,
     switch,
 )
-from ...nodes.builder.groups import Bool, Float, Geometry, Int, Vector, group
+from ...nodes.builder.groups import Bool, Float, Geometry, Vector, group
 from ...nodes.builder.maths import absolute, cos, cross, length, maximum, normalize, vector
 from ...nodes.builder.sockets import Socket, node
 from ...nodes.builder.sockets import math as scalar_math
 from ...nodes.groups.cells import combine_axes
-from ...nodes.groups.links import curved_links, link_lines, link_ranges, straight_links
 from .formulas import polygon_distance
 
 TILE_CORNERS = (3, 4, 5, 6, 12)
@@ -40,19 +38,6 @@ def polygon_tile(corners: Float, solid: Bool) -> Socket:
     swollen = outline * length(flat) ** 0.25 + vector(0, 0, z / maximum(absolute(z), 1e-4) ** 0.5 * 0.3 + 0.1)
     slab = set_position(node("GeometryNodeMeshUVSphere", corners * 8, 10, 1.0), swollen)
     return shade_smooth(switch(solid, disc, slab))
-
-
-@group
-def surface_link_curves(
-    history: Geometry, present: Float, oldest: Float, eased: Bool, viewport_links: Int, draft: Bool, detail: Float
-) -> dict[str, Socket]:
-    """As Gather Links, but each link keeps its parent's record as `origin`."""
-    ranges = link_ranges(history, present, oldest, viewport_links, draft)
-    sampled = link_lines(history, ranges["First"], ranges["Exact"], ranges["Stride"], 2, present, oldest)
-    deep = join(sampled, link_lines(history, ranges["Exact"], ranges["Curved"], 1, 2, present, oldest))
-    near = link_lines(history, ranges["Curved"], ranges["End"], 1, switch(eased, 2.0, detail), present, oldest)
-    deep, near = (store_attributes(lines, "CURVE", origin=attribute("parent", "INT")) for lines in (deep, near))
-    return {"Near": curved_links(history, near, present, eased), "Deep": straight_links(history, deep, eased)}
 
 
 @group

@@ -24,7 +24,7 @@ from ...nodes.groups.inputs import TreeInputs
 from ...nodes.groups.shells import Shells
 from ..stacked_tree import StackedTree
 from .formulas import surface_cover
-from .groups import TILE_CORNERS, followed_skin, get_vector, polygon_tile, surface_link_curves
+from .groups import TILE_CORNERS, followed_skin, get_vector, polygon_tile
 from .materials import FACE_POINTS, FACE_SKIN, FACE_SOLIDS, FACE_TILES, SURFACE_DIMMED, SURFACE_LINKS
 
 TILE_LIFT = 0.08
@@ -39,6 +39,7 @@ class SurfaceTree(StackedTree):
     cell_materials = FACE_TILES, FACE_SOLIDS, FACE_SOLIDS, FACE_POINTS
     link_materials = SURFACE_LINKS, SURFACE_DIMMED
     present_depth = _PRESENT_DEPTH
+    needs_link_origins = True
 
     def __init__(self, inputs: TreeInputs) -> None:
         super().__init__(inputs)
@@ -64,9 +65,11 @@ class SurfaceTree(StackedTree):
     def compute_oldest_visible(self) -> Socket:
         return self.shells.find_smallest(self.inputs["view.smallest_shell"])
 
-    def gather_link_curves(self, oldest: Socket, detail: Socket) -> Socket:
-        max_links = self.inputs["view.viewport_links"]
-        return surface_link_curves(self.history, self.present, oldest, self.eased, max_links, self.is_draft, detail)
+    def to_unit_space(self, place: Socket) -> Socket:
+        return (place - self.middle) / self.radius
+
+    def locate_camera(self) -> Socket:
+        return rotate_vector(self.to_unit_space(scene_camera()["Location"]), self.turn, invert=True)
 
     def compute_position(self) -> Socket:
         """A point of a link lies between what its parent and its child would give."""
@@ -76,7 +79,7 @@ class SurfaceTree(StackedTree):
         parent_share = clamp(
             sample_index(self.history, attribute("generation", "INT"), child) - attribute("generation")
         )
-        on_surface = (position() - self.middle) / self.radius
+        on_surface = self.to_unit_space(position())
 
         normal, parent_normal = (
             self._read_face(self.rest_skin, get_vector("outward"), record) for record in (child, parent)

@@ -1,7 +1,7 @@
 """Life in 3D: the present as a cloud of cells, whose colour and size show their depth."""
 
 from ....recipe.worlds.volume import ANCESTRY_GENERATIONS, VolumeType
-from ...figure.inputs import FIRST_PICKED, LAST_PICKED, LONGEST_DECAY, SIDES
+from ...figure.inputs import FIRST_PICKED, LAST_PICKED, SIDES
 from ...figure.storage import Highlight
 from ...nodes.builder.geometry import (
     as_instances,
@@ -35,14 +35,14 @@ from ...nodes.builder.maths import (
 )
 from ...nodes.builder.sockets import FloatOrSocket, Socket, node
 from ...nodes.formulas.spectrum import deepened
-from ...nodes.groups.captions import input_string
 from ...nodes.groups.cells import place_variants
 from ...nodes.groups.halo import aura
 from ...nodes.groups.inputs import TreeInputs
 from ...nodes.groups.lattice import frame, middle
 from ...nodes.groups.links import curved_links, lit_lines
-from ...nodes.groups.records import first_link, living_records
+from ...nodes.groups.records import first_link
 from ...nodes.groups.strands import parent_generation, prune
+from ...nodes.groups.text import input_string
 from ...nodes.materials.parts import LIT_LINKS
 from ..tree import FigureTree
 from .exposure import exposed_cells
@@ -66,8 +66,8 @@ class VolumeTree(FigureTree):
         self.cell_width = 2 / maximum(maximum(width, depth), height)
         self.half = self.sides * (self.cell_width / 2)
         self.middle = middle(self.sides)
-        self.position = (position() - self.middle) * self.cell_width
-        self.living = living_records(self.history, self.present, inputs[LONGEST_DECAY], inputs["view.trail"])
+        self.position = self.to_unit_space(position())
+        self.living = self.gather_living(inputs["view.trail"])
         population = sum_field(self.living, attribute("weight") ** 2)
         self.mass = smoothstep(100, 1500, population)
         """From 0 to 1. It takes many cells to make a body and a core."""
@@ -77,6 +77,9 @@ class VolumeTree(FigureTree):
         self.layer = absolute(self.slice_normal) * inputs["view.layer"]
         self.sliced_away = dot(position() - self.layer, self.slice_normal) - 0.25
         """A field of the unplaced position that is above 0 in front of the sliced layer."""
+
+    def to_unit_space(self, place: Socket) -> Socket:
+        return (place - self.middle) * self.cell_width
 
     def build_body(self) -> list[Socket]:
         picked = set_position(self._apply_slice(self.gather_picked(-1.0, False)), self.position)
@@ -195,7 +198,7 @@ class VolumeTree(FigureTree):
 
         first = first_link(self.history, floor(oldest) + 1)
         end = first_link(self.history, ceil(newest) + 1)
-        curves = curved_links(self.history, lit_lines(self.history, first, end), self.present, False)
+        curves = curved_links(self.history, lit_lines(self.history, first, end), self.shown, False)
         recency = clamp((attribute("generation") - oldest) / (newest - oldest))
         curves = store_attributes(self._apply_slice(curves), depth=recency, highlight=float(Highlight.LIT))
 

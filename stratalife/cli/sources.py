@@ -1,13 +1,16 @@
-"""The surface that --mesh and --cells ask for. It is read by Blender's importers."""
+"""The parts of a recipe that only Blender can read: the surface of --mesh and --cells, and the letters of --text."""
 
 from pathlib import Path
 
 from ..errors import prefix_errors
 from ..recipe.schema.recipe import Recipe
 from ..recipe.starts.surfaces import replace_surface
+from ..scene.sources import draw_letters
 from ..scene.worlds.surface.remesh import remesh
 from ..scene.worlds.surface.sources import read_mesh_file
 from .progress import run_with_progress_bar
+
+__all__ = ["draw_letters", "use_mesh_file"]
 
 
 def use_mesh_file(recipe: Recipe, path: Path, cell_count: int | None) -> Recipe:
