@@ -22,3 +22,13 @@ def test_a_surface_and_a_span_open_whole_and_go_on(name, generations):
     figure.extend(generations[-1] + 3)
     whole = api.simulate(figure.recipe.updated({"run.keep": 0}))
     assert api.blender.life_of(figure.object).alive() == whole.alive() != []
+
+
+@pytest.mark.thorough
+def test_a_surface_keeps_its_skin_when_a_new_setting_brings_it_up_to_date():
+    open_scene(Path(__file__).with_name("trees-3.blend"))
+    figure = Figure(bpy.data.objects["Life Surface"])
+    before = {name: len(pieces) for name, pieces in parts(figure).items()}
+    figure.adjust({"view.clearance": 0.1})
+    figure.check()
+    assert (figure.is_outdated, len(parts(figure))) == (False, len(before))

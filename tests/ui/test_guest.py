@@ -11,8 +11,12 @@ from stratalife.ui.context import activate_object
 
 ops = bpy.ops.stratalife
 RESOLUTION = {"scene.render.resolution_x", "scene.render.resolution_y"}
-FILM = {"scene.camera"}
-ASKED_FOR = {"set_format": RESOLUTION, **dict.fromkeys(["add_shot", "tell_story", "key_film", "move_shot"], FILM)}
+MARKERS = {f"scene.timeline_markers[{index}].{name}" for index in range(1, 6) for name in ("name", "frame", "camera")}
+FILM = {"scene.camera", "scene.timeline_markers", *MARKERS}
+ASKED_FOR = {
+    "set_format": RESOLUTION,
+    **dict.fromkeys(["add_shot", "open_shot", "tell_story", "key_film", "move_shot"], FILM),
+}
 MOVE_THE_PLAYHEAD = {"step", "rewind", "go_to_generation", "pause", "select_records"}
 NEED_A_WINDOW = {"run", "render_stop", "show_look", "cut_from_here", "use_tool", "paste_pattern"}
 """The tests in `installed` press these."""

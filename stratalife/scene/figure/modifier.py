@@ -19,6 +19,7 @@ from .inputs import (
     HISTORY_INPUTS,
     PRESENT,
     SHOT_INPUTS,
+    SKIN_OBJECT,
     ModifierInputs,
     list_input_settings,
 )
@@ -53,7 +54,9 @@ def set_up_modifier(owner: Object, recipe: Recipe) -> None:
     keys_by_old_path = {}
     if modifier:
         old_inputs = ModifierInputs(modifier)
-        for setting in filter(old_inputs.__contains__, [PRESENT, *HISTORY_INPUTS, *SHOT_INPUTS, *settings]):
+        for setting in filter(
+            old_inputs.__contains__, [PRESENT, *HISTORY_INPUTS, *SHOT_INPUTS, SKIN_OBJECT, *settings]
+        ):
             values[setting] = old_inputs[setting]
             # A name can belong to a linked and a local data-block, and a hex code rounds a colour.
             if isinstance(setting.value_type, DataName | Color):
@@ -72,9 +75,11 @@ def set_up_modifier(owner: Object, recipe: Recipe) -> None:
 
     new_inputs = ModifierInputs(modifier)
     for setting, value in values.items():
-        new_inputs[setting] = value
+        if setting in new_inputs:
+            new_inputs[setting] = value
     for key, value in exact_values.items():
-        compat.set_input(modifier, new_inputs.identifiers[key], value)
+        if key in new_inputs.identifiers:
+            compat.set_input(modifier, new_inputs.identifiers[key], value)
     new_paths = {key: compat.get_input_path(modifier, identifier) for key, identifier in new_inputs.identifiers.items()}
     move_fcurves(owner, {path: new_paths.get(key) for path, key in keys_by_old_path.items()})
     if has_camera_drivers(owner, new_inputs):

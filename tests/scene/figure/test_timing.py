@@ -56,14 +56,11 @@ def test_generations_fall_on_the_users_markers(make, scene):
 def test_a_loop_ends_one_frame_before_its_first_picture(make, scene):
     figure = make(**PULSAR, run_generations=60, playback_mode="loop")
     assert (scene.frame_end, figure.playback.notice) == (12, "")
-    scene.frame_set(1)
-    first = vertices(figure, "Box Links")
-    scene.frame_set(12, subframe=0.9999)
-    last = vertices(figure, "Box Links")
+    assert list_shown(figure, scene, [1, 12, 13]) == [52, 54.75, 52]
+    figure.object.animation_data_clear()
+    first, last = (figure.show(generation) or vertices(figure, "Hanging Links") for generation in (52, 55))
     assert len(first) > 1000
-    np.testing.assert_allclose(
-        [last.mean(axis=0), last.std(axis=0)], [first.mean(axis=0), first.std(axis=0)], atol=1e-3
-    )
+    np.testing.assert_allclose(last, first, atol=1e-4)
 
 
 def test_a_run_with_no_period_says_so(make):

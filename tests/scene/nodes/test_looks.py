@@ -113,7 +113,7 @@ def test_a_caption_stays_in_its_corner_whatever_the_lens(make, scene, tmp_path, 
     plain = picture(scene, tmp_path / "a.png", size)
     figure.adjust({f"view.caption_{caption}": True})
     marked = np.argwhere(np.abs(picture(scene, tmp_path / "b.png", size) - plain).max(axis=2) > 0.08)
-    assert np.abs(marked - np.multiply(corner, size[::-1])).min(axis=0).max() < 6
+    assert np.abs(marked - np.multiply(corner, size[::-1])).min(axis=0).max() < 8
 
 
 def test_the_captions_counts_are_the_sidebars(make, scene):

@@ -127,5 +127,7 @@ def test_every_operator_has_tooltips_and_can_be_undone():
         operator = getattr(ops, name)
         rna_type = operator.get_rna_type()
         assert all(prop.description for prop in rna_type.properties)
-        changes_nothing = name.startswith(("copy_", "export_", "render_", "find_")) or name in PRESET_FILE_OPERATORS
+        changes_nothing = (
+            name.startswith(("copy_", "export_", "render_", "find_", "open_")) or name in PRESET_FILE_OPERATORS
+        )
         assert (bool(rna_type.description), "UNDO" in operator.bl_options) == (True, not changes_nothing), name

@@ -31,7 +31,7 @@ def test_every_preset_can_be_applied_over_the_one_before(scene):
     for name, preset in read_catalog().presets.items():
         ops.apply_preset(preset=name)
         figure = get_active_figure()
-        assert (get_figure_preset(figure)[0], get_differing_keys(), figure.last_generation) == (
+        assert (get_figure_preset(figure)[0], get_differing_keys(), Draft(figure)["run.generations"]) == (
             name,
             set(),
             preset.recipe.run.generations,
