@@ -16,7 +16,8 @@ from .file_names import find_windows_name_problem, make_numbered_name
 
 IMAGE_FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".exr": "OPEN_EXR"}
 VIDEO_SUFFIXES = (".mp4", ".webm", ".mov", ".gif")
-MESH_SUFFIXES = (".glb", ".usdc", ".ply")
+ANIMATION_SUFFIXES = (".glb", ".usdc", ".abc")
+MESH_SUFFIXES = (*ANIMATION_SUFFIXES, ".ply", ".stl")
 _MIN_FREE_BYTES = 2**16
 _BLOCK_BYTES = 2**16
 

@@ -14,6 +14,7 @@ from .. import files as _files
 from ..engine import fate as _fate
 from ..engine import lineage as _lineage
 from ..engine import stepping as _stepping
+from ..engine.fate import Fate
 from ..engine.history import Census, History
 from ..engine.lineage import Portrait, TraceMode
 from ..engine.worlds import world as _world
@@ -36,6 +37,7 @@ from ..tasks import run_task as _run_task
 
 __all__ = [
     "Census",
+    "Fate",
     "Life",
     "Portrait",
     "Recipe",
@@ -155,7 +157,12 @@ class Life:
     @property
     def fate(self) -> str:
         """How the run ends, in words, such as "Dies at generation 130"."""
-        return str(_fate.find_fate(self._run, self._history))
+        return str(self.fate_data)
+
+    @property
+    def fate_data(self) -> Fate:
+        """How the run ends, as its `kind`, `generation`, `period` and `shift`."""
+        return _fate.find_fate(self._run, self._history)
 
     def census(self, generation: int | None = None) -> Census:
         """Return a generation's counts, such as the cells alive in it and the lives so far."""
@@ -179,6 +186,12 @@ class Life:
         is_traced = _lineage.trace_lineage(self._history, numbers, _schema.get_setting("highlight.mode").read(mode))
         return Trace(np.flatnonzero(is_traced), _lineage.find_latest_generation(self._history, is_traced))
 
+    def living_founders(self, generation: int | None = None) -> NDArray[np.intp]:
+        """Return the records of the founders that still have a descendant in a generation, or live in it."""
+        history = self._history
+        generation = self.census(generation).generation
+        return np.flatnonzero(history.is_founder & (history.generation <= generation) & (history.reach >= generation))
+
     def describe(self, record: int) -> Portrait:
         """Return a record's cell, generation, birth, age and parents, and how many ancestors and founders it has."""
         return _lineage.describe_record(self._history, self._validate_record(record))
@@ -199,9 +212,11 @@ class Life:
 
     def save_census(self, path: File) -> None:
         """Write the counts of every generation as CSV."""
-        _files.check_writable(Path(path))
-        with _files.replace_atomically(Path(path)) as temporary_path:
-            _tables.write_census_csv(self._history, temporary_path)
+        _tables.save_census(self._history, Path(path))
+
+    def save_history(self, path: File) -> None:
+        """Write all records and links as .npz or .graphml, or as NAME.csv with the links in NAME_links.csv."""
+        _tables.save_history(self._history, Path(path))
 
     def _resolve_generation(self, generation: int | None) -> int:
         if generation is None:

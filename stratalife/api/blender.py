@@ -7,22 +7,28 @@ from typing import Any
 
 import bpy
 
+from .. import errors as _errors
 from .. import files as _files
 from .. import tasks as _tasks
+from ..engine import history as _history
 from ..engine.lineage import TraceMode
 from ..errors import StratalifeError
+from ..recipe import changes as _changes
 from ..recipe.schema import recipe as _schema
+from ..recipe.schema import run_settings as _run_settings
+from ..recipe.schema import value_types as _value_types
 from ..recipe.schema.recipe import Recipe
 from ..recipe.starts import lettering as _lettering
 from ..recipe.starts import pictures as _pictures
 from ..recipe.starts import sources as _recipe_sources
 from ..scene import presets as _presets
 from ..scene import sources as _scene_sources
+from ..scene.figure.data import FigureData as _FigureData
 from ..scene.figure.figure import Figure as _Figure
 from ..scene.figure.figure import check_presents_held as _check_presents_held
 from ..scene.film.film import Film as _Film
 from ..scene.output import stills as _stills
-from ..scene.output.mesh_export import list_rendered_objects as _list_rendered_objects
+from ..scene.output.rendered import list_rendered_objects as _list_rendered_objects
 from ..scene.stage import setup as _stage_setup
 from ..scene.worlds.surface import sources as _surface_sources
 from . import Cell, File, Life
@@ -30,7 +36,10 @@ from . import Cell, File, Life
 __all__ = [
     "adjust",
     "color_from_picture",
+    "commit",
     "create_figure",
+    "draw",
+    "extend",
     "highlight",
     "key_film",
     "life_of",
@@ -45,6 +54,7 @@ __all__ = [
 ]
 
 _SECTIONS_NEEDING_A_RUN = ("world", "start", "run")
+_COMMITTED_KEYS = [f"run.{name}" for name in _run_settings.STEP_SETTING_TYPES]
 
 
 def create_figure(recipe: Recipe) -> bpy.types.Object:
@@ -87,6 +97,35 @@ def highlight(
     `mode` is as in `Life.trace`. An empty list of cells clears the highlight.
     """
     _Figure(figure).highlight(cells, generation, mode=mode)
+
+
+def draw(figure: bpy.types.Object, cells: Iterable[Cell], generation: int | None = None, erase: bool = False) -> None:
+    """Bring cells to life, or erase them, in a generation, by default the one being shown. The future is run again."""
+    wrapper = _Figure(figure)
+    generation = _resolve_generation(wrapper, generation)
+    recipe = _changes.add_drawing(wrapper.stored_recipe, generation, wrapper.world.find_cells(list(cells)), erase)
+    _replace_history(wrapper, wrapper.compute_change(recipe, generation))
+
+
+def commit(figure: bpy.types.Object, settings: Mapping[str, Any], generation: int | None = None) -> None:
+    """Change the rule or the additions from a generation on, by default the one being shown.
+
+    `settings` are by key, such as `{"run.rule": "B36/S23"}`.
+    """
+    for key in settings:
+        if key not in _COMMITTED_KEYS:
+            raise StratalifeError(f"{key} cannot be changed in mid-run. These can: {', '.join(_COMMITTED_KEYS)}.")
+    wrapper = _Figure(figure)
+    generation = _resolve_generation(wrapper, generation)
+    recipe = _changes.add_settings_change(wrapper.stored_recipe, generation, dict(settings))
+    _replace_history(wrapper, wrapper.compute_change(recipe, generation + 1))
+
+
+def extend(figure: bpy.types.Object, generation: int) -> None:
+    """Compute the run up to a later generation. Keyframes that Stratalife wrote follow it."""
+    wrapper = _Figure(figure)
+    last = max(_schema.get_setting("run.generations").read(generation), wrapper.last_generation)
+    _replace_history(wrapper, wrapper.compute_extension(last))
 
 
 def stage(figure: bpy.types.Object, parts: Iterable[str] | None = None) -> None:
@@ -155,3 +194,19 @@ def start_from_vertex_group(recipe: Recipe, object: bpy.types.Object, group: str
 def color_from_picture(recipe: Recipe, path: File) -> Recipe:
     """Return a copy of the recipe coloured from an image file, as `api.color_from_pixels` does from an array."""
     return recipe.updated(_pictures.make_family_settings(_scene_sources.read_picture(Path(path))))
+
+
+def _resolve_generation(figure: _Figure, generation: int | None) -> int:
+    if generation is None:
+        figure.check_present_held()
+        return figure.generation
+    generation = _value_types.validate_whole_number("The generation", generation)
+    _history.check_held(generation, figure.generations)
+    return generation
+
+
+def _replace_history(figure: _Figure, task: _tasks.Task[_FigureData]) -> None:
+    data = _tasks.run_task(task)
+    figure.replace_history(data)
+    if data.warning:
+        _errors.warn_user(data.warning)

@@ -35,6 +35,7 @@ _RENDER_FLAGS = [
     ("--samples", "render.samples", "N"),
     ("--engine", "render.engine", "cycles|eevee"),
 ]
+_EXPORT_FLAGS = [("--detail", "view.detail", "low|medium|high")]
 
 
 class _Parser(argparse.ArgumentParser):
@@ -58,7 +59,9 @@ def make_parser() -> argparse.ArgumentParser:
     run = add_verb("run", verbs.run_recipe)
     _add_recipe_arguments(run, "A preset's name or a recipe file", _RECIPE_FLAGS)
     run.add_argument("--json", action="store_true", help="Print the counts as one JSON object")
-    run.add_argument("--save-history", type=Path, metavar="H.npz", help="Write all records and links as arrays")
+    run.add_argument(
+        "--save-history", type=Path, metavar="H.npz", help="Write all records and links: .npz, .csv, .graphml"
+    )
     run.add_argument(
         "--save-pattern", type=Path, metavar="P.rle", help="Write the last generation: .rle, .cells, .rle3"
     )
@@ -82,9 +85,13 @@ def make_parser() -> argparse.ArgumentParser:
     _add_scene_arguments(render, "OUT", "A .png, .jpg or .exr picture, or an .mp4, .webm, .mov or .gif film")
     render.add_argument("--frames", metavar="A-B", help="One frame, or a range: numbered pictures, or part of a film")
 
-    export = add_verb("export", verbs.export_mesh)
-    _add_scene_arguments(export, "OUT", "A .glb, .usdc or .ply file", with_render_flags=False)
-    export.add_argument("--frame", metavar="N", help="The frame to export, if not the still's")
+    export = add_verb("export", verbs.export_figure)
+    _add_scene_arguments(
+        export, "OUT", "A .glb, .usdc, .abc or .ply file, or an .stl to print", with_render_flags=False
+    )
+    export_frames = export.add_mutually_exclusive_group()
+    export_frames.add_argument("--frame", metavar="N", help="The frame to export, if not the still's")
+    export_frames.add_argument("--frames", metavar="A-B", help="Write these frames as an animation")
 
     farm = add_verb("farm", verbs.prepare_farm_job)
     _add_scene_arguments(farm, "FOLDER", "Where the scene, the worker and template.json go")
@@ -122,8 +129,7 @@ def _add_scene_arguments(
 ) -> None:
     """Add the arguments of a verb that builds or opens a scene, and writes something from it."""
     flags = _RECIPE_FLAGS + _LOOK_FLAGS
-    if with_render_flags:
-        flags += _RENDER_FLAGS
+    flags += _RENDER_FLAGS if with_render_flags else _EXPORT_FLAGS
     _add_recipe_arguments(command, "A preset, a recipe or a .blend", flags)
     command.add_argument("-o", "--output", type=Path, required=True, metavar=output_metavar, help=output_help)
     if with_render_flags:

@@ -11,6 +11,7 @@ from ..formats.bounds import split_bounds
 from ..formats.rules import guess_rule_dimensions
 from ..recipe.presets.catalog import find_recipe_file, load_recipe
 from ..recipe.run import make_run, resolve_rule_and_bounds
+from ..recipe.schema.export_settings import EXPORT_KEYS
 from ..recipe.schema.recipe import Recipe, get_setting
 from ..recipe.schema.toml import read_value
 from ..recipe.starts.lettering import needs_letters
@@ -34,6 +35,8 @@ class SceneSource(NamedTuple):
     """The files that the command line names, which no output may replace."""
     device: str
     needs_staging: bool
+    export_overrides: dict[str, Any] = {}
+    """The export settings, by key, to change on a .blend file's figures."""
 
 
 def recipe_from_arguments(arguments: Namespace, default_world: WorldType = DEFAULT_WORLD) -> Recipe:
@@ -59,7 +62,7 @@ def recipe_from_arguments(arguments: Namespace, default_world: WorldType = DEFAU
 
 
 def source_from_arguments(arguments: Namespace) -> SceneSource:
-    """Return the .blend file or the recipe that the arguments name. Only a .blend's render settings can be changed."""
+    """Return the .blend file or the recipe that the arguments name. Only a .blend's output settings can change."""
     source = arguments.source or ""
     is_draft = getattr(arguments, "quality", "") == "draft"
     device = getattr(arguments, "device", "auto")
@@ -71,12 +74,15 @@ def source_from_arguments(arguments: Namespace) -> SceneSource:
 
     check_readable(Path(source))
     overrides = _parse_overrides(arguments)
+    export_overrides = {key: overrides.pop(key) for key in EXPORT_KEYS if key in overrides}
     refused = [key for key in overrides if not key.startswith("render.") or key == "render.fps"]
-    refused += [f"--{name}" for name in ("pattern", "mesh", "cells") if getattr(arguments, name) is not None]
+    refused += [f"--{name}" for name in ("pattern", "mesh", "cells", "text") if getattr(arguments, name) is not None]
     if refused:
         raise StratalifeError(f"{refused[0]} cannot be set on a .blend, which is taken as it was saved.")
     render_overrides = {key.removeprefix("render."): value for key, value in overrides.items()}
-    return SceneSource(Path(source), Recipe(), "", render_overrides, is_draft, [Path(source)], device, needs_staging)
+    return SceneSource(
+        Path(source), Recipe(), "", render_overrides, is_draft, [Path(source)], device, needs_staging, export_overrides
+    )
 
 
 def list_input_paths(arguments: Namespace) -> list[Path]:

@@ -10,6 +10,7 @@ from bpy.types import Scene
 from ..errors import StratalifeError, send_warnings_to
 from ..files import check_separate
 from ..recipe.schema.toml import write_recipe
+from ..scene.export.export import ExportRequest, export_objects
 from ..scene.figure.data import compute_figure_data
 from ..scene.figure.figure import find_figures, warn_of_damaged_figures
 from ..scene.figure.travel import hold_generations_of_frames
@@ -21,7 +22,7 @@ from ..scene.output.external_files import list_external_files
 from ..scene.output.farm import write_farm
 from ..scene.output.frames_folder import fingerprint_blend_file, get_frames_folder, open_frames_folder
 from ..scene.output.interrupts import exit_on_interrupt
-from ..scene.output.mesh_export import export_objects, list_rendered_objects, shows_figure
+from ..scene.output.rendered import list_rendered_objects, shows_figure
 from ..scene.output.stills import render_still
 from ..scene.output.video import Video
 from ..scene.output.worker import enable_cycles, list_film_frames
@@ -76,17 +77,18 @@ def render_film(source: SceneSource, path: Path, frames: range | None) -> None:
         video.encode()
 
 
-def export_frame(source: SceneSource, path: Path, frame: int | None) -> None:
-    """Write the visible figures as meshes. A frame of None stands for the scene's still."""
-    scene = _load_scene(source, with_film=frame is not None)
+def export_frames(source: SceneSource, path: Path, frames: range | None) -> None:
+    """Write the visible figures in some frames. Frames of None stand for the scene's still."""
+    scene = _load_scene(source, with_film=frames is not None)
     check_separate([path], list_external_files())
-    _compute_missing_generations(scene, [scene.frame_float if frame is None else frame])
-    if frame is not None:
-        scene.frame_set(frame)
+    _compute_missing_generations(scene, frames or [scene.frame_float])
+    if frames:
+        scene.frame_set(frames[-1])
     owners = [owner for owner in list_rendered_objects(scene) if shows_figure(owner)]
     if not owners:
         raise StratalifeError(f"{source.blend_path} shows no Stratalife figure.")
-    export_objects(owners, path)
+    request = ExportRequest(path, frames if frames and len(frames) > 1 else None, source.export_overrides)
+    run_with_progress_bar(export_objects(owners, request, print_message))
 
 
 def export_farm(source: SceneSource, folder: Path, chunk_size: int, frames: range | None, suffix: str) -> Path:

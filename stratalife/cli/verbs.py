@@ -10,16 +10,16 @@ from ..engine.fate import find_fate
 from ..engine.stepping import compute_history_to_limit
 from ..errors import StratalifeError
 from ..files import (
+    ANIMATION_SUFFIXES,
     IMAGE_FORMATS,
     MESH_SUFFIXES,
     VIDEO_SUFFIXES,
     check_output,
     check_separate,
     check_writable,
-    replace_atomically,
 )
 from ..formats.patterns.pattern_files import check_suffix, save_pattern
-from ..formats.tables import write_census_csv, write_history_npz
+from ..formats.tables import check_history_output, list_history_files, save_census, save_history
 from ..recipe.presets.catalog import read_catalog
 from ..recipe.rule_finder import NO_RULE_FOUND, find_rules
 from ..recipe.run import get_first_kept, make_run
@@ -50,17 +50,18 @@ def list_presets(arguments: Namespace) -> None:
 def run_recipe(arguments: Namespace) -> None:
     """Run a recipe without Blender, and print the counts of its last generation and its fate"""
     recipe = recipe_from_arguments(arguments)
-    writers = [(arguments.save_history, write_history_npz), (arguments.save_census, write_census_csv)]
-    outputs = [(path, write) for path, write in writers if path]
     run = make_run(recipe)
     warn_if_illegible(recipe)
     if arguments.save_pattern:
         check_pattern_can_hold(run.world)
         check_suffix(arguments.save_pattern, run.world.dimensions)
-    paths = [path for path in (arguments.save_history, arguments.save_census, arguments.save_pattern) if path]
+    history_paths = list_history_files(arguments.save_history) if arguments.save_history else []
+    paths = [path for path in (*history_paths, arguments.save_census, arguments.save_pattern) if path]
     check_separate(paths, list_input_paths(arguments))
     for path in paths:
         check_writable(path)
+    if arguments.save_history:
+        check_history_output(arguments.save_history)
 
     task = compute_history_to_limit(run, recipe.run.generations, first=get_first_kept(recipe))
     history, limit_warning = run_with_progress_bar(task)
@@ -71,9 +72,10 @@ def run_recipe(arguments: Namespace) -> None:
         pattern = generation_to_pattern(run, history, history.last_generation)
         for warning in save_pattern(pattern, arguments.save_pattern):
             report_warning(warning)
-    for path, write in outputs:
-        with replace_atomically(path) as temporary_path:
-            write(history, temporary_path)
+    if arguments.save_history:
+        save_history(history, arguments.save_history)
+    if arguments.save_census:
+        save_census(history, arguments.save_census)
 
     census = history.census(history.last_generation)
     if arguments.json:
@@ -126,16 +128,20 @@ def render_scene(arguments: Namespace) -> None:
     print(f"Wrote {paths[0]} to {paths[-1]}" if len(paths) > 1 else f"Wrote {paths[0]}")
 
 
-def export_mesh(arguments: Namespace) -> None:
-    """Write one frame as a coloured mesh, for other programs"""
+def export_figure(arguments: Namespace) -> None:
+    """Write a coloured mesh, an animation or a printable solid, for other programs"""
     source = source_from_arguments(arguments)
-    frames = _parse_frames(arguments.frame, "--frame")
-    if frames and len(frames) > 1:
-        raise StratalifeError(f"--frame takes one frame, not {arguments.frame!r}.")
-    _check_outputs(source, [arguments.output], *MESH_SUFFIXES)
+    output = arguments.output
+    frame = _parse_frames(arguments.frame, "--frame")
+    if frame and len(frame) > 1:
+        raise StratalifeError(f"--frame takes one frame, not {arguments.frame!r}. For an animation, use --frames.")
+    frames = frame or _parse_frames(arguments.frames)
+    _check_outputs(source, [output], *MESH_SUFFIXES)
+    if frames and len(frames) > 1 and output.suffix.lower() not in ANIMATION_SUFFIXES:
+        raise StratalifeError(f"A {output.suffix} file holds one frame. Choose {' or '.join(ANIMATION_SUFFIXES)}.")
     with mute_blender():
-        import_with_blender("scenes").export_frame(source, arguments.output, frames[0] if frames else None)
-    print(f"Wrote {arguments.output}")
+        import_with_blender("scenes").export_frames(source, output, frames)
+    print(f"Wrote {output}")
 
 
 def prepare_farm_job(arguments: Namespace) -> None:

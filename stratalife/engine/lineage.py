@@ -114,3 +114,12 @@ def compute_ages(history: History, first_ages: Ints | int = 0) -> Ints:
         parents, children = history.survival_links_into(generation).T
         ages[children] = ages.take(parents) + 1
     return ages
+
+
+def number_lives(history: History) -> Ints:
+    """Return for each record the number of its life. Lives are counted from 0, in the order in which they begin."""
+    lives: Ints = history.is_newborn.cumsum(dtype=np.int32) - 1
+    for generation in history.list_linked_generations():
+        parents, children = history.survival_links_into(generation).T
+        lives[children] = lives.take(parents)
+    return lives

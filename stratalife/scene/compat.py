@@ -79,6 +79,13 @@ def curve_to_mesh(curves: Socket, profile: Socket) -> Socket:
     return mesh
 
 
+def fuse_balls(points: Socket, radius: Socket, voxel_size: float) -> Socket:
+    """Add the nodes that make one surface around a ball on each point."""
+    by_size = {"Resolution_Mode": "Size"} if _VERSION >= (5, 0) else {"resolution_mode": "VOXEL_SIZE"}
+    volume = node("GeometryNodePointsToVolume", points, **by_size, Voxel_Size=voxel_size, Radius=radius)
+    return node("GeometryNodeVolumeToMesh", volume, Threshold=0.01)
+
+
 def set_node_font(string_to_curves: Node, font: VectorFont) -> None:
     node: Any = string_to_curves
     if "Font" in node.inputs:

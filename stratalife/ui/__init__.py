@@ -9,6 +9,7 @@ from . import chart, handlers, menus, render_monitor, tools
 from .operators import (
     cells,
     changes,
+    conversions,
     exports,
     film,
     finders,
@@ -40,6 +41,7 @@ CLASSES = (
     WindowManagerProperties,
     *cells.CLASSES,
     *changes.CLASSES,
+    *conversions.CLASSES,
     *exports.CLASSES,
     *film.CLASSES,
     *finders.CLASSES,

@@ -14,6 +14,7 @@ from stratalife.cli.arguments import make_parser
 RECIPE = '# Mine\n[world]\nkind = "plane"\nsize = [8, 8]\n[run]\ngenerations = 3\n'
 RECIPE += '[render]\nresolution = "16x16"\nsamples = 1\n'
 OUTPUTS = ["out.npz", "out.csv", "out.rle", "out.blend", "out.png", "out.mp4", "out.ply", "out.glb", "out.usdc"]
+OUTPUTS += ["out.abc", "out.stl", "out.graphml", "out_links.csv"]
 NUMBERED_OUTPUTS = ["out_0001.png", "out_0002.png"]
 # Names that Blender, its exporters or Stratalife might take for their own.
 BYSTANDERS = [
@@ -32,6 +33,10 @@ WRITTEN_BY_COMMAND = {
     "export r.toml -o out.ply": ["out.ply"],
     "export r.toml -o out.glb": ["out.glb"],
     "export r.toml -o out.usdc": ["out.usdc"],
+    "export r.toml --frames 1-2 -o out.abc": ["out.abc"],
+    "export r.toml --set print.size=20 -o out.stl": ["out.stl"],
+    "run r.toml --save-history out.csv": ["out.csv", "out_links.csv"],
+    "run r.toml --save-history out.graphml": ["out.graphml"],
 }
 
 

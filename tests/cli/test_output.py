@@ -11,7 +11,6 @@ from pathlib import Path
 import bpy
 import numpy as np
 import pytest
-import trimesh
 from PIL import Image
 from scene.inspection import read_picture
 
@@ -104,48 +103,6 @@ def test_a_killed_film_resumes(tmp_path, rendered_frames, pytestconfig):
             time.sleep(0.01)
         process.kill()
     assert (main(command), rendered_frames[0] > 20, read_video_facts("f.mp4")[1]) == (0, True, 33)
-
-
-def read_usd_mesh(path):
-    """Return a USD file's points and colours. They are read in another process, because Blender has its own USD."""
-    script = (
-        "import json, sys; from pxr import Usd, UsdGeom; stage = Usd.Stage.Open(sys.argv[1]);"
-        "(mesh,) = [UsdGeom.Mesh(prim) for prim in stage.Traverse() if prim.IsA(UsdGeom.Mesh)];"
-        "attributes = mesh.GetPointsAttr(), mesh.GetDisplayColorAttr();"
-        "print(json.dumps([list(map(list, attribute.Get())) for attribute in attributes]))"
-    )
-    return map(np.array, json.loads(subprocess.check_output([sys.executable, "-c", script, path])))
-
-
-def read_points_and_colors(path):
-    if path.endswith(".usdc"):
-        return read_usd_mesh(path)
-    loaded = trimesh.load(path, process=False)
-    (mesh,) = loaded.geometry.values() if path.endswith(".glb") else [loaded]
-    colors = mesh.visual.vertex_attributes["color"] if path.endswith(".glb") else mesh.visual.vertex_colors
-    assert len(mesh.faces) > 100
-    return mesh.vertices, colors[:, :3] / (np.iinfo(colors.dtype).max if colors.dtype.kind == "u" else 1)
-
-
-@pytest.mark.thorough
-@pytest.mark.parametrize("suffix", [".glb", ".usdc", ".ply"])
-def test_an_independent_reader_finds_the_figure_in_its_colours_and_no_glow(suffix):
-    flags = ["--set", "look.cell_color=#00ff00", "--set", "view.caption_counts=true"]
-    assert main(["export", "--size", "8", "--generations", "20", *flags, "-o", ODD_NAME + suffix]) == 0
-    points, colors = read_points_and_colors(ODD_NAME + suffix)
-    radii = np.linalg.norm(points, axis=1)
-    assert 1 < radii.max() < 1.05
-    red, _, blue = colors[radii < 0.2].mean(axis=0)
-    assert red > 1.5 * blue
-    assert radii[(np.abs(colors - (0, 1, 0)) < 0.01).all(axis=1)].min() > 0.95
-
-
-@pytest.mark.thorough
-@pytest.mark.parametrize("flags", [["life-2d", "--size", "12"], ["life-3d", "--set", "look.cells=points"]])
-def test_the_other_worlds_export_too(flags):
-    assert main(["export", *flags, "--generations", "5", "-o", "m.ply"]) == 0
-    points, colors = read_points_and_colors("m.ply")
-    assert (np.abs(points).max() < 1.2, len(np.unique(colors, axis=0)) > 5) == (True, True)
 
 
 @pytest.mark.thorough

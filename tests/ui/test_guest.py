@@ -21,6 +21,7 @@ MOVE_THE_PLAYHEAD = {"step", "rewind", "go_to_generation", "pause", "select_reco
 NEED_A_WINDOW = {"run", "render_stop", "show_look", "cut_from_here", "use_tool", "paste_pattern"}
 """The tests in `installed` press these."""
 TRIED_APART = {"remove_shot", "render_film", "extend_range", "life_on_selected", "start_from_vertex_group"}
+TRIED_APART |= {"export_animation", "export_solid", "make_solid", "links_to_curves"}
 
 
 def list_calls(folder):
@@ -77,6 +78,7 @@ def list_calls(folder):
         "export_pattern": file("cells.rle"),
         "export_census": file("counts.csv"),
         "export_frame": file("frame.ply"),
+        "export_history": file("lineage.graphml"),
         "export_farm": file("farm"),
         "render_still": file("still.png"),
         "stage_scene": {},

@@ -186,6 +186,18 @@ class ViewSettings:
         "Links this near to the scene camera thin away, in the figure's radii. A dive sets it",
         Feature.STACKED,
     )
+    real_mesh: bool = declare(
+        False,
+        Boolean(),
+        "Real Mesh",
+        "Put out one plain coloured mesh, for exporters and your own modifiers. It has no glow, and plays slower",
+    )
+    detail: str = declare(
+        "medium",
+        Choice(("low", "medium", "high")),
+        "Detail",
+        "How smooth, and so how large, a real mesh or an export is",
+    )
     smallest_shell: float = declare(
         0.012,
         Number(0, 1),

@@ -7,6 +7,7 @@ from typing import Any, cast
 from ..worlds.registry import WORLD_TYPES
 from ..worlds.world_type import Feature
 from .display_settings import LookSettings, ViewSettings
+from .export_settings import ExportSettings, PrintSettings
 from .looks import LOOKS
 from .run_settings import FamilySettings, HighlightSettings, RunSettings, StartSettings, WorldSettings
 from .scene_settings import CameraSettings, FilmSettings, PlaybackSettings, RenderSettings
@@ -29,6 +30,8 @@ class Recipe:
     camera: CameraSettings = field(default_factory=CameraSettings)
     film: FilmSettings = field(default_factory=FilmSettings)
     render: RenderSettings = field(default_factory=RenderSettings)
+    export: ExportSettings = field(default_factory=ExportSettings)
+    print: PrintSettings = field(default_factory=PrintSettings)
 
     def __getitem__(self, key: str) -> Any:
         """Return a setting's value by its key, such as `recipe["run.seed"]`."""

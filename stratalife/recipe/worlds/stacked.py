@@ -43,13 +43,12 @@ class StackedWorldType(WorldType):
     def get_horizon(self, recipe: Recipe) -> float:
         return recipe.view.horizon or self.choose_horizon(recipe)
 
-    def find_first_seamless(self, recipe: Recipe, cycle_start: int) -> int:
-        horizon = self.get_horizon(recipe)
-        if not self.has(Feature.SHELLS):
-            return cycle_start + (0 if recipe.view.flat else math.ceil(horizon) + 1)
-        # Shells are in sight for longer than the horizon, and their spacing settles only late in a run.
-        depth = recipe.view.generations or math.ceil(2.3 * horizon)
-        return max(cycle_start + depth, math.ceil(30 * horizon))
+    def count_generations_shown(self, recipe: Recipe) -> int:
+        if self.has(Feature.BOARD) and recipe.view.flat:
+            return 0
+        # Shells stay in sight past the horizon.
+        in_sight = math.ceil(self.get_horizon(recipe) * (2.3 if self.has(Feature.SHELLS) else 1)) + 1
+        return min(recipe.view.generations or in_sight, in_sight)
 
     def draw_thumbnail(self, canvas: Canvas, recipe: Recipe, history: History) -> None:
         oldest = max(

@@ -117,9 +117,15 @@ class WorldType(ABC):
     def get_default_horizon(self, sides: tuple[int, ...]) -> float:
         """Return how many generations are seen at once when `view.horizon` is 0."""
 
+    def count_generations_shown(self, recipe: Recipe) -> int:
+        """Return how many generations before the present a picture shows at most."""
+        return recipe.view.trail
+
     def find_first_seamless(self, recipe: Recipe, cycle_start: int) -> int:
         """Return the first generation whose picture shows nothing from before a cycle, and so repeats with it."""
-        return cycle_start + recipe.view.trail
+        # The spacing of shells settles only late in a run.
+        settled = 30 * (recipe.view.horizon or self.choose_horizon(recipe)) if self.has(Feature.SHELLS) else 0
+        return max(cycle_start + self.count_generations_shown(recipe), round(settled))
 
     @abstractmethod
     def draw_thumbnail(self, canvas: Canvas, recipe: Recipe, history: History) -> None:

@@ -15,6 +15,7 @@ from ...engine.history import Census, History, check_held
 from ...engine.worlds.world import CellName, World
 from ...errors import StratalifeError, warn_user
 from ...recipe.run import fit_recipe_to_span, get_first_kept, make_run, replace_picks, resolve_picks
+from ...recipe.schema.export_settings import EXPORT_KEYS
 from ...recipe.schema.recipe import Recipe, Setting, get_setting, list_settings
 from ...recipe.schema.run_settings import RUN_SECTIONS
 from ...recipe.schema.scene_settings import TIMING_NAMES, PlaybackSettings
@@ -57,6 +58,7 @@ from .user_layers import keep_user_layers
 
 _OBJECT_SETTINGS_PROPERTY = "stratalife_notes"
 _OBJECT_SETTING_KEYS = ["look.name", "playback.chart", "film.shots", "film.fade", "film.font"]
+_OBJECT_SETTING_KEYS += [key for key in EXPORT_KEYS if not key.startswith("view.")]
 """The settings that are stored on the object, because neither the mesh nor the modifier holds them."""
 
 _DEPTH_KEYS = ["view.horizon", "view.generations", "view.flat", "view.trail", "view.stagger"]

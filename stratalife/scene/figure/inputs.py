@@ -52,6 +52,11 @@ SHOT_TEXTS, SHOT_TEXT_START, SHOT_TEXT_LENGTH, TEXT_FADE = SHOT_INPUTS
 
 BAKING = Setting("figure", "baking", False, value_types.Boolean(), "Baking", "Put out one coloured mesh, for export")
 
+BAKED_LINKS = Setting(
+    "figure", "baked_links", "tubes", value_types.Choice(("tubes", "curves", "none")), "Baked Links", ""
+)
+BAKED_SCENERY = Setting("figure", "baked_scenery", True, value_types.Boolean(), "Baked Scenery", "")
+
 SKIN_OBJECT = Setting("figure", "skin", "", value_types.DataName("object"), "Skin", "Holds the faces", Feature.FACES)
 NO_FOCUS_OBJECT = 1e6
 CAMERA_INPUTS = {
@@ -79,7 +84,7 @@ CAMERA_INPUTS = {
     ]
 }
 """The inputs that captions need, by their data path from the scene. Blender 4.2's nodes cannot read these values."""
-HIDDEN_INPUTS = [*HISTORY_INPUTS, BAKING, *CAMERA_INPUTS.values(), *SHOT_INPUTS]
+HIDDEN_INPUTS = [*HISTORY_INPUTS, BAKING, BAKED_LINKS, BAKED_SCENERY, *CAMERA_INPUTS.values(), *SHOT_INPUTS]
 
 
 def list_input_settings(world: str) -> list[Setting]:

@@ -231,8 +231,8 @@ class Playback:
                     "Press Generations per Second to replace them."
                 )
 
-    def find_generations_shown(self, scene: Scene, frames: Iterable[float]) -> range | None:
-        """Return the generations that the keys ask for in some frames, or None if no keys play."""
+    def list_values(self, scene: Scene, frames: Iterable[float]) -> list[float] | None:
+        """Return what the keys ask for in each of some frames, or None if no keys play."""
         playing = self._find_playing_curve(scene)
         if playing is None:
             return None
@@ -242,7 +242,13 @@ class Playback:
         times = [(frame - offset) / scale for frame in frames]
         if self._find_strip():
             times = [min(max(time, playing.times[0]), playing.times[-1]) for time in times]
-        values = list(map(playing.curve.evaluate, times))
+        return list(map(playing.curve.evaluate, times))
+
+    def find_generations_shown(self, scene: Scene, frames: Iterable[float]) -> range | None:
+        """Return the generations that the keys ask for in some frames, or None if no keys play."""
+        values = self.list_values(scene, frames)
+        if values is None:
+            return None
         first = math.floor(min(values) + get_tolerance(min(values)))
         last = math.ceil(max(values) - get_tolerance(max(values)))
         return range(min(max(first, 0), MAX_GENERATIONS), min(max(first, last, 0), MAX_GENERATIONS) + 1)

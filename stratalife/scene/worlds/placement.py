@@ -86,6 +86,10 @@ class Placement(ABC):
     def compute_record_positions(self, centres: Floats, depths: Floats, records: Ints) -> Floats:
         """Return the (n, 3) positions at which records are drawn, from their cell centres or eased positions."""
 
+    def compute_deepest_positions(self, cells: Ints) -> Floats:
+        """Return where the oldest past of these cells lies."""
+        return self.compute_record_positions(self.figure.world.centres(cells), np.zeros(len(cells)), np.arange(0))
+
     def are_visible(self, positions: Floats, origin: Floats, direction: Floats, up: Floats) -> Flags:
         """Return whether each past record near a ray is visible: neither cut away nor hidden under whole tiles."""
         return np.ones(len(positions), bool)

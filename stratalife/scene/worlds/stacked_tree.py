@@ -125,9 +125,11 @@ class StackedTree(FigureTree):
 
         # A small world's links are large on screen. Detail that followed the number of links would flicker.
         detail = switch(self.is_draft, 5.0, 3.0) + 3 * (self.cell_count < 900)
+        detail = switch(self.is_plain, detail, inputs["view.detail"] + 2)
+        is_light = maximum(self.is_draft, self.is_plain)
         links = gather_links(
             *(self.history, self.present, self.stagger, self.shown, oldest, self.eased),
-            *(inputs["view.viewport_links"], self.is_draft, detail, self.needs_link_origins),
+            *(inputs["view.viewport_links"], self.is_draft, is_light, detail, self.needs_link_origins),
         )
         max_past_cells = switch(self.is_draft, 150_000.0, 4_000.0)
         past = past_records(self.history, self.present, self.shown, oldest, self.eased, max_past_cells)
@@ -140,7 +142,7 @@ class StackedTree(FigureTree):
         past = place(past, keep_fur=keep_fur)
         picked = place(self.gather_picked(oldest, self.eased), generation_depth * self.present_depth)
         return [
-            self._draw_braid(near_links, detail),
+            self._draw_braid(near_links, maximum(detail, 3)),
             self._draw_braid(deep_links, 3),
             switch(inputs.is_set_to("look.past_cells", "points"), None, self._draw_past_points(past)),
             self._draw_living_and_past_cells(place(self.living, self.present_depth), past, picked),

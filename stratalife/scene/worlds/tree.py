@@ -9,6 +9,8 @@ from bpy.types import GeometryNodeTree, NodeTree
 from ...recipe.worlds.world_type import WorldType
 from ..figure.input_keys import read_input_identifiers
 from ..figure.inputs import (
+    BAKED_LINKS,
+    BAKED_SCENERY,
     BAKING,
     FIRST_GENERATION,
     FIRST_PICKED,
@@ -30,6 +32,7 @@ from ..nodes.builder.geometry import (
     sample_index,
     separate,
     set_material,
+    shade_smooth,
     store_attributes,
     sum_field,
     switch,
@@ -50,8 +53,9 @@ from ..nodes.builder.groups import (
 from ..nodes.builder.maths import absolute, ceil, clamp, floor, length, maximum, minimum, vector
 from ..nodes.builder.sockets import Socket, Value, build_in, node
 from ..nodes.formulas.spectrum import brightest_channel
+from ..nodes.groups.baking import store_baked_colors
 from ..nodes.groups.captions import draw_captions
-from ..nodes.groups.cells import ball, place_instances, ring, slab, tile
+from ..nodes.groups.cells import ball, place_instances, plain_tile, ring, slab, tile
 from ..nodes.groups.halo import facing_camera
 from ..nodes.groups.inputs import TreeInputs
 from ..nodes.groups.links import tubes
@@ -60,6 +64,7 @@ from ..nodes.groups.stagger import stagger_share
 from ..nodes.groups.strands import tidy
 from ..nodes.groups.style import Style, is_lit
 from ..nodes.groups.text import join_words, text, value_to_string
+from ..nodes.materials.baked import baked_glaze, baked_light
 from ..nodes.materials.captions import caption
 from ..nodes.materials.light import compute_transmission
 from ..nodes.materials.parts import BALLS, CUBES, FLAT_TILES, FRAME, LIT_LINKS, PICKED, POINTS, WIDE_HALO, PartMaterials
@@ -113,7 +118,11 @@ class FigureTree(ABC):
         self.present = clamp(inputs[PRESENT], inputs[FIRST_GENERATION], inputs[LAST_GENERATION])
         self.stagger = minimum(inputs["view.stagger"], self.present - inputs[FIRST_GENERATION])
         """The most by which any part's display lags behind the present."""
-        self.is_draft = is_viewport() * (1 - inputs[BAKING])
+        self.is_real = maximum(inputs[BAKING], inputs["view.real_mesh"])
+        """Whether the output is one plain mesh."""
+        self.is_draft = is_viewport() * (1 - self.is_real)
+        self.is_plain = self.is_real > inputs.is_set_to("view.detail", "high")
+        """Whether shapes have as few faces as will do."""
         self.turn = turn(*(inputs[f"view.{name}"] for name in ("turn", "turn_speed", "spin", "spin_x", "spin_y")))
 
     @abstractmethod
@@ -172,6 +181,10 @@ class FigureTree(ABC):
         shape = switch(self.inputs.is_set_to("look.finish", "lit"), tile(dome), slab())
         return self.style.apply_material(shape, self.cell_materials[0], "look.cell_material")
 
+    def build_plain_tile(self) -> Socket:
+        corners = switch(self.inputs.is_set_to("view.detail", "low"), 8.0, 4.0)
+        return plain_tile(corners, self.inputs.is_set_to("look.finish", "lit"))
+
     def get_material_attributes(self) -> dict[str, Value]:
         """Return the attributes that materials read from the instances that hold the figure's parts, by name."""
         return self.style.get_material_attributes()
@@ -192,9 +205,12 @@ class FigureTree(ABC):
         user_shape = node("GeometryNodeObjectInfo", inputs["look.cell_object"], True)["Geometry"]
         # An exported mesh cannot hold points, so small spheres stand in for them.
         point_shape = node("GeometryNodeMeshIcoSphere", 0.6, 1)
-        shape = index_switch(inputs["look.cells"], [self.build_tile(), ball_shape, cube_shape, point_shape, user_shape])
+        plain_ball = shade_smooth(node("GeometryNodeMeshIcoSphere", 1.0, inputs["view.detail"] + 1))
+        tile_shape = switch(self.is_plain, self.build_tile(), self.build_plain_tile())
+        ball_shape = switch(self.is_plain, ball_shape, plain_ball)
+        shape = index_switch(inputs["look.cells"], [tile_shape, ball_shape, cube_shape, point_shape, user_shape])
 
-        use_dots = inputs.is_set_to("look.cells", "points") * (1 - inputs[BAKING])
+        use_dots = inputs.is_set_to("look.cells", "points") * (1 - self.is_real)
         return switch(use_dots, self.instance_cell_shape(cells, shape), dots)
 
     def instance_cell_shape(self, cells: Socket, shape: Socket) -> Socket:
@@ -211,10 +227,11 @@ class FigureTree(ABC):
         return switch(colors_can_change, cells, handed_on(cells, self.shown))
 
     def draw_links(self, curves: Socket, sides: Value, materials: PartMaterials) -> Socket:
-        """Turn placed and coloured curves into tubes with so many sides."""
-        return self.style.apply_material(
+        """Turn placed and coloured curves into tubes with so many sides. An export may take the curves as they are."""
+        drawn = self.style.apply_material(
             tubes(self.drop_unused_attributes(curves), sides), materials, "look.link_material"
         )
+        return index_switch(self.inputs[BAKED_LINKS], [drawn, curves, None])
 
     def drop_unused_attributes(self, geometry: Socket) -> Socket:
         """Drop the working attributes, unless the user has set a link material, which may read them."""
@@ -291,14 +308,33 @@ class FigureTree(ABC):
         return self.to_object_space(node("GeometryNodeRotateInstances", join(*instances), Rotation=self.turn))
 
     def _build_figure(self) -> Socket:
-        """Return the tree's output: the figure with its captions, or one real mesh while baking for an export."""
+        """Return the tree's output: the figure with its captions, or one real mesh."""
         body = as_instances(*self.build_body())
         figure = self._apply_turn(body, self._instance_scenery())
         figure = store_attributes(figure, "INSTANCE", **self.get_material_attributes())
         captions = self._draw_captions()
-        baked = node("GeometryNodeRealizeInstances", self._apply_turn(body, self._instance_solid_scenery()))
+        solid_scenery = switch(self.inputs[BAKED_SCENERY], None, self._instance_solid_scenery())
+        baked = self._make_real(self._apply_turn(body, solid_scenery))
         is_missing = self.inputs[PRESENT] < self.inputs[FIRST_GENERATION] - 0.5
-        return switch(is_missing, switch(self.inputs[BAKING], join(figure, captions), baked), self._draw_notice())
+        return switch(is_missing, switch(self.is_real, join(figure, captions), baked), self._draw_notice())
+
+    @in_own_group("Real Mesh")
+    def _make_real(self, instances: Socket) -> Socket:
+        """Return one mesh with its colours on its corners, where all of Blender's exporters find them.
+
+        Our own exports convert `light` themselves.
+        """
+        parts = node("GeometryNodeSeparateComponents", node("GeometryNodeRealizeInstances", instances))
+        mesh = parts["Mesh"]
+        cells, links = (
+            self.style.has_user_material(key) * node("GeometryNodeMaterialSelection", self.inputs[key])
+            for key in ("look.cell_material", "look.link_material")
+        )
+        is_theirs = cells + links
+        plain = [node("GeometryNodeSetMaterial", mesh, is_theirs < 0.5, each()) for each in (baked_light, baked_glaze)]
+        mesh = switch(self.inputs.is_set_to("look.finish", "lit"), *plain)
+        colored = store_baked_colors(mesh, "CORNER", "BYTE_COLOR")
+        return switch(self.inputs[BAKING], colored, join(mesh, parts["Curve"]))
 
     @in_own_group("Notice")
     def _draw_notice(self) -> Socket:

@@ -2,16 +2,18 @@
 
 from bpy.types import Context
 
-from ...files import MESH_SUFFIXES, check_output, check_writable, replace_atomically
+from ...files import MESH_SUFFIXES, check_output
 from ...formats.patterns.pattern import Pattern
 from ...formats.patterns.pattern_files import reduce_to_format, save_pattern
 from ...formats.patterns.rle import write_rle
-from ...formats.tables import write_census_csv
+from ...formats.tables import HISTORY_SUFFIXES, list_history_files, save_census, save_history
 from ...recipe.run import make_run
 from ...recipe.starts.patterns import generation_to_pattern
 from ...recipe.worlds.world_type import Feature
+from ...scene.export.export import ExportRequest, export_objects
 from ...scene.figure.figure import Figure
-from ...scene.output.mesh_export import export_objects, shows_figure
+from ...scene.output.rendered import shows_figure
+from ...tasks import run_task
 from ..context import get_active_figure
 from .base import BaseOperator, OperatorResult
 from .file_browser import ExportOperator, filepath_property, filter_glob_property, to_absolute_path
@@ -96,17 +98,34 @@ class STRATALIFE_OT_export_census(ExportOperator):
 
     def execute(self, context: Context) -> OperatorResult:
         path = to_absolute_path(self.filepath)
-        check_writable(path)
-        with replace_atomically(path) as partial:
-            write_census_csv(self.get_figure(context).read_history(), partial)
+        save_census(self.get_figure(context).read_history(), path)
         self.report({"INFO"}, f"Wrote {path.name}")
+        return {"FINISHED"}
+
+
+class STRATALIFE_OT_export_history(ExportOperator):
+    bl_idname = "stratalife.export_history"
+    bl_label = "Export Lineage"
+    bl_description = "Save all cells and links as .csv tables, a .graphml graph or .npz arrays"
+    suffixes = (".csv", *(suffix for suffix in HISTORY_SUFFIXES if suffix != ".csv"))
+
+    filepath: filepath_property("The file to write")  # type: ignore[valid-type]
+    filter_glob: filter_glob_property(*suffixes)  # type: ignore[valid-type]
+
+    def get_default_stem(self, context: Context) -> str:
+        return "lineage"
+
+    def execute(self, context: Context) -> OperatorResult:
+        path = to_absolute_path(self.filepath)
+        save_history(self.get_figure(context).read_history(), path)
+        self.report({"INFO"}, f"Wrote {' and '.join(each.name for each in list_history_files(path))}")
         return {"FINISHED"}
 
 
 class STRATALIFE_OT_export_frame(ExportOperator):
     bl_idname = "stratalife.export_frame"
     bl_label = "Export Frame"
-    bl_description = "Save the present as a coloured mesh: .glb, .usdc or .ply"
+    bl_description = "Save the present as a coloured mesh: .glb, .usdc, .abc or .ply. An .stl is the printable solid"
     needs_figure = False
     suffixes = MESH_SUFFIXES
 
@@ -125,16 +144,40 @@ class STRATALIFE_OT_export_frame(ExportOperator):
         return f"generation-{figure.generation}" if figure else "figure"
 
     def execute(self, context: Context) -> OperatorResult:
-        path = to_absolute_path(self.filepath)
-        check_output(path, *self.suffixes)
-        export_objects([context.view_layer.objects.active], path)
-        self.report({"INFO"}, f"Wrote {path.name}")
+        _export_active(self, context)
         return {"FINISHED"}
+
+
+class STRATALIFE_OT_export_solid(ExportOperator):
+    bl_idname = "stratalife.export_solid"
+    bl_label = "Export Solid"
+    bl_description = "Save the printable solid as an .stl, in millimetres"
+    suffixes = (".stl",)
+
+    filepath: filepath_property("The .stl file")  # type: ignore[valid-type]
+    filter_glob: filter_glob_property(*suffixes)  # type: ignore[valid-type]
+
+    def get_default_stem(self, context: Context) -> str:
+        return "solid"
+
+    def execute(self, context: Context) -> OperatorResult:
+        _export_active(self, context)
+        return {"FINISHED"}
+
+
+def _export_active(operator: ExportOperator, context: Context) -> None:
+    path = to_absolute_path(operator.properties.filepath)
+    check_output(path, *operator.suffixes)
+    notes: list[str] = []
+    run_task(export_objects([context.view_layer.objects.active], ExportRequest(path), notes.append))
+    operator.report({"INFO"}, " ".join([f"Wrote {path.name}.", *notes]))
 
 
 CLASSES = (
     STRATALIFE_OT_export_pattern,
     STRATALIFE_OT_copy_pattern,
     STRATALIFE_OT_export_census,
+    STRATALIFE_OT_export_history,
     STRATALIFE_OT_export_frame,
+    STRATALIFE_OT_export_solid,
 )

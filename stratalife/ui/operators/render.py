@@ -1,4 +1,4 @@
-"""Operators that write stills, films and farm folders."""
+"""Operators that write stills, films, animations and farm folders, in a second Blender."""
 
 import secrets
 from pathlib import Path
@@ -7,11 +7,13 @@ from typing import Any
 import bpy
 from bpy.types import Context
 
-from ...files import IMAGE_FORMATS, VIDEO_SUFFIXES, check_output, check_separate
+from ...files import ANIMATION_SUFFIXES, IMAGE_FORMATS, VIDEO_SUFFIXES, check_output, check_separate
+from ...scene.export.sizes import estimate_size
 from ...scene.output.blend_files import save_scene
 from ...scene.output.farm import FARM_FILES
 from ...scene.output.frames_folder import get_frames_folder, save_resume_file
 from ...session import SESSION
+from ..context import get_active_figure
 from ..properties import get_properties
 from ..render_job import RenderJob
 from ..render_monitor import stop_job, watch_job
@@ -59,13 +61,16 @@ class _RenderOperator(ExportOperator):
     def get_default_stem(self, context: Context) -> str:
         return bpy.path.clean_name(self.get_figure(context).object.name)
 
-    def start_job(self, command: str, blend_path: Path | None = None, *flags: str) -> None:
+    def list_flags(self) -> list[str]:
+        return ["--stage", "--quality", self.properties.quality]
+
+    def start_job(self, command: str, blend_path: Path | None = None) -> None:
         """Run a command on a copy of the scene, by default a temporary one. Only the copy is staged and keyed."""
         if blend_path is None:
             blend_path = Path(bpy.app.tempdir, f"stratalife-{secrets.token_hex(6)}.blend")
             save_scene(blend_path)
         output = to_absolute_path(self.properties.filepath)
-        watch_job(RenderJob(command, blend_path, output, "--stage", "--quality", self.properties.quality, *flags))
+        watch_job(RenderJob(command, blend_path, output, *self.list_flags()))
 
 
 class STRATALIFE_OT_render_still(_RenderOperator):
@@ -145,10 +150,39 @@ class STRATALIFE_OT_export_farm(_RenderOperator):
     def get_default_stem(self, context: Context) -> str:
         return super().get_default_stem(context) + "-farm"
 
+    def list_flags(self) -> list[str]:
+        return [*super().list_flags(), "--format", self.video_format]
+
     def execute(self, context: Context) -> OperatorResult:
         self.get_figure(context)
         check_separate([to_absolute_path(self.filepath) / name for name in FARM_FILES], [Path(bpy.data.filepath)])
-        self.start_job("farm", None, "--format", self.video_format)
+        self.start_job("farm")
+        return {"FINISHED"}
+
+
+class STRATALIFE_OT_export_animation(_RenderOperator):
+    bl_idname = "stratalife.export_animation"
+    bl_label = "Export Animation"
+    bl_description = "Save the frame range as .glb for the web, or as .usdc or .abc, while you go on working"
+    suffixes = ANIMATION_SUFFIXES
+
+    filepath: filepath_property("The file to write")  # type: ignore[valid-type]
+    filter_glob: filter_glob_property(*suffixes)  # type: ignore[valid-type]
+
+    def draw(self, context: Context) -> None:
+        frames = range(context.scene.frame_start, context.scene.frame_end + 1)
+        self.layout.label(text=f"Frames {frames[0]} to {frames[-1]} take about:")
+        if figure := get_active_figure(context):
+            for suffix in self.suffixes:
+                self.layout.label(text=f"{max(estimate_size(figure, suffix, frames) / 1e6, 1):,.0f} MB as {suffix}")
+
+    def list_flags(self) -> list[str]:
+        return ["--frames", f"{bpy.context.scene.frame_start}-{bpy.context.scene.frame_end}"]
+
+    def execute(self, context: Context) -> OperatorResult:
+        self.get_figure(context)
+        check_output(to_absolute_path(self.filepath), *self.suffixes)
+        self.start_job("export")
         return {"FINISHED"}
 
 
@@ -167,4 +201,10 @@ class STRATALIFE_OT_render_stop(BaseOperator):
         return {"FINISHED"}
 
 
-CLASSES = (STRATALIFE_OT_render_still, STRATALIFE_OT_render_film, STRATALIFE_OT_export_farm, STRATALIFE_OT_render_stop)
+CLASSES = (
+    STRATALIFE_OT_render_still,
+    STRATALIFE_OT_render_film,
+    STRATALIFE_OT_export_farm,
+    STRATALIFE_OT_export_animation,
+    STRATALIFE_OT_render_stop,
+)

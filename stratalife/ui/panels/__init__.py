@@ -1,6 +1,7 @@
 """The Stratalife tab of the 3D viewport's sidebar."""
 
 from .captions import STRATALIFE_PT_captions
+from .export import STRATALIFE_PT_export, STRATALIFE_PT_print
 from .film import STRATALIFE_PT_film
 from .lineage import STRATALIFE_PT_lineage
 from .look import STRATALIFE_PT_details, STRATALIFE_PT_look
@@ -26,6 +27,8 @@ PANELS = [
     STRATALIFE_PT_film,
     STRATALIFE_PT_captions,
     STRATALIFE_PT_output,
+    STRATALIFE_PT_export,
+    STRATALIFE_PT_print,
     STRATALIFE_PT_rule,
     STRATALIFE_PT_additions,
     STRATALIFE_PT_finder,

@@ -1,11 +1,10 @@
-"""The Output panel: the picture's format, and rendering and exporting."""
+"""The Output panel: the picture's format, and rendering."""
 
 from bpy.types import Context, UILayout
 
 from ...scene.figure.figure import Figure
 from ...scene.stage.render_settings import get_render_size
 from ...session import SESSION
-from ..operators.exports import STRATALIFE_OT_export_frame
 from ..operators.render import (
     STRATALIFE_OT_export_farm,
     STRATALIFE_OT_render_film,
@@ -41,15 +40,13 @@ class STRATALIFE_PT_output(FigurePanel):
         row = add_tall_row(layout, 1.4)
         row.operator(STRATALIFE_OT_render_still.bl_idname, icon="RENDER_STILL").quality = options.quality
         row.operator(STRATALIFE_OT_render_film.bl_idname, icon="RENDER_ANIMATION").quality = options.quality
-        _draw_render_status(layout, context)
-        row = layout.row(align=True)
-        row.operator(STRATALIFE_OT_export_frame.bl_idname, text="Export Mesh...")
-        button = row.operator(STRATALIFE_OT_export_farm.bl_idname, text="For a Farm...")
+        draw_render_status(layout, context)
+        button = layout.operator(STRATALIFE_OT_export_farm.bl_idname, text="For a Farm...")
         button.quality = options.quality
         button.video_format = options.video_format
 
 
-def _draw_render_status(layout: UILayout, context: Context) -> None:
+def draw_render_status(layout: UILayout, context: Context) -> None:
     """Draw the running job's progress, or else the last job's output or error, and its warnings."""
     if SESSION.render.job:
         share, time_left = SESSION.render.job.progress

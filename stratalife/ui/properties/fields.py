@@ -25,6 +25,9 @@ _SOFT_MAXIMA = {
     "playback.hold_start": 10,
     "playback.hold_end": 10,
     "playback.per_beat": 16,
+    "print.size": 300,
+    "print.wire": 5,
+    "print.generations": 60,
 }
 
 

@@ -10,6 +10,7 @@ from ...errors import StratalifeError
 from ...formats.colors import hex_to_linear, linear_to_hex
 from ...recipe.presets.catalog import load_recipe
 from ...recipe.schema import value_types
+from ...recipe.schema.export_settings import EXPORT_KEYS
 from ...recipe.schema.recipe import get_setting
 from ...recipe.schema.scene_settings import RESOLUTION_RANGE, TIMING_NAMES
 from ...recipe.worlds.registry import WORLD_TYPES, get_sides
@@ -52,6 +53,7 @@ IMMEDIATE_KEYS = [
     *TIMING_KEYS,
     "film.fade",
     "film.font",
+    *(key for key in EXPORT_KEYS if not key.startswith("view.")),
 ]
 
 

@@ -10,7 +10,7 @@ from furniture import furnish, list_changes, list_data, take_snapshot
 from stratalife.errors import StratalifeError
 from stratalife.recipe.changes import add_drawing, add_settings_change
 from stratalife.scene.figure.figure import warn_of_damaged_figures
-from stratalife.scene.output.mesh_export import list_rendered_objects
+from stratalife.scene.output.rendered import list_rendered_objects
 from stratalife.tasks import run_task
 
 ops = bpy.ops.stratalife

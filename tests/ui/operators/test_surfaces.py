@@ -6,10 +6,12 @@ from scene.inspection import difference, origins, parts, picture
 
 from stratalife import api
 from stratalife.formats.png import encode_png
+from stratalife.scene.figure.data import compute_figure_data
 from stratalife.scene.figure.figure import Figure
 from stratalife.scene.lineage.picker import pick_record
 from stratalife.scene.worlds.lookup import get_placement
 from stratalife.scene.worlds.surface.following import explain_lost_following
+from stratalife.tasks import run_task
 from stratalife.ui.properties.draft import Draft
 
 ops = bpy.ops.stratalife
@@ -201,7 +203,7 @@ def test_a_picture_lies_on_through_the_uv_map(tmp_path):
 def test_another_shape_brings_its_size_and_rule_and_drops_cells_that_were_chosen():
     ops.new_surface()
     figure = Figure(bpy.context.object)
-    ops.start_from_text(text="O")
+    figure.replace_history(run_task(compute_figure_data(api.start_from_pixels(figure.recipe, np.eye(9)))))
     ops.draw(cells="[7]")
     figure.object.stratalife.world_shape = "hexsphere"
     ops.restart()

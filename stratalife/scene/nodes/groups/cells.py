@@ -1,8 +1,10 @@
 """The shapes that cells are drawn as. Each is two units across."""
 
-from ..builder.geometry import delete, position, set_position, shade_smooth
-from ..builder.groups import Float, Geometry, Vector, group
-from ..builder.maths import absolute, floor, length, maximum, normalize, vector
+import math
+
+from ..builder.geometry import delete, position, set_position, shade_smooth, store_attributes, switch, transform
+from ..builder.groups import Bool, Float, Geometry, Vector, group
+from ..builder.maths import absolute, floor, length, maximum, normalize, smoothstep, vector
 from ..builder.sockets import Socket, node
 from ..formulas.tiles import tile_distance
 
@@ -17,6 +19,19 @@ def tile(dome: Float) -> Socket:
 
 
 @group
+def plain_tile(corners: Float, solid: Bool) -> Socket:
+    """A tile of few faces, for exports: a square, or one with its corners cut."""
+    flat = node("GeometryNodeMeshCircle", corners, 1.0, fill_type="NGON")
+    prism = transform(node("GeometryNodeMeshCylinder", corners, Radius=1, Depth=0.5), Translation=(0, 0, 0.1))
+    turned = transform(switch(solid, flat, prism), Rotation=vector(0, 0, math.pi / corners))
+    x, y, z = position().xyz()
+    longer = maximum(absolute(x), absolute(y))
+    # Moving corners outward along a side makes the cut ones short.
+    spread = (absolute(position()) / longer).xyz()
+    return set_position(turned, vector(x / longer * spread[0] ** -0.6, y / longer * spread[1] ** -0.6, z))
+
+
+@group
 def slab() -> Socket:
     """A tile with some thickness and rounded edges, to catch the light."""
     x, y, z = position().xyz()
@@ -27,8 +42,12 @@ def slab() -> Socket:
 
 
 @group
-def loose_tiles(grid: Geometry, cover: Float) -> Socket:
-    """A grid's faces as separate tiles, which shrink away where the cover falls to 0."""
+def loose_tiles(grid: Geometry, cover: Float, color: Vector, facing: Float, glowing: Bool) -> Socket:
+    """A grid's faces as separate tiles, which shrink away where the cover falls to 0.
+
+    Glowing tiles that face away from the camera are dark, so that the links show against them.
+    """
+    grid = store_attributes(grid, light=color * switch(glowing, 1.0, smoothstep(-0.1, 0.55, facing, 0.07, 1)))
     faces = node("GeometryNodeSplitEdges", delete(grid, cover < 0.05, "FACE"))
     return node("GeometryNodeScaleElements", faces, Scale=0.9 * cover)
 

@@ -5,7 +5,7 @@ from typing import Any, cast
 from bpy.types import GeometryNodeMenuSwitch, NodeTree, NodeTreeInterfacePanel, NodeTreeInterfaceSocket
 
 from ....recipe.schema import value_types
-from ....recipe.schema.recipe import Setting, get_setting
+from ....recipe.schema.recipe import Setting
 from ...figure.input_keys import write_input_identifiers
 from ...figure.inputs import (
     HIDDEN_INPUTS,
@@ -63,9 +63,9 @@ class TreeInputs:
                 self._menu_indices[setting.key] = _convert_menu_to_index(socket, setting.value_type.options)
         return self._menu_indices[setting.key]
 
-    def is_set_to(self, key: str, option: str) -> Socket:
+    def is_set_to(self, key: str | Setting, option: str) -> Socket:
         """Return a socket that is 1 if a choice has this option, and 0 otherwise."""
-        return node("ShaderNodeMath", self[key], to_socket_value(get_setting(key), option), 0.25, operation="COMPARE")
+        return node("ShaderNodeMath", self[key], to_socket_value(as_setting(key), option), 0.25, operation="COMPARE")
 
     def _add_input(self, setting: Setting, panel: NodeTreeInterfacePanel | None = None) -> NodeTreeInterfaceSocket:
         value_type = setting.value_type

@@ -32,18 +32,19 @@ def _wrap_offset() -> Socket:
 
 @group
 def link_ranges(
-    history: Geometry, present: Float, stagger: Float, oldest: Float, viewport_links: Int, draft: Bool
+    history: Geometry, present: Float, stagger: Float, oldest: Float, viewport_links: Int, draft: Bool, light: Bool
 ) -> dict[str, Socket]:
     """Which links to draw. The newest are curved; the rest are too short to show a curve.
 
     The outputs are link numbers. From First to Exact only every Stride-th link is drawn, to keep the viewport fast.
     From Exact to Curved every link is drawn straight, and from Curved to End every link is curved.
+    If `light`, fewer are curved.
     """
     end = first_link(history, ceil(present) + 1)
     first = minimum(first_link(history, floor(oldest) + 2), end)
     exact = switch(draft, first, maximum(first, end - floor(viewport_links * 0.75)))
     still_easing = first_link(history, floor(present - stagger) - 2)
-    curved = maximum(first, minimum(end - switch(draft, 120_000.0, 7_000.0), still_easing))
+    curved = maximum(first, minimum(end - switch(light, 120_000.0, 7_000.0), still_easing))
     exact = minimum(exact, curved)
     stride = maximum(ceil((exact - first) / (viewport_links * 0.25)), 1)
     return {"First": first, "Stride": stride, "Exact": exact, "Curved": curved, "End": end}
@@ -124,13 +125,13 @@ def curved_links(history: Geometry, lines: Geometry, present: Float, eased: Bool
 @group
 def gather_links(
     history: Geometry, present: Float, stagger: Float, shown: Float, oldest: Float, eased: Bool, viewport_links: Int,
-    draft: Bool, detail: Float, keep_origin: Bool,
+    draft: Bool, light: Bool, detail: Float, keep_origin: Bool,
 ) -> dict[str, Socket]:  # fmt: skip
     """The links on display as curves: the near ones, of `detail` points each, and the deep ones.
 
     `shown` is as in `living_records`. With `keep_origin`, each link has its parent's record as `origin`.
     """
-    ranges = link_ranges(history, present, stagger, oldest, viewport_links, draft)
+    ranges = link_ranges(history, present, stagger, oldest, viewport_links, draft, light)
     sampled = link_lines(history, ranges["First"], ranges["Exact"], ranges["Stride"], 2, shown, oldest)
     deep = join(sampled, link_lines(history, ranges["Exact"], ranges["Curved"], 1, 2, shown, oldest))
     near = link_lines(history, ranges["Curved"], ranges["End"], 1, switch(eased, 2.0, detail), shown, oldest)

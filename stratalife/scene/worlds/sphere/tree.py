@@ -177,8 +177,8 @@ class SphereTree(StackedTree):
         grid = node("GeometryNodeMeshCube", 2, vertex_count, vertex_count, vertex_count)
         in_camera_space = rotate_vector(rotate_vector(position(), self.turn), scene_camera()["Rotation"], invert=True)
         cover = switch(length(self.cut) > 0, window_cover(in_camera_space, self.window), dot(position(), self.cut) < 0)
-        tiles = loose_tiles(set_position(grid, inflate(position())), cover * self.inputs["view.skin"])
-        return [store_attributes(tiles, light=self.style.skin_color)]
+        shading = self.style.skin_color, in_camera_space.xyz()[2], self.style.glowing
+        return [loose_tiles(set_position(grid, inflate(position())), cover * self.inputs["view.skin"], *shading)]
 
 
 @group

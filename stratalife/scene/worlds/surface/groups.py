@@ -28,15 +28,15 @@ def get_vector(name: str) -> Socket:
 
 
 @group
-def polygon_tile(corners: Float, solid: Bool) -> Socket:
+def polygon_tile(corners: Float, solid: Bool, smoothness: Float) -> Socket:
     """A rounded polygon whose sides touch the unit circle. It is flat, or solid to catch the light."""
     x, y, z = position().xyz()
     flat = vector(x, y, 0)
     outline = normalize(flat) / polygon_distance(normalize(flat) + vector(0, 0, corners))
-    disc = node("GeometryNodeMeshCircle", corners * 8, 1.0, fill_type="TRIANGLE_FAN")
+    disc = node("GeometryNodeMeshCircle", corners * smoothness, 1.0, fill_type="TRIANGLE_FAN")
     disc = set_position(store_attributes(disc, rim=length(flat)), outline)
     swollen = outline * length(flat) ** 0.25 + vector(0, 0, z / maximum(absolute(z), 1e-4) ** 0.5 * 0.3 + 0.1)
-    slab = set_position(node("GeometryNodeMeshUVSphere", corners * 8, 10, 1.0), swollen)
+    slab = set_position(node("GeometryNodeMeshUVSphere", corners * smoothness, smoothness + 2, 1.0), swollen)
     return shade_smooth(switch(solid, disc, slab))
 
 

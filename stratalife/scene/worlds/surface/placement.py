@@ -69,7 +69,6 @@ class SurfacePlacement(Placement):
         return unit_normals
 
     def compute_deepest_positions(self, cells: Ints) -> Floats:
-        """Return where the oldest past of these cells lies."""
         centres = self._faces.centres[cells]
         return self._place(centres, self.skeleton.cores[cells], np.zeros(len(cells)), cells)
 

@@ -125,11 +125,14 @@ class SurfaceTree(StackedTree):
         shape = vector(self.is_lifted, self.is_sheet, self.inputs["view.halo"])
         return {**super().get_material_attributes(), "window": self.window, "shape": shape}
 
-    def build_tile(self, dome: Value = 0) -> Socket:
+    def build_tile(self, dome: Value = 0, smoothness: int = 8) -> Socket:
         """Return an instance for each number of corners."""
         is_solid = self.inputs.is_set_to("look.finish", "lit")
-        shapes = as_instances(*(polygon_tile(corners, is_solid) for corners in TILE_CORNERS))
+        shapes = as_instances(*(polygon_tile(corners, is_solid, smoothness) for corners in TILE_CORNERS))
         return self.style.apply_material(shapes, FACE_TILES, "look.cell_material")
+
+    def build_plain_tile(self) -> Socket:
+        return self.build_tile(smoothness=2)
 
     def instance_cell_shape(self, cells: Socket, shape: Socket) -> Socket:
         corners = self._read_face(self.skin, attribute("corners"), attribute("record", "INT"))
@@ -153,7 +156,7 @@ class SurfaceTree(StackedTree):
             for name in ("centre", "outward")
         )
         cover = maximum(surface_cover(centre, outward, self.window), self.is_lifted) * self.inputs["view.skin"]
-        return [store_attributes(loose_tiles(self.skin, cover), light=self.style.skin_color)]
+        return [loose_tiles(self.skin, cover, self.style.skin_color, outward.xyz()[2], self.style.glowing)]
 
     def to_object_space(self, instances: Socket) -> Socket:
         return transform(instances, Translation=self.middle, Scale=self.radius)

@@ -1,0 +1,1 @@
+"""Taking a figure elsewhere: meshes, animations, curves and a printable solid."""

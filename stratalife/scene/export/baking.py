@@ -1,0 +1,164 @@
+"""Temporary objects that hold a figure's plain geometry."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any, NamedTuple, cast
+
+import bpy
+import numpy as np
+from bpy.types import ID, Curves, Material, Mesh, NodesModifier, Object
+from mathutils import Matrix
+from numpy.typing import NDArray
+
+from ...engine.arrays import Floats, Ints
+from ...errors import prefix_errors
+from .. import compat
+from ..figure.figure import Figure
+from ..figure.inputs import BAKING
+from ..figure.modifier import set_up_modifier
+from ..figure.storage import VALUE_FORMATS
+from ..nodes.builder.groups import set_outputs
+from ..nodes.builder.sockets import Socket, build_in, node
+from ..nodes.materials.baked import COLOR_ATTRIBUTE, baked_glaze, baked_light
+from ..output.rendered import copy_as_rendered
+from ..untyped import get_attribute_data
+
+
+class BakedLinks(NamedTuple):
+    """The links on display, point by point."""
+
+    starts: Ints
+    """Each link's first point, and then the number of points."""
+    positions: Floats
+    radii: Floats
+    colors: Floats
+    generations: Floats
+    records: Ints
+    """By link: its child's vertex in the figure's mesh."""
+    highlights: Ints
+    """By link."""
+
+
+@contextmanager
+def copy_for_baking(figure: Figure, values: Mapping[str, Any], is_animated: bool = False) -> Iterator[Figure]:
+    """Add a temporary copy of a figure that puts out real geometry, with some settings changed, by key."""
+    with prefix_errors(figure.object.name):
+        figure.check()
+    figure.migrate_first_version()
+    with copy_as_rendered(figure.object, is_animated) as owner:
+        copy = Figure(owner)
+        set_up_modifier(owner, copy.recipe)
+        if values:
+            copy.adjust(values)
+        copy.inputs.modifier.show_viewport = True
+        copy.inputs[BAKING] = True
+        yield copy
+
+
+@contextmanager
+def add_temporary(name: str, data: ID | None, matrix: Matrix | None = None) -> Iterator[Object]:
+    """Add an object to the scene for the length of a block. Its data and its keys go with it."""
+    owner = bpy.data.objects.new(name, data)
+    try:
+        owner.matrix_world = matrix or Matrix.Identity(4)
+        bpy.context.scene.collection.objects.link(owner)
+        yield owner
+    finally:
+        animation = owner.animation_data
+        bpy.data.batch_remove([owner, *filter(None, [data, animation and animation.action])])
+
+
+@contextmanager
+def add_node_object(name: str, data: Mesh | Curves, build: Callable[[Socket], Socket]) -> Iterator[Object]:
+    """Add a temporary object whose nodes are what `build` makes of its own geometry."""
+    tree: Any = bpy.data.node_groups.new(name, "GeometryNodeTree")
+    try:
+        tree.interface.new_socket("Geometry", socket_type="NodeSocketGeometry")
+        with build_in(tree):
+            set_outputs({"Geometry": build(node("NodeGroupInput"))})
+        with add_temporary(name, data) as owner:
+            cast(NodesModifier, owner.modifiers.new(name, "NODES")).node_group = tree
+            yield owner
+    finally:
+        bpy.data.node_groups.remove(tree)
+
+
+def evaluate(owner: Object) -> Object:
+    return owner.evaluated_get(bpy.context.evaluated_depsgraph_get())
+
+
+def get_baked_material(figure: Figure) -> Material:
+    return baked_glaze() if figure.inputs["look.finish"] == "lit" else baked_light()
+
+
+def make_unlit_material(name: str, color: Sequence[float]) -> Material:
+    """Return a new material of one colour. A Background shader glows in Blender, and is unlit in glTF."""
+    material = bpy.data.materials.new(name)
+    material.diffuse_color = (*color[:3], 1)
+    tree = compat.ensure_node_tree(material)
+    tree.nodes.clear()
+    with build_in(tree):
+        node("ShaderNodeOutputMaterial", node("ShaderNodeBackground", tuple(color[:3])))
+    return material
+
+
+def bake_mesh(copy: Figure, color_type: Any) -> Mesh:
+    """Return a new mesh of what a copy shows, with vertex colours, a material and nothing else."""
+    mesh = bpy.data.meshes.new_from_object(evaluate(copy.object))
+    colors = to_colors(read_values(mesh, "light", len(mesh.vertices), 3))
+    for name in [each.name for each in mesh.attributes if not (each.is_required or each.is_internal)]:
+        if name != "sharp_face":
+            mesh.attributes.remove(mesh.attributes[name])
+    write_colors(mesh, colors, color_type)
+    mesh.materials.clear()
+    mesh.materials.append(get_baked_material(copy))
+    return mesh
+
+
+def bake_links(copy: Figure) -> BakedLinks:
+    """Return the links of a copy whose Baked Links are curves, in its object's space."""
+
+    def read_figure(_: Socket) -> Socket:
+        return node("GeometryNodeObjectInfo", copy.object)["Geometry"]
+
+    with add_node_object("Links", bpy.data.hair_curves.new("Links"), read_figure) as owner:
+        curves: Any = evaluate(owner).data
+        count = len(curves.points)
+        starts = np.zeros(len(curves.curves) + 1, np.intc)
+        if count:
+            curves.curve_offset_data.foreach_get("value", starts)
+
+        def read_by_link(name: str) -> Ints:
+            is_by_point = name in curves.attributes and curves.attributes[name].domain == "POINT"
+            values = read_values(curves, name, count if is_by_point else len(starts) - 1).astype(int)
+            return values[starts[:-1]] if is_by_point else values
+
+        positions, light = (read_values(curves, name, count, 3) for name in ("position", "light"))
+        radii, generations = (read_values(curves, name, count) for name in ("radius", "generation"))
+        by_link = map(read_by_link, ("record", "highlight"))
+        return BakedLinks(starts, positions, radii, to_colors(light), generations, *by_link)
+
+
+def read_values(data: Mesh | Curves, name: str, count: int, width: int = 1) -> NDArray[Any]:
+    """Return an attribute's values, or zeros if it is missing."""
+    shape = (count, width) if width > 1 else (count,)
+    if not count or name not in data.attributes:
+        return np.zeros(shape, np.float32)
+    field, dtype, _ = VALUE_FORMATS[data.attributes[name].data_type]
+    values = np.empty(shape, dtype)
+    get_attribute_data(data.attributes[name]).foreach_get(field, values.ravel())
+    return values
+
+
+def to_colors(light: Floats) -> Floats:
+    """What is brighter than white is scaled down instead of clipped, which keeps its hue."""
+    colors: Floats = light / light.max(axis=1, keepdims=True, initial=1)
+    return colors
+
+
+def write_colors(data: Mesh | Curves, colors: Floats, color_type: Any) -> None:
+    stored = data.attributes.new(COLOR_ATTRIBUTE, color_type, "POINT")
+    opaque = np.column_stack([colors, np.ones(len(colors))]).astype(np.float32)
+    get_attribute_data(stored).foreach_set("color", opaque.ravel())
+    if isinstance(data, Mesh):
+        data.color_attributes.active_color_name = data.color_attributes.default_color_name = COLOR_ATTRIBUTE

@@ -1,0 +1,111 @@
+"""A figure's growth as one glTF animation, in which each link is stored once.
+
+Each generation has an object for its links, which appears in its turn and then sinks, and one for its cells, which
+shows for its turn alone. A glTF can neither hide a node nor change a colour, so hidden ones have a scale of 0, and
+links have the colours of the last frame.
+"""
+
+from contextlib import ExitStack
+from itertools import pairwise
+
+import bpy
+import numpy as np
+from bpy.types import Mesh, Object
+from mathutils import Matrix
+
+from ...formats.colors import linear_to_hex
+from ...recipe.worlds.world_type import Feature
+from ...tasks import Progress, Task
+from ..figure.figure import Figure
+from ..figure.inputs import BAKED_LINKS, BAKED_SCENERY, PRESENT
+from ..nodes.materials.baked import COLOR_ATTRIBUTE
+from ..untyped import get_attribute_data
+from ..worlds.lookup import get_placement
+from .baking import add_temporary, bake_mesh, make_unlit_material
+from .braid import Braid
+from .samples import Sample, write_sampled_keys
+
+
+def add_growth_objects(stack: ExitStack, copy: Figure, name: str, matrix: Matrix, frames: range) -> Task[list[Object]]:
+    """Add the animated objects under one parent, and return them all. The copy loses its own animation."""
+    root = stack.enter_context(add_temporary(name, None))
+    samples = _sample_frames(copy, root, matrix, frames)
+    copy.object.animation_data_clear()
+    for key, value in {"view.turn": False, "view.spin": False, "view.stagger": 0, "look.past_cells": "none"}.items():
+        if key in copy.inputs:
+            copy.inputs[key] = value
+    latest = max(sample.newest_links for sample in samples)
+    objects = [root]
+
+    def add_child(label: str, mesh: Mesh) -> Object:
+        mesh.name = label
+        objects.append(stack.enter_context(add_temporary(label, mesh)))
+        objects[-1].parent = root
+        return objects[-1]
+
+    if copy.world_type.count_generations_shown(copy.recipe) and copy.world_type.has(Feature.STACKED):
+        yield from Braid(copy, samples, latest).add_objects(add_child)
+
+    copy.inputs[BAKED_LINKS] = "none"
+    copy.inputs[BAKED_SCENERY] = False
+    generations = sorted({sample.generation for sample in samples})
+    for done, generation in enumerate(generations):
+        yield Progress("Baking cells", done, len(generations))
+        copy.inputs[PRESENT] = generation
+        owner = add_child(f"Cells {generation}", _drop_even_colors(stack, bake_mesh(copy, "BYTE_COLOR"), copy))
+        write_sampled_keys(
+            owner, "scale", samples, [np.full(3, float(each.generation == generation)) for each in samples]
+        )
+
+    copy.inputs[BAKED_SCENERY] = True
+    copy.inputs["look.cell_size"] = 0
+    copy.inputs["view.highlight"] = 0
+    add_child("Scenery", bake_mesh(copy, "BYTE_COLOR"))
+    return [each for each in objects if each == root or len(each.data.polygons)]  # type: ignore[union-attr]
+
+
+def _sample_frames(copy: Figure, root: Object, matrix: Matrix, frames: range) -> list[Sample]:
+    """Key the root as the figure moves. Return the first and the last frame, and the turning points between."""
+    modifier = copy.inputs.modifier
+    modifier.show_viewport = False
+    samples = []
+    poses = []
+    for frame in frames:
+        bpy.context.scene.frame_set(frame)
+        samples.append(Sample(frame - frames[0], copy.present, copy.generation))
+        placement = get_placement(copy)
+        poses.append((matrix @ placement.matrix @ placement.base_matrix.inverted()).decompose())
+    modifier.show_viewport = True
+
+    root.rotation_mode = "QUATERNION"
+    for (_, before, _), (_, after, _) in pairwise(poses):
+        after.make_compatible(before)
+    for path, values in zip(("location", "rotation_quaternion", "scale"), zip(*poses, strict=True), strict=True):
+        write_sampled_keys(root, path, samples, list(map(np.array, values)))
+    return [
+        sample
+        for at, sample in enumerate(samples)
+        if at in (0, len(samples) - 1) or _is_turning_point(*samples[at - 1 : at + 2])
+    ]
+
+
+def _is_turning_point(before: Sample, sample: Sample, after: Sample) -> bool:
+    """Whether other cells or links are shown from this frame on, or a hold begins or ends in it."""
+    is_new = (sample.generation, sample.newest_links) != (before.generation, before.newest_links)
+    return is_new or (before.present == sample.present) != (sample.present == after.present)
+
+
+def _drop_even_colors(stack: ExitStack, mesh: Mesh, copy: Figure) -> Mesh:
+    """If a mesh has one colour all over, give it a material of that colour in place of vertex colours."""
+    colors = np.empty((len(mesh.vertices), 4), np.float32)
+    if not len(colors):
+        return mesh
+    get_attribute_data(mesh.attributes[COLOR_ATTRIBUTE]).foreach_get("color", colors.ravel())
+    if np.ptp(colors, axis=0).max() > 0 or copy.inputs["look.finish"] == "lit":
+        return mesh
+    name = f"Stratalife {linear_to_hex(colors[0].tolist())}"
+    if name not in bpy.data.materials:
+        stack.callback(bpy.data.materials.remove, make_unlit_material(name, colors[0].tolist()))
+    mesh.attributes.remove(mesh.attributes[COLOR_ATTRIBUTE])
+    mesh.materials[0] = bpy.data.materials[name]
+    return mesh

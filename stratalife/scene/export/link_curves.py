@@ -1,0 +1,112 @@
+"""A figure's links as a curve object of their own."""
+
+from typing import Any
+
+import bpy
+import numpy as np
+from bpy.types import Curve, Curves, Object
+
+from ...engine.arrays import NOWHERE, Ints
+from ...errors import StratalifeError
+from ..figure.figure import Figure
+from ..figure.inputs import BAKED_LINKS
+from ..figure.linking import link_beside
+from ..figure.storage import Highlight
+from ..untyped import get_attribute_data
+from ..worlds.lookup import get_placement
+from .baking import BakedLinks, bake_links, copy_for_baking, get_baked_material, make_unlit_material, write_colors
+
+_LEGACY_COLORS = 16
+
+
+def make_link_curves(figure: Figure, only_lit: bool, is_legacy: bool) -> Object:
+    """Add an object with the links on display, or the lit ones, where they are drawn. Lines of descent are splines.
+
+    A legacy curve has Blender's bevel settings but no attributes, so it gets its colours from materials.
+    """
+    if only_lit and not figure.stored_recipe.highlight.cells:
+        raise StratalifeError("Nothing is highlighted. Click a cell with the Ancestry tool first.")
+    with copy_for_baking(figure, {}) as copy:
+        copy.inputs[BAKED_LINKS] = "curves"
+        links = bake_links(copy)
+    links = links._replace(radii=links.radii * get_placement(figure).base_matrix.median_scale)
+    is_kept = links.radii[links.starts[1:] - 1] > 0
+    if only_lit:
+        is_kept &= links.highlights > Highlight.DIMMED
+    if not is_kept.any():
+        raise StratalifeError("No links are on display. Play on a little, or in a volume highlight a cell.")
+
+    splines = _join_links(links, np.flatnonzero(is_kept))
+    name = f"{figure.object.name} Links"
+    data = _make_legacy_curve(name, links, splines) if is_legacy else _make_curves(name, links, splines, figure)
+    owner = bpy.data.objects.new(name, data)
+    owner.matrix_world = figure.object.matrix_world
+    link_beside(owner, figure.object)
+    return owner
+
+
+def _join_links(links: BakedLinks, kept: Ints) -> list[Ints]:
+    """Return the points of each spline. Wherever one link ends and another begins, a spline goes on."""
+    firsts = links.starts[kept]
+    lasts = links.starts[kept + 1] - 1
+    places = np.column_stack([links.generations, links.positions]).astype(float).round(5) + 0.0
+    # The thickest are joined first, so that living lines do not turn off into dead ends.
+    order = np.argsort(-links.radii[lasts], kind="stable").tolist()
+    leaving: dict[bytes, list[int]] = {}
+    for link in reversed(order):
+        leaving.setdefault(places[firsts[link]].tobytes(), []).append(link)
+    following = np.full(len(kept), NOWHERE)
+    for link in order:
+        if links.generations[lasts[link]] > links.generations[firsts[link]] and (
+            candidates := leaving.get(places[lasts[link]].tobytes())
+        ):
+            following[link] = candidates.pop()
+
+    splines = []
+    for link in np.setdiff1d(np.arange(len(kept)), following).tolist():
+        points = [firsts[link]]
+        while link != NOWHERE:
+            points += range(firsts[link] + 1, lasts[link] + 1)
+            link = following[link]
+        splines.append(np.array(points))
+    return splines
+
+
+def _make_curves(name: str, links: BakedLinks, splines: list[Ints], figure: Figure) -> Curves:
+    curves = bpy.data.hair_curves.new(name)
+    curves.add_curves(list(map(len, splines)))
+    points = np.concatenate(splines)
+    get_attribute_data(curves.attributes["position"]).foreach_set("vector", links.positions[points].ravel())
+    columns: list[tuple[str, Any, Any, Any]] = [
+        ("radius", "FLOAT", "POINT", links.radii[points].astype(np.float32)),
+        ("generation", "FLOAT", "POINT", links.generations[points]),
+        ("resolution", "INT", "CURVE", np.full(len(splines), 2, np.intc)),
+    ]
+    for attribute_name, data_type, domain, values in columns:
+        get_attribute_data(curves.attributes.new(attribute_name, data_type, domain)).foreach_set("value", values)
+    write_colors(curves, links.colors[points], "FLOAT_COLOR")
+    curves.materials.append(get_baked_material(figure))
+    return curves
+
+
+def _make_legacy_curve(name: str, links: BakedLinks, splines: list[Ints]) -> Curve:
+    curve = bpy.data.curves.new(name, "CURVE")
+    curve.dimensions = "3D"
+    curve.bevel_depth = float(links.radii.max())
+    curve.bevel_resolution = 1
+    colors = np.array([links.colors[points].mean(axis=0) for points in splines])
+    palette = colors[
+        np.argsort(colors[:, 0] - colors[:, 2])[np.linspace(0, len(colors) - 1, _LEGACY_COLORS).astype(int)]
+    ]
+    palette = np.unique(palette, axis=0)
+    for color in palette.tolist():
+        curve.materials.append(make_unlit_material(name, color))
+    for points, color in zip(splines, colors, strict=True):
+        spline = curve.splines.new("POLY")
+        spline.points.add(len(points) - 1)
+        spline.points.foreach_set(
+            "co", np.column_stack([links.positions[points], np.ones(len(points), np.float32)]).ravel()
+        )
+        spline.points.foreach_set("radius", (links.radii[points] / curve.bevel_depth).astype(np.float32))
+        spline.material_index = int(np.abs(palette - color).sum(axis=1).argmin())
+    return curve

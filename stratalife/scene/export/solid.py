@@ -1,0 +1,119 @@
+"""A printable solid: wirework fused into one watertight mesh, in millimetres."""
+
+import math
+
+import bpy
+import numpy as np
+from bpy.types import Mesh, Object
+
+from ...engine.arrays import Floats, Ints
+from ...errors import StratalifeError
+from ...recipe.schema.export_settings import PrintSettings
+from .. import compat
+from ..figure import storage
+from ..figure.figure import Figure
+from ..figure.linking import link_beside
+from ..nodes.builder.geometry import attribute, delete, position, set_position, shade_smooth
+from ..nodes.builder.sockets import Socket, node
+from ..worlds.lookup import get_placement
+from .baking import add_node_object, evaluate, read_values
+from .wirework import Wirework, lay_out_solid
+
+_TRIANGLE_BUDGET = 950_000
+_MAX_TRIANGLES = 20_000_000
+_VOXELS_PER_WIRE = (4.0, 2.3)
+"""The finest and the coarsest grid. On a coarser one, wires would break."""
+_TRIANGLES_PER_WIRE = 33
+"""On the coarsest grid, for a length of wire as long as it is thick. Crossings have saved some."""
+
+
+def add_solid(figure: Figure) -> tuple[Object, list[str]]:
+    """Add a figure's solid beside it, at its true size, and return it with notes for the user."""
+    mesh, notes = make_solid(figure, figure.recipe.print)
+    owner = bpy.data.objects.new(mesh.name, mesh)
+    owner.scale = (0.001 / bpy.context.scene.unit_settings.scale_length,) * 3
+    outline = get_placement(figure).compute_outline()
+    owner.location = (
+        outline[:, 0].max() + figure.recipe.print.size * owner.scale.x,
+        outline[:, 1].mean(),
+        outline[:, 2].min(),
+    )
+    link_beside(owner, figure.object)
+    return owner, notes
+
+
+def make_solid(figure: Figure, settings: PrintSettings) -> tuple[Mesh, list[str]]:
+    """Return a new mesh that stands on z = 0, and notes that say what it has and what it lacks."""
+    figure.check()
+    figure.check_present_held()
+    if settings.wire > settings.size / 10:
+        raise StratalifeError("print.wire can be a tenth of print.size at most.")
+    work = lay_out_solid(figure, settings, _TRIANGLE_BUDGET / _TRIANGLES_PER_WIRE * settings.wire)
+    work.fit(settings.size)
+    wires = work.measure_length() / settings.wire
+    # The base's two sides count too.
+    estimate = wires * _TRIANGLES_PER_WIRE + 7 * (settings.size / settings.wire) ** 2
+    if estimate > _MAX_TRIANGLES:
+        raise StratalifeError(
+            f"The solid would have about {estimate / 1e6:,.0f} million triangles, and the limit is "
+            f"{_MAX_TRIANGLES // 10**6}. Raise print.wire, or lower print.size or print.generations."
+        )
+
+    finest, coarsest = _VOXELS_PER_WIRE
+    voxels_per_wire = float(np.clip(coarsest * math.sqrt(_TRIANGLE_BUDGET / estimate), coarsest, finest))
+    mesh = _fuse(work, settings.wire / voxels_per_wire)
+    if (triangles := 2 * len(mesh.polygons)) > _TRIANGLE_BUDGET and voxels_per_wire > coarsest:
+        bpy.data.meshes.remove(mesh)
+        voxels_per_wire = max(voxels_per_wire * math.sqrt(_TRIANGLE_BUDGET / triangles) * 0.97, coarsest)
+        mesh = _fuse(work, settings.wire / voxels_per_wire)
+    mesh.name = f"{figure.object.name} Solid"
+
+    size = _stand(mesh, work.array[-1, 6] * 0.35, settings.size)
+    facts = f"It is {size[0]:.0f} x {size[1]:.0f} x {size[2]:.0f} mm, with {len(mesh.loop_triangles):,} triangles."
+    return mesh, [*work.notes, facts]
+
+
+def _fuse(work: Wirework, voxel: float) -> Mesh:
+    """Return the outer surface of the wirework. Closed hollows are filled."""
+    centres, radii = _list_balls(work.array)
+    cloud = bpy.data.meshes.new("Wirework")
+    cloud.vertices.add(len(centres))
+    storage.write_attribute(cloud, "POINT", "FLOAT_VECTOR", "position", centres)
+    storage.write_attribute(cloud, "POINT", "FLOAT", "ball", radii)
+
+    def build_surface(points: Socket) -> Socket:
+        mesh = compat.fuse_balls(points, attribute("ball"), voxel)
+        island = node("GeometryNodeInputMeshIsland")
+        sizes = node("GeometryNodeAccumulateField", 1.0, island)["Total"]
+        mesh = delete(mesh, sizes < node("GeometryNodeAttributeStatistic", mesh, Attribute=sizes)["Max"])
+        smoothed = node("GeometryNodeBlurAttribute", position(), 2, data_type="FLOAT_VECTOR")
+        return shade_smooth(set_position(mesh, smoothed))
+
+    with add_node_object("Wirework", cloud, build_surface) as owner:
+        mesh = bpy.data.meshes.new_from_object(evaluate(owner))
+    mesh.materials.clear()
+    if not len(mesh.polygons):
+        bpy.data.meshes.remove(mesh)
+        raise StratalifeError("This Blender was built without OpenVDB, which a solid needs.")
+    return mesh
+
+
+def _list_balls(parts: Floats) -> tuple[Floats, Floats]:
+    """Return the centres and the radii of balls that lie closely along each part."""
+    starts, ends, radii = parts[:, :3], parts[:, 3:6], parts[:, 6]
+    counts: Ints = np.ceil(np.linalg.norm(ends - starts, axis=1) / (0.5 * radii)).astype(int) + 1
+    part = np.repeat(np.arange(len(parts)), counts)
+    shares = (np.arange(len(part)) - (counts.cumsum() - counts)[part]) / np.maximum(counts - 1, 1)[part]
+    return starts[part] + (ends - starts)[part] * shares[:, None], radii[part]
+
+
+def _stand(mesh: Mesh, flattening: float, max_side: float) -> Floats:
+    """Flatten the underside, centre the mesh on the origin and give it its exact size. Return its sides."""
+    positions = read_values(mesh, "position", len(mesh.vertices), 3)
+    positions[:, 2] = np.maximum(positions[:, 2] - positions[:, 2].min() - flattening, 0)
+    positions[:, :2] -= (positions[:, :2].min(axis=0) + positions[:, :2].max(axis=0)) / 2
+    positions *= max_side / np.ptp(positions, axis=0).max()
+    storage.write_attribute(mesh, "POINT", "FLOAT_VECTOR", "position", positions)
+    mesh.update()
+    sides: Floats = np.ptp(positions, axis=0)
+    return sides
