@@ -27,7 +27,7 @@ BREEDER = Path("/usr/share/golly/Patterns/Life/Breeders/breeder.lif")
 def against_golly(work: str, recipe: Recipe, generations: int, target: float | None, first: int = 0) -> Row:
     run = make_run(recipe)
     with tempfile.TemporaryDirectory() as folder:
-        save_pattern(generation_to_pattern(run, simulate(run, 0), 0), Path(folder, "start.rle"))
+        save_pattern(generation_to_pattern(recipe, simulate(run, 0), 0), Path(folder, "start.rle"))
         command = ["bgolly", "-q", "-q", "-m", str(generations), "-o", "end.rle", "start.rle"]
         row = compare(
             work,
@@ -52,6 +52,29 @@ def skip_breeder() -> list[Row]:
     return [row, Row("Its memory", peak / 1e6, 300, 1, "MB")]
 
 
+def compare_with_conway() -> list[Row]:
+    """A Hensel rule whose soups stay about as dense as Conway's."""
+
+    def measure(work: str, soup: Recipe, generations: int, first: int) -> Row:
+        hensel, conway = (make_run(soup.updated({"run.rule": rule})) for rule in ("B3/S23-q4z", "B3/S23"))
+        return compare(
+            f"B3/S23-q4z against Conway's rule: {work}",
+            lambda _: simulate(hensel, generations, first=first),
+            lambda _: simulate(conway, generations, first=first),
+            2,
+            rounds=7,
+        )
+
+    wrapped = load_recipe("life-2d").updated({"world.size": 512})
+    unbounded = wrapped.updated({"world.size": 256, "world.edges": "open"})
+    return [
+        measure("the wrapped soup, 100 generations", wrapped, 100, 0),
+        measure("skipped to 2,000", wrapped, 2000, 2000),
+        measure("an open 256 x 256 soup, 100 generations", unbounded, 100, 0),
+        measure("skipped to 2,000", unbounded, 2000, 2000),
+    ]
+
+
 def rows() -> list[Row]:
     if not shutil.which("bgolly"):
         print("bgolly is not installed, so its rows are left out.")
@@ -61,6 +84,7 @@ def rows() -> list[Row]:
     return [
         against_golly("A wrapped 512 x 512 soup, 500 generations", soup, 500, 1),
         against_golly("The same, skipped to generation 5,000", soup, 5000, 0.25, first=5000),
+        *compare_with_conway(),
         *(skip_breeder() if BREEDER.exists() else []),
         against_golly(
             "The acorn on the open plane, 5,206 generations",

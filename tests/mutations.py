@@ -4,7 +4,11 @@ import gzip
 import os
 import random
 
+import numpy as np
+
 from stratalife.errors import StratalifeError
+from stratalife.formats.patterns.pattern import Pattern
+from stratalife.formats.patterns.vox import write_vox
 from stratalife.recipe.presets.catalog import list_built_in_files
 from stratalife.recipe.schema.recipe import SETTINGS
 from stratalife.recipe.schema.toml import read_recipe
@@ -21,6 +25,15 @@ PATTERNS = [
     b"#Life 1.06\n0 -1\n1 0\n-1 1\n",
     b"[M2] (golly)\n#R B3/S23\n.*$..*$***$\n4 0 1 0 1\n5 2 0 0 2\n",
     b"[M2]\n#R 23/3/4\n1 1 0 2 3\n2 1 0 1 1\n",
+    b"> Look:\n> ```\n> x = 2, y = 1, h = 1, rule = B2-a/S12:K8*+1,6\n> 2o!```",
+    b"Rule: Seeds\n3 2\n[[0, 1, 0],\n [1, 1, 0]]\nNice.",
+    b"| # | . |\n|---|---|\n| . | # |",
+    b"[(0, 1), (2, -3)]",
+    b"xq4_15y03z1",
+    b"#MCell 4.0\n#GAME Generations\n#RULE 2/2/4\n#BOARD 9x9\n#WRAP 1\n#L A.B$\n#L 2C",
+    b"#C Stratalife net: kind=sphere cells=24 size=2\nx = 2, y = 1, rule = B3/S23:P2,12\n2o!",
+    b"#CXRLE Pos=0,0\n#C Stratalife net: kind=surface cells=16 size=4x4 shape=torus\nx = 2, y = 1\n2o!",
+    write_vox(Pattern.from_cells(np.eye(3, dtype=int))),
     gzip.compress(b"x = 1, y = 1\no!", mtime=0),
 ]
 RULES = [
@@ -33,11 +46,15 @@ RULES = [
     b"4555",
     b"0-6/1,3/2/N",
     b"B3/S23@1ff",
+    b"B2-ac3/S1e2k",
+    b"MAPAAD//w/3",
+    b"Day & Night",
 ]
 
 _PIECES = [
     *b"0 1 -1 9 27 255 256 65536 4194304 99999999999 1e999 nan inf 0.5 true [] [[]] {} ' \\u0000 \\ud800".split(),
-    *b"$ ! / , .. - : @ = # . * o b A x y z B S C V H M :T :P rule= \xff \xc2\xb2 \xd9\xa3 \xef\xbb\xbf".split(),
+    *b"$ ! / , .. - : @ = # . * o b A x y z B S C V H M rule= \xff \xc2\xb2 \xd9\xa3 \xef\xbb\xbf".split(),
+    *b":T :P :K :S + [ ] ` > |".split(),
     *(b"\n", b" ", b"\r", b"\0", b'"', b"9" * 5000, b"9" * 30),
 ]
 _VALUES = """

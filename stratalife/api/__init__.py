@@ -80,12 +80,15 @@ def save_recipe(recipe: Recipe, path: File) -> None:
 
 
 def read_pattern(source: File, into: Recipe | None = None) -> Recipe:
-    """Return a recipe that starts from a pattern file, or from the library's pattern of that name.
+    """Return a recipe that starts from a pattern: a file, a name in the library, pattern text or an apgcode.
 
-    The pattern runs in the world that it asks for. Give `into` to put it in that recipe instead.
+    The pattern runs in the world that it asks for. Give `into` to put it in that recipe instead. `-` reads standard
+    input. Whatever is left out or guessed is told in a Python warning.
     """
     pattern = _patterns.find_pattern(fspath(source))
-    recipe, _warnings = _patterns.start_from_pattern(into or _patterns.recipe_from_pattern(pattern), pattern)
+    recipe, warnings = _patterns.start_from_pattern(into or _patterns.recipe_from_pattern(pattern), pattern)
+    for warning in warnings:
+        warn(warning, stacklevel=2)
     return recipe
 
 
@@ -161,7 +164,7 @@ class Life:
 
     @property
     def fate_data(self) -> Fate:
-        """How the run ends, as its `kind`, `generation`, `period` and `shift`."""
+        """How the run ends, as its `kind`, `generation`, `period` and `shift`, and the ships that leave."""
         return _fate.find_fate(self._run, self._history)
 
     def census(self, generation: int | None = None) -> Census:
@@ -206,9 +209,10 @@ class Life:
         return {name: values.copy() for name, values in arrays.items()}
 
     def save_pattern(self, path: File, generation: int | None = None) -> None:
-        """Write a generation as a pattern file: .rle or .cells from a plane, .rle3 from a volume."""
-        pattern = _patterns.generation_to_pattern(self._run, self._history, self._resolve_generation(generation))
-        _pattern_files.save_pattern(pattern, Path(path))
+        """Write a generation as a pattern file: .rle3 or .vox from a volume, and otherwise .rle or .cells."""
+        pattern = _patterns.generation_to_pattern(self.recipe, self._history, self._resolve_generation(generation))
+        for warning in _pattern_files.save_pattern(pattern, Path(path)):
+            warn(warning, stacklevel=2)
 
     def save_census(self, path: File) -> None:
         """Write the counts of every generation as CSV."""

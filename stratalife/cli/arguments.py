@@ -5,7 +5,6 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NoReturn
 
-from ..engine.worlds.edges import EDGES
 from ..engine.worlds.shapes import SHAPES
 from ..errors import StratalifeError
 from ..files import VIDEO_SUFFIXES
@@ -13,6 +12,7 @@ from ..recipe.presets.catalog import DEFAULT_PRESET
 from ..recipe.rule_finder import DEFAULT_OFFERS, DEFAULT_TRIES
 from ..recipe.schema.looks import LOOKS
 from ..recipe.schema.recipe import get_setting
+from ..recipe.schema.run_settings import EDGE_NAMES
 from ..recipe.worlds.registry import WORLD_TYPES
 from . import verbs
 
@@ -21,7 +21,7 @@ _RECIPE_FLAGS = [
     ("--world", "world.kind", "|".join(WORLD_TYPES)),
     ("--shape", "world.shape", "|".join(SHAPES)),
     ("--size", "world.size", "N|WxH|WxDxH"),
-    ("--edges", "world.edges", "|".join([*EDGES, "open"])),
+    ("--edges", "world.edges", "|".join(EDGE_NAMES)),
     ("--rule", "run.rule", "RULE"),
     ("--generations", "run.generations", "N"),
     ("--keep", "run.keep", "N"),
@@ -63,7 +63,7 @@ def make_parser() -> argparse.ArgumentParser:
         "--save-history", type=Path, metavar="H.npz", help="Write all records and links: .npz, .csv, .graphml"
     )
     run.add_argument(
-        "--save-pattern", type=Path, metavar="P.rle", help="Write the last generation: .rle, .cells, .rle3"
+        "--save-pattern", type=Path, metavar="P.rle", help="Write the last generation: .rle, .cells, .rle3, .vox"
     )
     run.add_argument("--save-census", type=Path, metavar="C.csv", help="Write the counts of every generation")
 
@@ -110,7 +110,9 @@ def _add_recipe_arguments(
 ) -> None:
     """Add the arguments that choose a recipe and override its settings."""
     command.add_argument("source", nargs="?", metavar="SOURCE", help=f"{source_help} (default: {default_source})")
-    command.add_argument("--pattern", metavar="FILE", help="Start from a pattern file, or a library pattern by name")
+    command.add_argument(
+        "--pattern", help="Start from a file, a library name, pattern text, an apgcode, or - for standard input"
+    )
     command.add_argument("--mesh", type=Path, metavar="FILE", help="Play on the faces of an .obj, .ply, .stl or .glb")
     command.add_argument("--cells", type=int, metavar="N", help="Remesh that file to about so many even quads")
     command.add_argument("--text", action="append", metavar="LINE", help="Start from text. Repeat it for more lines")

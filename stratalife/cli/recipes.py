@@ -1,6 +1,7 @@
 """The recipe that a command line asks for."""
 
 from argparse import Namespace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -8,6 +9,7 @@ from ..engine.worlds.shapes import SHAPES
 from ..errors import StratalifeError, prefix_errors
 from ..files import check_readable
 from ..formats.bounds import split_bounds
+from ..formats.patterns.pattern import Pattern
 from ..formats.rules import guess_rule_dimensions
 from ..recipe.presets.catalog import find_recipe_file, load_recipe
 from ..recipe.run import make_run, resolve_rule_and_bounds
@@ -15,7 +17,7 @@ from ..recipe.schema.export_settings import EXPORT_KEYS
 from ..recipe.schema.recipe import Recipe, get_setting
 from ..recipe.schema.toml import read_value
 from ..recipe.starts.lettering import needs_letters
-from ..recipe.starts.patterns import find_pattern, recipe_from_pattern, start_from_pattern
+from ..recipe.starts.patterns import find_pattern, name_pattern_source, recipe_from_pattern, start_from_pattern
 from ..recipe.worlds.registry import DEFAULT_WORLD, WORLD_TYPES, find_world_type, get_sides
 from ..recipe.worlds.surface import OWN_MESH
 from ..recipe.worlds.world_type import Feature, WorldType
@@ -46,6 +48,8 @@ def recipe_from_arguments(arguments: Namespace, default_world: WorldType = DEFAU
         raise StratalifeError("--cells remeshes the file that --mesh names. A built-in shape takes --size.")
     if arguments.mesh is not None:
         recipe = _load_mesh_recipe(arguments, overrides)
+        if arguments.pattern is not None:
+            recipe = _apply_pattern(recipe, find_pattern(arguments.pattern), arguments.pattern, overrides)
     elif arguments.pattern is None:
         source = arguments.source or _infer_preset(overrides, default_world)
         recipe = load_recipe(source).updated(overrides)
@@ -109,9 +113,14 @@ def _load_pattern_recipe(pattern_name: str, source: str | None, overrides: dict[
     pattern = find_pattern(pattern_name)
     if not source and "world.kind" in overrides:
         source = WORLD_TYPES[overrides["world.kind"]].default_preset
-    with prefix_errors(pattern_name):
-        base_recipe = load_recipe(source) if source else recipe_from_pattern(pattern)
-        recipe, warnings = start_from_pattern(base_recipe, pattern, overrides)
+    return _apply_pattern(
+        load_recipe(source) if source else recipe_from_pattern(pattern), pattern, pattern_name, overrides
+    )
+
+
+def _apply_pattern(recipe: Recipe, pattern: Pattern, pattern_name: str, overrides: dict[str, Any]) -> Recipe:
+    with prefix_errors(name_pattern_source(pattern_name)):
+        recipe, warnings = start_from_pattern(recipe, pattern, overrides)
     for warning in warnings:
         report_warning(warning)
     return recipe
@@ -122,8 +131,8 @@ def _load_mesh_recipe(arguments: Namespace, overrides: dict[str, Any]) -> Recipe
     world_type = find_world_type(Feature.FACES, 2)
     implied = {"world.kind": world_type.key, "world.shape": OWN_MESH}
     conflicts = [key for key, value in overrides.items() if key.startswith("world.") and value != implied.get(key)]
-    if conflicts or arguments.pattern:
-        raise StratalifeError(f"--mesh gives the world and its cells, so {[*conflicts, '--pattern'][0]} cannot be set.")
+    if conflicts:
+        raise StratalifeError(f"--mesh gives the world and its cells, so {conflicts[0]} cannot be set.")
     recipe = load_recipe(arguments.source or world_type.default_preset)
     check_readable(arguments.mesh)
     with mute_blender():
@@ -159,5 +168,5 @@ def _check_overrides_apply(recipe: Recipe, overrides: dict[str, Any]) -> None:
         if recipe.world.kind not in worlds:
             raise StratalifeError(f"{key} is for a {' or a '.join(worlds)}, not a {recipe.world.kind}.")
     requested = recipe.updated({key: value for key, value in overrides.items() if key.startswith("world.")})
-    if get_sides(requested) != get_sides(recipe) or requested.world.edges != recipe.world.edges:
+    if get_sides(requested) != get_sides(recipe) or replace(requested.world, size=()) != replace(recipe.world, size=()):
         raise StratalifeError("The rule's bounds differ from the size or edges given. Give one or the other.")

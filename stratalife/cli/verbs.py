@@ -26,7 +26,7 @@ from ..recipe.run import get_first_kept, make_run
 from ..recipe.schema.scene_settings import MAX_FRAME
 from ..recipe.schema.value_types import Integer
 from ..recipe.starts.lettering import warn_if_illegible
-from ..recipe.starts.patterns import check_pattern_can_hold, generation_to_pattern
+from ..recipe.starts.patterns import generation_to_pattern, list_pattern_suffixes
 from ..recipe.worlds.registry import find_world_type, get_world_type
 from ..recipe.worlds.world_type import Feature, describe_counted_span
 from .blender_modules import import_with_blender
@@ -53,8 +53,7 @@ def run_recipe(arguments: Namespace) -> None:
     run = make_run(recipe)
     warn_if_illegible(recipe)
     if arguments.save_pattern:
-        check_pattern_can_hold(run.world)
-        check_suffix(arguments.save_pattern, run.world.dimensions)
+        check_suffix(arguments.save_pattern, list_pattern_suffixes(run.world))
     history_paths = list_history_files(arguments.save_history) if arguments.save_history else []
     paths = [path for path in (*history_paths, arguments.save_census, arguments.save_pattern) if path]
     check_separate(paths, list_input_paths(arguments))
@@ -69,7 +68,7 @@ def run_recipe(arguments: Namespace) -> None:
         report_warning(limit_warning)
 
     if arguments.save_pattern:
-        pattern = generation_to_pattern(run, history, history.last_generation)
+        pattern = generation_to_pattern(recipe, history, history.last_generation)
         for warning in save_pattern(pattern, arguments.save_pattern):
             report_warning(warning)
     if arguments.save_history:

@@ -8,6 +8,7 @@ import numpy as np
 
 from .arrays import Ints
 from .decay import find_occupied_cells
+from .escapes import find_escape
 from .history import History
 from .run import Run
 from .worlds.world import Shift
@@ -17,21 +18,27 @@ from .worlds.world import Shift
 class Fate:
     """How a run ends up, and from which generation. `shift` is how far it moves in each period."""
 
-    kind: Literal["dies", "still", "oscillates", "moves", "unsettled", "random"]
+    kind: Literal["dies", "still", "oscillates", "moves", "settles", "unsettled", "random"]
     generation: int = 0
     period: int = 0
     shift: Shift = ()
     since: int = 0
     """The first generation that could be looked at."""
+    gliders: int = 0
+    other_ships: int = 0
+    """How many leave a run that settles. Its period is that of what stays behind."""
 
     def __str__(self) -> str:
         when = f"generation {self.generation}{' or earlier' if 0 < self.since == self.generation else ''}"
         unsettled = f"No repeat since generation {self.since}" if self.since else f"Not settled yet at {when}"
+        ships = [(self.gliders, "glider"), (self.other_ships, "other spaceship" if self.gliders else "spaceship")]
+        leaving = " and ".join(f"{count} {name}{'s' * (count > 1)}" for count, name in ships if count)
         return {
             "dies": f"Dies at {when}",
             "still": f"Still from {when}",
             "oscillates": f"Oscillates with period {self.period}, from {when}",
             "moves": f"Moves by {self.shift} every {self.period}, from {when}",
+            "settles": f"Settles at {when}, with {leaving} leaving",
             "unsettled": unsettled,
             "random": "No fate: cells are added or withheld at random",
         }[self.kind]
@@ -69,6 +76,10 @@ def _find_fate_in_span(run: Run, history: History, in_place: bool) -> Fate:
         if any(shift):
             return Fate("moves", cycle_start, period, shift)
         return Fate("still" if period == 1 else "oscillates", cycle_start, period, shift)
+    if not in_place and (escape := find_escape(run, history, earliest)):
+        gliders = sum(ship.is_glider for ship in escape.ships)
+        others = len(escape.ships) - gliders
+        return Fate("settles", escape.generation, escape.ash_period, gliders=gliders, other_ships=others)
     return Fate("unsettled", last)
 
 

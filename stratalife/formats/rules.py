@@ -1,7 +1,11 @@
 """Reading rules in the notations that Life programs use, and in our own `@` notation for any neighbourhood."""
 
+import base64
 import re
 
+import numpy as np
+
+from ..engine.rules import hensel
 from ..engine.rules.neighbourhoods import (
     GOLLY_3D_SUFFIXES,
     MOORE_2D,
@@ -12,21 +16,23 @@ from ..engine.rules.neighbourhoods import (
     SOFTOLOGY_SUFFIXES,
     Neighbourhood,
 )
+from ..engine.rules.non_totalistic import list_map_entries, make_rule, to_totalistic
 from ..engine.rules.rule import MAX_STATES, Rule
 from ..engine.rules.totalistic import TotalisticRule
 from ..errors import StratalifeError
+from .named_rules import find_named_rule
 
 MAX_RULE_LENGTH = 1000
 
-_ALIASES = {"LIFE": "B3/S23", "CONWAY": "B3/S23", "HIGHLIFE": "B36/S23"}
+_MAP_NEIGHBOURHOODS = {86: MOORE_2D, 22: PLANE_SUFFIXES["H"], 6: PLANE_SUFFIXES["V"]}
+"""By the number of characters."""
 _UNSUPPORTED_FAMILIES = [
-    (r"MAP.*", "a MAP rule"),
     (r"W\d+", "a Wolfram rule"),
     (r"R\d+,C.*|\d+(,\d+){4}", "a Larger than Life or HROT rule"),
     (r".*SUPER", "a Super rule"),
     (r"BUSYBOXES|BBW?", "Busy Boxes"),
-    (r"[BS/_\d]*\d-?[CEAIKNJQRYTWZ][-BS/_\dCEAIKNJQRYTWZVHG]*", "a non-totalistic rule in Hensel notation"),
-    (r"[A-Z][-\w+]*", "a named rule or rule table"),
+    (r"[BS/_\d]*\d-?[OMP][-BS/_\dOMPCG]*H", "a hexagonal rule in Hensel notation"),
+    (r"[A-Z][-\w+&']*", "a named rule or rule table"),
 ]
 _COUNT_LIST = r"(?:\d{1,9}(?:(?:\.\.|-)\d{1,2})?,?)*+"
 """Matches the counts and ranges of a volume's rule, such as `4..6,9` or `0-6`."""
@@ -35,6 +41,10 @@ _COUNT_LIST = r"(?:\d{1,9}(?:(?:\.\.|-)\d{1,2})?,?)*+"
 def guess_rule_dimensions(text: str) -> int:
     """Return 3 if the rule is in a notation that only volumes use, and 2 otherwise."""
     notation = _normalize_rule(text)
+    if notation.startswith("MAP") or find_named_rule(notation, 2):
+        return 2
+    if find_named_rule(notation, 3):
+        return 3
     # 2333 is Conway's rule in Bays' notation.
     return 3 if re.fullmatch(r"3D.*|.*/.*/.*/(M|N|VN|@\w+)|\d{4}", notation) and notation != "2333" else 2
 
@@ -47,13 +57,19 @@ def read_rule(text: str, dimensions: int = 2) -> Rule:
     if dimensions == 2 and guess_rule_dimensions(notation) == 3:
         raise StratalifeError(f"The rule {text} is for a volume, and this world is not one.")
 
-    rule = _read_bays_rule(notation, dimensions)
+    if named := find_named_rule(notation, dimensions):
+        return read_rule(named.text, dimensions)
+    if dimensions == 3 and (find_named_rule(notation, 2) or notation.startswith("MAP")):
+        raise StratalifeError(f"The rule {text:.60} is for a plane, and this world is a volume.")
+
+    rule = _read_map_rule(text) if notation.startswith("MAP") else _read_bays_rule(notation, dimensions)
     if rule is None:
         rule = _read_2d_rule(notation) if dimensions == 2 else _read_3d_rule(notation)
     if rule is None:
         raise _make_unreadable_rule_error(text, notation, dimensions)
 
-    highest = max(rule.birth | rule.survival, default=0)
+    counts = to_totalistic(rule)
+    highest = max(counts.birth | counts.survival, default=0)
     if highest > len(rule.neighbourhood):
         raise StratalifeError(f"The rule {text} counts {highest} neighbours, but has only {len(rule.neighbourhood)}.")
     if not 2 <= rule.states <= MAX_STATES:
@@ -62,9 +78,22 @@ def read_rule(text: str, dimensions: int = 2) -> Rule:
 
 
 def _normalize_rule(text: str) -> str:
-    """Return the rule in capitals, without spaces or a History suffix, and with a name such as Life spelt out."""
-    notation = "".join(text.upper().split()).replace("\u2013", "-").removesuffix("HISTORY")
-    return _ALIASES.get(notation, notation)
+    """Return the rule in capitals, without spaces or a History suffix."""
+    return "".join(text.upper().split()).replace("\u2013", "-").removesuffix("HISTORY")
+
+
+def _read_map_rule(text: str) -> Rule:
+    """Read `MAP`, a bit for each arrangement in base64, and perhaps a number of states."""
+    for length, neighbourhood in _MAP_NEIGHBOURHOODS.items():
+        regex = rf"MAP([A-Z0-9+/]{{{length}}})(?:==)?(?:/[CG]?(\d{{1,9}}))?(?:History)?"
+        if match := re.fullmatch(regex, "".join(text.split()), re.IGNORECASE | re.ASCII):
+            states = int(match[2] or 2)
+            bits = np.unpackbits(np.frombuffer(base64.b64decode(match[1] + "=="), np.uint8))
+            living = [entry for entry, bit in zip(list_map_entries(neighbourhood, states), bits, strict=True) if bit]
+            birth = frozenset(arrangement for was_alive, arrangement in living if not was_alive)
+            survival = frozenset(arrangement for was_alive, arrangement in living if was_alive)
+            return make_rule(birth, survival, neighbourhood, states)
+    raise StratalifeError(f"The MAP rule {text:.20}... must have 86, 22 or 6 characters of base64 after MAP.")
 
 
 def _read_bays_rule(notation: str, dimensions: int) -> TotalisticRule | None:
@@ -79,17 +108,38 @@ def _read_bays_rule(notation: str, dimensions: int) -> TotalisticRule | None:
     return TotalisticRule(birth, survival, MOORE_2D if dimensions == 2 else MOORE_3D)
 
 
-def _read_2d_rule(notation: str) -> TotalisticRule | None:
-    """Read a rule such as `B3/S23` or `345/2/4H`, in which each digit is a count."""
+def _read_2d_rule(notation: str) -> Rule | None:
+    """Read a rule such as `B3/S23`, `345/2/4H` or `B2-a/S12`, in which each digit is a count."""
     parts = _split_rule(notation, r"\d*", r"[VH]?|@[0-9A-F]{3}")
     if parts is None:
-        return None
+        parts = _split_rule(notation, rf"(?:\d(?:-?[{hensel.LETTERS.upper()}]+)?)*+", "")
+        if parts is None:
+            return None
+        return make_rule(
+            _read_letters(parts["birth"]), _read_letters(parts["survival"]), MOORE_2D, int(parts["states"])
+        )
     neighbourhood = _read_neighbourhood(parts["suffix"], PLANE_SUFFIXES, 2)
     if neighbourhood is None:
         return None
     birth = frozenset(map(int, parts["birth"]))
     survival = frozenset(map(int, parts["survival"]))
     return TotalisticRule(birth, survival, neighbourhood, int(parts["states"]))
+
+
+def _read_letters(text: str) -> frozenset[int]:
+    """Return the arrangements that counts with Hensel's letters stand for."""
+    arrangements: set[int] = set()
+    for count, minus, letters in re.findall(r"(\d)(-?)(\D*)", text.lower()):
+        if count == "9":
+            raise StratalifeError("The rule counts 9 neighbours, but has only 8.")
+        shapes = hensel.get_shapes(int(count))
+        if unknown := sorted(set(letters) - set(shapes)):
+            raise StratalifeError(
+                f"The rule has {count}{unknown[0]}, but the letters for {count} are: {' '.join(shapes) or 'none'}."
+            )
+        is_listed = {letter: letter in set(letters) for letter in shapes}
+        arrangements.update(*(shapes[each] for each in shapes if not letters or is_listed[each] != bool(minus)))
+    return frozenset(arrangements)
 
 
 def _read_3d_rule(notation: str) -> TotalisticRule | None:
@@ -121,7 +171,7 @@ def _split_rule(notation: str, counts_regex: str, suffix_regex: str) -> dict[str
         rf"(?:B{birth})(?:[/_]?S{survival})?(?:/[CG]?{states})?",
         rf"(?:S{survival})(?:[/_]?B{birth})?(?:/[CG]?{states})?",
         rf"G{states}/?B{birth}/?S{survival}",
-        rf"{survival}/{birth}(?:/[CG]?{states})?",
+        rf"{survival}[/_]{birth}(?:/[CG]?{states})?",
     ]:
         if match := re.fullmatch(f"{order}(?P<suffix>{suffix_regex})", notation, re.ASCII):
             return match.groupdict(default="") | {"states": match["states"] or "2"}

@@ -47,7 +47,7 @@ def find_rules(
         raise StratalifeError(f"{reason}, so there are no masks to search.")
 
     recipe = resolve_rule_and_bounds(recipe).updated({"run.changes": [], "highlight.cells": []})
-    if recipe.world.edges == "open":
+    if make_world(recipe).cell_count is None:
         # A trial measures the share of the world that a rule fills, so the world must be finite.
         recipe = recipe.updated({"world.edges": "wrapped"})
     run = make_run(recipe)

@@ -21,6 +21,7 @@ from .schema.run_settings import STEP_SETTING_TYPES
 from .schema.value_types import Pick
 from .starts.lettering import find_lettered_cells
 from .starts.pattern_cells import fit_pattern, read_start_pattern
+from .worlds.lattice import AXES
 from .worlds.registry import get_sides, get_world_type, make_world
 from .worlds.world_type import Feature
 
@@ -79,10 +80,10 @@ def resolve_rule_and_bounds(recipe: Recipe) -> Recipe:
 
 
 def apply_rule_bounds(recipe: Recipe) -> Recipe:
-    """Return the recipe with its rule's `:P` or `:T` suffix moved into `world.size` and `world.edges`."""
+    """Return the recipe with its rule's suffix, such as `:T48`, moved into the world's settings."""
     rule, bounds = split_bounds(recipe.run.rule)
     if not bounds:
-        return recipe
+        return recipe if rule == recipe.run.rule else recipe.updated({"run.rule": rule, "world.edges": "open"})
     if not get_world_type(recipe).has(Feature.RULE_BOUNDS):
         raise StratalifeError(
             f"The bounds {write_bounds(bounds)} are for a plane, and this world is a {recipe.world.kind}."
@@ -91,7 +92,18 @@ def apply_rule_bounds(recipe: Recipe) -> Recipe:
 
 
 def apply_bounds(recipe: Recipe, bounds: Bounds) -> Recipe:
-    return recipe.updated({"world.size": bounds.size, "world.edges": bounds.edges.name})
+    return recipe.updated(list_bounds_settings(bounds, recipe.world.size))
+
+
+def list_bounds_settings(bounds: Bounds, size: tuple[int, ...]) -> dict[str, Any]:
+    """Return the world settings that bounds stand for, by key. An endless axis keeps its length from `size`."""
+    sides, edges = bounds
+    return {
+        "world.size": tuple(side or size[axis % len(size)] for axis, side in enumerate(sides)),
+        "world.edges": edges.name,
+        "world.axis": AXES[edges.axis],
+        "world.shift": edges.shift,
+    }
 
 
 def parse_rule_setting(text: str, world: World) -> Rule:
@@ -161,5 +173,5 @@ def _read_start(recipe: Recipe, world: World, rule: Rule) -> FixedStart:
     with prefix_errors("start.pattern"):
         pattern = read_start_pattern(recipe.start.pattern)
         if recipe.start.kind == "net":
-            return FixedStart(get_world_type(recipe).read_net(pattern, world))
+            return FixedStart(*get_world_type(recipe).read_net(pattern, world, rule))
         return FixedStart(fit_pattern(pattern, world, rule), pattern.states)

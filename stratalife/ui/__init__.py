@@ -27,7 +27,7 @@ from .operators import (
     surfaces,
     view,
 )
-from .panels import PANELS
+from .panels import MENUS, PANELS
 from .panels.main import redraw_sidebar_during_playback
 from .preferences import Preferences
 from .previews.patterns import list_pattern_items
@@ -59,6 +59,7 @@ CLASSES = (
     *surfaces.CLASSES,
     *view.CLASSES,
     *tools.CLASSES,
+    *MENUS,
     *PANELS,
 )
 

@@ -22,12 +22,14 @@ def _draw_add_menu(self: Menu, context: Context) -> None:
 
 
 def _draw_import_menu(self: Menu, context: Context) -> None:
-    self.layout.operator(STRATALIFE_OT_import_pattern.bl_idname, text="Life Pattern (.rle, .cells, .lif, .mc, .rle3)")
+    self.layout.operator(
+        STRATALIFE_OT_import_pattern.bl_idname, text="Life Pattern (.rle, .cells, .lif, .mc, .mcl, .rle3, .vox)"
+    )
 
 
 def _draw_export_menu(self: Menu, context: Context) -> None:
-    self.layout.operator(STRATALIFE_OT_export_pattern.bl_idname, text="Life Pattern (.rle, .cells, .rle3)")
-    self.layout.operator(STRATALIFE_OT_export_frame.bl_idname, text="Life Figure as Mesh (.glb, .usdc, .ply)")
+    self.layout.operator(STRATALIFE_OT_export_pattern.bl_idname, text="Life Pattern (.rle, .cells, .rle3, .vox)")
+    self.layout.operator(STRATALIFE_OT_export_frame.bl_idname, text="Life Figure as Mesh (.glb, .usdc, .abc, .ply)")
 
 
 def register() -> None:

@@ -16,7 +16,8 @@ FATES = {
     "diagonal": Fate("dies", 3),
     "pi-heptomino": Fate("oscillates", 173, 2, (0, 0)),
     "thunderbird": Fate("oscillates", 243, 2, (0, 0)),
-    **dict.fromkeys(["gosper-gun", "acorn", "r-pentomino", "b-heptomino"], Fate("unsettled", 300)),
+    **dict.fromkeys(["gosper-gun", "acorn", "r-pentomino"], Fate("unsettled", 300)),
+    "b-heptomino": Fate("settles", 148, 1, gliders=2),
     "glider-4555": Fate("moves", 0, 4, (0, -1, 1)),
     "glider-5766": Fate("moves", 0, 4, (1, 1, 0)),
 }
@@ -49,3 +50,36 @@ def test_each_library_pattern_meets_its_known_fate(name):
 )
 def test_fate_claims_only_what_is_proved(generations, settings, text):
     assert str(find_fate(*ran(generations, **settings))).startswith(text)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "generations", "fate"),
+    [
+        ("r-pentomino", 1102, "Not settled yet at generation 1102"),
+        ("r-pentomino", 1103, "Settles at generation 1103, with 6 gliders leaving"),
+        ("acorn", 5300, "Settles at generation 5206, with 13 gliders leaving"),
+        ("gosper-gun", 200, "Not settled yet at generation 200"),
+        (
+            "bo$2bo$3o9$29bo2bo$33bo$29bo3bo$30b4o!",
+            9,
+            "Settles at generation 0, with 1 glider and 1 other spaceship leaving",
+        ),
+        # A glider that will hit a block, one that passes it, and two that will meet.
+        ("bo$2bo$3o48$50b2o$50b2o!", 9, "Not settled yet at generation 9"),
+        ("bo$2bo$3o48$70b2o$70b2o!", 9, "Settles at generation 0, with 1 glider leaving"),
+        ("bo99bo$2bo97bo$3o97b3o!", 9, "Not settled yet at generation 9"),
+    ],
+)
+def test_escaping_ships_are_named_only_where_they_can_never_meet_anything(pattern, generations, fate):
+    assert str(find_fate(*ran(generations, world_edges="open", start_pattern=pattern))) == fate
+
+
+@pytest.mark.thorough
+def test_a_soup_that_is_said_to_settle_has_the_same_fate_much_later():
+    settled = 0
+    for seed in range(25):
+        run, history = ran(600, world_edges="open", world_size=10, start_density=0.4, run_seed=seed)
+        if (fate := find_fate(run, history)).kind == "settles":
+            settled += 1
+            assert find_fate(*ran(2000, world_edges="open", world_size=10, start_density=0.4, run_seed=seed)) == fate
+    assert settled >= 3

@@ -56,6 +56,7 @@ def undo_and_redo_at_random():
         "draw": {"cells": "[1, 2, 3]"},
         "trace": {"at": (-2, 0, 0), "generation": 0},
         "try_rule": {"rule": ""},
+        "use_rule": {"name": "Coral"},
         "set_look": {"look": "ink"},
         "add_shot": {"shot": "birth"},
         "use_tool": {"tool": "stratalife.draw_tool"},
@@ -72,6 +73,7 @@ def undo_and_redo_at_random():
         **{name: ["apply_preset", "add_shot"] for name in ("move_shot", "remove_shot")},
         **{name: ["apply_preset", "suggest_cell"] for name in ("select_highlight", "separate_highlight")},
         "trace_selection": ["apply_preset", "suggest_cell", "select_highlight"],
+        **{name: ["apply_preset", "step"] for name in ("links_to_curves", "make_solid")},
         "trace": ["apply_preset"],
     }
     drawn = [name for _ in range(3) for name in rng.sample(names + ["undo"] * 18 + ["redo"] * 9, len(names) + 27)]
@@ -120,6 +122,7 @@ def shrink_scene():
 def try_operator(name, properties):
     """Call the operator and return whether it made an undo step. If it refuses, check that nothing changed."""
     before = snapshot()
+    figure = get_figure()
     try:
         getattr(bpy.ops.stratalife, name)("EXEC_DEFAULT", **properties)
     except RuntimeError as error:
@@ -128,6 +131,9 @@ def try_operator(name, properties):
         bpy.ops.object.mode_set(mode="OBJECT")
         if name in ("select_records", "separate_highlight"):
             window.view_layer.objects.active = window.view_layer.objects.active.parent
+        if name in ("links_to_curves", "make_solid"):
+            window.view_layer.objects.active.hide_viewport = True
+            window.view_layer.objects.active = figure.object
         shrink_scene()
         bpy.ops.ed.undo_push(message=name)
         return True

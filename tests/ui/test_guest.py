@@ -61,6 +61,7 @@ def list_calls(folder):
         "find_rules": {"tries": 2},
         "try_rule": {"rule": "B36/S23"},
         "save_rule": {"rule": "B36/S23"},
+        "use_rule": {"name": "HighLife"},
         "apply_look": {"preset": "kintsugi"},
         "set_look": {"look": "ink"},
         "key_background": {},

@@ -9,18 +9,11 @@ from functools import lru_cache, reduce
 
 import numpy as np
 
-from ..arrays import Ints
 from ..rules.neighbourhoods import OFFSETS_BY_DIMENSIONS, sort_offsets
-from ..rules.rule import Rule, Surroundings
+from ..rules.rule import Rule
 from ..rules.totalistic import TotalisticRule
 from .bits import Table, Words, add, count_bits_read, look_up
-
-_MAX_TABLE_NEIGHBOURS = 12
-
-
-def can_pack(rule: Rule) -> bool:
-    """Whether the rule fits a table: one of counts, or one of every arrangement of its neighbours."""
-    return isinstance(rule, TotalisticRule) or len(rule.neighbourhood) <= _MAX_TABLE_NEIGHBOURS
+from .squares import step_by_squares
 
 
 def step_planes(rule: Rule, planes: Sequence[Words], before: Words, after: Words, strides: list[int]) -> list[Words]:
@@ -31,11 +24,23 @@ def step_planes(rule: Rule, planes: Sequence[Words], before: Words, after: Words
     margin = sum(strides)
     length = len(before) - 2 * margin
     living, *decay = (plane[margin:][:length] for plane in planes)
+    if isinstance(rule, TotalisticRule):
+        next_living = _step_by_counts(rule, {-1: before, 0: planes[0], 1: after}, strides)
+    else:
+        next_living = step_by_squares(rule, before, after, strides[0])
+    if not decay:
+        return [next_living]
+    is_decaying = reduce(np.bitwise_or, decay)
+    next_living = next_living & ~is_decaying
+    return [next_living, *_advance_decay(decay, is_decaying | living & ~next_living, rule.states - 2)]
+
+
+def _step_by_counts(rule: TotalisticRule, by_x: dict[int, Words], strides: list[int]) -> Words:
+    margin = sum(strides)
+    length = len(by_x[0]) - 2 * margin
     offsets = sort_offsets(rule.neighbourhood)
     block = OFFSETS_BY_DIMENSIONS[len(strides) + 1]
-    by_x = {-1: before, 0: planes[0], 1: after}
-
-    if isinstance(rule, TotalisticRule) and len(rule.neighbourhood | {(0, 0, 0)}) == len(block):
+    if len(rule.neighbourhood | {(0, 0, 0)}) == len(block):
         # The sum over a full block takes fewer passes as sums of three along each axis in turn.
         table = _tabulate_counts(rule, len(block), len(block) - len(offsets))
         # Bits of the sum that the rule never reads need not be worked out.
@@ -47,19 +52,10 @@ def step_planes(rule: Rule, planes: Sequence[Words], before: Words, after: Words
                 [[plane[step * stride :][:size] for plane in number] for step in range(3)], min(3**axis, highest)
             )
     else:
-        number = [by_x[x][margin + y * strides[0] + z * strides[-1] :][:length] for x, y, z in offsets]
-        if isinstance(rule, TotalisticRule):
-            number = add([[plane] for plane in number], len(offsets))
-            table = _tabulate_counts(rule, len(offsets), 0)
-        else:
-            table = _tabulate_arrangements(rule)
-
-    next_living = look_up(table, [living, *number])
-    if not decay:
-        return [next_living]
-    is_decaying = reduce(np.bitwise_or, decay)
-    next_living = next_living & ~is_decaying
-    return [next_living, *_advance_decay(decay, is_decaying | living & ~next_living, rule.states - 2)]
+        table = _tabulate_counts(rule, len(offsets), 0)
+        neighbours = [by_x[x][margin + y * strides[0] + z * strides[-1] :][:length] for x, y, z in offsets]
+        number = add([[plane] for plane in neighbours], len(offsets))
+    return look_up(table, [by_x[0][margin:][:length], *number])
 
 
 def _advance_decay(ages: list[Words], is_ageing: Words, longest: int) -> list[Words]:
@@ -86,12 +82,3 @@ def _tabulate_counts(rule: TotalisticRule, highest: int, own_share: int) -> Tabl
         table.append(total in rule.birth if total <= highest - own_share else None)
         table.append(total - own_share in rule.survival if own_share <= total <= highest else None)
     return tuple(table)
-
-
-@lru_cache(maxsize=8)
-def _tabulate_arrangements(rule: Rule) -> Table:
-    """Return whether a cell lives on, by whether it lives and then by whether each neighbour does."""
-    numbers = np.arange(2 ** (len(rule.neighbourhood) + 1))
-    neighbours: list[Ints] = [(numbers >> (bit + 1) & 1).astype(np.uint8) for bit in range(len(rule.neighbourhood))]
-    counts = sum(neighbours, np.zeros(len(numbers), np.uint8))
-    return tuple(rule.find_next_living(Surroundings(numbers[1::2], counts, lambda: neighbours)).tolist())

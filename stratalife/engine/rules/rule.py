@@ -1,7 +1,9 @@
 """What the engine asks of a rule, whatever its family."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol
+
+import numpy as np
 
 from ..arrays import Flags, Ints
 from .neighbourhoods import Neighbourhood
@@ -14,10 +16,10 @@ class Surroundings(NamedTuple):
 
     living: Ints
     """The indices of those that live now."""
-    counts: Ints
-    """(n,) how many living neighbours each has."""
-    list_neighbours: Callable[[], list[Ints]]
-    """Returns an (n,) array for each neighbour in reading order, with 1 where it lives. Slower than `counts`."""
+    count_neighbours: Callable[[], Ints]
+    """Returns how many living neighbours each has."""
+    list_arrangements: Callable[[], Ints]
+    """Returns a byte for each, with a bit for each living neighbour in reading order. It holds eight at most."""
 
 
 class Rule(Protocol):
@@ -42,3 +44,13 @@ class Rule(Protocol):
 
     def to_text(self, dimensions: int) -> str:
         """Return the rule in a notation that Golly reads, where there is one."""
+
+
+def pack_arrangements(neighbours: Sequence[Ints], count: int) -> Ints:
+    """Turn an array of bytes for each neighbour, with 1 where it lives, into `count` arrangements."""
+    arrangements = np.zeros(count, np.uint8)
+    for living in reversed(neighbours):
+        # Adding bytes is much quicker than shifting them.
+        arrangements += arrangements
+        arrangements += living
+    return arrangements

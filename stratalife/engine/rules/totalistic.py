@@ -34,8 +34,9 @@ class TotalisticRule:
         return min(self.birth, default=1)
 
     def find_next_living(self, surroundings: Surroundings) -> Flags:
-        next_living = _is_among(surroundings.counts, self.birth)
-        next_living[surroundings.living] = _is_among(gather(surroundings.counts, surroundings.living), self.survival)
+        counts = surroundings.count_neighbours()
+        next_living = _is_among(counts, self.birth)
+        next_living[surroundings.living] = _is_among(gather(counts, surroundings.living), self.survival)
         return next_living
 
     def to_text(self, dimensions: int) -> str:
@@ -61,7 +62,7 @@ SLOW_GROWTH = TotalisticRule(birth=frozenset({5}), survival=frozenset({4, 5, 6})
 
 
 def require_totalistic(rule: Rule) -> TotalisticRule:
-    """For the rule editor's switches and the rule finder, which work on birth and survival counts."""
+    """For what works on birth and survival counts alone, such as the rule finder."""
     if not isinstance(rule, TotalisticRule):
         raise StratalifeError("This needs a rule that only counts its living neighbours, such as B3/S23.")
     return rule

@@ -10,7 +10,6 @@ import numpy as np
 
 from ..arrays import Floats, Ints, gather
 from ..packed.grid import PackedGrid, PackedLayout
-from ..packed.step import can_pack
 from ..rules.rule import Rule
 from .automaton import Automaton
 from .edges import DEAD, Bounds, Edges
@@ -48,8 +47,6 @@ class Grid(Lattice, FiniteWorld):
         return PaddedPopulation.from_cells(self._layout, cells)
 
     def make_automaton(self, rule: Rule, cells: Ints, states: Ints) -> Automaton:
-        if not can_pack(rule):
-            return super().make_automaton(rule, cells, states)
         return PackedGrid.from_cells(self._packed_layout, rule, cells, states)
 
     def cells_at_offsets(self, anchors: Ints, offsets: Ints) -> Ints:

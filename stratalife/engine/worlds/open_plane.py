@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from ...errors import StratalifeError
-from ..arrays import NOWHERE, Ints, find_indices
+from ..arrays import Ints, find_indices
 from ..packed.tiles import PLANE_SIDE, PackedTiles
 from ..rules.neighbourhoods import Neighbourhood, sort_offsets
 from ..rules.rule import Rule, Surroundings
@@ -44,10 +44,12 @@ class OpenPlane(Lattice):
     def check_rule(self, rule: Rule) -> None:
         super().check_rule(rule)
         if rule.min_parents == 0:
-            raise StratalifeError("Birth on 0 (B0) would fill an open plane at once. Choose dead or wrapped edges.")
+            raise StratalifeError(
+                f"Birth on 0 (B0) would fill the {self.describe()} at once. Choose dead or wrapped edges."
+            )
 
     def make_population(self, cells: Ints) -> Population:
-        return _SparsePopulation(cells)
+        return SparsePopulation(cells)
 
     def make_automaton(self, rule: Rule, cells: Ints, states: Ints) -> Automaton:
         return PackedTiles.from_cells(rule, cells, states)
@@ -58,7 +60,7 @@ class OpenPlane(Lattice):
             yield tuple((end - start).tolist()), before + (after[0] - before[0])
 
 
-class _SparsePopulation(Population):
+class SparsePopulation(Population):
     """Stores only the numbers of the living cells."""
 
     def __init__(self, cells: Ints) -> None:
@@ -69,28 +71,29 @@ class _SparsePopulation(Population):
         return self._cells
 
     def step(self, rule: Rule) -> StepResult:
-        # Each living cell makes the mark 2 * c for every cell c that has it as a neighbour, and the mark 2 * c + 1 for
-        # itself. After one sort each cell's marks are together, and the last of them is odd if the cell is alive.
-        marks = (self._cells * 2 - _list_mark_steps(rule.neighbourhood)).ravel()
+        # Each living cell makes a mark for every cell that has it as a neighbour: that cell's number, and in the lowest
+        # four bits which neighbour it is. It marks itself with 15. After one sort each cell's marks are together.
+        marks = (self._cells * 16 - _list_mark_steps(rule.neighbourhood)).ravel()
         marks.sort(kind="stable")
-        marked_cells = marks >> 1
+        marked_cells = marks >> 4
         is_boundary = np.ones(len(marks) + 1, bool)
         np.not_equal(marked_cells[1:], marked_cells[:-1], out=is_boundary[1:-1])
         (boundaries,) = is_boundary.nonzero()
 
         last_marks = marks.take(boundaries[1:] - 1)
-        was_alive = (last_marks & 1).astype(bool)
+        was_alive = last_marks & 15 == 15
         counts = boundaries[1:] - boundaries[:-1] - was_alive
         (old_indices,) = was_alive.nonzero()
 
-        def list_neighbours() -> list[Ints]:
-            candidates = last_marks >> 1
-            steps = _list_neighbour_steps(rule.neighbourhood)
-            return [(find_indices(candidates + step, self._cells) != NOWHERE).view(np.uint8) for step in steps]
+        def list_arrangements() -> Ints:
+            # The sums run over, but their differences are right. A shift by 15 leaves nothing of a byte.
+            sums = np.zeros(len(marks) + 1, np.uint8)
+            np.cumsum(np.uint8(1) << (marks.astype(np.uint8) & 15), out=sums[1:], dtype=np.uint8)
+            return np.diff(sums.take(boundaries))
 
-        is_alive = rule.find_next_living(Surroundings(old_indices, counts, list_neighbours))
+        is_alive = rule.find_next_living(Surroundings(old_indices, lambda: counts, list_arrangements))
         (new_indices,) = is_alive.nonzero()
-        population = _SparsePopulation(last_marks.take(new_indices) >> 1)
+        population = SparsePopulation(last_marks.take(new_indices) >> 4)
         return StepResult(population, is_alive.take(old_indices), was_alive.take(new_indices))
 
     def find_living_neighbours(self, places: Ints, neighbourhood: Neighbourhood) -> tuple[Ints, Ints]:
@@ -105,5 +108,6 @@ def _list_neighbour_steps(neighbourhood: Neighbourhood) -> Ints:
 
 @lru_cache(maxsize=8)
 def _list_mark_steps(neighbourhood: Neighbourhood) -> Ints:
-    """Return a column of what to subtract from twice a living cell's number to get each of its marks."""
-    return np.append(2 * _list_neighbour_steps(neighbourhood), -1)[:, None]
+    """Return a column of what to subtract from 16 times a living cell's number to get each of its marks."""
+    steps = _list_neighbour_steps(neighbourhood)
+    return np.append(16 * steps - np.arange(len(steps)), -15)[:, None]

@@ -12,7 +12,7 @@ import numpy as np
 
 from ..arrays import NOWHERE, Flags, Ints, find_indices, gather
 from ..rules.neighbourhoods import OFFSETS_BY_DIMENSIONS, Neighbourhood, sort_offsets
-from ..rules.rule import Rule, Surroundings
+from ..rules.rule import Rule, Surroundings, pack_arrangements
 from .edges import Edges
 from .population import Population, StepResult, drop_repeated_pairs
 from .world import list_block_offsets
@@ -116,8 +116,11 @@ class PaddedPopulation(Population):
 
     def step(self, rule: Rule) -> StepResult:
         layout = self._layout
-        counts = self._count_neighbours(rule.neighbourhood)
-        surroundings = Surroundings(self._places, counts, lambda: self._list_neighbours(rule.neighbourhood))
+        surroundings = Surroundings(
+            self._places,
+            lambda: self._count_neighbours(rule.neighbourhood),
+            lambda: pack_arrangements(self._list_neighbours(rule.neighbourhood), len(layout.is_place)),
+        )
 
         living = np.zeros(layout.length, np.uint8)
         is_alive = living[layout.middle_step : -layout.middle_step].view(bool)

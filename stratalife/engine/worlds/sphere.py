@@ -5,7 +5,9 @@ from functools import lru_cache
 
 import numpy as np
 
+from ...errors import StratalifeError
 from ..arrays import NOWHERE, Floats, Ints
+from ..rules.non_totalistic import NonTotalisticRule
 from .table import TableWorld
 
 # For each face: the direction of its columns, of its rows, and outward. These axes are always
@@ -51,6 +53,11 @@ class Sphere(TableWorld):
 
     def describe(self) -> str:
         return f"sphere of size {self.n}"
+
+    def check_arrangements(self, rule: NonTotalisticRule) -> None:
+        """A corner cell's eighth neighbour stands where its missing diagonal one would."""
+        if not rule.is_isotropic:
+            raise StratalifeError("This MAP rule tells up from down or left from right, which a sphere does not have.")
 
     def cells_at_offsets(self, anchors: Ints, offsets: Ints) -> Ints:
         """Offsets go right and down. They reach onto the four faces beside the anchor's, but not past a corner."""

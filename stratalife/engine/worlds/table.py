@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from ...errors import StratalifeError
 from ..arrays import NOWHERE, Flags, Floats, Ints, gather
 from ..rules.neighbourhoods import MOORE_2D, Neighbourhood
-from ..rules.rule import Rule, Surroundings
+from ..rules.non_totalistic import NonTotalisticRule
+from ..rules.rule import Rule, Surroundings, pack_arrangements
 from .population import Population, StepResult, list_living_pairs
 from .world import FiniteWorld, list_block_offsets
 
@@ -42,6 +43,14 @@ class TableWorld(FiniteWorld):
     def check_rule(self, rule: Rule) -> None:
         if rule.neighbourhood != MOORE_2D:
             raise StratalifeError(f"{self.fixed_neighbours}, but this rule has others.")
+        if isinstance(rule, NonTotalisticRule):
+            self.check_arrangements(rule)
+
+    def check_arrangements(self, rule: NonTotalisticRule) -> None:
+        """Raise an error unless the table lists neighbours in an order that the rule can go by."""
+        raise StratalifeError(
+            f"The neighbours on the {self.describe()} lie in no fixed order, so a rule can only count them."
+        )
 
     def make_population(self, cells: Ints) -> Population:
         living = np.zeros(self.cell_count, bool)
@@ -110,8 +119,12 @@ class _TablePopulation(Population):
     def step(self, rule: Rule) -> StepResult:
         # NOWHERE is -1, so a missing neighbour reads the empty cell that is added at the end.
         neighbours = gather(np.append(self._living, False).view(np.uint8), self._neighbour_table)
-        counts = neighbours.sum(axis=0, dtype=np.min_scalar_type(len(neighbours)))
-        living = rule.find_next_living(Surroundings(self._cells, counts, lambda: list(neighbours)))
+        surroundings = Surroundings(
+            self._cells,
+            lambda: neighbours.sum(axis=0, dtype=np.min_scalar_type(len(neighbours))),
+            lambda: pack_arrangements(list(neighbours), len(self._living)),
+        )
+        living = rule.find_next_living(surroundings)
         (cells,) = living.nonzero()
         population = _TablePopulation(self._neighbour_table, cells.astype(np.int32), living)
         return StepResult(population, living.take(self._cells), self._living.take(cells))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -31,6 +32,15 @@ def blame_line(line_number: int) -> Iterator[None]:
         raise LineError(line_number, str(error)) from None
 
 
+class Net(NamedTuple):
+    """The world whose cells a pattern has laid flat."""
+
+    kind: str
+    cell_count: int
+    size: str
+    shape: str = ""
+
+
 @dataclass(frozen=True, eq=False)
 class Pattern:
     """Cells as a file describes them, before they are placed in a world."""
@@ -49,6 +59,9 @@ class Pattern:
     warnings: tuple[str, ...] = ()
     generation: int = 0
     """The generation of its run that it was taken from, for the file's header."""
+    net: Net | None = None
+    prose_lines: tuple[int, ...] = ()
+    """The numbers of the lines that its reader took for prose."""
 
     @classmethod
     def from_cells(
@@ -70,6 +83,9 @@ class Pattern:
     def extent(self) -> Ints:
         """The size of the bounding box along each axis."""
         return self.cells.max(axis=0) + 1 - self.corner if len(self.cells) else np.zeros(self.dimensions, int)
+
+    def with_warning(self, warning: str) -> "Pattern":
+        return replace(self, warnings=(*self.warnings, warning))
 
     def centred(self) -> "Pattern":
         """Return a copy whose bounding box is centred on the origin."""

@@ -1,4 +1,4 @@
-"""Patterns drawn as rows of characters, or listed cell by cell: plaintext, Life 1.05 and Life 1.06."""
+"""Life 1.05 and Life 1.06, and writing plaintext."""
 
 import re
 
@@ -7,54 +7,39 @@ import numpy as np
 from ...errors import StratalifeError
 from .pattern import LineError, Pattern, check_size, parse_integer
 
-ROW = re.compile(r"[.Oo*X\s]+")
 PAIR = re.compile(r"([-+]?[0-9]+)[\s,;]+([-+]?[0-9]+)")
+_ROW = re.compile(r"[.Oo*Xx\s]+")
 _MAX_CHARACTERS = 2**26
 
-_Cell = tuple[int, int, int]
+Cell = tuple[int, int, int]
 """A cell's x and y, and the number of the line that it is on."""
-
-
-def read_plaintext(lines: list[str], first_index: int) -> Pattern:
-    """Read the pattern whose first row is `lines[first_index]`. An empty line is an empty row."""
-    rows = [
-        (line_number, line)
-        for line_number, line in enumerate(lines[first_index:], first_index + 1)
-        if not line.lstrip().startswith(("!", "#"))
-    ]
-    # Where dots mark the empty cells, blanks are only indentation or spacing.
-    has_dots = any("." in row for _, row in rows)
-    cells: list[_Cell] = []
-    for y, (line_number, row) in enumerate(rows):
-        _add_row(cells, "".join(row.split()) if has_dots else row.expandtabs(), 0, y, line_number)
-    return _make_pattern(cells).centred()
 
 
 def read_life(lines: list[str], first_index: int) -> Pattern:
     """Read Life 1.05, whose blocks of rows each begin with `#P x y`, or Life 1.06, which has a line for each cell."""
-    cells: list[_Cell] = []
+    cells: list[Cell] = []
     x = 0
     y = 0
-    rule = "B3/S23"
+    rule = None
     rule_line = first_index + 1
     for line_number, line in enumerate(map(str.strip, lines[first_index:]), first_index + 1):
         tag = line[:2].upper()
         value = line[2:].strip()
         if tag == "#P" and value:
-            x, y = _read_coordinates(value, line_number)
+            x, y = read_coordinates(value, line_number)
         elif tag == "#R":
             rule = value
             rule_line = line_number
         elif re.match(r"[-+0-9]", line):
-            cells.append((*_read_coordinates(line, line_number), line_number))
+            cells.append((*read_coordinates(line, line_number), line_number))
             check_size(line_number, len(cells), 0)
         elif line and not line.startswith("#"):
             _add_row(cells, line, x, y, line_number)
             y += 1
-    return _make_pattern(cells, rule, rule_line)
+    return make_pattern(cells, rule, rule_line)
 
 
-def _read_coordinates(text: str, line_number: int) -> tuple[int, int]:
+def read_coordinates(text: str, line_number: int) -> tuple[int, int]:
     match = PAIR.fullmatch(text)
     if not match:
         raise LineError(line_number, f"expected two whole numbers, x and y, not {text[:30]!r}.")
@@ -64,17 +49,17 @@ def _read_coordinates(text: str, line_number: int) -> tuple[int, int]:
     return x, y
 
 
-def _add_row(cells: list[_Cell], row: str, x: int, y: int, line_number: int) -> None:
+def _add_row(cells: list[Cell], row: str, x: int, y: int, line_number: int) -> None:
     """Append the living cells of a row that begins at (x, y)."""
-    if invalid := ROW.sub("", row):
+    if invalid := _ROW.sub("", row):
         raise LineError(
             line_number, f"{invalid[0]!r} is not a cell. Rows are made of . for empty and O or * for alive."
         )
     check_size(line_number, len(cells) + len(row) - row.count(".") - row.count(" "), max(len(row), y))
-    cells += [(x + match.start(), y, line_number) for match in re.finditer(r"[Oo*X]", row)]
+    cells += [(x + match.start(), y, line_number) for match in re.finditer(r"[Oo*Xx]", row)]
 
 
-def _make_pattern(cells: list[_Cell], rule: str | None = None, rule_line: int = 1) -> Pattern:
+def make_pattern(cells: list[Cell], rule: str | None = None, rule_line: int = 1) -> Pattern:
     """Return a pattern of the cells in the file's order. A cell that is given twice is kept once."""
     table = np.array(cells, np.int64).reshape(-1, 3)
     _, first_occurrences = np.unique(table[:, :2], axis=0, return_index=True)
@@ -91,4 +76,5 @@ def write_plaintext(pattern: Pattern, name: str) -> str:
     picture[:, -1] = ord("\n")
     x, y = (pattern.cells - pattern.corner).T
     picture[y, x] = ord("O")
-    return f"!Name: {' '.join(name.split())}\n" + picture.tobytes().decode()
+    rule = f"!Rule: {pattern.rule}\n" if pattern.rule else ""
+    return f"!Name: {' '.join(name.split())}\n{rule}" + picture.tobytes().decode()

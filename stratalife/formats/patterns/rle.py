@@ -7,21 +7,24 @@ from functools import lru_cache
 import numpy as np
 
 from ...engine.arrays import Ints
-from ...engine.worlds.edges import EDGES, WRAPPED, Bounds
-from .pattern import MAX_EXTENT, MAX_PATTERN_CELLS, LineError, Pattern, check_size, parse_integer
+from ...engine.worlds.edges import DEAD, WRAPPED, Bounds
+from .pattern import MAX_EXTENT, MAX_PATTERN_CELLS, LineError, Net, Pattern, check_size, parse_integer
 
+_OTHER_KEY = r"(?!rule)[a-z]+\s*=\s*[^\s,]*+\s*+,?\s*+"
 HEADER = re.compile(
-    r"x\s*=\s*(\d+)\s*+[,;]?\s*y\s*=\s*(\d+)\s*+[,;]?\s*+(?:z\s*=\s*(\d+)\s*,?\s*)?(?:rule\s*=\s*(\S*))?(.*)",
+    rf"x\s*=\s*(\d+)\s*+[,;]?\s*y\s*=\s*(\d+)\s*+[,;]?\s*+(?:z\s*=\s*(\d+)\s*,?\s*)?(?:{_OTHER_KEY})*+"
+    r"(?:rule\s*=\s*(\S*))?(.*)",
     re.I | re.A,
 )
 BODY = re.compile(r"(?=.*(?:[$!]|\d[bo]))(?=.*[bo])[\dbo$\s]+(?:!.*)?", re.I | re.A)
 _TOKEN = re.compile(r"([0-9]*)([p-y][A-X]|[^0-9]|$)")
 """Matches a count, which may be empty, and the symbol that it repeats."""
 
+_NET = re.compile(r"#c stratalife net: kind=(\w+) cells=(\d{1,9}) size=(\S+)(?: shape=(\w+))?")
 _MAX_RUNS = 2 * MAX_PATTERN_CELLS + 2**16
 _MAX_LINE_LENGTH = 70
-_MIN_GOLLY_SIDE = 3
-_MAX_GOLLY_SIDE = 100
+MIN_GOLLY_SIDE = 3
+MAX_GOLLY_SIDE = 100
 
 
 def read_rle(lines: list[str], first_index: int) -> Pattern:
@@ -37,7 +40,9 @@ def read_rle(lines: list[str], first_index: int) -> Pattern:
     if header:
         rule = header[4] or ""
         remainder = header[5].strip()
-        if remainder.endswith("!"):
+        if rule and (other_key := re.search(r",\s*[a-z]+\s*=", f"{rule} {remainder}", re.I)):
+            rule = f"{rule} {remainder}"[: other_key.start()]
+        elif "!" in remainder or "$" in remainder:
             # The cells are on the header's line.
             body.insert(0, (first_line, remainder))
         elif remainder and not rule:
@@ -53,13 +58,36 @@ def read_rle(lines: list[str], first_index: int) -> Pattern:
     is_3d = bool(header and header[3])
     if is_3d and not rule:
         raise LineError(first_line, "the header of a 3D pattern must name its rule.")
-    rule = rule.rstrip(",") or "B3/S23"
+    rule = rule.rstrip(",")
 
-    pattern = replace(_read_body(body, 3 if is_3d else 2, rule), rule=rule, rule_line=rule_line)
-    if is_3d:
-        return _position_in_volume(pattern, comments)
-    header_size = [parse_integer(header[1]), parse_integer(header[2])] if header else []
-    return _position_on_plane(pattern, comments, header_size)
+    pattern, end_line = read_body(body, 3 if is_3d else 2, rule)
+    pattern = replace(pattern, rule=rule or None, rule_line=rule_line, net=_read_net(comments))
+    header_size = [parse_integer(side) for side in header.groups()[:3] if side] if header else []
+    pattern = _warn_of_end(pattern, lines, end_line, header_size)
+    return _position_in_volume(pattern, comments) if is_3d else _position_on_plane(pattern, comments, header_size)
+
+
+def _warn_of_end(pattern: Pattern, lines: list[str], end_line: int | None, header_size: list[int]) -> Pattern:
+    """Warn of a pattern that stops early, or has another after it. `end_line` is where its end mark was."""
+    if end_line is None:
+        if header_size and pattern.cells[:, -1].max(initial=-1) + 1 < header_size[-1]:
+            size = " x ".join(map(str, header_size))
+            return pattern.with_warning(
+                f"The pattern ends before the {size} in its header, with no !. Is it cut short?"
+            )
+        return pattern
+    rest = [lines[end_line - 1].partition("!")[2], *lines[end_line:]]
+    for line_number, line in enumerate(map(str.strip, rest), end_line):
+        if HEADER.fullmatch(line) or (line.endswith("!") and "$" in line and BODY.fullmatch(line)):
+            return pattern.with_warning(f"A second pattern, from line {line_number}, was left out.")
+    return pattern
+
+
+def _read_net(comments: list[str]) -> Net | None:
+    for line in comments:
+        if match := _NET.fullmatch(line.strip().lower()):
+            return Net(match[1], int(match[2]), match[3], match[4] or "")
+    return None
 
 
 def _position_on_plane(pattern: Pattern, comments: list[str], header_size: list[int]) -> Pattern:
@@ -88,10 +116,10 @@ def _position_in_volume(pattern: Pattern, comments: list[str]) -> Pattern:
             raise LineError(settings_line, f"{key}={text:.30} must look like {key}={default}.")
         return [int(digits) for digits in text.split(",")]
 
-    side = int(np.clip(read_numbers("size", "100", 1)[0], _MIN_GOLLY_SIDE, _MAX_GOLLY_SIDE))
+    side = int(np.clip(read_numbers("size", "100", 1)[0], MIN_GOLLY_SIDE, MAX_GOLLY_SIDE))
     sides = read_numbers("sides", f"{side},{side},{side}", 3)
     cells = pattern.cells + read_numbers("pos", "0,0,0", 3) - np.array(sides) // 2
-    edges = EDGES.get(settings.get("edges", ""), WRAPPED)
+    edges = DEAD if settings.get("edges") == DEAD.name else WRAPPED
     return replace(pattern, cells=cells, bounds=Bounds(tuple(sides), edges))
 
 
@@ -103,16 +131,21 @@ def _read_3d_settings(comments: list[str]) -> tuple[int, dict[str, str]]:
     return 1, {}
 
 
-def _read_body(numbered_lines: list[tuple[int, str]], dimensions: int, rule: str) -> Pattern:
-    """Read the runs up to the first `!`. The coordinates begin at 0."""
+def read_body(numbered_lines: list[tuple[int, str]], dimensions: int, rule: str) -> tuple[Pattern, int | None]:
+    """Return the runs up to the first `!` or the next header, from 0 along each axis, and the line that ends them."""
     line_numbers = []
     pieces = []
+    end_line = None
     for line_number, line in numbered_lines:
+        if "=" in line and HEADER.fullmatch(line.strip()):
+            end_line = line_number - 1
+            break
         if not line.lstrip().startswith("#"):
             piece, terminator, _ = line.partition("!")
             line_numbers.append(line_number)
             pieces.append("".join(piece.split()))
             if terminator:
+                end_line = line_number
                 break
     # The lines are joined because a count may be split over two of them.
     text = _normalize_case("".join(pieces))
@@ -162,7 +195,7 @@ def _read_body(numbered_lines: list[tuple[int, str]], dimensions: int, rule: str
 
     cell_lines = find_line_numbers(table[:, 5]) if cell_count else np.empty(0, np.int64)
     warnings = ("The letter z was read as a living cell. Golly leaves such cells out.",) if "z" in text else ()
-    return Pattern(table[:, :dimensions], table[:, 4], cell_lines, warnings=warnings)
+    return Pattern(table[:, :dimensions], table[:, 4], cell_lines, warnings=warnings), end_line
 
 
 def _normalize_case(text: str) -> str:
@@ -221,12 +254,16 @@ def _write_2d_header(pattern: Pattern) -> str:
     width, height = pattern.extent
     rule = f", rule = {pattern.rule}" if pattern.rule else ""
     generation = f" Gen={pattern.generation}" if pattern.generation else ""
-    return f"#CXRLE Pos={left},{top}{generation}\nx = {width}, y = {height}{rule}"
+    note = ""
+    if net := pattern.net:
+        shape = f" shape={net.shape}" if net.shape else ""
+        note = f"#C Stratalife net: kind={net.kind} cells={net.cell_count} size={net.size}{shape}\n"
+    return f"#CXRLE Pos={left},{top}{generation}\n{note}x = {width}, y = {height}{rule}"
 
 
 def _write_3d_header(pattern: Pattern) -> str:
     bounds = pattern.bounds or Bounds((int(2 * np.abs(pattern.cells).max(initial=1) + 1),) * 3, WRAPPED)
-    side = int(np.clip(max(bounds.size), _MIN_GOLLY_SIDE, _MAX_GOLLY_SIDE))
+    side = int(np.clip(max(bounds.size), MIN_GOLLY_SIDE, MAX_GOLLY_SIDE))
     position = pattern.corner + np.array(bounds.size) // 2
     settings = f"3D version=1 size={side} pos={','.join(map(str, position))}"
     if pattern.generation:

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from typing import Any
 
-from ...engine.worlds.edges import EDGES
+from ...engine.worlds.edges import EDGE_TYPES
 from ...engine.worlds.shapes import SHAPES
 from ...formats.bounds import MAX_SIDE
+from ..worlds.lattice import AXES
 from ..worlds.registry import DEFAULT_WORLD, WORLD_TYPES
 from ..worlds.surface import OWN_MESH
 from ..worlds.world_type import Feature
@@ -29,6 +30,7 @@ from .value_types import (
 RUN_SECTIONS = ("world", "start", "run", "highlight", "family")
 MAX_GENERATIONS = 2**24 - 2
 """Nodes count exactly up to 2^24, and look two generations ahead."""
+EDGE_NAMES = tuple(dict.fromkeys(["dead", "wrapped", "open", *EDGE_TYPES]))
 STEP_SETTING_TYPES: dict[str, ValueType] = {
     "rule": Text(),
     "spontaneous": Number(0, 1),
@@ -51,10 +53,25 @@ class WorldSettings:
     )
     edges: str = declare(
         "wrapped",
-        Choice((*EDGES, "open")),
+        Choice(EDGE_NAMES),
         "Edges",
-        "Past a dead edge nothing lives. Wrapped edges join the opposite ones. An open plane has no edges",
+        "Past a dead edge nothing lives. Wrapped edges join the opposite ones. An open plane has no edges. "
+        "The rest, for a plane, are joined with a twist, or are endless along one axis",
         Feature.EDGES,
+    )
+    axis: str = declare(
+        "x",
+        Choice(AXES),
+        "Along",
+        "The axis along which a tube or a strip is endless, a Klein bottle is mirrored, or a shift goes",
+        Feature.RULE_BOUNDS,
+    )
+    shift: int = declare(
+        0,
+        Integer(-MAX_SIDE, MAX_SIDE),
+        "Shift",
+        "How many cells sideways a pattern comes back after crossing a wrapped edge. A Klein bottle takes 0 or 1",
+        Feature.RULE_BOUNDS,
     )
     shape: str = declare(
         "torus", Choice((*SHAPES, OWN_MESH)), "Shape", "A built-in surface, or a mesh of your own", Feature.FACES

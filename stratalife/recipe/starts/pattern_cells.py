@@ -28,14 +28,18 @@ def read_start_pattern(text: str) -> Pattern:
     return parse_pattern(text)
 
 
-def fit_pattern(pattern: Pattern, world: World, rule: Rule) -> Ints:
-    """Return the cells that a pattern starts in: where its file puts it if that fits, and otherwise in the middle."""
+def check_states(pattern: Pattern, rule: Rule) -> None:
     has_unknown_state = pattern.states >= rule.states
     if has_unknown_state.any():
         first = int(has_unknown_state.argmax())
         raise LineError(
             pattern.lines[first], f"a cell has state {pattern.states[first]}, but the rule has {rule.states} states."
         )
+
+
+def fit_pattern(pattern: Pattern, world: World, rule: Rule) -> Ints:
+    """Return the cells that a pattern starts in: where its file puts it if that fits, and otherwise in the middle."""
+    check_states(pattern, rule)
     if not world.has_coordinates:
         return place_pattern(pattern.centred(), world, world.middle_cell)
 

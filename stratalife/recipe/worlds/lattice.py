@@ -11,7 +11,7 @@ import numpy as np
 
 from ...engine.arrays import Floats, Ints
 from ...engine.rules.rule import Rule
-from ...engine.worlds.edges import EDGES
+from ...engine.worlds.edges import Edges, make_edges
 from ...engine.worlds.grid import Grid
 from ...engine.worlds.world import World
 from ...errors import StratalifeError
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from ..schema.recipe import Recipe
 
 MAX_WORLD_CELLS = 2**24
+AXES = ("x", "y")
 _PICTURE_MARGIN = 0.9
 
 _make_grid = lru_cache(maxsize=2)(Grid)
@@ -34,12 +35,14 @@ class LatticeWorldType(WorldType):
         sides = self.get_sides(recipe)
         if prod(sides) > MAX_WORLD_CELLS:
             raise StratalifeError(f"world.size gives {prod(sides):,} cells, and the limit is {MAX_WORLD_CELLS:,}.")
-        if recipe.world.edges in EDGES:
-            return _make_grid(sides, EDGES[recipe.world.edges])
-        return self.make_open_world(recipe)
+        if recipe.world.edges == "open":
+            return self.make_endless_world(recipe, None)
+        edges = make_edges(recipe.world.edges, AXES.index(recipe.world.axis), recipe.world.shift, sides)
+        edges.check_size(sides)
+        return self.make_endless_world(recipe, edges) if edges.is_endless else _make_grid(sides, edges)
 
     @abstractmethod
-    def make_open_world(self, recipe: Recipe) -> World: ...
+    def make_endless_world(self, recipe: Recipe, edges: Edges | None) -> World: ...
 
     @abstractmethod
     def measure_down(self, centres: Floats, sides: tuple[int, ...]) -> Floats:

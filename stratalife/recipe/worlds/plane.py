@@ -9,7 +9,9 @@ import numpy as np
 
 from ...engine.arrays import Floats, Ints
 from ...engine.history import History
+from ...engine.worlds.edges import Edges
 from ...engine.worlds.open_plane import OpenPlane
+from ...engine.worlds.tube import Tube
 from ...engine.worlds.world import World
 from ...formats.patterns.pattern import Pattern
 from .lattice import LatticeWorldType
@@ -45,8 +47,10 @@ class PlaneType(LatticeWorldType, StackedWorldType):
     button_label = "2D"
     button_description = "Start Life on a flat board from new random cells. An active board of random cells is reseeded"
 
-    def make_open_world(self, recipe: Recipe) -> World:
-        return OpenPlane((recipe.start.region,) * 2 if recipe.start.region else self.get_sides(recipe))
+    def make_endless_world(self, recipe: Recipe, edges: Edges | None) -> World:
+        sides = self.get_sides(recipe)
+        region = (recipe.start.region,) * 2 if recipe.start.region else sides
+        return Tube(region, sides[1 - edges.axis], edges) if edges else OpenPlane(region)
 
     def choose_horizon(self, recipe: Recipe) -> float:
         """The generations that are kept fill the box, however few they are."""

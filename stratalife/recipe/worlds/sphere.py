@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ...engine.arrays import Floats, Ints
 from ...engine.history import History
 from ...engine.rules.rule import Rule
-from ...engine.rules.totalistic import CONWAY
 from ...engine.worlds.grid import Grid
 from ...engine.worlds.sphere import Sphere
 from ...engine.worlds.world import World
@@ -17,7 +16,6 @@ from ...errors import StratalifeError
 from ...formats.bounds import split_bounds, write_bounds
 from ...formats.colors import hex_to_srgb
 from ...formats.patterns.pattern import Pattern
-from ...formats.patterns.rle import write_rle
 from ..canvas import Canvas
 from ..starts.pattern_cells import fit_pattern
 from .stacked import StackedWorldType, ThumbnailPlacement, compute_shell_radii
@@ -90,19 +88,19 @@ class SphereType(StackedWorldType):
         around, up = self.default_view
         return np.roll(world_map, (round(-up / 360 * map_height), round(around / 180 * map_height)), axis=(0, 1))
 
-    def make_start_settings(self, world: World, cells: Ints, rule: Rule) -> dict[str, Any]:
-        """Store the cells as a net: RLE with the six faces one below another, and bounds that give the size."""
+    def write_net(self, world: World, cells: Ints, states: Ints | int) -> Pattern:
+        """The six faces lie one below another, and the bounds give the size."""
         assert isinstance(world, Sphere)
         net = Grid((world.n, 6 * world.n))
-        pattern = Pattern.from_cells(net.coordinates(cells), rule=f"B3/S23{write_bounds(net.bounds)}")
-        return {"start.kind": "net", "start.pattern": write_rle(pattern)}
+        return Pattern.from_cells(net.coordinates(cells), states, f"B3/S23{write_bounds(net.bounds)}", net.bounds)
 
-    def read_net(self, pattern: Pattern, world: World) -> Ints:
-        """Return a net's living cells. On a sphere of another size, each cell copies the net's nearest cell."""
+    def read_net(self, pattern: Pattern, world: World, rule: Rule) -> tuple[Ints, Ints]:
+        """On a sphere of another size, each cell copies the net's nearest cell."""
         bounds = pattern.bounds or split_bounds(pattern.rule or "")[1]
         side = bounds.size[0] if bounds else 0
-        if not bounds or bounds.size != (side, 6 * side) or side > _SIDE.maximum:
+        if not bounds or bounds.size != (side, 6 * side) or not 0 < side <= _SIDE.maximum:
             raise StratalifeError(NET_FORM_MESSAGE)
-        alive = np.zeros(6 * side**2, bool)
-        alive[fit_pattern(pattern, Grid(bounds.size), CONWAY)] = True
-        return np.flatnonzero(alive[Sphere(side).cells_at_points(world.centres(world.spawn_cells))])
+        states = np.zeros(6 * side**2, int)
+        states[fit_pattern(pattern, Grid(bounds.size), rule)] = pattern.states
+        states = states[Sphere(side).cells_at_points(world.centres(world.spawn_cells))]
+        return np.flatnonzero(states), states[states > 0]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -18,9 +18,9 @@ from ...engine.worlds.world import World
 from ...errors import StratalifeError, prefix_errors
 from ...formats.colors import hex_to_srgb
 from ...formats.patterns.pattern import Pattern
-from ...formats.patterns.rle import write_rle
 from ...formats.surfaces import read_faces
 from ..canvas import Canvas
+from ..starts.pattern_cells import check_states
 from .stacked import StackedWorldType, ThumbnailPlacement, compute_shell_radii
 from .world_type import Feature, PictureAreas, Side
 
@@ -106,16 +106,17 @@ class SurfaceType(StackedWorldType):
         height, width = letters.shape
         return np.pad(letters, ((max(round(0.6 * width - height / 2), height // 2),) * 2, (width, width)))
 
-    def make_start_settings(self, world: World, cells: Ints, rule: Rule) -> dict[str, Any]:
-        """The cells are kept as a net: RLE with the faces in rows, in order."""
+    def write_net(self, world: World, cells: Ints, states: Ints | int) -> Pattern:
+        """The faces lie in rows, in order."""
         rows, columns = np.divmod(cells, _NET_WIDTH)
-        return {"start.kind": "net", "start.pattern": write_rle(Pattern.from_cells(np.column_stack([columns, rows])))}
+        return Pattern.from_cells(np.column_stack([columns, rows]), states)
 
-    def read_net(self, pattern: Pattern, world: World) -> Ints:
+    def read_net(self, pattern: Pattern, world: World, rule: Rule) -> tuple[Ints, Ints]:
         cells: Ints = pattern.cells[:, 1] * _NET_WIDTH + pattern.cells[:, 0]
         if (pattern.cells < 0).any() or (cells >= len(world.spawn_cells)).any():
             raise StratalifeError(f"The net was made for another surface, not this {world.describe()}.")
-        return cells
+        check_states(pattern, rule)
+        return cells, pattern.states
 
 
 def get_surface(recipe: Recipe) -> Surface:

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ...engine.arrays import Floats, Ints
 from ...engine.history import History
+from ...engine.worlds.edges import Edges
 from ...engine.worlds.world import World
 from ...errors import StratalifeError
+from ...formats.patterns.pattern import Pattern
 from ..canvas import Canvas
 from .lattice import LatticeWorldType
 from .world_type import Feature, Side
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
 
 ANCESTRY_GENERATIONS = 11.0
 """A volume's horizon, which is how far back it shows an ancestry."""
+_PATTERN_SIDES = 50, 256
 _PICTURE_THICKNESS = 3
 """How many layers of cells a picture fills."""
 
@@ -40,11 +43,14 @@ class VolumeType(LatticeWorldType):
     runs_when_added = True
     cell_count_label = "Cells in the volume"
 
-    def make_open_world(self, recipe: Recipe) -> World:
+    def make_endless_world(self, recipe: Recipe, edges: Edges | None) -> World:
         raise StratalifeError("world.edges of a volume must be dead or wrapped. Only a plane can be open.")
 
     def get_default_horizon(self, sides: tuple[int, ...]) -> float:
         return ANCESTRY_GENERATIONS
+
+    def get_pattern_settings(self, pattern: Pattern) -> dict[str, Any]:
+        return {"world.size": int(np.clip(pattern.extent.max() * 1.3, *_PATTERN_SIDES))}
 
     def measure_down(self, centres: Floats, sides: tuple[int, ...]) -> Floats:
         """Measure along Z, because a picture stands upright in a volume."""

@@ -13,6 +13,7 @@ from ...engine.worlds.world import World
 from ...errors import StratalifeError
 from ...formats.bounds import MAX_SIDE
 from ...formats.patterns.pattern import Pattern
+from ...formats.patterns.rle import write_rle
 from ..canvas import Canvas
 
 if TYPE_CHECKING:
@@ -145,14 +146,20 @@ class WorldType(ABC):
 
     def make_start_settings(self, world: World, cells: Ints, rule: Rule) -> dict[str, Any]:
         """Return the settings, by key, that start a run from exactly these cells."""
+        if net := self.write_net(world, cells, 1):
+            return {"start.kind": "net", "start.pattern": write_rle(net)}
         return {"start.kind": "empty", "run.changes": [{"generation": 0, "drawn": world.get_cell_names(cells)}]}
 
     def get_pattern_settings(self, pattern: Pattern) -> dict[str, Any]:
         """Return the settings, by key, in which a pattern runs if it gives no bounds."""
         return {}
 
-    def read_net(self, pattern: Pattern, world: World) -> Ints:
-        """Return the cells of a start of the kind `net`."""
+    def write_net(self, world: World, cells: Ints, states: Ints | int) -> Pattern | None:
+        """Return cells that have no coordinates laid flat, or None if this world has no way to."""
+        return None
+
+    def read_net(self, pattern: Pattern, world: World, rule: Rule) -> tuple[Ints, Ints]:
+        """Return the cells of a start of the kind `net`, and their states."""
         raise StratalifeError(NET_FORM_MESSAGE)
 
     def label_census(self, census: Census) -> list[tuple[str, str]]:

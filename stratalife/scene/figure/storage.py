@@ -158,7 +158,7 @@ def lay_out_history(
 def estimate_bytes(recipe: Recipe, record_counts: Ints, link_counts: Ints) -> Ints:
     """Return the memory that generations with so many records and links take in a mesh."""
     record_bytes = 90 if get_world_type(recipe).has(Feature.STACKED) else 58
-    link_bytes = 32 if recipe.world.edges == "wrapped" and get_world_type(recipe).has(Feature.EDGES) else 20
+    link_bytes = 32 if recipe.world.edges not in ("dead", "open") and get_world_type(recipe).has(Feature.EDGES) else 20
     # Even an empty generation takes time at each rewrite, so each is charged something.
     return record_counts * record_bytes + link_counts * link_bytes + 10_000
 

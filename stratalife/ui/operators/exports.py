@@ -1,5 +1,7 @@
 """Operators that save the present as a pattern or a mesh, and the counts as a table."""
 
+from collections.abc import Sequence
+
 from bpy.types import Context
 
 from ...files import MESH_SUFFIXES, check_output
@@ -7,9 +9,7 @@ from ...formats.patterns.pattern import Pattern
 from ...formats.patterns.pattern_files import reduce_to_format, save_pattern
 from ...formats.patterns.rle import write_rle
 from ...formats.tables import HISTORY_SUFFIXES, list_history_files, save_census, save_history
-from ...recipe.run import make_run
-from ...recipe.starts.patterns import generation_to_pattern
-from ...recipe.worlds.world_type import Feature
+from ...recipe.starts.patterns import generation_to_pattern, list_pattern_suffixes
 from ...scene.export.export import ExportRequest, export_objects
 from ...scene.figure.figure import Figure
 from ...scene.output.rendered import shows_figure
@@ -18,67 +18,50 @@ from ..context import get_active_figure
 from .base import BaseOperator, OperatorResult
 from .file_browser import ExportOperator, filepath_property, filter_glob_property, to_absolute_path
 
-_PLANE_SUFFIXES = (".rle", ".cells", ".rle.gz", ".cells.gz")
-_VOLUME_SUFFIXES = (".rle3", ".rle3.gz")
-
-
-def _get_pattern_suffixes(figure: Figure | None) -> tuple[str, ...]:
-    """Return the suffixes of the formats that can hold the figure's cells, with that of RLE first."""
-    return _VOLUME_SUFFIXES if figure and figure.world.dimensions == 3 else _PLANE_SUFFIXES
+_PATTERN_SUFFIXES = (".rle", ".cells", ".rle3", ".vox")
 
 
 def _make_present_pattern(figure: Figure) -> Pattern:
     figure.check_present_held()
-    return generation_to_pattern(make_run(figure.stored_recipe), figure.read_history(), figure.generation)
+    return generation_to_pattern(figure.stored_recipe, figure.read_history(), figure.generation)
 
 
-class _PatternOutputOperator(BaseOperator):
-    """Is available only for a world whose cells a pattern format can hold."""
-
-    bl_options = set()
-
-    @classmethod
-    def poll(cls, context: Context) -> bool:
-        if not super().poll(context):
-            return False
-        figure = get_active_figure(context)
-        if figure and not figure.world_type.has(Feature.PATTERNS):
-            cls.poll_message_set(f"No pattern format can hold a {figure.kind}")
-            return False
-        return True
+def _add_packed(suffixes: Sequence[str]) -> tuple[str, ...]:
+    return (*suffixes, *(f"{suffix}.gz" for suffix in suffixes))
 
 
-class STRATALIFE_OT_export_pattern(_PatternOutputOperator, ExportOperator):
+class STRATALIFE_OT_export_pattern(ExportOperator):
     bl_idname = "stratalife.export_pattern"
     bl_label = "Export Pattern"
-    bl_description = "Save the present as RLE (.rle) or plaintext (.cells), or a volume's as RLE3 (.rle3)"
+    bl_description = "Save the present cells to start from again: .rle or .cells, or for a volume .rle3 or .vox"
 
     filepath: filepath_property("The pattern file")  # type: ignore[valid-type]
-    filter_glob: filter_glob_property(*_PLANE_SUFFIXES, *_VOLUME_SUFFIXES)  # type: ignore[valid-type]
+    filter_glob: filter_glob_property(*_add_packed(_PATTERN_SUFFIXES))  # type: ignore[valid-type]
 
     def get_default_stem(self, context: Context) -> str:
         return f"generation-{self.get_figure(context).generation}"
 
     def get_suffixes(self, context: Context) -> tuple[str, ...]:
-        return _get_pattern_suffixes(get_active_figure(context))
+        figure = get_active_figure(context)
+        return _add_packed(list_pattern_suffixes(figure.world) if figure else _PATTERN_SUFFIXES)
 
     def execute(self, context: Context) -> OperatorResult:
         path = to_absolute_path(self.filepath)
         warnings = save_pattern(_make_present_pattern(self.get_figure(context)), path)
-        self.report_warnings(*warnings)
         self.report({"INFO"}, f"Wrote {path.name}")
+        self.report_warnings(*warnings)
         return {"FINISHED"}
 
 
-class STRATALIFE_OT_copy_pattern(_PatternOutputOperator):
+class STRATALIFE_OT_copy_pattern(BaseOperator):
     bl_idname = "stratalife.copy_pattern"
     bl_label = "Copy Pattern"
-    bl_description = "Copy the present to the clipboard as RLE"
+    bl_description = "Copy the present cells to the clipboard as RLE"
+    bl_options = set()
 
     def execute(self, context: Context) -> OperatorResult:
         figure = self.get_figure(context)
-        rle_suffix = _get_pattern_suffixes(figure)[0]
-        pattern, warnings = reduce_to_format(_make_present_pattern(figure), rle_suffix)
+        pattern, warnings = reduce_to_format(_make_present_pattern(figure), list_pattern_suffixes(figure.world)[0])
         context.window_manager.clipboard = write_rle(pattern)
         self.report_warnings(*warnings)
         return {"FINISHED"}

@@ -8,6 +8,7 @@ from bpy.types import Context
 
 from ...engine.arrays import Floats
 from ...formats.png import encode_png
+from ...recipe.named_rules import use_named_rule
 from ...recipe.presets.catalog import Preset
 from ...recipe.presets.thumbnails import run_and_draw_thumbnail
 from ...recipe.presets.user_presets import save_preset
@@ -156,6 +157,22 @@ class STRATALIFE_OT_try_rule(_UseOfferOperator):
         return replace_rule(draft.make_restart_recipe(), self.rule)
 
 
+class STRATALIFE_OT_use_rule(TaskOperator):
+    bl_idname = "stratalife.use_rule"
+    bl_label = "Use Rule"
+    bl_description = "Start again under this rule. A random start becomes one that suits it, and your own start stays"
+
+    name: bpy.props.StringProperty(name="Name", description="A well-known rule's name")  # type: ignore[valid-type]
+
+    def make_task(self, context: Context) -> Task[FigureData]:
+        figure = self.get_figure(context)
+        figure.check_editable()
+        return compute_figure_data(use_named_rule(Draft(figure).make_restart_recipe(), self.name))
+
+    def apply_result(self, context: Context, result: FigureData) -> None:
+        restart_figure(context, self.get_figure(context), result)
+
+
 class STRATALIFE_OT_save_rule(WritePresetOperator):
     bl_idname = "stratalife.save_rule"
     bl_label = "Save as Preset"
@@ -177,5 +194,6 @@ CLASSES = (
     STRATALIFE_OT_use_seed,
     STRATALIFE_OT_find_rules,
     STRATALIFE_OT_try_rule,
+    STRATALIFE_OT_use_rule,
     STRATALIFE_OT_save_rule,
 )

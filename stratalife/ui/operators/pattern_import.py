@@ -25,7 +25,7 @@ from .file_browser import (
 from .new_figure import add_figure, restart_figure
 from .tasks import TaskOperator
 
-_SUFFIXES = [".rle", ".rle3", ".cells", ".lif", ".life", ".mc", ".gz"]
+_SUFFIXES = [".rle", ".rle3", ".cells", ".lif", ".life", ".mc", ".mcl", ".vox", ".txt", ".csv", ".gz"]
 
 
 def _target_property() -> Any:
@@ -81,7 +81,7 @@ class _StartFromPatternOperator(TaskOperator):
 class STRATALIFE_OT_import_pattern(_StartFromPatternOperator, ImportOperator):  # type: ignore[misc]
     bl_idname = "stratalife.import_pattern"
     bl_label = "Import Pattern"
-    bl_description = "Start from a pattern file: RLE, plaintext, Life 1.05 or 1.06, macrocell or RLE3, gzipped or not"
+    bl_description = "Start from a pattern file: RLE, a grid of cells, or a Life, macrocell, MCell or .vox file"
 
     filepath: filepath_property("The pattern file")  # type: ignore[valid-type]
     filter_glob: filter_glob_property(*_SUFFIXES)  # type: ignore[valid-type]
@@ -146,7 +146,7 @@ class STRATALIFE_FH_pattern(bpy.types.FileHandler):
     bl_idname = "STRATALIFE_FH_pattern"
     bl_label = "Life Pattern"
     bl_import_operator = STRATALIFE_OT_import_pattern.bl_idname
-    bl_file_extensions = ";".join(_SUFFIXES)
+    bl_file_extensions = ";".join(suffix for suffix in _SUFFIXES if suffix not in (".txt", ".csv"))
 
     @classmethod
     def poll_drop(cls, context: Context) -> bool:

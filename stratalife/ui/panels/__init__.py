@@ -9,7 +9,7 @@ from .main import STRATALIFE_PT_main
 from .output import STRATALIFE_PT_output
 from .patterns import STRATALIFE_PT_patterns
 from .presets import STRATALIFE_PT_presets
-from .rule import STRATALIFE_PT_additions, STRATALIFE_PT_finder, STRATALIFE_PT_rule
+from .rule import STRATALIFE_MT_rules, STRATALIFE_PT_additions, STRATALIFE_PT_finder, STRATALIFE_PT_rule
 from .timing import STRATALIFE_PT_timing
 from .view import STRATALIFE_PT_view
 from .world import STRATALIFE_PT_world
@@ -34,3 +34,4 @@ PANELS = [
     STRATALIFE_PT_finder,
     STRATALIFE_PT_patterns,
 ]
+MENUS = [STRATALIFE_MT_rules]

@@ -1,22 +1,46 @@
 """The Rule panel, its subpanel for population limits and added cells, and the Find Rules panel."""
 
-from bpy.types import Context, PropertyGroup, UILayout
+from bpy.types import Context, Menu, PropertyGroup, UILayout
 
 from ...engine.rules.neighbourhoods import OFFSETS_3D
+from ...engine.rules.non_totalistic import find_mixed_counts
+from ...recipe.named_rules import find_name_of_rule, list_named_rules
 from ...scene.figure.figure import Figure
 from ...session import SESSION
+from ..context import get_active_figure
 from ..operators.changes import (
     STRATALIFE_OT_commit,
     STRATALIFE_OT_copy_rule,
     STRATALIFE_OT_paste_rule,
     STRATALIFE_OT_revert,
 )
-from ..operators.finders import STRATALIFE_OT_find_rules, STRATALIFE_OT_save_rule, STRATALIFE_OT_try_rule
+from ..operators.finders import (
+    STRATALIFE_OT_find_rules,
+    STRATALIFE_OT_save_rule,
+    STRATALIFE_OT_try_rule,
+    STRATALIFE_OT_use_rule,
+)
 from ..properties import get_properties
 from ..properties.draft import Draft
 from .widgets import FigurePanel, add_button_grid, add_tall_row, draw_paragraph, draw_settings
 
 _LAYER_NAMES = {-1: "Below", 0: "Level", 1: "Above"}
+_SWITCHES = {"birth": "An empty cell is born on", "death": "A living cell dies on"}
+
+
+class STRATALIFE_MT_rules(Menu):
+    bl_idname = "STRATALIFE_MT_rules"
+    bl_label = "Well-Known Rules"
+    bl_description = "Start again under a well-known rule"
+
+    def draw(self, context: Context) -> None:
+        figure = get_active_figure(context)
+        columns = self.layout.split(factor=0.25)
+        names, lines = columns.column(), columns.column()
+        lines.active = False
+        for rule in list_named_rules(figure.world) if figure else []:
+            names.operator(STRATALIFE_OT_use_rule.bl_idname, text=rule.title, translate=False).name = rule.title
+            lines.label(text=rule.about)
 
 
 class STRATALIFE_PT_rule(FigurePanel):
@@ -27,6 +51,10 @@ class STRATALIFE_PT_rule(FigurePanel):
     def draw_figure(self, layout: UILayout, context: Context, figure: Figure) -> None:
         draft = Draft(figure)
         properties = get_properties(figure.object)
+        named = find_name_of_rule(draft.rule, figure.world)
+        layout.menu(STRATALIFE_MT_rules.bl_idname, text=named.title if named else "Well-Known Rules")
+        if named:
+            draw_paragraph(layout, context, f"{named.about}.")
         row = layout.row(align=True)
         row.alert = draft.rule_error is not None
         row.prop(properties, "rule", text="")
@@ -35,16 +63,21 @@ class STRATALIFE_PT_rule(FigurePanel):
         if draft.rule_error:
             draw_paragraph(layout, context, draft.rule_error, alert=True)
 
+        mixed_counts = find_mixed_counts(draft.rule)
         if not figure.world.fixed_neighbours:
-            _draw_neighbourhood(layout, properties, is_3d=figure.world.dimensions == 3)
+            column = layout.column()
+            column.enabled = not any(mixed_counts)
+            _draw_neighbourhood(column, properties, is_3d=figure.world.dimensions == 3)
         toggle_count = len(draft.rule.neighbourhood) + 1
         toggles_per_row = toggle_count if toggle_count <= 10 else 7
-        for name, label in [("birth", "An empty cell is born on"), ("death", "A living cell dies on")]:
+        for (name, label), mixed in zip(_SWITCHES.items(), mixed_counts, strict=True):
             column = layout.column(align=True)
             column.label(text=label)
             grid = add_button_grid(column, toggles_per_row)
             for count in range(toggle_count):
-                grid.prop(properties, name, index=count, text=str(count), toggle=True)
+                grid.prop(properties, name, index=count, text=f"{count}{'*' * (count in mixed)}", toggle=True)
+        if any(mixed_counts):
+            draw_paragraph(layout, context, "* Only in some arrangements. Its switch makes that all or none.")
         layout.prop(properties, "decay")
         _draw_commit_buttons(layout, figure, draft)
 

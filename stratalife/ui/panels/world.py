@@ -2,6 +2,7 @@
 
 from bpy.types import Context, UILayout
 
+from ...engine.worlds.edges import EDGE_TYPES
 from ...recipe.worlds.surface import OWN_MESH
 from ...recipe.worlds.world_type import Feature
 from ...scene.figure.figure import Figure
@@ -45,6 +46,9 @@ class STRATALIFE_PT_world(FigurePanel):
                 column.prop(get_properties(figure.object), side.name)
         if figure.world_type.has(Feature.EDGES):
             draw_settings(column, figure, "world.edges")
+        if figure.world_type.has(Feature.RULE_BOUNDS) and (edges := EDGE_TYPES.get(draft["world.edges"])):
+            has_axis = edges.has_axis or (edges.has_shift and draft["world.shift"])
+            draw_settings(column, figure, *["world.shift"] * edges.has_shift, *["world.axis"] * bool(has_axis))
 
         draw_settings(layout, figure, "start.kind", *_START_KEYS.get(draft["start.kind"], []))
         row = layout.row(align=True)

@@ -45,7 +45,9 @@ def make_setting_property(setting: Setting, **options: Any) -> Any:
     value_type = setting.value_type
     options |= {"name": setting.label, "description": setting.tooltip}
     if isinstance(value_type, value_types.Choice):
-        return bpy.props.EnumProperty(items=[(option, option.title(), "") for option in value_type.options], **options)
+        return bpy.props.EnumProperty(
+            items=[(option, option.replace("-", " ").title(), "") for option in value_type.options], **options
+        )
 
     assert isinstance(value_type, value_types.Number | value_types.Integer)
     scale = get_display_scale(setting.key)

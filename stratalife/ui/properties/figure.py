@@ -28,6 +28,8 @@ MAX_PALETTE_COLORS = 12
 # Edits to these settings wait in the draft until the figure is restarted, or they are committed.
 _DRAFT_KEYS = [
     "world.edges",
+    "world.axis",
+    "world.shift",
     "start.kind",
     "start.density",
     "start.region",

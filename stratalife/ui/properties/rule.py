@@ -7,10 +7,12 @@ from typing import Any
 import bpy
 
 from ...engine.rules.neighbourhoods import OFFSETS_3D
+from ...engine.rules.non_totalistic import apply_counts, to_totalistic
 from ...engine.rules.rule import MAX_STATES
-from ...engine.rules.totalistic import TotalisticRule, require_totalistic
+from ...engine.rules.totalistic import TotalisticRule
 from ...errors import StratalifeError
 from ...formats.bounds import split_bounds
+from ...recipe.run import list_bounds_settings
 from ...recipe.worlds.world_type import Feature
 from .draft import Draft
 from .fields import make_draft_accessors
@@ -32,8 +34,8 @@ def _set_rule_text(draft: Draft, text: str) -> None:
         draft["run.rule"] = text
         return
     if bounds and draft.figure.world_type.has(Feature.RULE_BOUNDS):
-        draft["world.size"] = bounds.size
-        draft["world.edges"] = bounds.edges.name
+        for key, value in list_bounds_settings(bounds, draft["world.size"]).items():
+            draft[key] = value
         text = rule
     draft["run.rule"] = text
 
@@ -44,10 +46,10 @@ def _make_rule_accessors(
     """Return the accessors for a part of the rule. `to_fields` turns a new value into the rule's changed fields."""
 
     def write(draft: Draft, value: Any) -> None:
-        rule = replace(require_totalistic(draft.rule), **to_fields(value)).drop_impossible_counts()
-        draft["run.rule"] = rule.to_text(draft.figure.world.dimensions)
+        edited = replace(to_totalistic(draft.rule), **to_fields(value)).drop_impossible_counts()
+        draft["run.rule"] = apply_counts(draft.rule, edited).to_text(draft.figure.world.dimensions)
 
-    return make_draft_accessors(lambda draft: read(require_totalistic(draft.rule)), write, fallback)
+    return make_draft_accessors(lambda draft: read(to_totalistic(draft.rule)), write, fallback)
 
 
 def _make_toggles_property(
@@ -71,7 +73,7 @@ def _make_toggles_property(
 RULE_PROPERTIES = {
     "rule": bpy.props.StringProperty(
         name="Rule",
-        description="The rule as text, to copy, paste and share",
+        description="The rule's name, such as HighLife, or its text, such as B36/S23",
         **make_draft_accessors(_get_rule_text, _set_rule_text, fallback=""),
     ),
     "neighbourhood": _make_toggles_property("Neighbour", "Count the cell at this place", "neighbourhood", OFFSETS_3D),

@@ -1,60 +1,58 @@
-"""A new family of rules is one class."""
-
-from dataclasses import dataclass
+"""Rules that tell a cell's neighbours apart."""
 
 import numpy as np
 import pytest
 from engine import reference
+from factories import ran, recipe
 
-from stratalife.engine.fate import find_fate
+from stratalife import api
+from stratalife.engine.rules import hensel
 from stratalife.engine.rules.neighbourhoods import MOORE_2D, sort_offsets
-from stratalife.engine.run import Run, StepSettings
-from stratalife.engine.search.rule_search import search_rules
-from stratalife.engine.starts import FixedStart, RandomStart
-from stratalife.engine.stepping import simulate
-from stratalife.engine.worlds.edges import DEAD, WRAPPED
-from stratalife.engine.worlds.grid import Grid
-from stratalife.engine.worlds.open_plane import OpenPlane
-from stratalife.engine.worlds.sphere import Sphere
+from stratalife.engine.rules.non_totalistic import make_rule
 from stratalife.errors import StratalifeError
-from stratalife.tasks import run_task
 
 
-@dataclass(frozen=True)
-class CopyNeighbour:
+def copy_neighbour(neighbour):
     """Each cell becomes what one of its neighbours was, which no count could say."""
-
-    neighbour: int
-    neighbourhood = MOORE_2D
-    states = 2
-    min_parents = 1
-
-    def find_next_living(self, surroundings):
-        return surroundings.list_neighbours()[self.neighbour] == 1
-
-    def to_text(self, dimensions):
-        return f"Copy{self.neighbour}"
+    arrangements = frozenset(each for each in range(256) if each >> neighbour & 1)
+    return make_rule(arrangements, arrangements, MOORE_2D, 2).to_text(2)
 
 
-@pytest.mark.parametrize("world", [Grid((12, 12), DEAD), Grid((12, 12), WRAPPED), OpenPlane((12, 12))])
+def test_hensels_letters_share_out_all_arrangements():
+    shapes = [list(hensel.get_shapes(count).values()) for count in range(9)]
+    assert list(map(len, shapes)) == [1, 2, 6, 10, 13, 10, 6, 2, 1]
+    assert sorted(each for row in shapes for shape in row for each in shape) == list(range(256))
+
+
+@pytest.mark.parametrize("edges", ["dead", "wrapped", "open", "tube"])
 @pytest.mark.parametrize("neighbour", range(8))
-def test_a_rule_can_tell_its_neighbours_apart_on_every_plane(world, neighbour):
-    start = np.array([(0, 0), (2, 1)])
-    history = simulate(Run(world, StepSettings(CopyNeighbour(neighbour)), FixedStart(world.cells_at(start))), 1)
-    offset = sort_offsets(MOORE_2D)[neighbour][:2]
-    assert world.coordinates(history.alive(1)).tolist() == (start - offset).tolist()
-    assert len(history.links) >= 2
+def test_a_map_rule_tells_its_neighbours_apart_on_every_plane(edges, neighbour):
+    run, history = ran(1, world_edges=edges, run_rule=copy_neighbour(neighbour), start_pattern="o$3bo!")
+    before, after = (run.world.coordinates(history.alive(each)) for each in (0, 1))
+    assert after.tolist() == (before - sort_offsets(MOORE_2D)[neighbour][:2]).tolist()
+    assert len(history.links) == 2
 
 
-def test_it_has_lineage_and_a_fate_on_the_sphere():
-    world = Sphere(9)
-    run = Run(world, StepSettings(CopyNeighbour(3)), FixedStart(np.array([world.middle_cell])))
-    history = simulate(run, 3)
-    assert reference.parents(history)[3, world.middle_cell + 3] == {(2, world.middle_cell + 2)}
-    assert str(find_fate(run, history)) == "Not settled yet at generation 3"
+def test_a_hensel_ship_flies_round_the_sphere_and_its_parents_are_the_living_neighbours():
+    run, history = ran(200, world_kind="sphere", world_size=12, run_rule="tlife", start_pattern="3o$bo!")
+    _, flat = ran(200, world_edges="open", run_rule="tlife", start_pattern="3o$bo!")
+    assert np.diff(history.starts).tolist() == np.diff(flat.starts).tolist()
+    assert len(set((history.cell // 12**2).tolist())) == 4
+    parents = reference.parents(history)
+    for cell in np.setdiff1d(history.alive(60), history.alive(59)).tolist():
+        living = np.intersect1d(run.world.neighbours(np.array([cell])), history.alive(59))
+        assert {parent for _, parent in parents[60, cell]} == set(living.tolist())
+
+
+@pytest.mark.parametrize(
+    ("world", "rule", "message"),
+    [("sphere", copy_neighbour(3), "tells up from down"), ("surface", "B2-a/S12", "no fixed order")],
+)
+def test_a_world_without_the_order_that_a_rule_needs_refuses_it(world, rule, message):
+    with pytest.raises(StratalifeError, match=message):
+        ran(1, world_kind=world, run_rule=rule)
 
 
 def test_the_rule_finder_says_that_it_needs_counts():
-    run = Run(Sphere(9), StepSettings(CopyNeighbour(3)), RandomStart(0.3))
     with pytest.raises(StratalifeError, match="only counts its living neighbours"):
-        run_task(search_rules(run, 1, 1))
+        api.find_rules(recipe(run_rule="tlife"), tries=1)

@@ -1,12 +1,9 @@
-import random
-import shutil
-import subprocess
 from dataclasses import replace
 
 import numpy as np
 import pytest
 from engine import reference
-from factories import ran, rules, states_at, states_of
+from factories import ran, rules, states_at
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -16,8 +13,6 @@ from stratalife.engine.stepping import simulate
 from stratalife.engine.worlds.edges import DEAD, WRAPPED
 from stratalife.engine.worlds.grid import Grid
 from stratalife.engine.worlds.open_plane import OpenPlane
-from stratalife.formats.patterns.pattern_files import load_pattern, save_pattern
-from stratalife.recipe.starts.patterns import generation_to_pattern
 
 
 def assert_agrees_with_reference(run, size=None, wrapped=False):
@@ -55,28 +50,6 @@ def test_an_offset_counts_the_cell_on_that_side():
     run, history = ran(3, world_kind="volume", run_rule="/1/2/@0004000", start_kind="solid", start_region=1)
     assert run.step_settings.rule.neighbourhood == {(1, 0, 0)}
     assert states_at(run, history, 3) == {(-3, 0, 0): 1}
-
-
-@pytest.mark.skipif(not shutil.which("bgolly"), reason="needs bgolly, from Golly")
-@pytest.mark.parametrize("edges", ["open", "dead", "wrapped"])
-@pytest.mark.parametrize("seed", range(24))
-def test_soups_agree_cell_for_cell_with_golly(tmp_path, edges, seed):
-    rng = random.Random(f"{edges} {seed}")
-    suffix, max_count = rng.choice([("", 8), ("", 8), ("V", 4), ("H", 6)])
-    birth, survival = ("".join(str(n) for n in range(low, max_count + 1) if rng.random() < 0.4) for low in (1, 0))
-    states = rng.choice([2, 2, 3, 9])
-    rule = "B3/S23" if seed < 4 else f"{survival}/{birth}/{states}{suffix}"
-    size = (rng.randint(3, 40), rng.randint(3, 40)) if seed % 3 else 24
-    run, history = ran(40, world_edges=edges, world_size=size, run_rule=rule, run_seed=seed)
-    save_pattern(generation_to_pattern(run, history, 0), tmp_path / "start.rle")
-    algorithm = "QuickLife" if run.step_settings.rule.states == 2 else "Generations"
-    for generation in (1, 2, 13, 40):
-        command = ["bgolly", "-a", algorithm, "-m", str(generation), "-i", "1", "-o", "end.rle", "start.rle"]
-        subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
-        # bgolly does not write where the pattern lies.
-        ours = generation_to_pattern(run, history, generation)
-        theirs = load_pattern(tmp_path / "end.rle")
-        assert states_of(ours.centred()) == states_of(theirs.centred())
 
 
 @pytest.mark.parametrize(

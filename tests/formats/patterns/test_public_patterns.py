@@ -13,22 +13,33 @@ from stratalife.cli import main
 FOLDER = Path(os.environ.get("STRATALIFE_PATTERNS", Path(__file__).parents[4] / "shared" / "patterns"))
 TABLE = FOLDER / "expected.tsv"
 ROWS = list(csv.DictReader(TABLE.read_text().splitlines(), delimiter="\t")) if TABLE.exists() else []
-# Golly takes this file's indented lines for a picture and counts their letters, so the table has 445 and 292.
-# These are its counts once the indent is taken off.
-CORRECTED_COUNTS = {"lifewiki-rle/pseudobarberpole_synth.rle": {"alive_at_0": "116", "alive_at_30": "66"}}
-REFUSAL_WITH_REASON = r"Line \d+: (the rule .* is an? |the bounds :\S+ are (a|Golly)|this is an MCell|birth on 0)"
+REFUSAL_WITH_REASON = r"Line \d+: (the rule .* is an? |this is an MCell|birth on 0|the pattern has more than)"
 
 
 @pytest.mark.skipif(not ROWS, reason=f"no public patterns at {FOLDER}; STRATALIFE_PATTERNS names another folder")
 @pytest.mark.parametrize("row", ROWS, ids=lambda row: row["file"])
 def test_a_public_file_runs_as_in_golly_or_is_refused_by_name(row, capsys):
-    row = row | CORRECTED_COUNTS.get(row["file"], {})
     for generation in ("0", "30"):
         status = main(["run", "--json", "--pattern", str(FOLDER / row["file"]), "--generations", generation])
         output, errors = capsys.readouterr()
-        if row["verdict"] == "refuse" or (status and row["verdict"] == "run-or-refuse"):
+        if row["verdict"] == "refuse" or (row["verdict"] == "run-or-refuse" and "(B0)" in errors):
             assert status == 2
             assert re.search(REFUSAL_WITH_REASON, errors), errors
         else:
             assert (status, errors) == (0, "")
             assert row[f"alive_at_{generation}"] in ("", str(json.loads(output)["alive"]))
+
+
+PASTES = FOLDER.with_name("pastes") / "expected.tsv"
+PASTE_ROWS = list(csv.DictReader(PASTES.read_text().splitlines(), delimiter="\t")) if PASTES.exists() else []
+
+
+@pytest.mark.skipif(not PASTE_ROWS, reason=f"no pastes at {PASTES}")
+@pytest.mark.parametrize("row", PASTE_ROWS, ids=lambda row: row["file"])
+def test_a_paste_runs_or_is_refused_and_says_what_it_must(row, capsys):
+    status = main(
+        ["run", "--json", "--pattern", str(PASTES.with_name(row["file"])), "--generations", row["generations"]]
+    )
+    output, errors = capsys.readouterr()
+    assert (status, bool(errors)) == (0 if row["alive"] else 2, bool(row["must say"]))
+    assert row["alive"] == (output and str(json.loads(output)["alive"]))

@@ -56,7 +56,7 @@ def test_generations_fall_on_the_users_markers(make, scene):
 def test_a_loop_ends_one_frame_before_its_first_picture(make, scene):
     figure = make(**PULSAR, run_generations=60, playback_mode="loop")
     assert (scene.frame_end, figure.playback.notice) == (12, "")
-    assert list_shown(figure, scene, [1, 12, 13]) == [52, 54.75, 52]
+    assert list_shown(figure, scene, [1, 12, 14]) == [52, 54.75, 52.25]
     figure.object.animation_data_clear()
     first, last = (figure.show(generation) or vertices(figure, "Hanging Links") for generation in (52, 55))
     assert len(first) > 1000

@@ -47,7 +47,7 @@ def complete(monkeypatch):
     ("name", "preset", "default", "also_valid", "invalid"),
     [
         ("export_pattern", "life-2d", ".rle", [".cells", ".rle.gz", ".cells.gz"], ".rle3"),
-        ("export_pattern", "life-3d", ".rle3", [".rle3.gz"], ".rle"),
+        ("export_pattern", "life-3d", ".rle3", [".rle3.gz", ".vox"], ".rle"),
         ("export_census", "life-2d", ".csv", [], ".txt"),
         ("export_frame", "life-2d", ".glb", [".usdc", ".abc", ".ply"], ".obj"),
         ("export_history", "life-2d", ".csv", [".graphml", ".npz"], ".zip"),

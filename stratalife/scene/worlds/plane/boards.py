@@ -6,6 +6,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from ....engine.arrays import Floats
 from ....engine.history import History
 from ....engine.worlds.open_plane import OpenPlane
+from ....engine.worlds.tube import Tube
 from ....tasks import Progress, Task
 from ...figure.world_attributes import WorldAttributes
 from ..lattice_placement import compute_middle
@@ -44,10 +45,12 @@ def _compute_boards(history: History, world: OpenPlane) -> dict[str, Floats]:
     )
     longer = np.maximum((high - low).max(axis=1, keepdims=True), side)
     sizes = np.clip((high - low) * _ROOM_ACROSS, np.maximum(longer * _MIN_ASPECT, side), longer)
-    return {
-        "board": np.hstack([np.clip(home, high - sizes / 2, low + sizes / 2), longer]),
-        "board_size": np.hstack([sizes, longer * 0]),
-    }
+    middles = np.clip(home, high - sizes / 2, low + sizes / 2)
+    if isinstance(world, Tube):
+        sizes[:, world.across] = world.width
+        middles[:, world.across] = compute_middle((world.width,) * 2)[world.across]
+        longer = sizes.max(axis=1, keepdims=True)
+    return {"board": np.hstack([middles, longer]), "board_size": np.hstack([sizes, longer * 0])}
 
 
 def _smooth(edges: Floats) -> Floats:

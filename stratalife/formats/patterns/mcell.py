@@ -1,0 +1,36 @@
+"""MCell's files for Life and Generations."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from .pattern import LineError, Pattern
+from .rle import read_body
+
+
+def read_mcell(lines: list[str], first_index: int) -> Pattern:
+    """Read the pattern whose `#MCell` line is `lines[first_index]`."""
+    body = []
+    values: dict[str, tuple[int, str]] = {}
+    for line_number, line in enumerate(lines[first_index:], first_index + 1):
+        if match := re.match(r"\s*#([A-Za-z]+)\s(.*)", line):
+            if match[1].upper() == "L":
+                body.append((line_number, match[2]))
+            else:
+                values.setdefault(match[1].upper(), (line_number, match[2].strip()))
+
+    game_line, game = values.get("GAME", (first_index + 1, "Life"))
+    if game.lower() not in ("life", "generations"):
+        raise LineError(game_line, f"this is an MCell file for {game:.40}. Stratalife runs its Life and Generations.")
+    rule_line, rule = values.get("RULE", (game_line, "23/3"))
+    if "BOARD" in values:
+        board_line, board = values["BOARD"]
+        if not (sides := re.fullmatch(r"(\d{1,9})\s*x\s*(\d{1,9})", board, re.IGNORECASE | re.ASCII)):
+            raise LineError(board_line, f"the board must be like 200x100, not {board[:30]!r}.")
+        rule += f":{'T' if values.get('WRAP', (0, '0'))[1] == '1' else 'P'}{sides[1]},{sides[2]}"
+
+    pattern, _ = read_body(body, 2, rule)
+    # In MCell's Life, states are only the colours of ages.
+    states = np.ones_like(pattern.states) if game.lower() == "life" else pattern.states
+    return replace(pattern, states=states, rule=rule, rule_line=rule_line).centred()

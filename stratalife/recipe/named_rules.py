@@ -1,0 +1,41 @@
+"""Putting a well-known rule into a recipe."""
+
+from contextlib import suppress
+
+from ..engine.rules.rule import Rule
+from ..engine.worlds.world import World
+from ..errors import StratalifeError
+from ..formats.named_rules import NAMED_RULES, NamedRule, find_named_rule
+from .rule_finder import replace_rule
+from .run import parse_rule_setting
+from .schema.recipe import Recipe
+from .schema.value_types import make_unknown_name_error
+from .worlds.registry import make_world
+
+
+def list_named_rules(world: World) -> list[NamedRule]:
+    """Return those that a world can run."""
+    rules = []
+    for named in NAMED_RULES[world.dimensions]:
+        with suppress(StratalifeError):
+            world.check_rule(parse_rule_setting(named.text, world))
+            rules.append(named)
+    return rules
+
+
+def find_name_of_rule(rule: Rule, world: World) -> NamedRule | None:
+    return next((each for each in NAMED_RULES[world.dimensions] if parse_rule_setting(each.text, world) == rule), None)
+
+
+def use_named_rule(recipe: Recipe, name: str) -> Recipe:
+    """Return the recipe under this rule. A random start becomes one that lives under it, and any other stays."""
+    dimensions = make_world(recipe).dimensions
+    named = find_named_rule(name, dimensions)
+    if named is None:
+        raise make_unknown_name_error("rule", name, [each.title for each in NAMED_RULES[dimensions]])
+    recipe = replace_rule(recipe, named.text)
+    if recipe.start.kind not in ("random", "solid"):
+        return recipe
+    start = {"start.kind": "random", "start.density": named.density, "start.region": named.region}
+    # Stray births would soon bury a small start.
+    return recipe.updated(start | ({"run.spontaneous": 0} if named.region else {}))

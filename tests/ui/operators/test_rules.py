@@ -1,0 +1,41 @@
+import bpy
+import pytest
+
+from stratalife.ui.context import activate_object
+
+
+@pytest.fixture
+def board(make):
+    figure = make("life-2d", world_size=20, run_generations=3)
+    activate_object(bpy.context, figure.object)
+    return figure
+
+
+def test_a_switch_changes_only_its_own_count_of_a_hensel_rule(board):
+    properties = board.object.stratalife
+    properties.rule = "B2-a3/S12e"
+    assert (list(properties.birth[:5]), list(properties.death[:4])) == ([0, 0, 1, 1, 0], [1, 0, 0, 1])
+    properties.birth[6] = True
+    properties.decay = 1
+    properties.neighbourhood[9] = False
+    assert properties.rule == "12e/2-a36/3"
+    properties.birth[2] = False
+    properties.death[2] = True
+    assert properties.rule == "1/36/3"
+
+
+def test_a_named_rule_brings_a_start_but_keeps_the_users_own(board):
+    bpy.ops.stratalife.use_rule(name="gnarl")
+    assert (board.object.stratalife.rule, board.census().alive) == ("B1/S1", 1)
+    bpy.ops.stratalife.start_from_library(pattern="glider")
+    bpy.ops.stratalife.use_rule(name="HighLife")
+    assert (board.object.stratalife.rule, board.census().alive) == ("B36/S23", 5)
+
+
+@pytest.mark.parametrize(("bounds", "world"), [("K12,9*", "12 x 9 plane"), ("T0,8", "tube of width 8")])
+def test_typed_bounds_become_the_world_at_a_restart(board, bounds, world):
+    board.object.stratalife.rule = f"Day & Night:{bounds}"
+    bpy.ops.stratalife.restart()
+    bpy.ops.stratalife.step()
+    board.check()
+    assert (board.world.describe(), board.object.stratalife.rule) == (world, "B3678/S34678")
