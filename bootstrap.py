@@ -5,6 +5,7 @@
     python3 bootstrap.py test                          the tests, in parallel; further arguments go to pytest
     python3 bootstrap.py benchmarks                    the table in docs/speed.md
     python3 bootstrap.py gallery                       the pictures in docs/gallery.md
+    python3 bootstrap.py screenshots BLENDER           the pictures in docs/tutorial.md
     python3 bootstrap.py settings                      docs/settings.md
     python3 bootstrap.py trees                         the prebuilt node trees, with Python 3.11
 
@@ -88,7 +89,7 @@ def main(arguments):
         )
     if arguments[:1] == ["test"]:
         return subprocess.call([environment(), "-m", "pytest"] + PARALLEL + arguments[1:], cwd=ROOT)
-    if arguments[:1] == ["gallery"] or arguments[:1] == ["settings"]:
+    if arguments[:1] in (["gallery"], ["screenshots"], ["settings"]):
         script = os.path.join(ROOT, "docs", "make_" + arguments[0] + ".py")
         return subprocess.call([environment(), script] + arguments[1:])
     if arguments[:1] == ["trees"]:

@@ -1,6 +1,6 @@
 """Remake the gallery, its animation and the presets' thumbnails: `python3 bootstrap.py gallery [NAME...]`.
 
-A name is a preset's, `looks`, `table` or `film`. With none, all are remade.
+A name is a preset's, `looks`, `table`, `solids`, `late` or `film`. With none, all are remade.
 """
 
 import sys
@@ -13,12 +13,15 @@ import bpy
 from PIL import Image
 from table_scene import build_table_scene
 
+from stratalife import api
 from stratalife.cli.progress import mute_blender, print_message
 from stratalife.recipe.presets.catalog import DEFAULT_PRESET, list_built_in_files, load_recipe
 from stratalife.recipe.schema.looks import LOOKS
 from stratalife.recipe.schema.recipe import Recipe
 from stratalife.recipe.worlds.registry import WORLD_TYPES
+from stratalife.scene.export.solid import add_solid
 from stratalife.scene.figure.data import compute_figure_data
+from stratalife.scene.figure.figure import find_figures
 from stratalife.scene.new_scene import build_scene, load_empty_scene
 from stratalife.scene.output.stills import render_still
 from stratalife.tasks import run_task
@@ -75,11 +78,35 @@ def remake_table() -> None:
         Image.open(Path(folder, "table.png")).convert("RGB").save(PICTURES / "table.jpg", quality=85, optimize=True)
 
 
+def remake_solids() -> None:
+    """Each solid takes its figure's place in that figure's scene."""
+    sheet = Image.new("RGB", (2 * SIDE, SIDE))
+    for index, (name, zoom) in enumerate([("sculpture", 0.82), ("tower", 1.35)]):
+        with tempfile.TemporaryDirectory() as folder, mute_blender():
+            load_empty_scene()
+            settings = {"render.resolution": (SIDE, SIDE), "render.samples": 24, "camera.zoom": zoom}
+            scene = build_scene(run_task(compute_figure_data(load_recipe(name).updated(settings))), filmed=False)
+            (figure,) = find_figures(scene.objects)
+            (ground,) = [each for each in scene.objects if each.type == "MESH" and each != figure.object]
+            floor = (ground.matrix_world @ ground.data.vertices[0].co).z
+            solid, _ = add_solid(figure)
+            solid.scale = (-2 * floor / figure.recipe.print.size,) * 3
+            solid.location = (0, 0, floor)
+            figure.object.hide_render = True
+            render_still(scene, Path(folder, "solid.png"))
+            sheet.paste(Image.open(Path(folder, "solid.png")), (index * SIDE, 0))
+    sheet.save(PICTURES / "solids.jpg", quality=85, optimize=True)
+
+
 def remake(name: str) -> None:
     if name == "film":
         animate(load_recipe("story").updated({**FILM, "film.shots": FILM_SHOTS}), name)
     elif name == "table":
         remake_table()
+    elif name == "solids":
+        remake_solids()
+    elif name == "late":
+        still(api.read_pattern("acorn").updated({"run.generations": 1000, "run.keep": 40}), name)
     elif name == "looks":
         for look in LOOKS:
             still(load_recipe(DEFAULT_PRESET).updated({"look.name": look}), f"look-{look}")
@@ -119,7 +146,7 @@ def write_page() -> None:
 
 if __name__ == "__main__":
     PICTURES.mkdir(exist_ok=True)
-    for each in sys.argv[1:] or [*list_built_in_files(), "looks", "table", "film"]:
+    for each in sys.argv[1:] or [*list_built_in_files(), "looks", "table", "solids", "late", "film"]:
         print_message(each)
         remake(each)
     write_page()

@@ -42,6 +42,8 @@ class Session:
     """The Run operator that is under way. It stops when this is anything else."""
     offers: dict[tuple[str, int], list[Offer]] = field(default_factory=dict)
     """The finders' results. A key is "seeds" or "rules", and the `session_uid` of the figure's object."""
+    last_figure: int = 0
+    """The `session_uid` of the figure that was active last."""
     report_file: TextIO | None = None
     """In a second Blender, where it reports to the first."""
     render: RenderStatus = field(default_factory=RenderStatus)

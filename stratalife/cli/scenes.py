@@ -112,7 +112,7 @@ def _load_scene_to_render(source: SceneSource, with_film: bool) -> Scene:
 def _load_scene_with_camera(source: SceneSource, with_film: bool) -> Scene:
     scene = _load_scene(source, with_film)
     if scene.camera is None:
-        raise StratalifeError(f"{source.blend_path} has no camera. Open it and press Stage Scene.")
+        raise StratalifeError(f"{source.blend_path} has no camera. Open it and press Set Up Camera and Render.")
     if source.blend_path is None and source.device == "auto":
         # A recipe names no device, so it takes a card wherever there is one.
         set_device(scene, "gpu")

@@ -60,7 +60,8 @@ class Escape(NamedTuple):
 def find_escape(run: Run, history: History, earliest: int) -> Escape | None:
     """Return how the last generation has settled, or None if that cannot be proved within the limits."""
     last = history.last_generation
-    if type(run.world) is not OpenPlane or len(history.alive(last)) > MAX_CELLS:
+    has_edges = run.world.cell_count is not None or run.world.bounds is not None
+    if has_edges or len(history.alive(last)) > MAX_CELLS:
         return None
     rule = run.get_step_settings(last).rule
     cells, states = find_occupied_cells(run, history, last)

@@ -27,6 +27,8 @@ class Fate:
     gliders: int = 0
     other_ships: int = 0
     """How many leave a run that settles. Its period is that of what stays behind."""
+    is_only_capped: bool = False
+    """Whether all that is random is which births an upper limit stops."""
 
     def __str__(self) -> str:
         when = f"generation {self.generation}{' or earlier' if 0 < self.since == self.generation else ''}"
@@ -40,7 +42,7 @@ class Fate:
             "moves": f"Moves by {self.shift} every {self.period}, from {when}",
             "settles": f"Settles at {when}, with {leaving} leaving",
             "unsettled": unsettled,
-            "random": "No fate: cells are added or withheld at random",
+            "random": "The upper limit stops births at random" if self.is_only_capped else "Random births are on",
         }[self.kind]
 
 
@@ -60,7 +62,7 @@ def _find_fate_in_span(run: Run, history: History, in_place: bool) -> Fate:
     settings = run.get_step_settings(max(last, earliest))
     populations = np.diff(history.starts)
     if settings.is_random:
-        return Fate("random")
+        return Fate("random", is_only_capped=not replace(settings, upper_limit=0).is_random)
     if earliest > last:
         return Fate("unsettled", last)
     if not populations[-1] and settings.rule.min_parents > 0:

@@ -5,11 +5,12 @@ from bpy.props import PointerProperty
 from bpy.types import Object, SpaceView3D, WindowManager
 
 from ..session import SESSION
-from . import chart, handlers, menus, render_monitor, tools
+from . import cell_label, chart, handlers, menus, render_monitor, tools
 from .operators import (
     cells,
     changes,
     conversions,
+    explanation,
     exports,
     film,
     finders,
@@ -28,7 +29,7 @@ from .operators import (
     view,
 )
 from .panels import MENUS, PANELS
-from .panels.main import redraw_sidebar_during_playback
+from .panels.play import redraw_sidebar_during_playback
 from .preferences import Preferences
 from .previews.patterns import list_pattern_items
 from .previews.presets import load_preset_picker
@@ -42,6 +43,7 @@ CLASSES = (
     *cells.CLASSES,
     *changes.CLASSES,
     *conversions.CLASSES,
+    *explanation.CLASSES,
     *exports.CLASSES,
     *film.CLASSES,
     *finders.CLASSES,
@@ -72,7 +74,7 @@ def register() -> None:
     handlers.register()
     menus.register()
     tools.register()
-    for draw in (redraw_sidebar_during_playback, chart.draw_chart):
+    for draw in (redraw_sidebar_during_playback, chart.draw_chart, cell_label.draw_cell_label):
         SESSION.draw_handlers.append(SpaceView3D.draw_handler_add(draw, (), "WINDOW", "POST_PIXEL"))
 
 

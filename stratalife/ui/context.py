@@ -8,13 +8,24 @@ from bpy_extras import view3d_utils
 from mathutils import Vector
 
 from ..errors import StratalifeError
-from ..scene.figure.figure import Figure, is_figure
+from ..scene.figure.figure import Figure, find_figures, is_figure
 from ..session import SESSION
 
 
 def get_active_figure(context: Context) -> Figure | None:
+    """Return the figure that the sidebar shows. While a camera, a light or an empty is active, it is the last one."""
     obj = context.view_layer.objects.active
-    return Figure(obj) if is_figure(obj) else None
+    if is_figure(obj):
+        SESSION.last_figure = obj.session_uid
+        return Figure(obj)
+    if obj is None or obj.type not in ("CAMERA", "LIGHT", "EMPTY") or obj.instance_collection:
+        return None
+    figures = find_figures(context.view_layer.objects)
+    return min(figures, key=lambda figure: figure.object.session_uid != SESSION.last_figure, default=None)
+
+
+def require_active_figure(context: Context) -> Figure:
+    return get_active_figure(context) or Figure(context.view_layer.objects.active)
 
 
 def activate_object(context: Context, obj: Object) -> None:
@@ -54,6 +65,11 @@ def get_region_3d(context: Context) -> RegionView3D | None:
     """Return the 3D view of the current editor, or None if that is not a 3D viewport."""
     space = context.space_data
     return space.region_3d if isinstance(space, SpaceView3D) else None
+
+
+def shows_materials(context: Context) -> bool:
+    space = context.space_data
+    return isinstance(space, SpaceView3D) and space.shading.type in ("MATERIAL", "RENDERED")
 
 
 def get_mouse_ray(context: Context, pixel: Sequence[float]) -> tuple[Vector, Vector]:

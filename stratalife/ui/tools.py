@@ -26,7 +26,7 @@ class TraceTool(_Tool):
     bl_idname = "stratalife.trace_tool"
     bl_label = "Trace Ancestry"
     bl_description = (
-        "Click a living cell, or a knot in the past, to light its line. Shift-click adds. A click on nothing clears"
+        "Click a cell, living or past, to see its ancestors. Shift-click adds another, and a click beside them clears"
     )
     bl_icon = "ops.paint.weight_sample"
     bl_keymap = (
@@ -38,7 +38,7 @@ class TraceTool(_Tool):
 class DrawTool(_Tool):
     bl_idname = "stratalife.draw_tool"
     bl_label = "Draw Cells"
-    bl_description = "Click or drag to set cells in the present. Start on a living cell, or hold Ctrl, to erase"
+    bl_description = "Click or drag to bring cells to life. Start on a living cell, or hold Ctrl, to erase"
     bl_icon = "ops.gpencil.draw"
     bl_keymap = (
         (STRATALIFE_OT_draw.bl_idname, _CLICK, None),

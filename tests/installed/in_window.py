@@ -4,7 +4,6 @@ import os
 import sys
 import tempfile
 import time
-import traceback
 from pathlib import Path
 
 import bpy
@@ -16,6 +15,7 @@ from mathutils import Vector
 sys.path.append(str(Path(__file__).parent))
 from undo_walk import undo_and_redo_at_random
 from window import (
+    choose_in_browser,
     drag,
     draw_every_panel,
     get_cell_pixel,
@@ -26,6 +26,7 @@ from window import (
     get_viewport,
     is_idle,
     list_nearest_cells,
+    play_script,
     press_button,
     tap_key,
     wait_until,
@@ -34,9 +35,12 @@ from window import (
 
 
 def new_sphere_and_undo():
+    preferences = bpy.context.preferences.addons["bl_ext.user_default.stratalife"].preferences
+    preferences.starts_playing = False
     yield from press_button("new_sphere")
     yield from wait_until(is_idle)
-    assert is_staged(window.scene)
+    preferences.starts_playing = True
+    assert (is_staged(window.scene), get_viewport()[0].spaces.active.shading.type) == (True, "SOLID")
     yield from tap_key("Z", ctrl=True)
     assert (find_figures(window.scene.objects), is_staged(window.scene)) == ([], False)
     yield from tap_key("Z", ctrl=True, shift=True)
@@ -181,50 +185,17 @@ def drop_a_file():
     assert get_figure().fate == "Dies at generation 12"
 
 
-def choose_in_browser(name, folder, typed):
-    """Open the operator's file browser, enter a name, and confirm. Return the name that the browser showed for it."""
-
-    def list_browsers():
-        windows = bpy.context.window_manager.windows
-        return [(other, area) for other in windows for area in other.screen.areas if area.type == "FILE_BROWSER"]
-
-    yield from press_button(name)
-    yield from wait_until(lambda: list_browsers() and list_browsers()[0][1].spaces.active.params)
-    ((browser_window, area),) = list_browsers()
-    params = area.spaces.active.params
-    params.directory = os.fsencode(folder + os.sep)
-    name_row = next(region for region in area.regions if region.type == "EXECUTE")
-    yield from wait_until(lambda: name_row.width > 1)
-
-    def send(event_type, values=("PRESS", "RELEASE"), **options):
-        for value in values:
-            x = name_row.x + name_row.width // 3
-            browser_window.event_simulate(event_type, value, x=x, y=name_row.y + name_row.height // 2, **options)
-        yield
-        yield
-
-    yield from send("MOUSEMOVE", ["NOTHING"])
-    yield from send("LEFTMOUSE")
-    yield from send("A", ctrl=True)
-    for character in typed:
-        # A text field takes the character from `unicode`, whatever the key.
-        yield from send("A", ["PRESS"], unicode=character)
-    yield from send("RET")
-    completed = params.filename
-    yield from send("RET")
-    yield from wait_until(lambda: not list_browsers() and is_idle())
-    return completed
-
-
 def export_and_import_in_the_browser():
     cells = get_living_cells()
     with tempfile.TemporaryDirectory() as folder:
         for typed, expected in [("row", "row.rle"), ("row.cells.gz", "row.cells.gz")]:
-            assert (yield from choose_in_browser("export_pattern", folder, typed)) == expected
+            yield from press_button("export_pattern")
+            assert (yield from choose_in_browser(folder, typed)) == expected
             assert Path(folder, expected).is_file()
         yield from press_button("step")
         yield from wait_until(lambda: is_idle() and get_living_cells() != cells)
-        yield from choose_in_browser("import_pattern", folder, "row.rle")
+        yield from press_button("import_pattern")
+        yield from choose_in_browser(folder, "row.rle")
         yield from wait_until(lambda: get_living_cells() == cells)
 
 
@@ -374,18 +345,6 @@ def run_steps():
     ):
         print(time.strftime("%M:%S"), step.__name__, flush=True)
         yield from step()
-    print("All steps passed")
 
 
-def advance(steps=run_steps()):  # noqa: B008
-    try:
-        next(steps)
-    except Exception as error:
-        if not isinstance(error, StopIteration):
-            traceback.print_exc()
-        sys.stdout.flush()
-        os._exit(0)
-    return 0.1
-
-
-bpy.app.timers.register(advance, first_interval=1, persistent=True)
+play_script(run_steps())

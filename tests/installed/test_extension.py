@@ -146,8 +146,19 @@ def test_the_api_is_imported_as_its_page_says(tmp_path):
     assert api.blender.life_of(figure).census().generation == 5
 
 
-def test_a_new_user_in_a_real_window():
-    script = str(Path(__file__).with_name("in_window.py"))
-    result = run_blender("--enable-event-simulate", "-p", "0", "0", "900", "640", "--python", script)
+def play_in_window(script, width, height, **options):
+    arguments = ["--enable-event-simulate", "-p", "0", "0", str(width), str(height)]
+    result = run_blender(*arguments, "--python", str(Path(__file__).with_name(script)), **options)
     assert "All steps passed" in result.stdout, result.stdout + result.stderr
     assert "Traceback" not in result.stdout + result.stderr
+
+
+def test_a_new_user_follows_the_tutorial_from_a_fresh_profile(tmp_path):
+    env = {**os.environ, "BLENDER_USER_RESOURCES": str(tmp_path)}
+    run_blender("--command", "extension", "install-file", "-r", "user_default", "-e", str(ARCHIVE), env=env)
+    # As high as a maximised window on a 1080p screen.
+    play_in_window("tutorial_walk.py", 1500, 1016, env=env)
+
+
+def test_each_tool_and_dialog_works_in_a_real_window():
+    play_in_window("in_window.py", 900, 640)

@@ -1,6 +1,9 @@
 """Helpers that drive a real Blender window by mouse and keys. Those that wait are generators, for `yield from`."""
 
+import os
+import sys
 import time
+import traceback
 
 import bpy
 import numpy as np
@@ -104,3 +107,54 @@ def draw_every_panel():
                 bpy.ops.wm.call_panel(name=name)
             yield
             yield from tap_key("ESC")
+
+
+def choose_in_browser(folder, typed):
+    """Enter a name in the file browser that is opening, and confirm. Return the name that the browser showed for it."""
+
+    def list_browsers():
+        windows = bpy.context.window_manager.windows
+        return [(other, area) for other in windows for area in other.screen.areas if area.type == "FILE_BROWSER"]
+
+    yield from wait_until(lambda: list_browsers() and list_browsers()[0][1].spaces.active.params)
+    ((browser_window, area),) = list_browsers()
+    params = area.spaces.active.params
+    params.directory = os.fsencode(folder + os.sep)
+    name_row = next(region for region in area.regions if region.type == "EXECUTE")
+    yield from wait_until(lambda: name_row.width > 1)
+
+    def send(event_type, values=("PRESS", "RELEASE"), **options):
+        for value in values:
+            x = name_row.x + name_row.width // 3
+            browser_window.event_simulate(event_type, value, x=x, y=name_row.y + name_row.height // 2, **options)
+        yield
+        yield
+
+    yield from send("MOUSEMOVE", ["NOTHING"])
+    yield from send("LEFTMOUSE")
+    yield from send("A", ctrl=True)
+    for character in typed:
+        # A text field takes the character from `unicode`, whatever the key.
+        yield from send("A", ["PRESS"], unicode=character)
+    yield from send("RET")
+    completed = params.filename
+    yield from send("RET")
+    yield from wait_until(lambda: not list_browsers() and is_idle())
+    return completed
+
+
+def play_script(steps):
+    """Take a step of a generator on each tick, and then quit. A failure prints its traceback."""
+
+    def advance():
+        try:
+            next(steps)
+            return 0.1
+        except StopIteration:
+            print("All steps passed")
+        except Exception:
+            traceback.print_exc()
+        sys.stdout.flush()
+        os._exit(0)
+
+    bpy.app.timers.register(advance, first_interval=1, persistent=True)

@@ -70,6 +70,8 @@ def list_calls(folder):
         "start_from_picture": file(picture.name),
         "start_from_text": {"text": "A"},
         "restart": {},
+        "reseed": {},
+        "explain": {},
         "rebuild": {},
         "save_preset": {"name": "Mine"},
         "rename_preset": {"preset": "Mine", "name": "Yours"},

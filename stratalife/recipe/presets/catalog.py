@@ -1,6 +1,8 @@
 """Finding and reading presets: the built-in ones and the user's own."""
 
 import os
+import re
+import string
 import unicodedata
 from pathlib import Path
 from typing import NamedTuple
@@ -18,6 +20,11 @@ DEFAULT_PRESET = DEFAULT_WORLD.default_preset
 
 MAX_FILE_BYTES = 64 * 2**20
 
+_USES = {
+    **dict.fromkeys(["story", "explainer", "title", "assemble", "loop"], "Motion"),
+    **dict.fromkeys(["sculpture", "tower"], "3D Print"),
+}
+
 
 class Preset(NamedTuple):
     name: str
@@ -27,6 +34,18 @@ class Preset(NamedTuple):
     @property
     def built_in(self) -> bool:
         return self.path.parent == get_built_in_folder()
+
+    @property
+    def title(self) -> str:
+        """Its name for people to read."""
+        return (
+            re.sub(r"(?<=\d)d", "D", string.capwords(self.name, "-")).replace("-", " ") if self.built_in else self.name
+        )
+
+    @property
+    def group(self) -> str:
+        """What the picker lists it under: its use if it has a particular one, and otherwise its world."""
+        return _USES.get(self.name, self.recipe.world.kind.title()) if self.built_in else "Yours"
 
     @property
     def thumbnail(self) -> Path:

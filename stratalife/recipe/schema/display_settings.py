@@ -36,13 +36,13 @@ class ViewSettings:
         2.0,
         Number(0.25, 8),
         "Density Gradient",
-        "Higher values pack the past more tightly around the centre",
+        "How tightly earlier generations are packed around the centre",
         Feature.SHELLS,
     )
     horizon: float = declare(
         0.0,
         Number(0, MAX_GENERATIONS),
-        "Horizon",
+        "History Depth",
         "How many generations fit before the far past recedes, or how far back a volume's ancestry is shown. "
         "0 suits the world's size",
     )
@@ -50,21 +50,21 @@ class ViewSettings:
         0,
         Integer(0, MAX_GENERATIONS),
         "Generations Shown",
-        "How far back from the present to show. 0 shows all",
+        "How many past generations to show. 0 shows all",
         Feature.STACKED,
     )
     skin: bool = declare(
         True,
         Boolean(),
         "Show Empty Cells",
-        "Draw the empty cells and the body. A flat board without them is cells alone",
+        "Draw the empty cells too. A flat board without them is cells alone",
     )
     halo: float = declare(1.0, Number(0, 4), "Halo", "In the glow finish, the glow around the figure. 0 is none")
     window: float = declare(
         60.0,
         Number(0, 180, degrees=True),
         "Window",
-        "How far the skin dissolves to show the inside. 0 closes it",
+        "How wide an opening among the empty cells shows the inside. 0 closes it",
         Feature.WINDOW,
     )
     window_right: float = declare(
@@ -95,7 +95,11 @@ class ViewSettings:
         Feature.CUT,
     )
     fur: bool = declare(
-        True, Boolean(), "Show the Fur", "Show the dead ends: lines with no descendant in the present", Feature.STACKED
+        True,
+        Boolean(),
+        "Show the Fur",
+        "Show the dead ends: the thin lines of cells that have no living descendant",
+        Feature.STACKED,
     )
     fur_width: float = declare(
         0.35, Number(0, 1), "Fur Width", "The width of dead ends, against living lines", Feature.STACKED
@@ -110,7 +114,9 @@ class ViewSettings:
     spin: bool = declare(False, Boolean(), "AutoSpin", "Spin the figure about its X and Y axes as time passes")
     spin_x: float = declare(7.0, Number(-720, 720, degrees=True), "Spin X", "How far it spins about X in a second")
     spin_y: float = declare(11.0, Number(-720, 720, degrees=True), "Spin Y", "How far it spins about Y in a second")
-    flat: bool = declare(False, Boolean(), "Flat Board", "Show only the present, as the classic board", Feature.BOARD)
+    flat: bool = declare(
+        False, Boolean(), "Flat Board", "Show only the living cells, as on the classic board", Feature.BOARD
+    )
     height: float = declare(
         1.3, Number(0.01, 20), "Height", "The height of the box. The board is 2 across", Feature.BOARD
     )
@@ -125,7 +131,7 @@ class ViewSettings:
     trail: int = declare(0, Integer(0, 255), "Trail", "For how many generations a dead cell fades away", Feature.CLOUD)
     slice: bool = declare(False, Boolean(), "Slice Open", "Hide the cells in front of one layer", Feature.CLOUD)
     slice_axis: str = declare(
-        "y", Choice(("x", "y", "z")), "Across", "The axis that the layer lies across", Feature.CLOUD
+        "y", Choice(("x", "y", "z")), "Slice Axis", "The axis that the layer lies across", Feature.CLOUD
     )
     layer: int = declare(
         0,
@@ -137,7 +143,7 @@ class ViewSettings:
     first_cells: float = declare(
         0.0,
         Number(0, 1),
-        "First Cells",
+        "Generation 0 Size",
         "The size at which the cells of generation 0 are drawn in the depths",
         Feature.STACKED,
     )
@@ -152,7 +158,7 @@ class ViewSettings:
         Feature.CLOUD,
     )
     highlight: float = declare(1.0, Number(0, 1), "Highlight", "Fades the highlight in and out")
-    traced: float = declare(1.0, Number(0, 1), "Traced", "How far through time the highlight has spread")
+    traced: float = declare(1.0, Number(0, 1), "Trace Progress", "How far through time the highlight has spread")
     caption_generation: bool = declare(False, Boolean(), "Caption: Generation", "Write the generation in the picture")
     caption_counts: bool = declare(False, Boolean(), "Caption: Counts", "Write the counts in the picture")
     caption_legend: bool = declare(False, Boolean(), "Caption: Legend", "Show in the picture what the colours mean")
@@ -262,7 +268,8 @@ class LookSettings:
         "radius",
         Choice(COLOR_SOURCES),
         "Color By",
-        "What the colour of links and cells shows. Radius is depth. Family is the colour inherited from founders",
+        "What the colour of links and cells shows. "
+        "Radius is depth, Reach is how long a cell's descendants last, and Family is inherited",
     )
     cell_object: str = declare(
         "", DataName("object"), "Cell Object", "The object to draw for each cell. Two units across fills a cell"
@@ -292,7 +299,7 @@ class LookSettings:
         0,
         Integer(0, 10_000),
         "Rim Every",
-        "Generations from one rim to the next. 0 is a ninth of the horizon",
+        "Generations from one rim to the next. 0 is a ninth of the history depth",
         Feature.RIMS,
     )
     depth: str = declare(
@@ -337,17 +344,17 @@ class LookSettings:
     color_6: str = _declare_spectrum_color(6)
     color_7: str = _declare_spectrum_color(7)
     cell_color: str = _declare_from_look("cell_color", Color(), "Cell Color", "The colour of living cells")
-    skin_color: str = _declare_from_look("skin_color", Color(), "Skin Color", "The colour of empty cells")
+    skin_color: str = _declare_from_look("skin_color", Color(), "Empty Color", "The colour of empty cells")
     line_color: str = _declare_from_look(
         "line_color", Color(), "Line Color", "The colour of the grid, the rim and the frame"
     )
-    trace_color: str = _declare_from_look("trace_color", Color(), "Trace Color", "The colour of a highlight")
+    trace_color: str = _declare_from_look("trace_color", Color(), "Highlight Color", "The colour of a highlight")
     background: str = _declare_from_look("background", Color(), "Background", "The colour behind the figure")
     strength: float = declare(1.0, Number(0, 100), "Strength", "In the glow finish, how brightly the figure shines")
     body: float = declare(
         1.0,
         Number(0, 1),
-        "Body",
+        "Opacity",
         "In the glow finish, how much the figure hides of what is behind it, and how dark its shadow is",
     )
     light: float = declare(

@@ -43,7 +43,12 @@ STEP_SETTING_TYPES: dict[str, ValueType] = {
 
 @dataclass(frozen=True)
 class WorldSettings:
-    kind: str = declare(DEFAULT_WORLD.key, Choice(tuple(WORLD_TYPES)), "World", "The cells and who neighbours whom")
+    kind: str = declare(
+        DEFAULT_WORLD.key,
+        Choice(tuple(WORLD_TYPES)),
+        "Simulation",
+        "Where the cells live: on a sphere, a plane, in a volume or on a surface",
+    )
     size: tuple[int, ...] = declare(
         (18,),
         Extent(Integer(1, MAX_SIDE), (1, 2, 3), '18, "50x40" or "50x50x50"'),
@@ -87,8 +92,8 @@ class StartSettings:
         "random",
         Choice(("random", "solid", "pattern", "empty", "net", "text")),
         "Start",
-        "Generation 0: random cells, a solid square or cube, a pattern, nothing, to draw on, "
-        "a net, which is a sphere's or a surface's cells laid flat, or text",
+        "What lives in generation 0: random cells, a solid block, a pattern, nothing, "
+        "saved cells of a sphere or a surface (a net), or text",
     )
     density: float = declare(0.3, Number(0, 1), "Starting Density", "The share of cells that live in generation 0")
     region: int = declare(
@@ -125,7 +130,7 @@ class RunSettings:
     spontaneous: float = declare(
         0.0,
         STEP_SETTING_TYPES["spontaneous"],
-        "Spontaneous Births",
+        "Random Births",
         "The chance in each generation that an empty cell comes alive",
     )
     lower_limit: int = declare(
@@ -153,8 +158,8 @@ class RunSettings:
     keep: int = declare(
         0,
         Integer(0, MAX_GENERATIONS),
-        "Keep",
-        "Hold only so many of the newest generations, and skip quickly to them. 0 keeps all that fit",
+        "Keep Last",
+        "Keep only this many of the newest generations, and skip quickly to them. 0 keeps all that fit",
     )
     changes: tuple[dict[str, Any], ...] = declare(
         (),
@@ -174,29 +179,32 @@ class HighlightSettings:
         "ancestors",
         Choice(("ancestors", "descendants", "shared")),
         "Trace",
-        "Light what the picked cells came from, what came from them, or the ancestry that they all share",
+        "Highlight the picked cells' ancestors, their descendants, or only the ancestors that they all share",
     )
 
 
 @dataclass(frozen=True)
 class FamilySettings:
     source: str = declare(
-        "position", Choice(("position", "palette", "picture")), "Founders From", "Where founders get their colours"
+        "position",
+        Choice(("position", "palette", "picture")),
+        "Colors From",
+        "Where cells that have no parents get their colours",
     )
     mixing: str = declare(
         "majority",
         Choice(("majority", "blend")),
-        "Newborns By",
+        "Inherit By",
         "A newborn takes the colour that most of its parents have, or the mean of theirs",
     )
     palette: tuple[str, ...] = declare(
         ("#ff5a3c", "#ffc233", "#3ddc84", "#22b8ff", "#a05cff", "#ff5cc0"),
         Colors(),
         "Palette",
-        "Founders take these at random, or round the world by their position",
+        "Cells with no parents take these at random, or round the world by their position",
     )
     picture: str = declare(
-        "", Swatch(), "Family Picture", "A small copy of the picture that founders take colours from"
+        "", Swatch(), "Family Picture", "A small copy of the picture that cells with no parents take their colours from"
     )
     picture_size: tuple[int, ...] = declare(
         (0, 0),

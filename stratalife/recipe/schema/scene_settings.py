@@ -67,7 +67,7 @@ class PlaybackSettings:
     )
     bpm: float = declare(120.0, Number(1, 1000), "BPM", "Beats in a minute, from the start frame")
     per_beat: int = declare(1, Integer(1, 10_000), "Generations per Beat", "How far Life goes from beat to beat")
-    chart: bool = declare(False, Boolean(), "Chart", "Show a chart of the counts in the viewport")
+    chart: bool = declare(False, Boolean(), "Show a Chart", "Show a chart of the counts in the viewport")
     still: float = declare(
         -1.0, Number(-1, MAX_GENERATIONS), "Still", "The generation that a still shows. -1 is the last"
     )

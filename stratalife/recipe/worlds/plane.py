@@ -45,7 +45,7 @@ class PlaneType(LatticeWorldType, StackedWorldType):
     color_wheel_axis = 1
     icon = "MESH_GRID"
     button_label = "2D"
-    button_description = "Start Life on a flat board from new random cells. An active board of random cells is reseeded"
+    button_description = "Add a flat board of random cells, with its history hanging below"
 
     def make_endless_world(self, recipe: Recipe, edges: Edges | None) -> World:
         sides = self.get_sides(recipe)

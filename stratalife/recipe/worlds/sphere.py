@@ -40,7 +40,7 @@ class SphereType(StackedWorldType):
     default_view = (24.0, 18.0)
     icon = "MESH_UVSPHERE"
     button_label = "New Sphere"
-    button_description = "Start Life on a sphere from new random cells. An active sphere is reseeded and keeps its look"
+    button_description = "Add a sphere of random cells that plays the Game of Life, and keeps its history inside"
     thumbnail_horizons = 1.5
 
     def make_world(self, recipe: Recipe) -> Sphere:

@@ -43,9 +43,7 @@ class SurfaceType(StackedWorldType):
     default_view = (12.0, 12.0)
     icon = "MESH_TORUS"
     button_label = "Torus"
-    button_description = (
-        "Start Life on a torus from new random cells. An active surface is reseeded and keeps its shape"
-    )
+    button_description = "Add a ring of random cells, with its history inside"
 
     def get_sides(self, recipe: Recipe) -> tuple[int, ...]:
         """A mesh of the user's has no sides, so it gets those of a square with as many cells."""

@@ -37,9 +37,7 @@ class VolumeType(LatticeWorldType):
     default_view = (20.0, 13.0)
     icon = "MESH_CUBE"
     button_label = "3D"
-    button_description = (
-        "Start Life in a volume from new random cells, and run it. An active one of random cells is reseeded"
-    )
+    button_description = "Add a cloud of random cells that grows in three dimensions, and run it"
     runs_when_added = True
     cell_count_label = "Cells in the volume"
 

@@ -25,7 +25,7 @@ def make_link_curves(figure: Figure, only_lit: bool, is_legacy: bool) -> Object:
     A legacy curve has Blender's bevel settings but no attributes, so it gets its colours from materials.
     """
     if only_lit and not figure.stored_recipe.highlight.cells:
-        raise StratalifeError("Nothing is highlighted. Click a cell with the Ancestry tool first.")
+        raise StratalifeError("Nothing is highlighted. Click a cell with Trace Ancestry first.")
     with copy_for_baking(figure, {}) as copy:
         copy.inputs[BAKED_LINKS] = "curves"
         links = bake_links(copy)

@@ -109,7 +109,7 @@ def _find_lineage(figure: Figure, history: History) -> Flags:
         lineage = storage.read_attribute(figure.mesh, "highlight")[: len(lineage), 0] > storage.Highlight.DIMMED
     if not lineage.any():
         raise StratalifeError(
-            f"Nothing lives or is lit in generation {history.last_generation:,}, so there is nothing to print."
+            f"Nothing lives or is highlighted in generation {history.last_generation:,}, so there is nothing to print."
         )
     return lineage
 

@@ -37,7 +37,7 @@ HISTORY_INPUTS = [
 ]
 LAST_GENERATION, LONGEST_DECAY, FIRST_PICKED, LAST_PICKED, FORWARD, *SIDES = HISTORY_INPUTS
 FIRST_GENERATION = Setting("figure", "first_generation", 0, value_types.Integer(0, 2**24), "First Generation", "")
-KEEP = Setting("figure", "keep", 0, value_types.Integer(0, 2**24), "Keep", "")
+KEEP = Setting("figure", "keep", 0, value_types.Integer(0, 2**24), "Keep Last", "")
 HISTORY_INPUTS += [FIRST_GENERATION, KEEP]
 
 CAPTION_KEYS = [f"view.caption_{name}" for name in ("generation", "counts", "legend", "chart", "text")]

@@ -26,13 +26,20 @@ class Hit(NamedTuple):
 
 
 def pick_record(
-    figures: Iterable[Figure], origin: Vector, direction: Vector, up: Sequence[float] = (0, 0, 1)
+    figures: Iterable[Figure],
+    origin: Vector,
+    direction: Vector,
+    up: Sequence[float] = (0, 0, 1),
+    shows_materials: bool = True,
 ) -> Hit | None:
     """Return the first living cell on a ray, or else the past record nearest to the ray.
 
-    `up` is the viewer's up direction, which decides where the sphere's window is.
+    `up` is the viewer's up direction, which decides where the sphere's window is. Where materials are shown, a
+    hollow cube is picked only if no solid one lies behind it.
     """
-    hits = [hit for figure in figures if (hit := _pick_in_figure(figure, origin, direction, Vector(up)))]
+    hits = [
+        hit for figure in figures if (hit := _pick_in_figure(figure, origin, direction, Vector(up), shows_materials))
+    ]
     return min(hits, key=lambda hit: hit.distance, default=None)
 
 
@@ -42,7 +49,7 @@ def find_cell_under_ray(placement: Placement, origin: Vector, direction: Vector)
     return intersection[1] if intersection else None
 
 
-def _pick_in_figure(figure: Figure, origin: Vector, direction: Vector, up: Vector) -> Hit | None:
+def _pick_in_figure(figure: Figure, origin: Vector, direction: Vector, up: Vector, shows_materials: bool) -> Hit | None:
     placement = get_placement(figure)
     present = figure.present
     ray = _to_local_ray(placement, origin, direction)
@@ -51,7 +58,9 @@ def _pick_in_figure(figure: Figure, origin: Vector, direction: Vector, up: Vecto
     for generation in sorted(
         {figure.generation, math.ceil(present - 1e-3)}, key=lambda candidate: abs(candidate - present)
     ):
-        if intersection := placement.intersect_living(*ray, history.alive(generation)):
+        alive = history.alive(generation)
+        solid = placement.drop_hollow_cells(alive, ray[1]) if shows_materials else alive
+        if intersection := placement.intersect_living(*ray, solid) or placement.intersect_living(*ray, alive):
             return Hit(figure, *intersection, generation)
     if past := _pick_past_record(placement, history, *ray, _to_local_ray(placement, origin, up)[1]):
         distance, record = past

@@ -23,12 +23,12 @@ def describe_highlight(history: History, records: list[int], mode: str, lit: Fla
         (f"Cell {cell}", f"generation {generation:,}"),
         ("Born in generation", f"{born:,} or earlier" if is_older else f"{born:,}"),
         ("Age", f"{age:,} or more" if is_older else f"{age:,}"),
-        ("Parents", parent_names or ("not kept" if is_older else "none: a founder")),
+        ("Parents", parent_names or ("not kept" if is_older else "none")),
         ("Ancestors", f"{ancestors:,}"),
-        ("Founders", f"{founders - earliest_count:,}"),
+        ("Ancestors with no parents", f"{founders - earliest_count:,}"),
     ]
     if earliest_count:
-        rows.append(("Reaches the first kept", f"generation {first:,}"))
+        rows.append(("Goes back at least to", f"generation {first:,}"))
 
     last = find_latest_generation(history, lit)
     if mode == "descendants":

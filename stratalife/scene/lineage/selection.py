@@ -39,7 +39,7 @@ def find_source_figure(owner: Object) -> Figure | None:
 def read_lit_records(figure: Figure) -> Flags:
     """Return whether each record is part of the highlight."""
     if not figure.stored_recipe.highlight.cells:
-        raise StratalifeError("Nothing is highlighted. Click a cell with the Ancestry tool first.")
+        raise StratalifeError("Nothing is highlighted. Click a cell with Trace Ancestry first.")
     lit: Flags = storage.read_attribute(figure.mesh, "highlight")[:, 0] > storage.Highlight.DIMMED
     return lit
 
@@ -93,18 +93,20 @@ def trace_selection(owner: Object) -> Figure:
     """Highlight the records that are selected in a figure or in a copy. A temporary copy is then deleted."""
     figure = find_source_figure(owner)
     if figure is None:
-        raise StratalifeError("Select a figure, or a copy of its records, first.")
+        raise StratalifeError("Select a figure, or the copy that Select Cells made, first.")
     history = figure.read_history()
     mesh = cast(Mesh, owner.data)
     records: Ints = np.flatnonzero(storage.read_selection(mesh))
     if not len(records):
-        raise StratalifeError("No record is selected. Select some vertices in Edit Mode.")
+        raise StratalifeError("No cell is selected. Select some vertices in Edit Mode.")
     if owner != figure.object:
         generations, records = (storage.read_attribute(mesh, name)[records, 0] for name in ("generation", "record"))
         if records.max() >= len(history.cell) or (history.generation[records] != generations).any():
-            raise StratalifeError("The figure has been run again since these records were copied. Copy them again.")
+            raise StratalifeError(
+                "The figure has been run again since these cells were copied. Press Select Cells again."
+            )
     if len(records) > MAX_PICKS:
-        raise StratalifeError(f"{len(records):,} records are selected, and the limit is {MAX_PICKS:,}. Select fewer.")
+        raise StratalifeError(f"{len(records):,} cells are selected, and the limit is {MAX_PICKS:,}. Select fewer.")
 
     picks = zip(history.cell[records].tolist(), history.generation[records].tolist(), strict=True)
     figure.replace_highlight(replace_picks(figure.stored_recipe, history.world, list(picks)))

@@ -46,7 +46,7 @@ def find_staged_object(scene: Scene, object_type: str) -> Object | None:
 
 
 def aim_camera(scene: Scene, figures: Sequence[Figure], view: CameraSettings = DEFAULT_VIEW) -> None:
-    """Frame the figures with the stage's camera, adding it if necessary, and make it the scene's camera.
+    """Frame the figures with a camera, adding it if necessary, and make it the scene's camera.
 
     While a film is keyed, the scene keeps the film's camera.
     """

@@ -94,6 +94,10 @@ class Placement(ABC):
         """Return whether each past record near a ray is visible: neither cut away nor hidden under whole tiles."""
         return np.ones(len(positions), bool)
 
+    def drop_hollow_cells(self, alive: Ints, direction: Floats) -> Ints:
+        """Return the living cells without those that the materials let a viewer see through."""
+        return alive
+
     def get_record_scales(self, depths: Floats) -> Floats:
         """Return how large records are drawn at these depths, relative to those of the present."""
         return np.ones(len(depths))

@@ -217,7 +217,7 @@ class StackedTree(FigureTree):
         lit = style.apply_material(self.drop_unused_attributes(lit), LIT_LINKS, "look.link_material")
         return as_instances(plain, switch(style.highlighted, None, lit))
 
-    @in_own_group("First Cells")
+    @in_own_group("Generation 0 Size")
     def _draw_first_cells(self, first: Socket) -> Socket:
         """Return the cells of the first generation, while that is in the displayed past."""
         generation = self.inputs[FIRST_GENERATION]

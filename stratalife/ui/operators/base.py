@@ -8,7 +8,7 @@ from bpy.types import Context, Event, UIPopupMenu
 
 from ...errors import StratalifeError, send_warnings_to
 from ...scene.figure.figure import Figure
-from ..context import get_active_figure
+from ..context import get_active_figure, require_active_figure
 
 OperatorResult = set[Literal["RUNNING_MODAL", "CANCELLED", "FINISHED", "PASS_THROUGH", "INTERFACE"]]
 
@@ -63,7 +63,7 @@ class BaseOperator(bpy.types.Operator):
     @staticmethod
     def get_figure(context: Context) -> Figure:
         """Return the active figure. Raise `StratalifeError` if it is damaged."""
-        figure = Figure(context.view_layer.objects.active)
+        figure = require_active_figure(context)
         figure.check()
         return figure
 

@@ -43,7 +43,7 @@ def _compute_drawing(figure: Figure, cells: Any, erase: bool = False) -> Task[Fi
 class STRATALIFE_OT_draw(ChangeOperator):
     bl_idname = "stratalife.draw"
     bl_label = "Draw"
-    bl_description = "Set or erase cells in the present. The past is kept and the future is run again"
+    bl_description = "Bring cells to life in this generation, or erase them. Later generations are computed again"
 
     cells: bpy.props.StringProperty(  # type: ignore[valid-type]
         name="Cells", description="A list such as [[0, 0], [1, 0]]. A stroke fills this in", options={"SKIP_SAVE"}
@@ -127,7 +127,7 @@ class STRATALIFE_OT_draw(ChangeOperator):
 class STRATALIFE_OT_place(ChangeOperator):
     bl_idname = "stratalife.place"
     bl_label = "Place Pattern"
-    bl_description = "Add a pattern from the library to the present"
+    bl_description = "Add a pattern from the library to this generation"
 
     pattern: make_pattern_property()  # type: ignore[valid-type]
     cell: bpy.props.StringProperty(  # type: ignore[valid-type]

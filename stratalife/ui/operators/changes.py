@@ -25,9 +25,7 @@ class ChangeOperator(TaskOperator):
 class STRATALIFE_OT_commit(ChangeOperator):
     bl_idname = "stratalife.commit"
     bl_label = "Commit"
-    bl_description = (
-        "Apply the edited rule and additions from the present on. The past is kept and the future is run again"
-    )
+    bl_description = "Apply the edited rule and limits from this generation on. Earlier generations stay as they were"
 
     def make_task(self, context: Context) -> Task[FigureData]:
         figure = self.get_figure(context)
@@ -50,7 +48,7 @@ class STRATALIFE_OT_commit(ChangeOperator):
 
 class STRATALIFE_OT_forget_changes(ChangeOperator):
     bl_idname = "stratalife.forget_changes"
-    bl_label = "Forget Changes"
+    bl_label = "Remove Changes"
     bl_description = "Run again without the committed changes and the cells drawn by hand"
 
     def make_task(self, context: Context) -> Task[FigureData]:

@@ -17,7 +17,7 @@ class STRATALIFE_OT_links_to_curves(BaseOperator):
     bl_options = {"REGISTER", "UNDO"}
 
     only_lit: bpy.props.BoolProperty(  # type: ignore[valid-type]
-        name="Only the Highlight", description="Leave out the links that are not lit", options={"SKIP_SAVE"}
+        name="Only the Highlight", description="Leave out the links that are not highlighted", options={"SKIP_SAVE"}
     )
     type: bpy.props.EnumProperty(  # type: ignore[valid-type]
         name="Type",
@@ -36,7 +36,7 @@ class STRATALIFE_OT_links_to_curves(BaseOperator):
 class STRATALIFE_OT_make_solid(BaseOperator):
     bl_idname = "stratalife.make_solid"
     bl_label = "Make Solid"
-    bl_description = "Make one watertight body to print, of the present and its lineage or of the highlight"
+    bl_description = "Make one watertight body to print, of the living cells and their ancestors, or of the highlight"
 
     def execute(self, context: Context) -> OperatorResult:
         solid, notes = add_solid(self.get_figure(context))

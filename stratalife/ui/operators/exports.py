@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bpy.types import Context
+from bpy.types import Context, Object
 
 from ...files import MESH_SUFFIXES, check_output
 from ...formats.patterns.pattern import Pattern
@@ -108,7 +108,7 @@ class STRATALIFE_OT_export_history(ExportOperator):
 class STRATALIFE_OT_export_frame(ExportOperator):
     bl_idname = "stratalife.export_frame"
     bl_label = "Export Frame"
-    bl_description = "Save the present as a coloured mesh: .glb, .usdc, .abc or .ply. An .stl is the printable solid"
+    bl_description = "Save this frame as a coloured mesh: .glb, .usdc, .abc or .ply. An .stl is the printable solid"
     needs_figure = False
     suffixes = MESH_SUFFIXES
 
@@ -117,7 +117,7 @@ class STRATALIFE_OT_export_frame(ExportOperator):
 
     @classmethod
     def poll(cls, context: Context) -> bool:
-        if not shows_figure(context.view_layer.objects.active):
+        if not shows_figure(_get_exported_object(context)):
             cls.poll_message_set("Select a Stratalife figure, or an instance of a collection that has one")
             return False
         return super().poll(context)
@@ -148,11 +148,16 @@ class STRATALIFE_OT_export_solid(ExportOperator):
         return {"FINISHED"}
 
 
+def _get_exported_object(context: Context) -> Object:
+    figure = get_active_figure(context)
+    return figure.object if figure else context.view_layer.objects.active
+
+
 def _export_active(operator: ExportOperator, context: Context) -> None:
     path = to_absolute_path(operator.properties.filepath)
     check_output(path, *operator.suffixes)
     notes: list[str] = []
-    run_task(export_objects([context.view_layer.objects.active], ExportRequest(path), notes.append))
+    run_task(export_objects([_get_exported_object(context)], ExportRequest(path), notes.append))
     operator.report({"INFO"}, " ".join([f"Wrote {path.name}.", *notes]))
 
 

@@ -53,7 +53,7 @@ class _ShotListOperator(BaseOperator):
 class STRATALIFE_OT_add_shot(_ShotListOperator):
     bl_idname = "stratalife.add_shot"
     bl_label = "Add Shot"
-    bl_description = "Add a shot to the film, and key the camera and the figure"
+    bl_description = "Add a shot to the film, and animate the camera and the figure"
 
     shot: bpy.props.EnumProperty(  # type: ignore[valid-type]
         name="Shot",
@@ -63,7 +63,7 @@ class STRATALIFE_OT_add_shot(_ShotListOperator):
 
     @classmethod
     def description(cls, context: Context, properties: OperatorProperties) -> str:
-        return f"{SHOTS[properties.shot][1]}. Adds it to the film, and keys the camera and the figure"
+        return f"{SHOTS[properties.shot][1]}. Adds it to the film, and animates the camera and the figure"
 
     def edit_shots(self, shots: list[dict[str, Any]]) -> None:
         get_properties(bpy.context.window_manager).shot_index = len(shots)
@@ -107,8 +107,8 @@ class STRATALIFE_OT_open_shot(BaseOperator):
 
 class STRATALIFE_OT_tell_story(_ShotListOperator):
     bl_idname = "stratalife.tell_story"
-    bl_label = "The Whole Story"
-    bl_description = "Key a film of 30 seconds that tells the whole idea, in place of the shots listed"
+    bl_label = "Make a 30-Second Film"
+    bl_description = "Replace the shots with a film that grows the figure, traces an ancestry and dives inside"
 
     def edit_shots(self, shots: list[dict[str, Any]]) -> None:
         shots[:] = load_recipe("story").film.shots
@@ -116,8 +116,10 @@ class STRATALIFE_OT_tell_story(_ShotListOperator):
 
 class STRATALIFE_OT_key_film(_ShotListOperator):
     bl_idname = "stratalife.key_film"
-    bl_label = "Key Film"
-    bl_description = "Key the listed shots again, for the figure, its picked cell and the still camera as they now are"
+    bl_label = "Update Animation"
+    bl_description = (
+        "Write the shots' keyframes again, after you have moved the figure or the camera, or picked another cell"
+    )
 
     def edit_shots(self, shots: list[dict[str, Any]]) -> None:
         """Keep the list as it is."""
@@ -125,8 +127,10 @@ class STRATALIFE_OT_key_film(_ShotListOperator):
 
 class STRATALIFE_OT_clear_film(_ShotListOperator):
     bl_idname = "stratalife.clear_film"
-    bl_label = "Clear Keys"
-    bl_description = "Remove the film's keys and its camera, and keep the list of shots. A rig that you built on stays"
+    bl_label = "Remove Animation"
+    bl_description = (
+        "Remove the film's keyframes and its camera. The list of shots stays, and so does anything that you added"
+    )
 
     def invoke(self, context: Context, event: Event) -> OperatorResult:
         if Film(self.get_figure(context), context.scene).is_edited:

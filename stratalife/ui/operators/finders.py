@@ -69,9 +69,7 @@ class _UseOfferOperator(TaskOperator):
 class STRATALIFE_OT_find_seeds(TaskOperator):
     bl_idname = "stratalife.find_seeds"
     bl_label = "Find Seeds"
-    bl_description = (
-        "Try many seeds with these settings, and show those that leave the most alive and the richest braid"
-    )
+    bl_description = "Try many seeds, and show those that end with the most living cells and the longest ancestries"
     bl_options = set()
 
     tries: bpy.props.IntProperty(  # type: ignore[valid-type]

@@ -9,14 +9,22 @@ from ...scene.lineage.picker import pick_record
 from ...scene.lineage.suggestion import suggest_cell
 from ...scene.stage.camera import angles_to_rotation
 from ...scene.worlds.lookup import get_placement
-from ..context import activate_object, get_active_figure, get_mouse_ray, redraw_regions
+from ..context import (
+    activate_object,
+    get_active_figure,
+    get_mouse_ray,
+    is_playing,
+    pause_playback,
+    redraw_regions,
+    shows_materials,
+)
 from .base import BaseOperator, OperatorResult
 
 
 class STRATALIFE_OT_trace(BaseOperator):
     bl_idname = "stratalife.trace"
     bl_label = "Trace Ancestry"
-    bl_description = "Light up what a cell came from, or what the Trace setting asks for"
+    bl_description = "Highlight a cell's ancestors, or its descendants if the Ancestry panel asks for those"
     needs_figure = False
 
     cell: bpy.props.IntProperty(  # type: ignore[valid-type]
@@ -46,17 +54,22 @@ class STRATALIFE_OT_trace(BaseOperator):
         return self._trace_at_pixel(context, (event.mouse_region_x, event.mouse_region_y))
 
     def _trace_at_pixel(self, context: Context, pixel: tuple[int, int]) -> OperatorResult:
-        """Highlight the record under the pixel. If there is none, clear the highlight, unless `add` is set."""
+        """Highlight the cell under the pixel. A click beside it clears the highlight, or else selects as usual."""
         up = context.region_data.view_rotation @ Vector((0, 1, 0))
-        hit = pick_record(find_figures(context.visible_objects), *get_mouse_ray(context, pixel), up[:])
+        figures = find_figures(context.visible_objects)
+        hit = pick_record(figures, *get_mouse_ray(context, pixel), up[:], shows_materials(context))
         figure = hit.figure if hit else get_active_figure(context)
         if hit and hit.cell is not None:
+            if is_playing(context) and hit.figure.stored_recipe.highlight.mode != "descendants":
+                # Otherwise the cell would sink out of sight at once.
+                pause_playback(context)
+                hit.figure.playback.show_unless_theirs(context.scene, max(hit.generation, hit.figure.generation))
             hit.figure.highlight([hit.cell], hit.generation, self.add)
             activate_object(context, hit.figure.object)
         elif figure and figure.stored_recipe.highlight.cells and not self.add:
             figure.clear_highlight()
         else:
-            return {"CANCELLED"}
+            return {"CANCELLED"} if hit else {"CANCELLED", "PASS_THROUGH"}
         redraw_regions(context)
         return {"FINISHED"}
 
@@ -74,7 +87,7 @@ class STRATALIFE_OT_clear_highlight(BaseOperator):
 class STRATALIFE_OT_suggest_cell(BaseOperator):
     bl_idname = "stratalife.suggest_cell"
     bl_label = "Suggest Cell"
-    bl_description = "Light the ancestry of a cell whose line is deep and shows well from the camera"
+    bl_description = "Pick a cell that has many ancestors and is easy to see from the camera"
 
     def execute(self, context: Context) -> OperatorResult:
         figure = self.get_figure(context)

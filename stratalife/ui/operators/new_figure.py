@@ -3,16 +3,17 @@
 from typing import Any, ClassVar
 
 import bpy
-from bpy.types import Context, Scene
+from bpy.types import Context, Event, Scene, SpaceView3D
 
 from ...engine.randomness import next_seed
 from ...errors import StratalifeError
 from ...recipe.presets.catalog import load_recipe
 from ...recipe.worlds.registry import WORLD_TYPES
-from ...recipe.worlds.world_type import Feature, WorldType
+from ...recipe.worlds.world_type import WorldType
 from ...scene.figure.data import FigureData, compute_figure_data
 from ...scene.figure.figure import Figure, find_figures
 from ...scene.film.film import Film
+from ...scene.new_scene import use_material_preview
 from ...scene.presets import read_scene_recipe, remember_preset
 from ...scene.stage.arrangement import place_figure
 from ...scene.stage.camera import aim_camera, is_camera_unmoved
@@ -20,8 +21,10 @@ from ...scene.stage.setup import find_free_parts, match_stage_to_look, set_up_st
 from ...scene.stage.startup import hide_startup_cube, is_blank_scene
 from ...scene.timeline import is_playhead_theirs
 from ...tasks import Task
-from ..context import activate_object, get_active_figure
+from ..context import activate_object, get_active_figure, is_playing
+from ..preferences import should_play_new_figures
 from ..properties.draft import Draft
+from ..tools import TraceTool
 from .base import BaseOperator, OperatorResult
 from .tasks import TaskOperator
 from .view import look_through_camera
@@ -57,9 +60,24 @@ def _stage_blank_scene(operator: BaseOperator, scene: Scene, figure: Figure) -> 
     parts = find_free_parts(scene)
     if {"camera", "background"} <= parts:
         set_up_stage(scene, [figure], parts=parts)
-        operator.report({"INFO"}, f"Staged the scene{cube_note}")
+        operator.report({"INFO"}, f"Set up the camera and the background{cube_note}")
     else:
-        operator.report({"INFO"}, f"Added {figure.object.name}{cube_note}. Stage Scene gives the finished look")
+        operator.report(
+            {"INFO"},
+            f"Added {figure.object.name}{cube_note}. Set Up Camera and Render, under Output, gives the finished look",
+        )
+
+
+def start_playing(context: Context, figure: Figure, was_blank: bool) -> None:
+    """Run a figure that the user has just added. In a scene that was blank, also show its look and await a click."""
+    if not should_play_new_figures(context) or is_playhead_theirs(context.scene):
+        return
+    # Blender's outline of a selected figure would hide the look, and a volume altogether.
+    figure.object.select_set(False)
+    if was_blank and isinstance(context.space_data, SpaceView3D):
+        use_material_preview(context.space_data)
+        bpy.ops.wm.tool_set_by_id(name=TraceTool.bl_idname)
+    bpy.ops.stratalife.run()  # type: ignore[attr-defined]
 
 
 def restart_figure(context: Context, figure: Figure, data: FigureData) -> None:
@@ -76,10 +94,15 @@ def restart_figure(context: Context, figure: Figure, data: FigureData) -> None:
 
 
 class _NewFigureOperator(TaskOperator):
-    """Reseeds the active figure if it is of this world, and otherwise adds one."""
+    """Adds a figure. From a script without `add`, it reseeds an active one of this world whose start is random."""
 
     world_type: ClassVar[WorldType]
     needs_figure = False
+
+    def invoke(self, context: Context, event: Event) -> OperatorResult:
+        if not self.properties.is_property_set("add"):
+            self.add = True
+        return super().invoke(context, event)
 
     def make_task(self, context: Context) -> Task[FigureData]:
         figure = self._find_figure_to_reseed(context)
@@ -98,24 +121,19 @@ class _NewFigureOperator(TaskOperator):
         return compute_figure_data(recipe.updated({"run.seed": seed}))
 
     def apply_result(self, context: Context, result: FigureData) -> None:
+        was_blank = is_blank_scene(context.scene)
         if figure := self._find_figure_to_reseed(context):
             restart_figure(context, figure, result)
         else:
             add_figure(self, context, result, self.world_type.default_preset)
-        is_watched = self.options.is_invoke and not bpy.app.background
-        if self.world_type.runs_when_added and is_watched and not is_playhead_theirs(context.scene):
-            # Blender outlines each cell of a selected figure, which would hide a volume under orange.
-            self.get_figure(context).object.select_set(False)
-            bpy.ops.stratalife.run()  # type: ignore[attr-defined]
+        if self.options.is_invoke and (was_blank or self.world_type.runs_when_added):
+            start_playing(context, self.get_figure(context), was_blank)
 
     def _find_figure_to_reseed(self, context: Context) -> Figure | None:
         figure = get_active_figure(context)
         if figure is None or figure.world_type is not self.world_type or self.properties.add:
             return None
-        # Random cells should not replace a board that was sized for a pattern, or drawn on.
-        if self.world_type.has(Feature.PATTERNS) and Draft(figure)["start.kind"] != "random":
-            return None
-        return figure
+        return figure if Draft(figure)["start.kind"] == "random" else None
 
 
 def add_property() -> Any:
@@ -142,7 +160,9 @@ NEW_OPERATORS = [_make_new_operator(world_type) for world_type in WORLD_TYPES.va
 class STRATALIFE_OT_restart(TaskOperator):
     bl_idname = "stratalife.restart"
     bl_label = "Restart"
-    bl_description = "Run again from generation 0 with these settings. Drawn cells stay unless the start is new"
+    bl_description = (
+        "Apply these settings, and start again from generation 0. Drawn cells stay unless the kind of start has changed"
+    )
 
     def make_task(self, context: Context) -> Task[FigureData]:
         figure = self.get_figure(context)
@@ -151,6 +171,24 @@ class STRATALIFE_OT_restart(TaskOperator):
 
     def apply_result(self, context: Context, result: FigureData) -> None:
         restart_figure(context, self.get_figure(context), result)
+
+
+class STRATALIFE_OT_reseed(TaskOperator):
+    bl_idname = "stratalife.reseed"
+    bl_label = "New Seed"
+    bl_description = "Start this figure again with other random cells. Its look, and a start of your own, are kept"
+
+    def make_task(self, context: Context) -> Task[FigureData]:
+        figure = self.get_figure(context)
+        figure.check_editable()
+        return compute_figure_data(Draft(figure).make_reseeded_recipe(next_seed(figure.stored_recipe.run.seed)))
+
+    def apply_result(self, context: Context, result: FigureData) -> None:
+        figure = self.get_figure(context)
+        generation = figure.generation
+        restart_figure(context, figure, result)
+        if not is_playing(context):
+            figure.playback.show_unless_theirs(context.scene, min(generation, figure.last_generation))
 
 
 class STRATALIFE_OT_select_figure(BaseOperator):
@@ -169,4 +207,4 @@ class STRATALIFE_OT_select_figure(BaseOperator):
         return {"FINISHED"}
 
 
-CLASSES = (*NEW_OPERATORS, STRATALIFE_OT_restart, STRATALIFE_OT_select_figure)
+CLASSES = (*NEW_OPERATORS, STRATALIFE_OT_restart, STRATALIFE_OT_reseed, STRATALIFE_OT_select_figure)

@@ -130,7 +130,7 @@ class STRATALIFE_OT_paste_pattern(_StartFromPatternOperator):
 
 class STRATALIFE_OT_start_from_library(_StartFromPatternOperator):
     bl_idname = "stratalife.start_from_library"
-    bl_label = "Start From It"
+    bl_label = "Start From This"
     bl_description = "Start again with only this pattern, under the rule that it is made for"
 
     pattern: make_pattern_property()  # type: ignore[valid-type]

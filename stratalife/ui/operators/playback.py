@@ -105,7 +105,7 @@ class STRATALIFE_OT_step(_GenerationOperator):
 class STRATALIFE_OT_rewind(_GenerationOperator):
     bl_idname = "stratalife.rewind"
     bl_label = "Rewind"
-    bl_description = "Go back to generation 0, computing it again if it has been let go"
+    bl_description = "Go back to generation 0, computing it again if it is no longer in memory"
 
     def choose_generation(self, figure: Figure) -> int:
         return 0

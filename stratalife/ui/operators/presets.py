@@ -83,7 +83,7 @@ class STRATALIFE_OT_apply_preset(TaskOperator):
 
 class STRATALIFE_OT_apply_look(BaseOperator):
     bl_idname = "stratalife.apply_look"
-    bl_label = "Only Its Look"
+    bl_label = "Apply Look Only"
     bl_description = "Give the active figure this preset's finish and colours, and keep its cells"
 
     preset: make_preset_property()  # type: ignore[valid-type]

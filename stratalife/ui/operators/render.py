@@ -75,7 +75,7 @@ class _RenderOperator(ExportOperator):
 
 class STRATALIFE_OT_render_still(_RenderOperator):
     bl_idname = "stratalife.render_still"
-    bl_label = "Render Still"
+    bl_label = "Render Image"
     bl_description = "Render this frame to a .png, .jpg or .exr file, while you go on working"
     suffixes = tuple(IMAGE_FORMATS)
 
@@ -92,7 +92,7 @@ class STRATALIFE_OT_render_still(_RenderOperator):
 
 class STRATALIFE_OT_render_film(_RenderOperator):
     bl_idname = "stratalife.render_film"
-    bl_label = "Render Film"
+    bl_label = "Render Video"
     bl_description = (
         "Render the frame range to a video, while you go on working. Choose a stopped film's name to resume it"
     )

@@ -43,7 +43,7 @@ class STRATALIFE_OT_run(BaseOperator):
 
     bl_idname = "stratalife.run"
     bl_label = "Run"
-    bl_description = "Play on from the present, computing more generations when they are needed. Esc pauses"
+    bl_description = "Play on from this generation, for as long as you like. Esc pauses"
 
     def execute(self, context: Context) -> OperatorResult:
         figure = self.get_figure(context)

@@ -22,9 +22,9 @@ def _enter_vertex_edit_mode(context: Context, obj: Object) -> None:
 
 class STRATALIFE_OT_select_records(BaseOperator):
     bl_idname = "stratalife.select_records"
-    bl_label = "Select Records"
+    bl_label = "Select Cells"
     bl_description = (
-        "Select records in Edit Mode, in a copy that has each where it is drawn. The lit ones start selected"
+        "Open a copy in Edit Mode, with a vertex for each cell of each generation. Highlighted ones start selected"
     )
 
     def execute(self, context: Context) -> OperatorResult:
@@ -37,7 +37,7 @@ class STRATALIFE_OT_select_records(BaseOperator):
 class STRATALIFE_OT_trace_selection(BaseOperator):
     bl_idname = "stratalife.trace_selection"
     bl_label = "Trace Selection"
-    bl_description = "Trace the records that are selected as vertices, in the figure's own mesh or in a copy"
+    bl_description = "Trace the ancestry of the cells whose vertices are selected"
 
     @classmethod
     def poll(cls, context: Context) -> bool:
@@ -61,8 +61,8 @@ class STRATALIFE_OT_trace_selection(BaseOperator):
 
 class STRATALIFE_OT_select_highlight(BaseOperator):
     bl_idname = "stratalife.select_highlight"
-    bl_label = "Highlight to Selection"
-    bl_description = "Select the lit records in the figure's own mesh, where all generations lie on their cells"
+    bl_label = "Select Highlight"
+    bl_description = "Select the highlighted cells in the figure's own mesh, where all generations lie on the surface"
 
     def execute(self, context: Context) -> OperatorResult:
         figure = self.get_figure(context)
@@ -74,8 +74,8 @@ class STRATALIFE_OT_select_highlight(BaseOperator):
 
 class STRATALIFE_OT_separate_highlight(BaseOperator):
     bl_idname = "stratalife.separate_highlight"
-    bl_label = "Highlight to Object"
-    bl_description = "Copy the lit records and their links, as they are drawn now, into a mesh of their own"
+    bl_label = "Highlight to Mesh"
+    bl_description = "Copy the highlighted cells and links into a new mesh object"
 
     def execute(self, context: Context) -> OperatorResult:
         figure = self.get_figure(context)

@@ -35,7 +35,7 @@ def _line_property() -> Any:
 
 def _threshold_property() -> Any:
     description = (
-        "A cell lives where the picture is at least this bright, or this opaque if it has a transparent background"
+        "A cell lives where the image is at least this bright, or this opaque if it has a transparent background"
     )
     return bpy.props.FloatProperty(
         name="Threshold", description=description, default=0.5, min=0, max=1, subtype="FACTOR"
@@ -93,8 +93,8 @@ class _PlacedSourceOperator(StartFromSourceOperator):
 
 class STRATALIFE_OT_start_from_picture(ImportOperator, _PlacedSourceOperator):  # type: ignore[misc]
     bl_idname = "stratalife.start_from_picture"
-    bl_label = "Start From Picture"
-    bl_description = "Start from a picture: a map round the sphere, a logo on the plane, or through a surface's UV map"
+    bl_label = "Start From Image"
+    bl_description = "Start from an image: a map round a sphere, a logo on a board, or through a surface's UV map"
 
     filepath: filepath_property("The picture")  # type: ignore[valid-type]
     filter_image: filter_type_property("pictures")  # type: ignore[valid-type]
@@ -170,8 +170,8 @@ class STRATALIFE_OT_start_from_mesh(StartFromSourceOperator):
 
 class STRATALIFE_OT_color_from_picture(ImportOperator):
     bl_idname = "stratalife.color_from_picture"
-    bl_label = "Founders From Picture"
-    bl_description = "Give each founder the colour that a picture has at its place. The recipe keeps a small copy"
+    bl_label = "Colors From Image"
+    bl_description = "Colour the first cells from an image. Their descendants inherit those colours"
 
     filepath: filepath_property("The picture")  # type: ignore[valid-type]
     filter_image: filter_type_property("pictures")  # type: ignore[valid-type]
@@ -187,7 +187,7 @@ class STRATALIFE_OT_color_from_picture(ImportOperator):
 class STRATALIFE_OT_resize_palette(BaseOperator):
     bl_idname = "stratalife.resize_palette"
     bl_label = "Resize Palette"
-    bl_description = "Add a colour to the founders' palette, or drop its last"
+    bl_description = "Add a colour to the palette, or remove its last"
 
     by: bpy.props.IntProperty(name="By", description="How many colours to add", default=1)  # type: ignore[valid-type]
 

@@ -41,21 +41,21 @@ def _part_property(name: str, description: str) -> Any:
 
 class STRATALIFE_OT_stage_scene(BaseOperator):
     bl_idname = "stratalife.stage_scene"
-    bl_label = "Stage Scene"
+    bl_label = "Set Up Camera and Render"
     bl_description = (
         "Set up a camera, background, glow, colour management and samples for the selected figures, "
         "so that F12 gives the finished picture. You choose the parts, and nothing is deleted"
     )
 
-    camera: _part_property("Camera", "Frame the selected figures with the stage's camera")  # type: ignore[valid-type]
+    camera: _part_property("Camera", "Frame the selected figures with a camera")  # type: ignore[valid-type]
     background: _part_property(  # type: ignore[valid-type]
-        "Background", "Use a world in the look's colour, and for a lit look a lamp and a ground"
+        "Background", "Use a world in the look's colour, and for a solid look a lamp and a ground"
     )
     glow: _part_property(  # type: ignore[valid-type]
         "Glow", "Switch the compositor on, and add a glow after any nodes of your own"
     )
     color_management: _part_property(  # type: ignore[valid-type]
-        "Colour Management", "Use the plain view transform at exposure 0, which keeps the colours true"
+        "Color Management", "Use the plain view transform at exposure 0, which keeps the colours true"
     )
     samples: _part_property(  # type: ignore[valid-type]
         "Samples", "Use 32 samples and enough transparent bounces, and EEVEE in place of Workbench"
@@ -66,7 +66,7 @@ class STRATALIFE_OT_stage_scene(BaseOperator):
         self._fill_in_parts(context)
         if bpy.app.background:
             return self.execute(context)
-        return context.window_manager.invoke_props_dialog(self, width=340, confirm_text="Stage")
+        return context.window_manager.invoke_props_dialog(self, width=340, confirm_text="Set Up")
 
     def draw(self, context: Context) -> None:
         for part in PARTS:
@@ -74,7 +74,7 @@ class STRATALIFE_OT_stage_scene(BaseOperator):
             row.prop(self, part)
             if part not in self._free_parts:
                 row.label(text="Replaces yours" if getattr(self, part) else "You have your own")
-        self.layout.label(text="Unstage puts things back.", icon="INFO")
+        self.layout.label(text="Restore Previous Setup puts things back.", icon="INFO")
 
     def execute(self, context: Context) -> OperatorResult:
         figure = self.get_figure(context)
@@ -99,14 +99,16 @@ class STRATALIFE_OT_stage_scene(BaseOperator):
 
 class STRATALIFE_OT_unstage_scene(BaseOperator):
     bl_idname = "stratalife.unstage_scene"
-    bl_label = "Unstage Scene"
-    bl_description = "Put back the camera, world and settings that staging replaced. What you have changed since stays"
+    bl_label = "Restore Previous Setup"
+    bl_description = (
+        "Put back the camera, world and settings that Stratalife replaced. What you have changed since stays"
+    )
     needs_figure = False
 
     def execute(self, context: Context) -> OperatorResult:
         kept = remove_stage(context.scene)
         note = f". Kept what you have changed or still use: {', '.join(kept)}" if kept else ""
-        self.report({"INFO"}, f"Unstaged the scene{note}")
+        self.report({"INFO"}, f"Restored the previous setup{note}")
         return {"FINISHED"}
 
 
@@ -118,21 +120,21 @@ class _ViewportOperator(BaseOperator):
 
 class STRATALIFE_OT_show_look(_ViewportOperator):
     bl_idname = "stratalife.show_look"
-    bl_label = "Show the Look"
-    bl_description = (
-        "Switch this viewport to Material Preview, with the scene's world and no grid. Solid hides the look"
-    )
+    bl_label = "Preview Materials"
+    bl_description = "Switch this viewport to Material Preview, since Solid shading cannot show the colours or the glow"
 
     def execute(self, context: Context) -> OperatorResult:
         use_material_preview(cast(SpaceView3D, context.space_data))
         if not has_backdrop(context.scene):
-            self.report({"INFO"}, "Stage Scene adds the dark background and the true colours")
+            self.report(
+                {"INFO"}, "Set Up Camera and Render, under Output, adds the dark background and the true colours"
+            )
         return {"FINISHED"}
 
 
 class STRATALIFE_OT_cut_from_here(_ViewportOperator):
     bl_idname = "stratalife.cut_from_here"
-    bl_label = "Cut From Here"
+    bl_label = "Cut From This View"
     bl_description = "Cut away the side of the sphere that faces this view, and keep the cut there as the view moves"
 
     @classmethod
@@ -171,7 +173,9 @@ class STRATALIFE_OT_set_format(BaseOperator):
 class STRATALIFE_OT_key_background(BaseOperator):
     bl_idname = "stratalife.key_background"
     bl_label = "Insert Background Keyframe"
-    bl_description = "Insert a keyframe on the background's colour. The staged world then follows its keyframes"
+    bl_description = (
+        "Insert a keyframe on the background's colour. The World that Stratalife set up then follows its keyframes"
+    )
 
     def execute(self, context: Context) -> OperatorResult:
         figure = self.get_figure(context)

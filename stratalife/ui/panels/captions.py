@@ -10,6 +10,7 @@ from .widgets import FigurePanel, add_button_grid, add_labelled_row, draw_inputs
 
 class STRATALIFE_PT_captions(FigurePanel):
     bl_idname = "STRATALIFE_PT_captions"
+    bl_parent_id = "STRATALIFE_PT_film"
     bl_label = "Captions"
     bl_options = {"DEFAULT_CLOSED"}
 

@@ -12,6 +12,7 @@ from .widgets import FigurePanel, draw_inputs, draw_paragraph, draw_settings
 
 class STRATALIFE_PT_export(FigurePanel):
     bl_idname = "STRATALIFE_PT_export"
+    bl_parent_id = "STRATALIFE_PT_output"
     bl_label = "Export"
     bl_options = {"DEFAULT_CLOSED"}
 
@@ -36,8 +37,9 @@ class STRATALIFE_PT_export(FigurePanel):
 
 class STRATALIFE_PT_print(FigurePanel):
     bl_idname = "STRATALIFE_PT_print"
-    bl_parent_id = STRATALIFE_PT_export.bl_idname
+    bl_parent_id = "STRATALIFE_PT_output"
     bl_label = "3D Print"
+    bl_options = {"DEFAULT_CLOSED"}
 
     def draw_figure(self, layout: UILayout, context: Context, figure: Figure) -> None:
         draw_settings(layout, figure, "print.size", "print.wire", "print.generations")

@@ -1,4 +1,4 @@
-"""The Film panel: the list of shots."""
+"""The Animate panel: the list of shots."""
 
 from typing import Any
 
@@ -19,15 +19,15 @@ from ..operators.film import (
 )
 from ..properties import get_properties
 from ..properties.shots import get_open_shot_index
-from .playback import draw_range_offer
-from .widgets import FigurePanel, add_button_grid, draw_paragraph
+from .play import draw_range_offer
+from .widgets import FigurePanel, add_button_grid, add_folded_section, draw_paragraph
 
 _NAME_SHARE = 0.34
 
 
 class STRATALIFE_PT_film(FigurePanel):
     bl_idname = "STRATALIFE_PT_film"
-    bl_label = "Film"
+    bl_label = "Animate"
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw_figure(self, layout: UILayout, context: Context, figure: Figure) -> None:
@@ -38,21 +38,19 @@ class STRATALIFE_PT_film(FigurePanel):
         column.operator(STRATALIFE_OT_tell_story.bl_idname, icon="SEQUENCE")
         shots = figure.object_settings["film.shots"]
         if not shots:
-            draw_paragraph(layout, context, "Click a shot to key the camera and the figure.")
+            draw_paragraph(layout, context, "Each button adds a shot, and animates the camera and the figure.")
             return
 
         _draw_shots(layout.box().column(align=True), figure, shots)
-        _draw_open_shot(layout.box(), figure, shots[get_open_shot_index(shots)])
+        if section := add_folded_section(layout, "Selected Shot"):
+            _draw_open_shot(section, figure, shots[get_open_shot_index(shots)])
         film = Film(figure, context.scene)
-        row = layout.row(align=True)
-        row.operator(STRATALIFE_OT_key_film.bl_idname, icon="KEYINGSET", depress=not film.is_keyed)
+        column = layout.column(align=True)
+        column.operator(STRATALIFE_OT_key_film.bl_idname, icon="KEYINGSET", depress=not film.is_keyed)
         if film.is_keyed:
-            row.operator(STRATALIFE_OT_clear_film.bl_idname)
-            row.operator(
-                "screen.animation_play", text="", icon="PAUSE" if context.screen.is_animation_playing else "PLAY"
-            )
+            column.operator(STRATALIFE_OT_clear_film.bl_idname, icon="X")
         if film.is_keyed and film.is_edited:
-            draw_paragraph(layout, context, "You have edited the keys. New lengths wait for Key Film.")
+            draw_paragraph(layout, context, "You have edited the keyframes. New lengths wait for Update Animation.")
         if film.is_keyed:
             draw_range_offer(layout, context, film)
 

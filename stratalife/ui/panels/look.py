@@ -7,8 +7,19 @@ from ...scene.figure.figure import Figure
 from ...scene.nodes.formulas.spectrum import COLORS
 from ..operators.presets import STRATALIFE_OT_set_look
 from ..operators.rebuild import STRATALIFE_OT_rebuild
+from ..operators.sources import STRATALIFE_OT_color_from_picture, STRATALIFE_OT_resize_palette
 from ..operators.view import STRATALIFE_OT_key_background
-from .widgets import FigurePanel, add_button_grid, add_labelled_row, draw_inputs, get_input_slot
+from ..properties import get_properties
+from ..properties.figure import MAX_PALETTE_COLORS
+from .widgets import (
+    FigurePanel,
+    add_button_grid,
+    add_folded_section,
+    add_labelled_row,
+    draw_inputs,
+    draw_settings,
+    get_input_slot,
+)
 
 _FINISH_KEYS = {
     "glow": ["look.strength", "view.halo", "look.body", "look.light"],
@@ -28,9 +39,33 @@ class STRATALIFE_PT_look(FigurePanel):
         for name in LOOKS:
             is_current = name == current_look
             grid.operator(STRATALIFE_OT_set_look.bl_idname, text=name.title(), depress=is_current).look = name
-        draw_inputs(layout, figure, "look.finish", *_FINISH_KEYS[figure.inputs["look.finish"]])
+        draw_inputs(layout, figure, "look.color_by")
+        if figure.inputs["look.color_by"] == "family":
+            _draw_family_colors(layout, figure)
 
-        layout.label(text="Spectrum, from deep to near")
+
+def _draw_family_colors(layout: UILayout, figure: Figure) -> None:
+    family = figure.stored_recipe.family
+    draw_settings(layout, figure, "family.source", "family.mixing")
+    if family.source != "picture":
+        row = layout.row(align=True)
+        for index in range(min(len(family.palette), MAX_PALETTE_COLORS)):
+            row.prop(get_properties(figure.object), f"palette_{index}", text="")
+        row.operator(STRATALIFE_OT_resize_palette.bl_idname, text="", icon="REMOVE").by = -1
+        if len(family.palette) < MAX_PALETTE_COLORS:
+            row.operator(STRATALIFE_OT_resize_palette.bl_idname, text="", icon="ADD").by = 1
+    layout.operator(STRATALIFE_OT_color_from_picture.bl_idname, text="Colors From Image...", icon="IMAGE_DATA")
+
+
+class STRATALIFE_PT_colors(FigurePanel):
+    bl_idname = "STRATALIFE_PT_colors"
+    bl_parent_id = STRATALIFE_PT_look.bl_idname
+    bl_label = "Color and Light"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw_figure(self, layout: UILayout, context: Context, figure: Figure) -> None:
+        draw_inputs(layout, figure, "look.finish", *_FINISH_KEYS[figure.inputs["look.finish"]])
+        layout.label(text="From deepest to nearest")
         row = layout.row(align=True)
         for name in COLORS:
             row.prop(*figure.inputs.get_slot(f"look.{name}"), text="")
@@ -57,5 +92,6 @@ class STRATALIFE_PT_details(FigurePanel):
         draw_inputs(layout, figure, "look.links", "look.link_width")
         draw_inputs(layout, figure, "look.shells", "look.shell_step")
         draw_inputs(layout, figure, "look.cell_material", "look.link_material")
-        draw_inputs(layout, figure, "view.smallest_shell", "view.viewport_links")
-        layout.operator(STRATALIFE_OT_rebuild.bl_idname, icon="FILE_REFRESH")
+        if section := add_folded_section(layout, "Performance and Repair"):
+            draw_inputs(section, figure, "view.smallest_shell", "view.viewport_links")
+            section.operator(STRATALIFE_OT_rebuild.bl_idname, icon="FILE_REFRESH")

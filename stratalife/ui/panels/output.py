@@ -3,6 +3,7 @@
 from bpy.types import Context, UILayout
 
 from ...scene.figure.figure import Figure
+from ...scene.stage.backdrop import is_staged
 from ...scene.stage.render_settings import get_render_size
 from ...session import SESSION
 from ..operators.render import (
@@ -11,7 +12,7 @@ from ..operators.render import (
     STRATALIFE_OT_render_still,
     STRATALIFE_OT_render_stop,
 )
-from ..operators.view import FORMATS, STRATALIFE_OT_set_format
+from ..operators.view import FORMATS, STRATALIFE_OT_set_format, STRATALIFE_OT_stage_scene, STRATALIFE_OT_unstage_scene
 from ..properties import get_properties
 from .widgets import FigurePanel, add_tall_row, draw_paragraph
 
@@ -24,6 +25,10 @@ class STRATALIFE_PT_output(FigurePanel):
     def draw_figure(self, layout: UILayout, context: Context, figure: Figure) -> None:
         options = get_properties(context.window_manager)
         properties = get_properties(figure.object)
+        column = layout.column(align=True)
+        column.operator(STRATALIFE_OT_stage_scene.bl_idname, text="Set Up Camera and Render...", icon="CAMERA_DATA")
+        if is_staged(context.scene):
+            column.operator(STRATALIFE_OT_unstage_scene.bl_idname, icon="LOOP_BACK")
         column = layout.column(align=True)
         row = column.row(align=True)
         for name, size in FORMATS.items():
@@ -38,10 +43,10 @@ class STRATALIFE_PT_output(FigurePanel):
         layout.row().prop(options, "video_format", expand=True)
         layout.row().prop(options, "quality", expand=True)
         row = add_tall_row(layout, 1.4)
-        row.operator(STRATALIFE_OT_render_still.bl_idname, icon="RENDER_STILL").quality = options.quality
-        row.operator(STRATALIFE_OT_render_film.bl_idname, icon="RENDER_ANIMATION").quality = options.quality
+        row.operator(STRATALIFE_OT_render_still.bl_idname).quality = options.quality
+        row.operator(STRATALIFE_OT_render_film.bl_idname).quality = options.quality
         draw_render_status(layout, context)
-        button = layout.operator(STRATALIFE_OT_export_farm.bl_idname, text="For a Farm...")
+        button = layout.operator(STRATALIFE_OT_export_farm.bl_idname, text="Export for a Render Farm...")
         button.quality = options.quality
         button.video_format = options.video_format
 

@@ -18,6 +18,7 @@ from .widgets import BasePanel, add_button_grid, draw_paragraph, draw_tool_butto
 
 class STRATALIFE_PT_patterns(BasePanel):
     bl_idname = "STRATALIFE_PT_patterns"
+    bl_parent_id = "STRATALIFE_PT_main"
     bl_label = "Patterns"
     bl_options = {"DEFAULT_CLOSED"}
 

@@ -2,6 +2,7 @@
 
 from bpy.types import Context, UILayout
 
+from ...recipe.presets.catalog import Preset
 from ...scene.figure.figure import Figure
 from ...scene.presets import find_preset_differences, get_figure_preset
 from ..context import get_active_figure
@@ -16,7 +17,7 @@ from ..operators.presets import STRATALIFE_OT_apply_look, STRATALIFE_OT_apply_pr
 from ..previews.presets import get_catalog, get_chosen_preset
 from ..properties import get_properties
 from ..properties.draft import Draft
-from .widgets import BasePanel, add_tall_row, draw_paragraph, find_figure_error
+from .widgets import BasePanel, add_button_grid, draw_paragraph, find_figure_error
 
 _MAX_DIFFERENCE_ROWS = 8
 _MAX_VALUE_LENGTH = 22
@@ -24,43 +25,55 @@ _MAX_VALUE_LENGTH = 22
 
 class STRATALIFE_PT_presets(BasePanel):
     bl_idname = "STRATALIFE_PT_presets"
+    bl_parent_id = "STRATALIFE_PT_main"
     bl_label = "Presets"
 
     def draw(self, context: Context) -> None:
         layout = self.layout
         preset = get_chosen_preset(context)
         figure = get_active_figure(context)
-        row = layout.row()
-        row.template_icon_view(
-            get_properties(context.window_manager), "preset", show_labels=True, scale=5, scale_popup=6
-        )
-        buttons = row.column(align=True)
-        buttons.operator(STRATALIFE_OT_import_preset.bl_idname, text="", icon="IMPORT")
-        buttons.operator(STRATALIFE_OT_export_preset.bl_idname, text="", icon="EXPORT")
-        user_preset_buttons = buttons.column(align=True)
-        user_preset_buttons.enabled = not preset.built_in
-        user_preset_buttons.operator(STRATALIFE_OT_rename_preset.bl_idname, text="", icon="GREASEPENCIL")
-        user_preset_buttons.operator(STRATALIFE_OT_delete_preset.bl_idname, text="", icon="TRASH")
-
-        description = preset.recipe.description
-        draw_paragraph(layout, context, f"{preset.name}: {description}" if description else preset.name)
-        row = add_tall_row(layout, 1.2)
-        row.operator(STRATALIFE_OT_apply_preset.bl_idname, text="Apply")
-        row.operator(STRATALIFE_OT_apply_look.bl_idname)
+        picker = get_properties(context.window_manager)
+        row = layout.split(factor=0.46)
+        row.template_icon_view(picker, "preset_in_group", show_labels=True, scale=4.2, scale_popup=6)
+        column = row.column()
+        column.prop(picker, "preset_group", text="")
+        column.label(text=preset.title, translate=False)
+        buttons = column.column(align=True)
+        buttons.operator(STRATALIFE_OT_apply_preset.bl_idname, text="Apply")
+        buttons.operator(STRATALIFE_OT_apply_look.bl_idname)
+        if preset.recipe.description:
+            draw_paragraph(layout, context, f"{preset.recipe.description.rstrip('.')}.")
         for problem in get_catalog().problems:
             draw_paragraph(layout.box(), context, problem, alert=True)
+
+        header, body = layout.panel("stratalife differences", default_closed=True)
         if figure and not find_figure_error(figure):
-            _draw_differences(layout.box(), context, figure)
+            _draw_differences(header, body, context, figure)
+        else:
+            header.label(text="Preset Files")
+        if body:
+            _draw_file_buttons(body, preset)
 
 
-def _draw_differences(box: UILayout, context: Context, figure: Figure) -> None:
+def _draw_file_buttons(layout: UILayout, preset: Preset) -> None:
+    grid = add_button_grid(layout, 2)
+    grid.operator(STRATALIFE_OT_import_preset.bl_idname, text="Import...")
+    grid.operator(STRATALIFE_OT_export_preset.bl_idname, text="Export...")
+    if not preset.built_in:
+        grid.operator(STRATALIFE_OT_rename_preset.bl_idname, text="Rename...")
+        grid.operator(STRATALIFE_OT_delete_preset.bl_idname, text="Delete...")
+
+
+def _draw_differences(header: UILayout, box: UILayout | None, context: Context, figure: Figure) -> None:
     """Draw the settings in which the figure differs from its preset, with buttons to revert and to save them."""
     name = get_figure_preset(figure)[0]
+    preset = get_catalog().presets.get(name)
     differences = find_preset_differences(figure, context.scene, Draft(figure).edits)
-    row = box.row()
-    row.label(text=f"{'Differs from' if differences else 'As'} {name}", translate=False)
-    if differences:
-        row.operator(STRATALIFE_OT_revert_to_preset.bl_idname, text="", icon="LOOP_BACK")
+    # Run alone makes the run longer.
+    state = "changed" if any(setting.key != "run.generations" for setting in differences) else "unchanged"
+    header.label(text=f"{preset.title if preset else name} ({state})", translate=False)
+    if box is None:
+        return
 
     column = box.column(align=True)
     for setting, value in list(differences.items())[:_MAX_DIFFERENCE_ROWS]:
@@ -72,7 +85,8 @@ def _draw_differences(box: UILayout, context: Context, figure: Figure) -> None:
         column.label(text=f"and {len(differences) - _MAX_DIFFERENCE_ROWS} more")
 
     row = box.row(align=True)
-    preset = get_catalog().presets.get(name)
+    if differences:
+        row.operator(STRATALIFE_OT_revert_to_preset.bl_idname, text="Revert")
     if preset and not preset.built_in:
         row.operator(STRATALIFE_OT_save_preset.bl_idname, text="Save").name = name
     row.operator(STRATALIFE_OT_save_preset.bl_idname, text="Save As...")

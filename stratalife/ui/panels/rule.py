@@ -35,16 +35,14 @@ class STRATALIFE_MT_rules(Menu):
 
     def draw(self, context: Context) -> None:
         figure = get_active_figure(context)
-        columns = self.layout.split(factor=0.25)
-        names, lines = columns.column(), columns.column()
-        lines.active = False
         for rule in list_named_rules(figure.world) if figure else []:
-            names.operator(STRATALIFE_OT_use_rule.bl_idname, text=rule.title, translate=False).name = rule.title
-            lines.label(text=rule.about)
+            text = f"{rule.title}  \u2013  {rule.about}"
+            self.layout.operator(STRATALIFE_OT_use_rule.bl_idname, text=text, translate=False).name = rule.title
 
 
 class STRATALIFE_PT_rule(FigurePanel):
     bl_idname = "STRATALIFE_PT_rule"
+    bl_parent_id = "STRATALIFE_PT_main"
     bl_label = "Rule"
     bl_options = {"DEFAULT_CLOSED"}
 
@@ -130,6 +128,7 @@ class STRATALIFE_PT_additions(FigurePanel):
 
 class STRATALIFE_PT_finder(FigurePanel):
     bl_idname = "STRATALIFE_PT_finder"
+    bl_parent_id = "STRATALIFE_PT_rule"
     bl_label = "Find Rules"
     bl_options = {"DEFAULT_CLOSED"}
 

@@ -12,6 +12,7 @@ _BEAT_KEYS = {"none": [], "bpm": ["playback.bpm", "playback.per_beat"], "markers
 
 class STRATALIFE_PT_timing(FigurePanel):
     bl_idname = "STRATALIFE_PT_timing"
+    bl_parent_id = "STRATALIFE_PT_film"
     bl_label = "Timing"
     bl_options = {"DEFAULT_CLOSED"}
 
@@ -20,7 +21,7 @@ class STRATALIFE_PT_timing(FigurePanel):
         if film.is_keyed:
             draw_settings(layout, figure, "playback.mode")
             draw_paragraph(
-                layout, context, "The film's shots set the timing. With Loop, those in which Life plays on loop."
+                layout, context, "The shots set the timing. With Loop, Life repeats in each shot where it plays on."
             )
         else:
             _draw_timing(layout, context, figure)

@@ -1,4 +1,4 @@
-"""The View panel. Its settings are inputs of the figure's modifier."""
+"""The Shape and Motion panel. Its settings are inputs of the figure's modifier."""
 
 from bpy.types import Context, UILayout
 
@@ -24,7 +24,8 @@ _TOGGLES = {
 
 class STRATALIFE_PT_view(FigurePanel):
     bl_idname = "STRATALIFE_PT_view"
-    bl_label = "View"
+    bl_parent_id = "STRATALIFE_PT_look"
+    bl_label = "Shape and Motion"
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw_figure(self, layout: UILayout, context: Context, figure: Figure) -> None:

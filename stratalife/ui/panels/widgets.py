@@ -13,7 +13,7 @@ from ...recipe.schema.recipe import get_setting
 from ...scene.figure.figure import Figure
 from ...scene.figure.inputs import CAPTION_KEYS, get_data_collection_name
 from ...scene.figure.modifier import has_camera_drivers
-from ..context import get_active_figure
+from ..context import get_active_figure, require_active_figure
 from ..properties import get_properties
 from ..properties.fields import get_property_name
 from ..properties.figure import IMMEDIATE_KEYS
@@ -32,7 +32,7 @@ class BasePanel(bpy.types.Panel):
 
 
 class FigurePanel(BasePanel):
-    """A panel that is shown only while the active object is an undamaged figure."""
+    """A panel that is shown only while there is an undamaged figure to show."""
 
     @classmethod
     def poll(cls, context: Context) -> bool:
@@ -40,7 +40,7 @@ class FigurePanel(BasePanel):
         return figure is not None and find_figure_error(figure) is None
 
     def draw(self, context: Context) -> None:
-        self.draw_figure(self.layout, context, Figure(context.view_layer.objects.active))
+        self.draw_figure(self.layout, context, require_active_figure(context))
 
     def draw_figure(self, layout: UILayout, context: Context, figure: Figure) -> None:
         raise NotImplementedError
@@ -55,6 +55,13 @@ def find_figure_error(figure: Figure) -> str | None:
     return None
 
 
+def add_folded_section(layout: UILayout, label: str) -> UILayout | None:
+    """Add a heading that starts closed, and return its body while it is open."""
+    header, body = layout.panel(f"stratalife {label}", default_closed=True)
+    header.label(text=label)
+    return body
+
+
 def add_tall_row(layout: UILayout, height: float) -> UILayout:
     row = layout.row(align=True)
     row.scale_y = height
@@ -67,7 +74,7 @@ def add_button_grid(layout: UILayout, columns: int) -> UILayout:
 
 def add_labelled_row(layout: UILayout, label: str) -> UILayout:
     """Add a row with a label on the left, and return it so that a field can be drawn on the right."""
-    row = layout.split(factor=0.42, align=True)
+    row = layout.split(factor=0.46, align=True)
     row.label(text=label)
     return row
 

@@ -9,7 +9,7 @@ import bpy
 from bpy.types import Context
 
 from ...recipe.presets.catalog import Catalog, Preset, list_user_files, read_catalog
-from ...recipe.worlds.registry import get_world_type
+from ...recipe.worlds.registry import WORLD_TYPES, get_world_type
 from ..properties import get_properties
 from .icons import load_icon
 
@@ -20,6 +20,7 @@ _FileStamps = tuple[tuple[Path, int, int], ...]
 class _Picker(NamedTuple):
     catalog: Catalog
     items: list[_EnumItem]
+    groups: list[_EnumItem]
 
 
 def get_catalog() -> Catalog:
@@ -30,6 +31,15 @@ def get_catalog() -> Catalog:
 def list_preset_items() -> list[_EnumItem]:
     """Return the picker's enum items."""
     return load_preset_picker(_read_file_stamps()).items
+
+
+def list_group_items() -> list[_EnumItem]:
+    return load_preset_picker(_read_file_stamps()).groups
+
+
+def list_items_in_group(group: str) -> list[_EnumItem]:
+    presets = get_catalog().presets
+    return [item for item in list_preset_items() if presets[item[0]].group == group]
 
 
 def get_chosen_preset(context: Context, name: str = "") -> Preset:
@@ -57,8 +67,10 @@ def load_preset_picker(file_stamps: _FileStamps) -> _Picker:
         # Blender stores the choice as a number. One made from the name stays valid as presets come and go.
         # The first preset has 0, which makes it the default.
         number = 0 if index == 0 else zlib.crc32(name.encode()) % 2**24
-        items.append((name, name, preset.recipe.description, _load_preset_icon(preset), number))
-    return _Picker(catalog, items)
+        items.append((name, preset.title, preset.recipe.description, _load_preset_icon(preset), number))
+    worlds = [key.title() for key in WORLD_TYPES]
+    groups = dict.fromkeys([*worlds, *(preset.group for preset in catalog.presets.values())])
+    return _Picker(catalog, items, [(group, group, "", "NONE", index) for index, group in enumerate(groups)])
 
 
 def _read_file_stamps() -> _FileStamps:

@@ -15,6 +15,7 @@ from ...scene.presets import adjust_settings
 from .draft import Draft
 
 _PERCENTAGE_KEYS = {"run.spontaneous"}
+_OPTION_LABELS = {"picture": "Image", "net": "Saved Cells", "bpm": "BPM", "ping-pong": "Ping-Pong"}
 _SOFT_MAXIMA = {
     "run.spontaneous": 2,
     "run.generations": 1000,
@@ -46,7 +47,11 @@ def make_setting_property(setting: Setting, **options: Any) -> Any:
     options |= {"name": setting.label, "description": setting.tooltip}
     if isinstance(value_type, value_types.Choice):
         return bpy.props.EnumProperty(
-            items=[(option, option.replace("-", " ").title(), "") for option in value_type.options], **options
+            items=[
+                (option, _OPTION_LABELS.get(option, option.replace("-", " ").title()), "")
+                for option in value_type.options
+            ],
+            **options,
         )
 
     assert isinstance(value_type, value_types.Number | value_types.Integer)

@@ -174,7 +174,7 @@ def _make_palette_property(index: int) -> Any:
         apply_settings(draft, {"family.palette": [*palette[:index], linear_to_hex(color), *palette[index + 1 :]]})
 
     accessors = make_draft_accessors(read, write, fallback=(0, 0, 0))
-    return _make_color_property("Founder Color", get_setting("family.palette").tooltip, accessors)
+    return _make_color_property("Palette Color", get_setting("family.palette").tooltip, accessors)
 
 
 def _make_render_property(key: str, property_type: Callable[..., Any], **options: Any) -> Any:

@@ -144,7 +144,7 @@ def test_an_ancestry_that_reaches_the_first_kept_generation_says_so(make):
     figure = make(run_spontaneous=0, start_kind="pattern", start_pattern="block", run_keep=4)
     figure.highlight(figure.read_history().alive(12)[:1].tolist())
     readout = dict(figure.readout)
-    assert (readout["Born in generation"], readout["Reaches the first kept"]) == ("9 or earlier", "generation 9")
+    assert (readout["Born in generation"], readout["Goes back at least to"]) == ("9 or earlier", "generation 9")
 
 
 @pytest.mark.thorough

@@ -5,6 +5,7 @@ from scene.inspection import origins
 
 from stratalife.scene.figure.cut import cut_from
 from stratalife.scene.lineage.picker import pick_record
+from stratalife.scene.worlds.lookup import get_placement
 
 
 def test_the_ray_to_a_tile_picks_its_cell_on_a_moved_scaled_and_turning_figure(make, scene):
@@ -40,6 +41,19 @@ def test_between_generations_both_fading_and_swelling_cells_can_be_picked(make, 
         cells = np.setdiff1d(history.alive(generation), history.alive(other))
         for cell, toward in zip(cells, map(Vector, history.world.centres(cells)), strict=True):
             assert pick_record([figure], toward * 4, -toward)[2:] == (cell, generation)
+
+
+def test_a_click_passes_through_hollow_cubes_where_they_are_seen_as_hollow(make):
+    figure = make("life-3d", world_size=20, start_kind="solid", start_region=15, run_generations=0)
+
+    def pick_y(**options):
+        origin = get_placement(figure).compute_cell_positions(np.array([figure.world.middle_cell]))[0]
+        hit = pick_record([figure], Vector(origin) + Vector((0, -4, 0)), Vector((0, 1, 0)), **options)
+        return figure.world.get_cell_name(hit.cell)[1]
+
+    assert pick_y(shows_materials=False) == -7 < pick_y() < 0
+    figure.inputs["look.see_core"] = 0
+    assert pick_y() == -7
 
 
 def test_the_nearer_figure_wins_and_a_cut_opens_the_far_side(make, scene):

@@ -118,7 +118,7 @@ def test_a_selection_is_traced_from_edit_mode_and_a_highlight_becomes_one(make_a
     figure = make_active(world)
     bpy.ops.object.mode_set(mode="EDIT")
     select_only(figure.object, set())
-    with pytest.raises(RuntimeError, match="No record is selected"):
+    with pytest.raises(RuntimeError, match="No cell is selected"):
         ops.trace_selection()
     select_only(figure.object, {300, 400})
     ops.trace_selection()

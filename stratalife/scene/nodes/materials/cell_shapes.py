@@ -7,6 +7,8 @@ from ..builder.sockets import Socket
 from ..formulas.tiles import tile_distance
 from .viewer import seen_in_object_space
 
+HOLLOW_FACING = 0.55, 0.9
+
 
 def tile_border() -> Socket:
     """Return 1 along a tile's border and 0 in its middle."""
@@ -29,4 +31,4 @@ def cube_edge() -> Socket:
 
 def cube_hollowness() -> Socket:
     """Return 1 where a cube shows only its edges: in front of the core, as with the sphere's tiles."""
-    return smoothstep(0.55, 0.9, seen_in_object_space(cell_position())["Facing"]) * instance_attribute("veil")
+    return smoothstep(*HOLLOW_FACING, seen_in_object_space(cell_position())["Facing"]) * instance_attribute("veil")

@@ -8,9 +8,15 @@ from ....engine.arrays import Flags, Floats, Ints
 from ....engine.history import History
 from ...figure.figure import Figure
 from ...figure.inputs import FIRST_PICKED, FORWARD, LAST_PICKED
+from ...nodes.materials.cell_shapes import HOLLOW_FACING
 from ..lattice_placement import LatticePlacement
 from ..placement import DisplayedRecords
-from .tree import DIMMED_SIZE, SLICED_SIDES, SPREAD, peel_edge
+from .tree import DIMMED_SIZE, MASS_RANGE, SLICED_SIDES, SPREAD, VEIL_DEPTHS, peel_edge
+
+
+def _smoothstep(low: float, high: float, values: Floats | float) -> Floats:
+    shares: Floats = np.clip((values - low) / (high - low), 0, 1)
+    return shares**2 * (3 - 2 * shares)
 
 
 class VolumePlacement(LatticePlacement):
@@ -42,6 +48,25 @@ class VolumePlacement(LatticePlacement):
                 first = hits[enter[hits].argmin()]
                 return float(enter[first]), int(alive[first])
         return None
+
+    def drop_hollow_cells(self, alive: Ints, direction: Floats) -> Ints:
+        """This follows the tree's `veil` and `cube_hollowness`, but for Depth by Cover."""
+        inputs = self.inputs
+        is_opened = inputs["view.slice"] or inputs["view.peel"] or self.figure.stored_recipe.highlight.cells
+        if (
+            is_opened
+            or inputs["look.finish"] == "lit"
+            or (inputs["look.cells"], inputs["look.depth"]) != ("cubes", "centre")
+        ):
+            return alive
+        offsets = self._world.centres(alive) - self._middle
+        radii = np.linalg.norm(offsets, axis=1).clip(1e-6)
+        facing = -offsets @ direction / (radii * np.linalg.norm(direction))
+        hollowness = _smoothstep(*MASS_RANGE, len(alive)) * _smoothstep(
+            *VEIL_DEPTHS, radii / self.measure_spread(alive)
+        )
+        hollowness *= _smoothstep(*HOLLOW_FACING, facing) * inputs["look.see_core"]
+        return alive.compress(hollowness < 0.5)
 
     def compute_depths(self, generations: Ints) -> Floats:
         """Only cells that leave a trail are on display after they die."""

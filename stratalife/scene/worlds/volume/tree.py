@@ -52,6 +52,8 @@ SLICED_SIDES = [(1.0, 0.0, 0.0), (0.0, -1.0, 0.0), (0.0, 0.0, 1.0)]
 """For each axis, the side that a slice removes: the one toward the staged camera."""
 SPREAD = 1.45
 """The outermost cells' distance from the centre, as a multiple of the cells' mean distance."""
+MASS_RANGE = 100, 1500
+VEIL_DEPTHS = 0.3, 0.5
 DIMMED_SIZE = 0.45
 """The scale of the cells that a highlight leaves out."""
 
@@ -69,7 +71,7 @@ class VolumeTree(FigureTree):
         self.position = self.to_unit_space(position())
         self.living = self.gather_living(inputs["view.trail"])
         population = sum_field(self.living, attribute("weight") ** 2)
-        self.mass = smoothstep(100, 1500, population)
+        self.mass = smoothstep(*MASS_RANGE, population)
         """From 0 to 1. It takes many cells to make a body and a core."""
         self.core = inputs.is_set_to("look.depth", "centre") * self.mass
         self.depth = cell_depth(self.living, position() - self.middle, inputs["look.depth"])
@@ -161,7 +163,7 @@ class VolumeTree(FigureTree):
 
         # `veil` lets a cube turn hollow to show the core, which is needless once the cloud is opened another way.
         opened = maximum(maximum(inputs["view.slice"], inputs["view.peel"]), style.highlighted)
-        veil = self.core * inputs["look.see_core"] * smoothstep(0.3, 0.5, attribute("depth")) * (1 - opened)
+        veil = self.core * inputs["look.see_core"] * smoothstep(*VEIL_DEPTHS, attribute("depth")) * (1 - opened)
         cells = store_attributes(cells, weight=attribute("weight") * size, veil=veil)
         return self.draw_cells(set_position(cells, self.position))
 

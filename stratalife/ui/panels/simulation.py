@@ -1,4 +1,4 @@
-"""The World panel: the world's size and edges, and how the run starts."""
+"""The Simulation panel: the world's size and edges, and how the run starts."""
 
 from bpy.types import Context, UILayout
 
@@ -18,7 +18,7 @@ from ..operators.sources import (
 from ..operators.surfaces import STRATALIFE_OT_start_from_vertex_group
 from ..properties import get_properties
 from ..properties.draft import Draft
-from .widgets import FigurePanel, draw_settings
+from .widgets import FigurePanel, draw_paragraph, draw_settings
 
 # The settings that are shown for each value of start.kind.
 _START_KEYS = {
@@ -32,7 +32,8 @@ _START_KEYS = {
 
 class STRATALIFE_PT_world(FigurePanel):
     bl_idname = "STRATALIFE_PT_world"
-    bl_label = "World"
+    bl_parent_id = "STRATALIFE_PT_main"
+    bl_label = "Simulation"
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw_figure(self, layout: UILayout, context: Context, figure: Figure) -> None:
@@ -52,7 +53,7 @@ class STRATALIFE_PT_world(FigurePanel):
 
         draw_settings(layout, figure, "start.kind", *_START_KEYS.get(draft["start.kind"], []))
         row = layout.row(align=True)
-        row.operator(STRATALIFE_OT_start_from_picture.bl_idname, text="Picture...")
+        row.operator(STRATALIFE_OT_start_from_picture.bl_idname, text="Image...")
         row.operator(STRATALIFE_OT_start_from_text.bl_idname, text="Text...")
         if figure.world_type.dimensions == 3:
             row.operator(STRATALIFE_OT_start_from_mesh.bl_idname, text="Mesh...")
@@ -77,6 +78,5 @@ class STRATALIFE_PT_world(FigurePanel):
 
         if changes := figure.stored_recipe.run.changes:
             generations = ", ".join(str(change["generation"]) for change in changes)
-            row = layout.row()
-            row.label(text=f"Changed at generation {generations}")
-            row.operator(STRATALIFE_OT_forget_changes.bl_idname, text="", icon="TRASH")
+            draw_paragraph(layout, context, f"Changed at generation {generations}.")
+            layout.operator(STRATALIFE_OT_forget_changes.bl_idname, icon="TRASH")
