@@ -53,12 +53,12 @@ def skip_breeder() -> list[Row]:
 
 
 def compare_with_conway() -> list[Row]:
-    """A Hensel rule whose soups stay about as dense as Conway's."""
+    """The runs are too short to settle, since a cycle would be passed over."""
 
     def measure(work: str, soup: Recipe, generations: int, first: int) -> Row:
         hensel, conway = (make_run(soup.updated({"run.rule": rule})) for rule in ("B3/S23-q4z", "B3/S23"))
         return compare(
-            f"B3/S23-q4z against Conway's rule: {work}",
+            work,
             lambda _: simulate(hensel, generations, first=first),
             lambda _: simulate(conway, generations, first=first),
             2,
@@ -68,10 +68,10 @@ def compare_with_conway() -> list[Row]:
     wrapped = load_recipe("life-2d").updated({"world.size": 512})
     unbounded = wrapped.updated({"world.size": 256, "world.edges": "open"})
     return [
-        measure("the wrapped soup, 100 generations", wrapped, 100, 0),
-        measure("skipped to 2,000", wrapped, 2000, 2000),
-        measure("an open 256 x 256 soup, 100 generations", unbounded, 100, 0),
-        measure("skipped to 2,000", unbounded, 2000, 2000),
+        measure("A Hensel rule on that soup, 100 generations", wrapped, 100, 0),
+        measure("The same, skipped to generation 500", wrapped, 500, 500),
+        measure("A Hensel rule on an open 256 x 256 soup, 100 generations", unbounded, 100, 0),
+        measure("The same, skipped to generation 500", unbounded, 500, 500),
     ]
 
 

@@ -81,7 +81,7 @@ def remake_table() -> None:
 def remake_solids() -> None:
     """Each solid takes its figure's place in that figure's scene."""
     sheet = Image.new("RGB", (2 * SIDE, SIDE))
-    for index, (name, zoom) in enumerate([("sculpture", 0.82), ("tower", 1.35)]):
+    for index, (name, zoom) in enumerate([("sculpture", 0.82), ("tower", 1.12)]):
         with tempfile.TemporaryDirectory() as folder, mute_blender():
             load_empty_scene()
             settings = {"render.resolution": (SIDE, SIDE), "render.samples": 24, "camera.zoom": zoom}

@@ -76,7 +76,7 @@ def test_a_saved_pattern_carries_the_run_on(run, flags, name):
 @pytest.mark.parametrize(
     ("flags", "message"),
     [
-        ("--save-pattern p.rle", "No pattern format can hold a sphere"),
+        ("--save-pattern p.cells", "must end in .rle"),
         ("life-3d --save-pattern p.rle", "must end in .rle3"),
         ("life-2d --size 20 --pattern gosper-gun", "36 x 9 cells"),
         ("life-2d --pattern glider-4555", "is for a volume"),

@@ -4,8 +4,7 @@ from itertools import islice
 
 import numpy as np
 import pytest
-from engine.rules.test_rule import CopyNeighbour
-from engine.worlds.test_edges import KleinBottle
+from engine.rules.test_rule import copy_neighbour
 from factories import ran, recipe, rules
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
@@ -19,7 +18,7 @@ from stratalife.engine.skipping import skip_to
 from stratalife.engine.snapshot import iterate_generations, make_first_snapshot, take_snapshot
 from stratalife.engine.starts import RandomStart
 from stratalife.engine.stepping import compute_history, compute_history_to_limit, simulate
-from stratalife.engine.worlds.edges import DEAD, WRAPPED
+from stratalife.engine.worlds.edges import DEAD, WRAPPED, KleinBottle
 from stratalife.engine.worlds.grid import Grid
 from stratalife.engine.worlds.open_plane import OpenPlane
 from stratalife.engine.worlds.sphere import Sphere
@@ -40,7 +39,8 @@ WORLDS = st.one_of(
 def step_settings(draw, world):
     states = (2, 2, 3, 4, 6, 19)
     choices = st.just(CONWAY if world.dimensions == 2 else SLOW_GROWTH) | rules(world.dimensions, states)
-    rule = draw(choices | st.builds(CopyNeighbour, st.integers(0, 7)) if world.has_coordinates else choices)
+    is_plane = world.has_coordinates and world.dimensions == 2
+    rule = draw(choices | st.builds(copy_neighbour, st.integers(0, 7)) if is_plane else choices)
     if isinstance(rule, TotalisticRule) and not isinstance(world, Grid):
         mask = rule.neighbourhood if world.has_coordinates else MOORE_2D
         rule = TotalisticRule(rule.birth - {0}, rule.survival, mask, rule.states)
@@ -131,7 +131,7 @@ def test_a_glider_is_carried_across_the_open_plane_and_a_ship_is_stopped_at_its_
     moved = run.world.coordinates(skip(run, 16_000_000).alive) - run.world.coordinates(start.alive(0))
     assert np.abs(moved).tolist() == [[4_000_000] * 2] * 5
     with pytest.raises(StratalifeError, match="where an open plane ends"):
-        skip(Run(run.world, StepSettings(CopyNeighbour(3)), run.start), 16_000_000)
+        skip(Run(run.world, StepSettings(copy_neighbour(3)), run.start), 16_000_000)
 
 
 def test_tiles_that_sleep_wake_when_something_comes_near():

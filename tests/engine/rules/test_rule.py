@@ -15,7 +15,7 @@ from stratalife.errors import StratalifeError
 def copy_neighbour(neighbour):
     """Each cell becomes what one of its neighbours was, which no count could say."""
     arrangements = frozenset(each for each in range(256) if each >> neighbour & 1)
-    return make_rule(arrangements, arrangements, MOORE_2D, 2).to_text(2)
+    return make_rule(arrangements, arrangements, MOORE_2D, 2)
 
 
 def test_hensels_letters_share_out_all_arrangements():
@@ -27,7 +27,7 @@ def test_hensels_letters_share_out_all_arrangements():
 @pytest.mark.parametrize("edges", ["dead", "wrapped", "open", "tube"])
 @pytest.mark.parametrize("neighbour", range(8))
 def test_a_map_rule_tells_its_neighbours_apart_on_every_plane(edges, neighbour):
-    run, history = ran(1, world_edges=edges, run_rule=copy_neighbour(neighbour), start_pattern="o$3bo!")
+    run, history = ran(1, world_edges=edges, run_rule=copy_neighbour(neighbour).to_text(2), start_pattern="o$3bo!")
     before, after = (run.world.coordinates(history.alive(each)) for each in (0, 1))
     assert after.tolist() == (before - sort_offsets(MOORE_2D)[neighbour][:2]).tolist()
     assert len(history.links) == 2
@@ -46,7 +46,7 @@ def test_a_hensel_ship_flies_round_the_sphere_and_its_parents_are_the_living_nei
 
 @pytest.mark.parametrize(
     ("world", "rule", "message"),
-    [("sphere", copy_neighbour(3), "tells up from down"), ("surface", "B2-a/S12", "no fixed order")],
+    [("sphere", copy_neighbour(3).to_text(2), "tells up from down"), ("surface", "B2-a/S12", "no fixed order")],
 )
 def test_a_world_without_the_order_that_a_rule_needs_refuses_it(world, rule, message):
     with pytest.raises(StratalifeError, match=message):

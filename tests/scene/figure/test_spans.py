@@ -16,6 +16,8 @@ from stratalife.scene.output.blend_files import open_scene, save_scene
 from stratalife.scene.worlds.lookup import get_placement
 from stratalife.tasks import run_task
 
+pytestmark = pytest.mark.thorough
+
 WORLDS = {
     "sphere": ("stratasphere", {"run_spontaneous": 0.004}),
     "decay": ("life-2d", {"world_size": 20, "run_rule": "345/2/9", "run_autospawn": 3}),
@@ -45,7 +47,6 @@ def read_newest(figure, name, generation):
     return storage.read_attribute(figure.mesh, name)[history.get_records(generation)]
 
 
-@pytest.mark.thorough
 def test_a_moving_span_has_the_cells_colours_and_ages_of_the_whole_run(make_world):
     figure = make_world(run_generations=5)
     run_on(figure, 90)
@@ -147,7 +148,6 @@ def test_an_ancestry_that_reaches_the_first_kept_generation_says_so(make):
     assert (readout["Born in generation"], readout["Goes back at least to"]) == ("9 or earlier", "generation 9")
 
 
-@pytest.mark.thorough
 def test_a_film_stays_within_the_span(make_world, scene):
     figure = make_world(run_generations=30, run_keep=12)
     Film(figure, scene).write_keys(["window", "growth", "birth", "ancestry", "dive"])
@@ -164,7 +164,6 @@ def test_the_board_narrows_to_a_wide_pattern(make):
     assert 0.9 < np.abs(cells[:, 0]).max() < 1
 
 
-@pytest.mark.thorough
 def test_a_sphere_looks_the_same_after_a_million_generations(make, scene, tmp_path):
     pictures = []
     for generations in (30_000, 1_000_002):

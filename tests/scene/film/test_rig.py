@@ -15,6 +15,8 @@ from stratalife.scene.output.blend_files import open_scene
 from stratalife.scene.presets import adjust_settings
 from stratalife.scene.stage.setup import set_up_stage
 
+pytestmark = pytest.mark.thorough
+
 RELEASED = Path(__file__).parents[2] / "stored" / "trees-2.blend"
 
 
@@ -95,7 +97,6 @@ BUILDS = {
 
 
 @pytest.mark.parametrize("build", BUILDS)
-@pytest.mark.thorough
 def test_a_rig_that_is_built_on_is_handed_over(figure, film, scene, build):
     camera = scene.camera
     still_camera = film.still_camera
@@ -150,7 +151,6 @@ EDITS = {
 
 
 @pytest.mark.parametrize("edit", EDITS)
-@pytest.mark.thorough
 def test_any_edit_to_a_curve_counts(figure, film, scene, edit):
     for owner in (figure.object, scene.camera.parent):
         EDITS[edit](compat.get_fcurves(owner)[0])

@@ -15,6 +15,8 @@ from stratalife.scene.updates import follow_scene
 from stratalife.scene.worlds.lookup import get_placement
 from stratalife.tasks import run_task
 
+pytestmark = pytest.mark.thorough
+
 GROWTH = {"shot": "growth", "seconds": 1}
 TURN = {"shot": "turntable", "seconds": 2}
 
@@ -93,7 +95,6 @@ def test_no_link_comes_near_the_lens_in_a_dive(make, scene):
     assert measure_thickest_near_lens() > 0
 
 
-@pytest.mark.thorough
 def test_the_loop_preset_is_alive_and_leads_into_its_first_frame(scene, tmp_path):
     build_scene(run_task(compute_figure_data(load_recipe("loop"))))
     pictures = {}

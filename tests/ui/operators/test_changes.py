@@ -11,6 +11,8 @@ from stratalife.scene.figure.figure import Figure
 from stratalife.ui.previews.patterns import draw_pattern_thumbnail
 from stratalife.ui.properties.draft import Draft
 
+pytestmark = pytest.mark.thorough
+
 ops = bpy.ops.stratalife
 
 

@@ -18,6 +18,8 @@ from stratalife.scene.stage.setup import set_up_stage
 from stratalife.scene.worlds.lookup import get_placement
 from stratalife.session import SESSION
 
+pytestmark = pytest.mark.thorough
+
 ops = bpy.ops.stratalife
 
 
@@ -74,7 +76,6 @@ def test_past_records_are_worked_out_where_the_tree_draws_them(make_active, worl
     np.testing.assert_allclose(places, knots, atol=2e-3)
 
 
-@pytest.mark.thorough
 def test_a_past_record_is_picked_through_the_window_or_the_cut_but_not_the_skin(make_active):
     figure = make_active(view_window=90, view_window_right=0, view_window_up=0)
     history = figure.read_history()
@@ -144,7 +145,6 @@ def test_records_are_selected_where_they_are_drawn_and_a_highlight_becomes_an_ob
     assert len(separated.evaluated_get(bpy.context.evaluated_depsgraph_get()).data.polygons) > 0
 
 
-@pytest.mark.thorough
 @pytest.mark.parametrize("world", SMALL)
 def test_every_colouring_gives_another_picture(make_active, scene, tmp_path, world):
     figure = make_active(world, run_spontaneous=0.01, look_link_width=3)

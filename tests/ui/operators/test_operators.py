@@ -128,6 +128,7 @@ def test_every_operator_has_tooltips_and_can_be_undone():
         rna_type = operator.get_rna_type()
         assert all(prop.description for prop in rna_type.properties)
         changes_nothing = (
-            name.startswith(("copy_", "export_", "render_", "find_", "open_", "explain")) or name in PRESET_FILE_OPERATORS
+            name.startswith(("copy_", "export_", "render_", "find_", "open_", "explain"))
+            or name in PRESET_FILE_OPERATORS
         )
         assert (bool(rna_type.description), "UNDO" in operator.bl_options) == (True, not changes_nothing), name

@@ -10,6 +10,8 @@ from stratalife.scene.presets import adjust_settings, find_preset_differences, g
 from stratalife.session import SESSION
 from stratalife.ui.properties.draft import Draft
 
+pytestmark = pytest.mark.thorough
+
 ops = bpy.ops.stratalife
 
 
@@ -24,7 +26,6 @@ def get_differing_keys():
     }
 
 
-@pytest.mark.thorough
 def test_every_preset_can_be_applied_over_the_one_before(scene):
     ops.new_sphere()
     get_active_figure().object.location.x = 2
@@ -82,7 +83,6 @@ def test_edits_show_as_differences_and_can_be_reverted(scene):
     np.testing.assert_array_equal(figure.read_history().cell, cells)
 
 
-@pytest.mark.thorough
 @pytest.mark.parametrize("new", ["new_sphere", "new_plane", "new_volume"])
 def test_figure_to_preset_to_figure_gives_the_same_cells_and_picture(scene, tmp_path, new):
     getattr(ops, new)()
@@ -160,7 +160,6 @@ def test_a_found_seed_can_be_used(scene):
     assert best.about == f"{get_active_figure().census().alive} alive"
 
 
-@pytest.mark.thorough
 def test_the_sidebar_renders_and_exports_without_changing_the_scene(scene, tmp_path):
     ops.new_sphere()
     ops.add_shot(shot="growth")

@@ -10,6 +10,8 @@ from stratalife.recipe.presets.user_presets import format_preset
 from stratalife.recipe.schema.toml import read_recipe
 from stratalife.scene.figure.figure import Figure
 
+pytestmark = pytest.mark.thorough
+
 ops = bpy.ops.stratalife
 
 
@@ -57,7 +59,6 @@ def test_the_threshold_picks_by_brightness_and_a_cut_out_by_its_opacity(scene, t
     assert get_start_cells(blender.start_from_picture(plane, logo)) == {(-2, 0)}
 
 
-@pytest.mark.thorough
 @pytest.mark.parametrize("preset", ["stratasphere", "life-2d", "life-3d"])
 def test_text_reads_the_right_way_round_from_the_front(scene, preset):
     figure = Figure(

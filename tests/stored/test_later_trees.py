@@ -1,4 +1,4 @@
-"""A scene with version 3 of the node trees, which Blender 4.2 saved. It is never remade."""
+"""Scenes with versions 3 and 4 of the node trees, which Blender 4.2 saved. They are never remade."""
 
 from pathlib import Path
 
@@ -32,3 +32,16 @@ def test_a_surface_keeps_its_skin_when_a_new_setting_brings_it_up_to_date():
     figure.adjust({"view.clearance": 0.1})
     figure.check()
     assert (figure.is_outdated, len(parts(figure))) == (False, len(before))
+
+
+def test_a_timed_and_captioned_klein_bottle_opens_whole():
+    scene = open_scene(Path(__file__).with_name("trees-4.blend"))
+    figure = Figure(bpy.data.objects["Life 2D"])
+    figure.check()
+    shown = [scene.frame_set(frame) or figure.generation for frame in (1, 33, 49)]
+    assert (shown, len(parts(figure)) > 2) == ([0, 8, 4], True)
+    kept = {key: figure.recipe[key] for key in ("world.edges", "view.stagger", "view.caption_text", "print.size")}
+    assert list(kept.values()) == ["klein-bottle", 2, "{alive} alive", 60]
+    assert (
+        api.simulate(figure.recipe).census(8) == api.blender.life_of(figure.object).census(8) == (8, 120, 14, 137, 95)
+    )
