@@ -130,6 +130,20 @@ def click_cells():
     assert get_picked_cells() == [cell], (get_picked_cells(), cell, pixel)
 
 
+def click_a_cell_while_it_runs():
+    yield from press_button("clear_highlight")
+    get_figure().inputs["view.turn"] = False
+    get_figure().set_speed(0.01)
+    get_figure().show(8)
+    yield from press_button("run")
+    yield from wait_until(lambda: window.screen.is_animation_playing)
+    cell, pixel = list_nearest_cells()[0]
+    yield from tap_key("LEFTMOUSE", pixel)
+    yield from wait_until(is_idle)
+    assert (get_picked_cells(), get_figure().present) == ([cell], 8)
+    get_figure().set_speed(6)
+
+
 def cancel_long_work():
     before = get_figure().stored_recipe
     get_figure().object.stratalife.run_generations = 20_000
@@ -326,6 +340,7 @@ def run_steps():
         run_past_the_end,
         run_past_the_memory_budget,
         click_cells,
+        click_a_cell_while_it_runs,
         cancel_long_work,
         draw_every_panel,
         draw_on_a_plane,
