@@ -65,6 +65,7 @@ def write(owner, path, value):
         ("render.engine", "BLENDER_WORKBENCH", "samples"),
     ],
 )
+@pytest.mark.thorough
 def test_one_choice_in_the_startup_scene_takes_one_part(path, value, part):
     bpy.ops.wm.read_homefile(use_factory_startup=True)
     assert find_free_parts(bpy.context.scene) == set(PARTS)
@@ -93,6 +94,7 @@ def test_with_no_camera_only_a_camera_is_added_to_a_furnished_scene(scene, make)
 
 
 @pytest.mark.parametrize("part", PARTS)
+@pytest.mark.thorough
 def test_each_part_is_staged_alone_and_put_back(scene, make, part):
     furnish(scene)
     list_changed = watch(scene)
@@ -104,6 +106,7 @@ def test_each_part_is_staged_alone_and_put_back(scene, make, part):
     assert (list_changed(), len(scene.objects), is_staged(scene)) == (set(), 4, False)
 
 
+@pytest.mark.thorough
 def test_the_startup_scene_is_put_back():
     bpy.ops.wm.read_homefile(use_factory_startup=True)
     scene = bpy.context.scene
@@ -167,6 +170,7 @@ def test_the_staged_camera_can_be_deleted(scene, figure):
 
 
 @pytest.mark.parametrize(("path", "value"), [("location", (1, -9, 0)), ("data.lens", 35), ("data.shift_x", 0.25)])
+@pytest.mark.thorough
 def test_a_staged_camera_that_the_user_has_changed_stays(scene, figure, path, value):
     ops.stage_scene()
     camera = scene.camera
@@ -256,6 +260,7 @@ def test_the_api_stages_named_parts_and_refuses_bad_numbers(scene, figure):
         blender.start_from_text(figure.recipe, "A", threshold=float("nan"))
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("name", ["trees-1", "trees-2"])
 def test_a_stage_of_the_release_is_still_ours(name):
     bpy.ops.wm.open_mainfile(filepath=str(ROOT / "tests" / "stored" / f"{name}.blend"))
@@ -288,12 +293,11 @@ def test_without_cycles_a_scene_is_drafted_staged_and_put_back(scene, figure):
         addon_utils.enable("cycles", default_set=True)
 
 
+@pytest.mark.thorough
 def test_an_aces_configuration_gets_its_plain_view(template):
     script = """
 import os, sys, bpy
 from stratalife import ui
-
-pytestmark = pytest.mark.thorough
 ui.register()
 bpy.ops.wm.read_homefile(filepath=sys.argv[1])
 bpy.ops.stratalife.new_plane()
