@@ -111,7 +111,7 @@ def test_too_large_an_export_is_refused_with_what_to_lower(capsys):
     "flags",
     [
         ["life-3d", "--size", "10"],
-        ["torus"],
+        ["torus", "--size", "24x12"],
         ["tower"],
         ["--size", "7", "--spontaneous", "0.02"],
     ],
