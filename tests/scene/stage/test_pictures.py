@@ -86,3 +86,12 @@ def test_ctrl_c_during_a_scripts_render_is_raised_and_writes_nothing(make, scene
         assert (list(tmp_path.iterdir()), signal.getsignal(signal.SIGINT)) == ([], signal.default_int_handler)
     finally:
         signal.signal(signal.SIGINT, before)
+
+
+@pytest.mark.thorough
+def test_the_shells_rims_still_show_very_late_in_a_run(make, scene, tmp_path):
+    figure = make(start_density=0, run_spontaneous=0, run_generations=30_000, run_keep=100)
+    set_up_stage(scene, [figure])
+    with_rims = picture(scene, tmp_path / "with.png", size=64, samples=4)
+    figure.inputs["look.shells"] = 0
+    assert (with_rims - picture(scene, tmp_path / "without.png", size=64, samples=4)).max() > 0.1

@@ -45,7 +45,8 @@ def clamp(x: Value, low: Value = 0.0, high: Value = 1.0) -> Socket:
 
 def smoothstep(low: Value, high: Value, x: Value, start: Value = 0.0, end: Value = 1.0) -> Socket:
     """Return a value that eases from `start` to `end` as x goes from `low` to `high`."""
-    return node("ShaderNodeMapRange", x, low, high, start, end, interpolation_type="SMOOTHSTEP")
+    # It stays in range by itself, and Cycles would pay for the clamp with another node.
+    return node("ShaderNodeMapRange", x, low, high, start, end, interpolation_type="SMOOTHSTEP", clamp=False)
 
 
 def mix(a: Value, b: Value, amount: Value) -> Socket:
@@ -72,10 +73,11 @@ def normalize(a: Value) -> Socket:
     return vector_math("NORMALIZE", a)
 
 
-def mix_stops(stops: list[Value], amount: Socket) -> Socket:
-    """Return a value that runs evenly through the stops as `amount` goes from 0 to 1."""
-    steps = amount * (len(stops) - 1)
-    value = mix(stops[0], stops[1], steps)
-    for index, stop in enumerate(stops[2:], start=1):
-        value = mix(value, stop, steps - index)
+def mix_stops(stops: list[Value], x: Socket, low: float = 0, high: float = 1) -> Socket:
+    """Return a value that runs evenly through the stops as x goes from `low` to `high`."""
+    step = (high - low) / (len(stops) - 1)
+    amounts = [multiply_add(x, 1 / step, -low / step - index) for index in range(len(stops) - 1)]
+    value = mix(stops[0], stops[1], amounts[0])
+    for stop, amount in zip(stops[2:], amounts[1:], strict=True):
+        value = mix(value, stop, amount)
     return value

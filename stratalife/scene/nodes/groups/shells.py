@@ -15,20 +15,20 @@ class Shells:
     """Where each generation's shell lies.
 
     Late in a run a radius depends only on a shell's age, and single precision could not tell the shells apart. So they
-    are worked out for an earlier present, by a multiple of `step`.
+    are worked out for an earlier present, by a `shift` that is a multiple of `step`.
     """
 
     def __init__(self, present: Socket, horizon: Socket, gradient: Socket, step: Value = 1) -> None:
-        self._shift = maximum(floor((present - maximum(horizon * 100, 20_000)) / step), 0) * step
-        self.present = present - self._shift
+        self.shift = maximum(floor((present - maximum(horizon * 100, 20_000)) / step), 0) * step
+        self.present = present - self.shift
         self.steepness = gradient * maximum((self.present + 1) / horizon, 1)
 
     def compute_radius(self, generation: Socket) -> Socket:
-        return shell_radius(maximum(generation - self._shift, -1), self.present, self.steepness)
+        return shell_radius(maximum(generation - self.shift, -1), self.present, self.steepness)
 
     def find_generation(self, radius: Socket) -> Socket:
-        return (self.present + 1) * radius ** (1 / self.steepness) - 1 + self._shift
+        return (self.present + 1) * radius ** (1 / self.steepness) - 1 + self.shift
 
     def find_smallest(self, min_radius: Socket) -> Socket:
         """Return the generation before which shells are too small to draw."""
-        return minimum(self.find_generation(min_radius) - 1, self.present - 2 + self._shift)
+        return minimum(self.find_generation(min_radius) - 1, self.present - 2 + self.shift)

@@ -16,7 +16,7 @@ from ..builder.geometry import (
 from ..builder.groups import Material, group, in_own_group
 from ..builder.maths import clamp, exp, maximum, mix, vector
 from ..builder.sockets import Socket, Value, math, node
-from ..formulas.spectrum import COLORS, ancestry_spectrum, deepened, dimmed_color, spectrum, washed
+from ..formulas.spectrum import COLORS, ancestry_spectrum, brightest_channel, deepened, dimmed_color, spectrum, washed
 from ..materials.palette import SCENERY_COLORS
 from ..materials.parts import PartMaterials
 from .inputs import TreeInputs
@@ -67,6 +67,7 @@ class Style:
             "highlighted": self.highlighted,
             "reflectance": vector(self._inputs["look.metal"], self._inputs["look.roughness"], 0),
             "skin_color": self.skin_color,
+            "skin_hue": self.skin_color / brightest_channel(self.skin_color),
             "line_color": self.line_color,
             "paper": self.background,
             "strength": self._inputs["look.strength"],
@@ -77,9 +78,11 @@ class Style:
         inputs = self._inputs
         color = mix(mix(self.line_color, self.cell_color, 0.2), self.spectrum_colors["color_3"], 0.12)
         body = inputs["look.body"] * inputs["view.skin"]
-        return store_attributes(mesh, body=body * amount, lamp=color * (inputs["look.light"] * _LAMP_STRENGTH * amount))
+        return store_attributes(
+            mesh, "FACE", body=body * amount, lamp=color * (inputs["look.light"] * _LAMP_STRENGTH * amount)
+        )
 
-    def compute_scenery_colors(self, deepest: float, nearest: float) -> dict[str, Value]:
+    def compute_scenery_colors(self, deepest: float, nearest: float) -> dict[str, Socket]:
         """Return the attributes for `scenery_color`: the spectrum from one depth to another, dimmed by a highlight."""
         step = (nearest - deepest) / (len(SCENERY_COLORS) - 1)
         dimmed = dimmed_color(self.line_color, 0.75)

@@ -1,13 +1,12 @@
 """How the glow finish gives off light: to the viewer, over what lies behind it, and onto its surroundings."""
 
 from ..builder.groups import Float, Vector, group
-from ..builder.maths import length, maximum, mix, multiply_add
+from ..builder.maths import length, maximum, multiply_add
 from ..builder.shader import (
     add_light,
     choose_shader,
     emit,
     geometry_attribute,
-    geometry_output,
     instance_attribute,
     is_camera_ray,
     light_path,
@@ -59,13 +58,10 @@ def light_on_body(color: Vector, body: Float) -> Socket:
 
 
 @group
-def light_around_body(color: Vector, body: Float) -> Socket:
-    """Light On Body on a back face. On a front face the body behind gives the light alpha, so it dims no links."""
+def light_before_body(color: Vector, body: Float) -> Socket:
+    """Soft Light on a front face. The body behind gives the light alpha, so it dims no links."""
     light = color * _get_strength()
-    is_back = geometry_output("Backfacing")
-    clear = compute_transmission(light)
-    transmission = mix(maximum(maximum(clear, body), _MIN_FRONT_TRANSMISSION), clear * (1 - body), is_back)
-    return add_light(multiply_add(paper_color(), body * is_back, light), transmission)
+    return add_light(light, maximum(maximum(compute_transmission(light), body), _MIN_FRONT_TRANSMISSION))
 
 
 def stand_in_for_figure(shader: Socket) -> Socket:

@@ -2,11 +2,9 @@
 
 from typing import Any
 
-from ..builder.groups import group
 from ..builder.maths import mix, mix_stops
 from ..builder.shader import geometry_attribute, instance_attribute
 from ..builder.sockets import Socket
-from ..formulas.spectrum import brightest_channel
 
 # The properties of each kind of material. The pass index tells them apart in the compositor. The colours are for Solid
 # shading, and are bright to make up for its dim studio light.
@@ -38,17 +36,11 @@ def highlighted() -> Socket:
     return instance_attribute("highlighted")
 
 
-@group
-def skin_hue() -> Socket:
-    """The skin's colour at full brightness."""
-    return skin_color() / brightest_channel(skin_color())
-
-
 def shadow_tint(paleness: float) -> Socket:
     """Return the skin's hue mixed with white, for shadows. Untinted, dim cyan looks green and dim yellow brown."""
-    return mix(skin_hue(), 1, paleness)
+    return mix(instance_attribute("skin_hue", "Vector"), 1, paleness)
 
 
-def scenery_color(amount: Socket) -> Socket:
-    """Return a colour from 0 to 1 along those that `Style.compute_scenery_colors` gave the geometry."""
-    return mix_stops([geometry_attribute(name, "Vector") for name in SCENERY_COLORS], amount)
+def scenery_color(x: Socket, low: float = 0, high: float = 1) -> Socket:
+    """Return the colours that `Style.compute_scenery_colors` gave the geometry, as x goes from `low` to `high`."""
+    return mix_stops([geometry_attribute(name, "Vector") for name in SCENERY_COLORS], x, low, high)

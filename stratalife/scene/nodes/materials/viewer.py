@@ -14,17 +14,19 @@ def key_light(seen: Vector) -> Socket:
 
 @group
 def seen_from_viewer(direction: Vector) -> dict[str, Socket]:
-    """A direction in world space, as its parts to the right, up and toward the viewer, and the light on it."""
-    unit = normalize(direction)
-    right, up, _ = convert_space(unit, "WORLD", "CAMERA").xyz()
-    facing = dot(unit, geometry_output("Incoming"))
+    """A direction in world space, as its parts to the right, up and toward the viewer, and the light on it.
+
+    The light needs a direction of length 1.
+    """
+    right, up, _ = convert_space(direction, "WORLD", "CAMERA").xyz()
+    facing = dot(direction, geometry_output("Incoming"))
     seen = vector(right, up, facing)
     return {"Seen": seen, "Facing": facing, "Key": key_light(seen)}
 
 
 def seen_in_object_space(direction: Socket | tuple[float, ...]) -> Socket:
-    """Return `seen_from_viewer` for a direction in the shaded object's own space."""
-    return seen_from_viewer(convert_space(direction, "OBJECT", "WORLD"))
+    """Return `seen_from_viewer` for a direction of any length in the shaded object's own space."""
+    return seen_from_viewer(normalize(convert_space(direction, "OBJECT", "WORLD")))
 
 
 def outline_shading() -> Socket:
@@ -47,8 +49,12 @@ def viewer_position() -> Socket:
     return convert_space((0, 0, 0), "CAMERA", "OBJECT", "POINT")
 
 
+def front_miss_distance() -> Socket:
+    """Return how far the line of sight passes from the centre, if the centre is ahead of the viewer."""
+    return length(cross(local_position(), toward_viewer()))
+
+
 @group
 def miss_distance() -> Socket:
     """How far the line of sight passes from the centre. One that leads away from it is nearest at the viewer."""
-    toward = toward_viewer()
-    return length(vector(length(cross(local_position(), toward)), minimum(dot(viewer_position(), toward), 0), 0))
+    return length(vector(front_miss_distance(), minimum(nearness(viewer_position()), 0), 0))

@@ -86,7 +86,7 @@ class PlaneTree(StackedTree):
         halo = self.inputs["view.halo"]
         has_skin = self.inputs["view.skin"]
         skin = store_attributes(
-            style.store_body(grid), board=vector(x, y, self.cell_width), whole=self.is_flat * 1, halo=halo
+            style.store_body(grid), "FACE", board=vector(x, y, self.cell_width), whole=self.is_flat * 1, halo=halo
         )
 
         box_half = half + vector(0, 0, self.height / 2)
@@ -95,6 +95,7 @@ class PlaneTree(StackedTree):
         )
         walls = store_attributes(
             style.store_body(walls),
+            "FACE",
             halo=halo,
             half=box_half,
             shells=vector(self.present, self.span, self.compute_rim_step(8)),

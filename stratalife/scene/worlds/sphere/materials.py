@@ -32,7 +32,7 @@ from ...nodes.materials.glow import read_cell_light, solid_shade
 from ...nodes.materials.ink import ink_dimmed_links, shade_ink, wash_on_paper
 from ...nodes.materials.light import (
     get_body,
-    light_around_body,
+    light_before_body,
     light_on_body,
     pure_light,
     shine,
@@ -50,25 +50,26 @@ from ...nodes.materials.palette import (
     line_color,
     paper_color,
     scenery_color,
+    shadow_tint,
     skin_color,
 )
 from ...nodes.materials.parts import PartMaterials
 from ...nodes.materials.viewer import (
+    front_miss_distance,
     miss_distance,
     outline_shading,
+    seen_from_viewer,
     seen_in_object_space,
     toward_viewer,
     viewer_position,
 )
 from .shader_groups import (
     clearness,
-    has_skin,
     hollow_tile,
     is_cut_open,
     is_visible_side,
     shell_rim,
     skin_cell,
-    skin_cover,
     solid_cell_opacity,
 )
 
@@ -80,8 +81,8 @@ _LINE_START = 0.972
 
 @group
 def rim_light(facing: Float, key: Float) -> Socket:
-    """The globe's bright edge."""
-    return line_color() * (key * (0.8 * (1 - facing) ** 4 + smoothstep(0.03, 0.09, facing, 0.5, 0)))
+    """The brightness of the globe's edge, which has the line colour."""
+    return key * multiply_add((1 - facing) ** 4, 0.8, smoothstep(0.03, 0.09, facing, 0.5, 0))
 
 
 @group
@@ -91,7 +92,7 @@ def haze() -> Socket:
     return (
         mix(
             (1, 1, 1),
-            instance_attribute("shadow", "Vector"),
+            shadow_tint(0.31),
             (1 - clear) * smoothstep(0.6, 0.9, length(local_position())),
         )
         * clear
@@ -149,27 +150,24 @@ def _compute_lattice_opacity(cover: Socket, facing: Socket, at_outline: float, f
 @group
 def inner_glow(miss: Float) -> Socket:
     """The shells' rims and the core, on a line of sight that passes this far from the centre."""
-    rims = scenery_color(multiply_add(miss, 1 / 0.7, -0.15 / 0.7)) * (shell_rim(miss) * 0.27)
+    rims = scenery_color(miss, 0.15, 0.85) * shell_rim(miss)
     core = multiply_add(geometry_attribute("core", "Vector"), exp(miss / -0.14), rims)
     return multiply_add(geometry_attribute("spark", "Vector"), exp(miss / -0.022), core)
 
 
 @group
 def globe_paint() -> dict[str, Socket]:
-    """The empty tiles, the grid's lines where the window is open, and the bright edge. The inside has none of them."""
-    is_front = 1 - geometry_output("Backfacing")
-    is_skin = has_skin() * is_front
+    """On the globe's outside: the empty tiles, the grid's lines where the window is open, and the bright edge."""
     cell = skin_cell()
-    cover = skin_cover(cell["Centre"])
-    size = _TILE_SIZE * cover * is_skin
-    view = seen_in_object_space(local_position())
+    size = cell["Cover"] * _TILE_SIZE
+    view = seen_from_viewer(geometry_output("Normal"))
     key = view["Key"]
-    edge = rim_light(view["Facing"], key) * is_front
-    lattice = (cell["Square"] > _LINE_START) * is_skin * _compute_lattice_opacity(cover, view["Facing"], 0.54, 0.05)
+    edge = rim_light(view["Facing"], key)
+    lattice = _compute_lattice_opacity(cell["Cover"], view["Facing"], 0.54, 0.05)
     return {
         "On Tile": cell["Tile"] < size,
-        "Tile": multiply_add(edge, 1.5, _compute_empty_tile_color(cell["Tile"] / size, key * key)),
-        "Line": key * lattice,
+        "Tile": multiply_add(line_color(), edge * 1.5, _compute_empty_tile_color(cell["Tile"] / size, key * key)),
+        "Line": (cell["Square"] > _LINE_START) * lattice * key,
         "Edge": edge,
     }
 
@@ -177,10 +175,11 @@ def globe_paint() -> dict[str, Socket]:
 def _build_cycles_globe() -> Socket:
     """Return a shader that adds the glow where a ray first meets the globe, so that the far side is cheap."""
     paint = globe_paint()
-    light = multiply_add(line_color(), paint["Line"], paint["Edge"] + inner_glow(miss_distance()))
-    near = choose_shader(paint["On Tile"], light_around_body(light, get_body()), shine(paint["Tile"]))
-    is_far_side = geometry_output("Backfacing") * (length(viewer_position()) > 1)
-    return choose_shader(is_far_side, near, emit(paper_color(), get_body()))
+    light = multiply_add(line_color(), paint["Line"] + paint["Edge"], inner_glow(front_miss_distance()))
+    outside = choose_shader(paint["On Tile"], light_before_body(light, get_body()), shine(paint["Tile"]))
+    is_back = geometry_output("Backfacing")
+    first_met = choose_shader(is_back, outside, light_on_body(inner_glow(miss_distance()), get_body()))
+    return choose_shader(is_back * (length(viewer_position()) > 1), first_met, emit(paper_color(), get_body()))
 
 
 def _build_eevee_globe() -> Socket:
@@ -188,7 +187,7 @@ def _build_eevee_globe() -> Socket:
     paint = globe_paint()
     near = choose_shader(paint["On Tile"], shine(line_color(), paint["Line"]), shine(paint["Tile"]))
     view = seen_in_object_space(local_position())
-    light = inner_glow(miss_distance()) + rim_light(absolute(view["Facing"]), view["Key"])
+    light = multiply_add(line_color(), rim_light(absolute(view["Facing"]), view["Key"]), inner_glow(miss_distance()))
     return choose_shader(geometry_output("Backfacing"), near, light_on_body(light, get_body()))
 
 
@@ -210,7 +209,8 @@ def cut_skin() -> Socket:
     inside = geometry_output("Backfacing")
     view = seen_in_object_space(local_position())
     tile = _compute_empty_tile_color(distance, mix(view["Key"] ** 2, 0.3, inside))
-    return shine(tile + rim_light(absolute(view["Facing"]), view["Key"]), (distance < 1) * (1 - 0.6 * inside))
+    color = multiply_add(line_color(), rim_light(absolute(view["Facing"]), view["Key"]), tile)
+    return shine(color, (distance < 1) * (1 - 0.6 * inside))
 
 
 @group
@@ -260,13 +260,13 @@ def _compute_ink_tile_color(facing: Socket) -> Socket:
 def ink_globe() -> Socket:
     """Empty tiles, the grid and an outline on the near side, and the shells' rims on the far side."""
     cell = skin_cell()
-    cover = skin_cover(cell["Centre"])
+    cover = cell["Cover"]
     facing = dot(normalize(local_position()), toward_viewer())
     on_tile = cell["Tile"] < _TILE_SIZE * cover
     on_line = cell["Square"] > _LINE_START
     lattice = emit(line_color(), _compute_lattice_opacity(cover, facing, 0.3, 0.04))
     skin = choose_shader(on_tile, lattice, emit(_compute_ink_tile_color(facing)))
-    near = choose_shader(facing < 0.075, show_only_where((on_tile + on_line) * has_skin(), skin), emit(line_color()))
+    near = choose_shader(facing < 0.075, show_only_where(on_tile + on_line, skin), emit(line_color()))
     far = emit(mix(line_color(), skin_color(), 0.3), shell_rim(miss_distance()) * 0.3)
     return choose_shader(geometry_output("Backfacing"), near, far)
 
@@ -286,13 +286,11 @@ def glazed_skin() -> Socket:
     """
     cell = skin_cell()
     inside = geometry_output("Backfacing")
-    cover = maximum(maximum(skin_cover(cell["Centre"]), is_cut_open()), inside)
+    cover = maximum(maximum(cell["Cover"], is_cut_open()), inside)
     is_covered = maximum(cell["Tile"] < 0.94 * cover, cover > 0.97)
     is_lower_half = convert_space(local_position(), "OBJECT", "WORLD").xyz()[2] < 0
     glaze = glazed_tile_shader(cell["Tile"] / (0.94 * cover) * mix(1, 0.8, inside))
-    return show_only_where(
-        maximum(is_lower_half, is_camera_ray()), show_only_where(maximum(is_covered, 1 - is_camera_ray()), glaze)
-    )
+    return show_only_where(mix(is_lower_half, is_covered, is_camera_ray()), glaze)
 
 
 SPHERE_LINKS = PartMaterials(links, ink_links, wire)

@@ -5,26 +5,27 @@ import math
 from ...nodes.builder.groups import Float, Vector, group
 from ...nodes.builder.maths import (
     absolute,
-    ceil,
     clamp,
     dot,
-    floor,
-    fraction,
     length,
     maximum,
     mix,
     multiply_add,
     smoothstep,
     sqrt,
-    tan,
-    vector,
 )
-from ...nodes.builder.shader import geometry_attribute, geometry_output, instance_attribute, local_position
+from ...nodes.builder.shader import (
+    convert_space,
+    geometry_attribute,
+    geometry_output,
+    instance_attribute,
+    local_position,
+)
 from ...nodes.builder.sockets import Socket
 from ...nodes.builder.sockets import math as scalar_math
 from ...nodes.formulas.window import window_cover
 from ...nodes.materials.palette import highlighted
-from ...nodes.materials.viewer import seen_in_object_space, toward_viewer, viewer_position
+from ...nodes.materials.viewer import seen_from_viewer, seen_in_object_space, toward_viewer, viewer_position
 
 
 def is_cut_open() -> Socket:
@@ -44,7 +45,9 @@ def solid_cell_opacity(outward: Socket) -> Socket:
 @group
 def skin_cover(direction: Vector) -> Socket:
     """From 0 where the window has opened the skin, to 1 where it is whole."""
-    return window_cover(seen_in_object_space(direction)["Seen"], instance_attribute("window", "Vector"))
+    return window_cover(
+        seen_from_viewer(convert_space(direction, "OBJECT", "WORLD"))["Seen"], instance_attribute("window", "Vector")
+    )
 
 
 @group
@@ -82,40 +85,25 @@ def hollow_tile() -> Socket:
 
 @group
 def skin_cell() -> dict[str, Socket]:
-    """The cell under this point: the direction of its centre, and how far out in it the point is.
-
-    That distance is given both as on a rounded tile and as on a square. Nearly every ray that meets the globe comes
-    here, so it works on all three axes at once, in as few nodes as it can.
-    """
-    cells_along, cell_angle, _ = geometry_attribute("grid", "Vector").xyz()
-    reach = absolute(local_position())
-    x, y, z = reach.xyz()
-    longest = maximum(maximum(x, y), z)
-    angles = vector(*(scalar_math("ARCTANGENT", part) for part in (local_position() / longest).xyz()))
-    face_axes = ceil(longest - reach)
-    offset = (fraction(multiply_add(angles, 1 / cell_angle, cells_along / 2)) - 0.5) * face_axes
-    distances = absolute(offset + offset)
+    """How far out in its cell this point is, as on a rounded tile and as on a square, and the cell's cover."""
+    distances = absolute(geometry_attribute("corner", "Vector"))
     squares = distances * distances
-    u, v, w = distances.xyz()
+    x, y, z = distances.xyz()
     return {
-        "Centre": tan(angles - offset * cell_angle),
         "Tile": dot(squares * squares, distances) ** 0.2,
-        "Square": maximum(maximum(u, v), w),
+        "Square": maximum(maximum(x, y), z),
+        "Cover": skin_cover(geometry_attribute("centre", "Vector")),
     }
-
-
-def has_skin() -> Socket:
-    return geometry_attribute("grid", "Vector").xyz()[2]
 
 
 @group
 def shell_rim(miss: Float) -> Socket:
     """How strongly the next shell outward shows, to a line of sight that passes this far from the centre."""
-    present, steepness, step = geometry_attribute("shells", "Vector").xyz()
+    count, steepness, step = geometry_attribute("shells", "Vector").xyz()
     strength, oldest, _ = geometry_attribute("rims", "Vector").xyz()
-    grazed_generation = (present + 1) * miss ** (1 / steepness) - 1
-    generation = multiply_add(floor(grazed_generation / step), step, step)
-    radius = ((generation + 1) / (present + 1)) ** steepness
+    grazed_generation = multiply_add(miss ** (1 / steepness), count, -1)
+    generation = scalar_math("SNAP", grazed_generation, step) + step
+    radius = ((generation + 1) / count) ** steepness
     ratio = miss / radius
     graze = (1 - sqrt(1 - ratio * ratio)) ** 3
-    return graze * smoothstep(0.85, 1, radius, clamp(generation - oldest) * strength, 0)
+    return smoothstep(0.85, 1, radius, graze * clamp(generation - oldest) * strength, 0)

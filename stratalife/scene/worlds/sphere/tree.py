@@ -6,7 +6,6 @@ from ....recipe.worlds.sphere import HORIZON_PER_CELL, SphereType
 from ...figure.inputs import FIRST_GENERATION, SIDES
 from ...nodes.builder.geometry import (
     attribute,
-    delete,
     is_viewport,
     join,
     position,
@@ -18,7 +17,7 @@ from ...nodes.builder.geometry import (
     switch,
     transform,
 )
-from ...nodes.builder.groups import Bool, Float, Geometry, Vector, group
+from ...nodes.builder.groups import Bool, Float, Vector, group
 from ...nodes.builder.maths import (
     absolute,
     cross,
@@ -33,7 +32,7 @@ from ...nodes.builder.maths import (
     vector,
 )
 from ...nodes.builder.sockets import FloatOrSocket, Socket, Value, node
-from ...nodes.formulas.spectrum import brightest_channel, deepened
+from ...nodes.formulas.spectrum import deepened
 from ...nodes.formulas.window import window_aim, window_cover
 from ...nodes.groups.cells import loose_tiles, tile
 from ...nodes.groups.halo import camera_axes, facing_camera, rings
@@ -42,6 +41,7 @@ from ...nodes.groups.shells import Shells
 from ...nodes.materials.viewer import key_light
 from ..stacked_tree import StackedTree
 from .formulas import cube_angles, dominant_axis, inflate
+from .groups import cell_ball, far_half, without_tiles
 from .materials import (
     BUBBLE,
     CLOSE_HALO,
@@ -115,7 +115,6 @@ class SphereTree(StackedTree):
             "window": self.window,
             "cut": self.cut,
             "haze": vector(maximum(sparse, 0.7 * self.inputs["view.cut"]), 0.85 - sparse, 0),
-            "shadow": mix(self.style.skin_color / brightest_channel(self.style.skin_color), 1, 0.31),
         }
 
     def build_tile(self, dome: Value = 0) -> Socket:
@@ -129,21 +128,21 @@ class SphereTree(StackedTree):
         is_cut = inputs["view.cut"]
         has_skin = inputs["view.skin"]
         ball = shade_smooth(node("GeometryNodeMeshUVSphere", 96, 48, 1.0))
+        skin = cell_ball(inputs[_SIZE])
 
         # A cut shows the far side's living tiles from within, so the body moves out behind them.
-        globe = store_attributes(
-            style.store_body(transform(ball, Scale=switch(is_cut, SKIN_RADIUS, self.present_depth + 0.004))),
-            grid=vector(inputs[_SIZE], self.cell_width, has_skin > is_cut),
+        globe = transform(
+            switch(has_skin > is_cut, without_tiles(ball), skin),
+            Scale=switch(is_cut, SKIN_RADIUS, self.present_depth + 0.004),
         )
         # A camera that enters the globe has no near side before it, so a bubble around it takes over the glow.
         distance = camera_axes(self.turn)["Distance"]
         handed_over = smoothstep(1.2, 1.6, distance, 1, 0) * ((distance > 1e-6) > is_viewport()) * style.glowing
-        globe = self._store_inner_glow(globe, 1 - handed_over)
+        globe = self._store_inner_glow(style.store_body(globe), 1 - handed_over)
         bubble = facing_camera(transform(ball, Translation=vector(0, 0, distance), Scale=distance / 2), self.turn)
         bubble = self._store_inner_glow(bubble, handed_over)
         is_empty = inputs.is_set_to("look.finish", "lit") > (has_skin > is_cut)
-        half = transform(far_half(ball, self.cut), Scale=SKIN_RADIUS)
-        half = store_attributes(half, grid=vector(inputs[_SIZE], self.cell_width, 1))
+        half = transform(far_half(skin, self.cut), Scale=SKIN_RADIUS)
 
         halo = inputs["view.halo"]
         close_halo = store_attributes(transform(ball, Scale=1 + CLOSE_HALO_HEIGHT), halo=halo)
@@ -162,12 +161,13 @@ class SphereTree(StackedTree):
             "core": deepened(style.spectrum_colors["color_3"], 1.4) * mix(0.5, 0.2, style.highlighted),
             "spark": style.spectrum_colors["color_1"]
             * (smoothstep(0, 2, self.present, 0, 1.2) * (1 - style.highlighted)),
-            **style.compute_scenery_colors(0.17, 0.88),
+            **{name: color * 0.27 for name, color in style.compute_scenery_colors(0.17, 0.88).items()},
         }
         return store_attributes(
             mesh,
-            shells=vector(self.shells.present, self.shells.steepness, self.compute_rim_step(9)),
-            rims=vector(self.inputs["look.shells"], self.oldest, 0),
+            "FACE",
+            shells=vector(self.shells.present + 1, self.shells.steepness, self.compute_rim_step(9)),
+            rims=vector(self.inputs["look.shells"], self.oldest - self.shells.shift, 0),
             **{name: amount * color for name, color in colors.items()},
         )
 
@@ -204,13 +204,6 @@ def sphere_cell_axes(size: Float) -> dict[str, Socket]:
     edges = [(inflate(angles + step) - inflate(angles - step)) * 0.5 for step in (across, cross(face, across))]
     radius = length(position())
     return {"Across": edges[0] * radius, "Up": edges[1] * radius, "Out": position() * (math.pi / 4 / size)}
-
-
-@group
-def far_half(globe: Geometry, cut: Vector) -> Socket:
-    """The hemisphere that a cut leaves, with a clean edge."""
-    bowl = delete(globe, position().xyz()[2] > 1e-4)
-    return transform(bowl, Rotation=node("FunctionNodeAlignRotationToVector", Vector=cut))
 
 
 @group

@@ -183,6 +183,7 @@ class VolumeTree(FigureTree):
         radius = minimum(self.depth["Spread"] * self.cell_width * 0.9, minimum(minimum(x, y), z))
         ball = store_attributes(
             style.store_body(shade_smooth(node("GeometryNodeMeshUVSphere", 32, 16, radius)), self.mass),
+            "FACE",
             core=deepened(style.spectrum_colors["color_3"], 1.4) * (self.core * mix(0.9, 0.1, style.highlighted)),
             halo=self.inputs["view.halo"],
         )
