@@ -42,8 +42,7 @@ def test_a_still_leaves_the_scene_as_it_was(scene, tmp_path, file_format, name):
     render_still(scene, tmp_path / name)
     with pytest.raises(StratalifeError):
         render_still(scene, tmp_path / "nowhere" / name)
-    # In Blender 5.2, an attribute's storage type differs from one reading to the next.
-    assert [path for path in list_changes(before, take_snapshot(scene, theirs)) if "storage_type" not in path] == []
+    assert list_changes(before, take_snapshot(scene, theirs)) == set()
     assert (list_data(), list(bpy.data.scenes)) == (theirs, [scene])
     starts = {"a.png": b"\x89P", "a.jpg": b"\xff\xd8", "a.exr": b"v/"}
     assert (tmp_path / name).read_bytes().startswith(starts[name])

@@ -62,6 +62,15 @@ def test_its_entry_agrees_with_its_engine_class(figure):
 
 
 @pytest.mark.thorough
+@pytest.mark.skipif(bpy.app.version < (4, 3), reason="Blender lists a modifier's warnings from 4.3")
+def test_its_modifier_shows_no_warnings(figure):
+    for generation in (0, 1, 8):
+        figure.show(generation)
+        bpy.context.view_layer.update()
+        assert [warning.message for modifier in figure.object.modifiers for warning in modifier.node_warnings] == []
+
+
+@pytest.mark.thorough
 def test_it_runs_on_as_the_engine_does(figure):
     ops.step()
     assert figure.census() == api.simulate(figure.recipe).census(9)

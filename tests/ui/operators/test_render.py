@@ -40,9 +40,8 @@ def test_a_still_with_no_camera_changes_nothing_and_passes_its_warnings_on(scene
         ops.render_still(filepath=str(tmp_path / "still.png"))
     finally:
         preferences.property_unset("compute_device_type")
-    # In Blender 5.2, an attribute's storage type differs from one reading to the next.
-    changes = [path for path in list_changes(before[0], take_snapshot(scene, theirs)) if "storage_type" not in path]
-    assert (changes, set(bpy.data.objects)) == ([], before[1])
+    changes = list_changes(before[0], take_snapshot(scene, theirs))
+    assert (changes, set(bpy.data.objects)) == (set(), before[1])
     (warning,) = SESSION.render.warnings
     assert ((tmp_path / "still.png").exists(), "the processor renders" in warning) == (True, True)
 

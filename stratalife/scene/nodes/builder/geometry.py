@@ -40,9 +40,19 @@ def store_attributes(geometry: Socket, domain: str = "POINT", /, **values: Value
 
 
 def remove_attributes(geometry: Socket, *names: str) -> Socket:
+    """Remove those of the attributes that the geometry has.
+
+    The modifier shows a warning for each one that is missing, so each is stored first, and empty geometry is passed by.
+    """
+    result = geometry
     for name in names:
-        geometry = node("GeometryNodeRemoveAttribute", geometry, Name=name)
-    return geometry
+        result = node("GeometryNodeStoreNamedAttribute", result, Name=name, data_type="BOOLEAN")
+        result = node("GeometryNodeRemoveAttribute", result, Name=name)
+    mesh_size, curve_size, cloud_size = (
+        node("GeometryNodeAttributeDomainSize", geometry, component=component)
+        for component in ("MESH", "CURVE", "POINTCLOUD")
+    )
+    return switch(mesh_size + curve_size + cloud_size > 0, geometry, result)
 
 
 def sample_index(geometry: Socket, field: Socket, index: Value, domain: str = "POINT") -> Socket:
