@@ -332,7 +332,6 @@ def render_an_animation_with_the_sidebar_open():
 
 
 def run_steps():
-    bpy.context.preferences.view.smooth_view = 0
     yield from tap_key("ESC")
     for step in (
         new_sphere_and_undo,

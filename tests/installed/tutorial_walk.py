@@ -167,7 +167,6 @@ def render_a_film():
 
 
 def follow_the_tutorial():
-    bpy.context.preferences.view.smooth_view = 0
     window.scene.eevee.taa_samples = 4
     yield from tap_key("ESC")
     for step in (grow_a_sphere, render_a_still, trace_an_ancestry, put_life_on_a_monkey, render_a_film):

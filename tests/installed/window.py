@@ -157,4 +157,7 @@ def play_script(steps):
         sys.stdout.flush()
         os._exit(0)
 
+    bpy.context.preferences.view.smooth_view = 0
+    # Anti-aliasing draws each view eight times, which is slow without a graphics card.
+    bpy.context.preferences.system.viewport_aa = "OFF"
     bpy.app.timers.register(advance, first_interval=1, persistent=True)
