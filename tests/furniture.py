@@ -14,7 +14,6 @@ UNSTABLE = {
     *("frame_current", "frame_subframe", "frame_float", "frame_current_final", "frame_path", "execution_time"),
     *("objects", "all_objects", "collection_objects", "uv_layer_clone", "uv_layer_stencil", "tool_settings"),
     *("select", "active", "is_active", "total_vert_sel", "is_dirty", "is_runtime_data", "storage_type"),
-    "node_warnings",
 }
 
 

@@ -42,12 +42,11 @@ def store_attributes(geometry: Socket, domain: str = "POINT", /, **values: Value
 def remove_attributes(geometry: Socket, *names: str) -> Socket:
     """Remove those of the attributes that the geometry has.
 
-    The modifier shows a warning for each one that is missing, so each is stored first, and empty geometry is passed by.
+    Removing a missing attribute puts a warning on the modifier, so each is stored first, and empty geometry is skipped.
     """
     result = geometry
     for name in names:
-        result = node("GeometryNodeStoreNamedAttribute", result, Name=name, data_type="BOOLEAN")
-        result = node("GeometryNodeRemoveAttribute", result, Name=name)
+        result = node("GeometryNodeRemoveAttribute", store_attributes(result, **{name: 0}), Name=name)
     mesh_size, curve_size, cloud_size = (
         node("GeometryNodeAttributeDomainSize", geometry, component=component)
         for component in ("MESH", "CURVE", "POINTCLOUD")
