@@ -145,8 +145,11 @@ def write_page() -> None:
 
 
 if __name__ == "__main__":
+    names = [*list_built_in_files(), "looks", "table", "solids", "late", "film"]
+    if unknown := [each for each in sys.argv[1:] if each not in names]:
+        sys.exit(f"There is no picture {unknown[0]!r}. The names are: {', '.join(names)}")
     PICTURES.mkdir(exist_ok=True)
-    for each in sys.argv[1:] or [*list_built_in_files(), "looks", "table", "solids", "late", "film"]:
+    for each in sys.argv[1:] or names:
         print_message(each)
         remake(each)
     write_page()
