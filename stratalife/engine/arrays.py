@@ -38,6 +38,14 @@ def maximum_at(values: Ints, indices: Ints, candidates: Ints) -> None:
         values[indices] = candidates
 
 
+def round_off_error(values: Floats) -> Floats:
+    """Return doubles without their last digits, in which numpy's trigonometry differs between processors and calls.
+
+    A value that should be a whole number then is one, so it is rounded down to the same index on every machine.
+    """
+    return values.round(6)
+
+
 def find_indices(cells: Ints, among: Ints) -> Ints:
     """Return each cell's index in the set `among`, or NOWHERE if it is not in it."""
     if not len(among):

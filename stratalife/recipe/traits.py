@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..engine.arrays import Floats, Ints
+from ..engine.arrays import Floats, Ints, round_off_error
 from ..engine.history import History
 from ..engine.inheritance import hash_integers, inherit_by_blending, inherit_by_majority, number_records
 from ..engine.lineage import compute_ages
@@ -98,10 +98,10 @@ def _choose_founder_colors(recipe: Recipe, history: History) -> tuple[Floats, In
         return palette, (hashes >> np.uint32(8)).astype(int) % len(palette)
 
     # By position: the palette is spread round the world's centre as a colour wheel.
-    centres = history.world.centres(cells)
+    centres = history.world.centres(cells).astype(float)
     turns = np.arctan2(centres[:, 0], centres[:, get_world_type(recipe).color_wheel_axis]) / (2 * np.pi) % 1
     steps = np.arange(len(palette) * _HUES_PER_PALETTE_COLOR) / _HUES_PER_PALETTE_COLOR
     wheel = np.column_stack(
         [np.interp(steps, range(len(palette)), channel, period=len(palette)) for channel in palette.T]
     )
-    return wheel, (turns * len(wheel)).astype(int) % len(wheel)
+    return wheel, round_off_error(turns * len(wheel)).astype(int) % len(wheel)

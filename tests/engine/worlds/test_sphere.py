@@ -66,3 +66,10 @@ def test_a_glider_crosses_a_cube_edge():
     for shift in range(10):
         assert history.alive(4 * shift).tolist() == place_glider(shift)
     assert set(history.alive(36) // n**2) == {2}
+
+
+@pytest.mark.parametrize("n", [8, 12, 25])
+def test_a_point_on_the_lines_between_cells_is_in_the_later_row_and_column(n):
+    face, row, column = np.indices((6, n, n)).reshape(3, -1)
+    found = Sphere(2 * n).cells_at_points(Sphere(n).centres(np.arange(6 * n * n)))
+    assert found.tolist() == ((face * 2 * n + 2 * row + 1) * 2 * n + 2 * column + 1).tolist()

@@ -54,7 +54,8 @@ def test_a_moving_span_has_the_cells_colours_and_ages_of_the_whole_run(make_worl
     figure.check()
     assert 0 < figure.first_generation < figure.last_generation
     for name in ("position", "family", "age", "spontaneous"):
-        assert np.allclose(*(read_newest(each, name, figure.last_generation) for each in (figure, whole)), atol=1e-6)
+        values = (read_newest(each, name, figure.last_generation) for each in (figure, whole))
+        assert np.allclose(*values, atol=1e-6), name
     again = api.simulate(figure.recipe)
     assert (again.generations, again.census()) == (figure.generations, figure.census())
 
