@@ -38,10 +38,10 @@ def maximum_at(values: Ints, indices: Ints, candidates: Ints) -> None:
         values[indices] = candidates
 
 
-def round_off_error(values: Floats) -> Floats:
-    """Return doubles without their last digits, in which numpy's trigonometry differs between processors and calls.
+def remove_rounding_error(values: Floats) -> Floats:
+    """Round away the last digits of doubles, where numpy's trigonometry differs between processors and calls.
 
-    A value that should be a whole number then is one, so it is rounded down to the same index on every machine.
+    Use it before turning a value into an index, so that 2.9999999999 and 3.0000000001 both give 3.
     """
     return values.round(6)
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..engine.arrays import Floats, Ints, round_off_error
+from ..engine.arrays import Floats, Ints, remove_rounding_error
 from ..engine.history import History
 from ..engine.inheritance import hash_integers, inherit_by_blending, inherit_by_majority, number_records
 from ..engine.lineage import compute_ages
@@ -104,4 +104,4 @@ def _choose_founder_colors(recipe: Recipe, history: History) -> tuple[Floats, In
     wheel = np.column_stack(
         [np.interp(steps, range(len(palette)), channel, period=len(palette)) for channel in palette.T]
     )
-    return wheel, round_off_error(turns * len(wheel)).astype(int) % len(wheel)
+    return wheel, remove_rounding_error(turns * len(wheel)).astype(int) % len(wheel)

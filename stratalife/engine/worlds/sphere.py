@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from ...errors import StratalifeError
-from ..arrays import NOWHERE, Floats, Ints, round_off_error
+from ..arrays import NOWHERE, Floats, Ints, remove_rounding_error
 from ..rules.non_totalistic import NonTotalisticRule
 from .table import TableWorld
 
@@ -71,7 +71,7 @@ class Sphere(TableWorld):
     def cells_at_points(self, points: Floats) -> Ints:
         """Only a point's direction from the centre counts."""
         on_cube = points / np.abs(points).max(axis=1, keepdims=True)
-        return _find_cells_on_cube(round_off_error(np.arctan(on_cube) * (4 * self.n / np.pi)), self.n)
+        return _find_cells_on_cube(remove_rounding_error(np.arctan(on_cube) * (4 * self.n / np.pi)), self.n)
 
 
 def _list_face_coordinates(n: int) -> tuple[Ints, Ints, Ints]:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ...engine.arrays import Floats, Ints, round_off_error
+from ...engine.arrays import Floats, Ints, remove_rounding_error
 from ...engine.history import History
 from ...engine.rules.rule import Rule
 from ...engine.worlds.grid import Grid
@@ -72,8 +72,8 @@ class SphereType(StackedWorldType):
         sides = self.get_sides(recipe)
         x, y, z = self.make_world(recipe).centres(cells).astype(float).T
         return PictureAreas(
-            column=round_off_error((np.arctan2(x, -y) / (2 * np.pi) + 0.5) * width),
-            row=round_off_error(np.arccos(z.clip(-1, 1)) / np.pi * height),
+            column=remove_rounding_error((np.arctan2(x, -y) / (2 * np.pi) + 0.5) * width),
+            row=remove_rounding_error(np.arccos(z.clip(-1, 1)) / np.pi * height),
             half_width=width / (8 * sides[0]) / np.maximum(np.hypot(x, y), 0.1),
             half_height=height / (4 * sides[0]),
         )
