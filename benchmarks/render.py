@@ -1,6 +1,10 @@
 """A render of each world and finish, against the floor: its links and cells as plain emission, with no scenery."""
 
+import statistics
 import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
 
 import bpy
 
@@ -10,6 +14,7 @@ from stratalife.scene.figure.data import compute_figure_data
 from stratalife.scene.new_scene import build_scene, load_empty_scene
 from stratalife.scene.nodes.builder.shader import emit, geometry_attribute, instance_attribute
 from stratalife.scene.nodes.builder.sockets import build_in, node
+from stratalife.scene.output.stills import render_picture
 from stratalife.tasks import run_task
 
 from .timing import Row
@@ -26,23 +31,33 @@ PICTURES = [
 
 
 def rows() -> list[Row]:
-    return [measure(*picture) for picture in PICTURES]
+    return [row for picture in PICTURES for row in measure(*picture)]
 
 
-def measure(preset: str, look: str, target: float | None) -> Row:
+def measure(preset: str, look: str, target: float | None) -> list[Row]:
+    """Return the medians of a figure that is alone, and so painted, and of one that is drawn for any view."""
     recipe = load_recipe(preset).updated({"look.name": look, **SETTINGS})
-    load_empty_scene()
-    build_scene(run_task(compute_figure_data(recipe)))
-    ours = time_render()
-    strip_to_floor()
-    return Row(f"A render of `{preset}` in the {look} look", ours, time_render(), target, "s")
+    data = run_task(compute_figure_data(recipe))
+    rounds = []
+    for _ in range(3):
+        load_empty_scene()
+        scene = build_scene(data)
+        alone = time_render(partial(render_picture, scene, Path("unsaved.png"), lambda share: None))
+        for_any_view = time_render(bpy.ops.render.render)
+        strip_to_floor()
+        rounds.append((alone, for_any_view, time_render(bpy.ops.render.render)))
+    alone, for_any_view, floor = map(statistics.median, zip(*rounds, strict=True))
+    return [
+        Row(f"A render of `{preset}` in the {look} look", alone, floor, target, "s"),
+        Row("The same with F12, or among other objects", for_any_view, floor, None, "s"),
+    ]
 
 
-def time_render() -> float:
+def time_render(render: Callable[[], object]) -> float:
     """Return the processor seconds of one render."""
     start = time.process_time()
     with mute_blender():
-        bpy.ops.render.render()
+        render()
     return time.process_time() - start
 
 

@@ -57,6 +57,11 @@ BAKED_LINKS = Setting(
 )
 BAKED_SCENERY = Setting("figure", "baked_scenery", True, value_types.Boolean(), "Baked Scenery", "")
 
+PAINTED = Setting("figure", "painted", False, value_types.Boolean(), "Painted", "Draw for the scene camera alone")
+PAINTED_BACKGROUND = Setting(
+    "figure", "painted_background", False, value_types.Boolean(), "Painted Background", "Draw it behind the halo too"
+)
+
 SKIN_OBJECT = Setting("figure", "skin", "", value_types.DataName("object"), "Skin", "Holds the faces", Feature.FACES)
 NO_FOCUS_OBJECT = 1e6
 CAMERA_INPUTS = {
@@ -85,6 +90,7 @@ CAMERA_INPUTS = {
 }
 """The inputs that captions need, by their data path from the scene. Blender 4.2's nodes cannot read these values."""
 HIDDEN_INPUTS = [*HISTORY_INPUTS, BAKING, BAKED_LINKS, BAKED_SCENERY, *CAMERA_INPUTS.values(), *SHOT_INPUTS]
+HIDDEN_INPUTS += [PAINTED, PAINTED_BACKGROUND]
 
 
 def list_input_settings(world: str) -> list[Setting]:

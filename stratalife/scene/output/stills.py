@@ -14,6 +14,7 @@ from ...files import IMAGE_FORMATS, replace_atomically
 from . import worker
 from .blender_errors import translate_blender_errors
 from .interrupts import defer_interrupt
+from .painting import paint_if_alone
 from .scene_checks import check_one_picture, warn_of_takeovers
 
 
@@ -45,7 +46,7 @@ def render_picture(scene: Scene, path: Path, report: Callable[[float], None]) ->
     handlers: list[Any] = bpy.app.handlers.render_stats
     handlers.append(on_status)
     try:
-        with translate_blender_errors(f"Cannot render {path}"), defer_interrupt():
+        with translate_blender_errors(f"Cannot render {path}"), defer_interrupt(), paint_if_alone(scene):
             return worker.render_with_fallback(scene, worker.render_frame, warn_user)
     finally:
         handlers.remove(on_status)

@@ -7,7 +7,7 @@ import bpy
 from bpy.types import Mesh, NodeTree, Object, Scene, SunLight, World
 from mathutils import Vector
 
-from ...formats.colors import hex_to_linear
+from ...formats.colors import hex_to_linear, linear_to_hex
 from .. import compat
 from ..figure.figure import Figure
 from ..nodes.builder.layout import arrange_nodes
@@ -66,6 +66,13 @@ def is_backdrop_theirs(scene: Scene) -> bool:
     if has_backdrop(scene):
         return _is_world_changed(scene.world)
     return scene.world is not None and not is_startup_world(scene.world)
+
+
+def read_background(scene: Scene) -> str | None:
+    """Return the hex colour that the camera sees in the stage's world, or None if the world is the user's."""
+    if not has_backdrop(scene) or _WORLD_NODES not in Ledger(scene.world) or _is_world_changed(scene.world):
+        return None
+    return linear_to_hex(list(scene.world.path_resolve(_WORLD_COLOR)))
 
 
 def ensure_world(scene: Scene) -> None:

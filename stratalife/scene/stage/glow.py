@@ -23,6 +23,16 @@ def is_compositor_theirs(scene: Scene) -> bool:
     return (tree is not None and _has_effects(tree)) or not scene.render.use_compositing
 
 
+def is_glow_only_effect(scene: Scene) -> bool:
+    """Return whether the compositor does nothing to the picture but add the glow, if that."""
+    tree = compat.find_compositor(scene)
+    if tree is None:
+        return True
+    glow_nodes = _list_glow_nodes(tree) if GLOW_NODE in tree.nodes else []
+    passes = {link.from_socket.name for link in tree.links if link.from_node.type == "R_LAYERS"}
+    return passes <= {"Image"} and all(each.type in _PLAIN_NODE_TYPES or each in glow_nodes for each in tree.nodes)
+
+
 def ensure_glow(scene: Scene) -> None:
     """Switch the compositor on, and put a bloom last in it, after whatever the user has there."""
     earlier_tree = compat.find_compositor(scene)

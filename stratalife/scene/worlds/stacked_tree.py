@@ -1,6 +1,7 @@
 """Worlds whose generations lie one on another, with a braid of links between them."""
 
 from abc import abstractmethod
+from collections.abc import Callable
 from functools import cached_property
 from typing import ClassVar
 
@@ -11,8 +12,6 @@ from ..nodes.builder.geometry import (
     delete,
     join,
     position,
-    rotate_vector,
-    scene_camera,
     separate,
     set_position,
     store_attributes,
@@ -30,6 +29,9 @@ from ..nodes.groups.strands import parent_generation, prune
 from ..nodes.groups.text import join_words, value_to_string
 from ..nodes.materials.parts import LIT_LINKS, PartMaterials
 from .tree import FigureTree
+
+DrawStrands = Callable[[Socket, PartMaterials], Socket]
+"""Turns placed and coloured curves or points into geometry with these materials."""
 
 
 class StackedTree(FigureTree):
@@ -104,13 +106,13 @@ class StackedTree(FigureTree):
         with build_in(self.inputs.tree):
             return self.gather_living()
 
-    def locate_camera(self) -> Socket:
-        """Return where the scene camera is among the placed records."""
-        return rotate_vector(scene_camera()["Location"], self.turn, invert=True)
-
     def place_geometry(self, geometry: Socket, position: Socket) -> Socket:
         """Move gathered records or links, which have their `depth`, to the field from `compute_position`."""
         return set_position(geometry, position)
+
+    def draw_plain_strands(self, strands: Socket, draw: DrawStrands) -> Socket:
+        """Draw the links or the points that no highlight has changed."""
+        return draw(strands, self.link_materials[0])
 
     def build_body(self) -> list[Socket]:
         inputs = self.inputs
@@ -182,7 +184,7 @@ class StackedTree(FigureTree):
     def _draw_braid(self, curves: Socket, sides: Value) -> Socket:
         """Return the links as tubes: plain ones, or lit and dimmed ones while there is a highlight."""
         style = self.style
-        plain_materials, dimmed_materials = self.link_materials
+        _, dimmed_materials = self.link_materials
         traced = store_attributes(curves, "CURVE", lit=style.compute_lit_amount(parent_generation()))
         lit, _ = separate(traced, attribute("lit") > 0, "CURVE")
 
@@ -201,21 +203,23 @@ class StackedTree(FigureTree):
         highlighted = as_instances(
             self.draw_links(self._style_as_lit(lit), sides, LIT_LINKS), self.draw_links(dimmed, sides, dimmed_materials)
         )
-        plain = self.draw_links(self._style_as_plain(curves), sides, plain_materials)
+        plain = self.draw_plain_strands(
+            self._style_as_plain(curves), lambda strands, materials: self.draw_links(strands, sides, materials)
+        )
         return join(plain, switch(style.highlighted, None, highlighted))
 
     @in_own_group("Knots")
     def _draw_past_points(self, past: Socket) -> Socket:
         """Return the past cells as points on the links, in the links' colours and materials."""
         style = self.style
-        plain_materials, _ = self.link_materials
+
+        def draw(strands: Socket, materials: PartMaterials) -> Socket:
+            return style.apply_material(self.drop_unused_attributes(strands), materials, "look.link_material")
+
         traced = store_attributes(past, lit=style.compute_lit_amount(attribute("generation")))
         lit, _ = separate(traced, attribute("lit") > 0)
-        plain = self._style_as_plain(past, 1.6)
-        lit = self._style_as_lit(lit, 1.6)
-        plain = style.apply_material(self.drop_unused_attributes(plain), plain_materials, "look.link_material")
-        lit = style.apply_material(self.drop_unused_attributes(lit), LIT_LINKS, "look.link_material")
-        return as_instances(plain, switch(style.highlighted, None, lit))
+        plain = self.draw_plain_strands(self._style_as_plain(past, 1.6), draw)
+        return as_instances(plain, switch(style.highlighted, None, draw(self._style_as_lit(lit, 1.6), LIT_LINKS)))
 
     @in_own_group("Generation 0 Size")
     def _draw_first_cells(self, first: Socket) -> Socket:

@@ -17,6 +17,8 @@ from ..figure.inputs import (
     LAST_GENERATION,
     LAST_PICKED,
     LONGEST_DECAY,
+    PAINTED,
+    PAINTED_BACKGROUND,
     PRESENT,
     list_input_settings,
 )
@@ -29,7 +31,9 @@ from ..nodes.builder.geometry import (
     is_viewport,
     join,
     position,
+    rotate_vector,
     sample_index,
+    scene_camera,
     separate,
     set_material,
     shade_smooth,
@@ -68,6 +72,7 @@ from ..nodes.materials.baked import baked_glaze, baked_light
 from ..nodes.materials.captions import caption
 from ..nodes.materials.light import compute_transmission
 from ..nodes.materials.parts import BALLS, CUBES, FLAT_TILES, FRAME, LIT_LINKS, PICKED, POINTS, WIDE_HALO, PartMaterials
+from ..nodes.materials.viewer import with_viewer
 from ..nodes.prebuilt import append_tree, are_trees_current
 
 _MAX_FULL_SIZE_RINGS = 8
@@ -123,6 +128,12 @@ class FigureTree(ABC):
         self.is_draft = is_viewport() * (1 - self.is_real)
         self.is_plain = self.is_real > inputs.is_set_to("view.detail", "high")
         """Whether shapes have as few faces as will do."""
+        self.is_for_camera = inputs[PAINTED] > is_viewport() + self.is_real
+        """Whether the scene camera is the only viewer."""
+        self.is_painted = self.is_for_camera * self.style.glowing
+        """Whether light is worked out on vertices, and not for each ray."""
+        self.has_opaque_halo = inputs[PAINTED_BACKGROUND]
+        """Whether the background is painted into the halo, so that rays end there."""
         self.turn = turn(*(inputs[f"view.{name}"] for name in ("turn", "turn_speed", "spin", "spin_x", "spin_y")))
 
     @abstractmethod
@@ -153,6 +164,10 @@ class FigureTree(ABC):
     def to_unit_space(self, place: Socket) -> Socket:
         """Return where a position in the history lies across the figure, which reaches from -1 to 1."""
         return place
+
+    def locate_camera(self) -> Socket:
+        """Return where the scene camera is among the placed records."""
+        return rotate_vector(scene_camera()["Location"], self.turn, invert=True)
 
     def compute_shown(self, place: Socket) -> Socket:
         """Return the generation on display at a position in the history. Without a stagger, it is the present."""
@@ -188,6 +203,18 @@ class FigureTree(ABC):
     def get_material_attributes(self) -> dict[str, Value]:
         """Return the attributes that materials read from the instances that hold the figure's parts, by name."""
         return self.style.get_material_attributes()
+
+    @cached_property
+    def material_attributes(self) -> dict[str, Value]:
+        """`get_material_attributes`, for several inner groups to share."""
+        with build_in(self.inputs.tree):
+            return self.get_material_attributes()
+
+    @in_own_group("Canvas")
+    def to_canvas(self, geometry: Socket, **attributes: Value) -> Socket:
+        """Store on points all that a material's formulas read, and these attributes, so that nodes can paint them."""
+        geometry = with_viewer(geometry, self.locate_camera(), self.turn)
+        return store_attributes(geometry, **self.material_attributes, **attributes)
 
     @in_own_group("Drawn Cells")
     def draw_cells(self, cells: Socket) -> Socket:
@@ -276,6 +303,8 @@ class FigureTree(ABC):
         amount = self.inputs["view.halo"]
         light = attribute("light", "FLOAT_VECTOR") * (amount * self.inputs["look.strength"])
         mesh = store_attributes(facing_camera(mesh, self.turn), clear=compute_transmission(light), light=light)
+        with_background = attribute("light", "FLOAT_VECTOR") + self.style.background * attribute("clear")
+        mesh = switch(self.has_opaque_halo, mesh, store_attributes(mesh, light=with_background, clear=0.0))
         return switch((amount > 0) > is_viewport(), None, self.style.apply_material(mesh, WIDE_HALO))
 
     def _hide_unreached(self, records: Socket) -> Socket:
@@ -311,7 +340,7 @@ class FigureTree(ABC):
         """Return the tree's output: the figure with its captions, or one real mesh."""
         body = as_instances(*self.build_body())
         figure = self._apply_turn(body, self._instance_scenery())
-        figure = store_attributes(figure, "INSTANCE", **self.get_material_attributes())
+        figure = store_attributes(figure, "INSTANCE", **self.material_attributes)
         captions = self._draw_captions()
         solid_scenery = switch(self.inputs[BAKED_SCENERY], None, self._instance_solid_scenery())
         baked = self._make_real(self._apply_turn(body, solid_scenery))

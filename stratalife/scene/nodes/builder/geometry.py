@@ -64,6 +64,12 @@ def sample_index(geometry: Socket, field: Socket, index: Value, domain: str = "P
     )
 
 
+def face_average(field: Socket) -> Socket:
+    """Return the mean of a field over the corners of each face."""
+    on_points = node("GeometryNodeFieldOnDomain", field, domain="POINT", data_type=_get_data_type(field))
+    return node("GeometryNodeFieldOnDomain", on_points, domain="FACE", data_type=_get_data_type(field))
+
+
 def switch(condition: Socket, if_false: Any, if_true: Any) -> Socket:
     return node("GeometryNodeSwitch", condition, if_false, if_true, input_type=_get_switch_type([if_false, if_true]))
 

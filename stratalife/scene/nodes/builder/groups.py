@@ -16,7 +16,7 @@ from .parts import FONT, MARK, Fingerprints
 from .sockets import Socket, build_in, connect, get_current_tree, get_socket_type, node
 
 # Raise this with any change to a tree or material, so that new figures do not reuse older ones.
-VERSION = 4
+VERSION = 5
 
 _fingerprints: ContextVar[Fingerprints | None] = ContextVar("fingerprints", default=None)
 """Shared by the parts of one build, which would otherwise each go over all the groups that they use."""

@@ -1,6 +1,12 @@
-"""The shader nodes that the materials use most."""
+"""The shader nodes that the materials use most.
 
-from .sockets import Socket, Value, node
+The position and the attributes can be read in a geometry tree too, so that one formula serves rays and vertices.
+"""
+
+from .geometry import attribute, position
+from .sockets import Socket, Value, is_geometry_tree, node
+
+_DATA_TYPES = {"Fac": "FLOAT", "Vector": "FLOAT_VECTOR"}
 
 
 def geometry_output(name: str) -> Socket:
@@ -9,7 +15,7 @@ def geometry_output(name: str) -> Socket:
 
 
 def local_position() -> Socket:
-    return node("ShaderNodeTexCoord")["Object"]
+    return position() if is_geometry_tree() else node("ShaderNodeTexCoord")["Object"]
 
 
 def convert_space(vector: Value, source: str, target: str, vector_type: str = "VECTOR") -> Socket:
@@ -19,12 +25,18 @@ def convert_space(vector: Value, source: str, target: str, vector_type: str = "V
 
 def geometry_attribute(name: str, output: str = "Fac") -> Socket:
     """Return an attribute of the geometry being shaded."""
-    return node("ShaderNodeAttribute", attribute_name=name)[output]
+    return _read_attribute(name, output, "GEOMETRY")
 
 
 def instance_attribute(name: str, output: str = "Fac") -> Socket:
     """Return an attribute of the instance being shaded, or of one that contains it."""
-    return node("ShaderNodeAttribute", attribute_name=name, attribute_type="INSTANCER")[output]
+    return _read_attribute(name, output, "INSTANCER")
+
+
+def _read_attribute(name: str, output: str, attribute_type: str) -> Socket:
+    if is_geometry_tree():
+        return attribute(name, _DATA_TYPES[output])
+    return node("ShaderNodeAttribute", attribute_name=name, attribute_type=attribute_type)[output]
 
 
 def light_path(name: str) -> Socket:

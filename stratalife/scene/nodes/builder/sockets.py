@@ -55,6 +55,11 @@ def get_current_tree() -> NodeTree:
     return _CURRENT_BUILD.get().tree
 
 
+def is_geometry_tree() -> bool:
+    """Return whether the current tree is one of geometry nodes."""
+    return get_current_tree().bl_idname == "GeometryNodeTree"
+
+
 class Socket:
     """A node's output. Arithmetic on it adds Math nodes, and `socket["Name"]` is another output of the same node."""
 

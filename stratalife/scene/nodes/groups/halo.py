@@ -4,10 +4,13 @@ A sphere around the figure would serve every view, but each ray would cross it t
 """
 
 from ..builder.geometry import position, rotate_vector, scene_camera, set_position, store_attributes
-from ..builder.groups import Float, Geometry, Vector, group
+from ..builder.groups import Float, Geometry, Int, Vector, group
 from ..builder.maths import cross, length, maximum, normalize, sqrt, vector
 from ..builder.sockets import Socket, node
 from ..materials.halo import AURA_RADIUS, aura_falloff
+
+HALO_RINGS = 64, 25
+"""The sides of a halo's rings, and their number."""
 
 
 @group
@@ -29,10 +32,10 @@ def facing_camera(flat: Geometry, turn: Vector) -> Socket:
 
 
 @group
-def rings() -> dict[str, Socket]:
+def rings(sides: Int, count: Int) -> dict[str, Socket]:
     """A mesh of rings about the Z axis, with fields for each point's direction and its ring, from 0 to 1."""
     return {
-        "Mesh": node("GeometryNodeMeshCylinder", 64, 24, Depth=1, fill_type="NONE"),
+        "Mesh": node("GeometryNodeMeshCylinder", sides, count - 1, Depth=1, fill_type="NONE"),
         "Outward": normalize(position() * (1, 1, 0)),
         "Across": position().xyz()[2] + 0.5,
     }
@@ -41,7 +44,7 @@ def rings() -> dict[str, Socket]:
 @group
 def aura(color: Vector, turn: Vector, behind: Float) -> Socket:
     """A disc so far behind the centre, with the light of the lines of sight that meet it."""
-    disc = rings()
+    disc = rings(*HALO_RINGS)
     miss = disc["Across"] * AURA_RADIUS
     distance = maximum(camera_axes(turn)["Distance"], AURA_RADIUS * 1.05)
     radius = miss * (distance + behind) / sqrt(distance**2 - miss**2)

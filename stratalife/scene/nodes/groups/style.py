@@ -41,6 +41,8 @@ class Style:
         self.trace_color = inputs["look.trace_color"] * 1
         self.background = inputs["look.background"] * 1
         self.glowing = inputs.is_set_to("look.finish", "glow")
+        self.body = inputs["look.body"] * inputs["view.skin"]
+        """The opacity of the scenery that stands in for the figure."""
         self._fade_target = switch(inputs.is_set_to("look.finish", "lit"), self.background, self.skin_color)
 
         any_picked = sample_index(inputs.history, attribute("highlight", "INT"), 0) > Highlight.NONE
@@ -77,9 +79,8 @@ class Style:
         """Give scenery that stands in for the figure its opacity and the light that it casts, both times `amount`."""
         inputs = self._inputs
         color = mix(mix(self.line_color, self.cell_color, 0.2), self.spectrum_colors["color_3"], 0.12)
-        body = inputs["look.body"] * inputs["view.skin"]
         return store_attributes(
-            mesh, "FACE", body=body * amount, lamp=color * (inputs["look.light"] * _LAMP_STRENGTH * amount)
+            mesh, "FACE", body=self.body * amount, lamp=color * (inputs["look.light"] * _LAMP_STRENGTH * amount)
         )
 
     def compute_scenery_colors(self, deepest: float, nearest: float) -> dict[str, Socket]:

@@ -45,7 +45,7 @@ def solid_shade() -> Socket:
     return mix(shadow_tint(0.17) * 0.42, (1.15, 1.15, 1.15), seen_from_viewer(geometry_output("Normal"))["Key"] ** 3)
 
 
-def _shade_lattice_cell(read_attribute: Callable[..., Socket], offset: Socket) -> Socket:
+def shade_lattice_cell(read_attribute: Callable[..., Socket], offset: Socket) -> Socket:
     """Return a cell's colour, darker if it is far off or on the cloud's shaded side, to show the cloud's form."""
     near = nearness(offset)
     outward = offset + read_attribute("open_side", "Vector")
@@ -62,23 +62,28 @@ def flat_tiles() -> Socket:
 
 @material(CELLS)
 def ball_cells() -> Socket:
-    return shine(_shade_lattice_cell(instance_attribute, cell_position()) * solid_shade())
+    return shine(shade_lattice_cell(instance_attribute, cell_position()) * solid_shade())
+
+
+def _build_cube_shader(light: Socket, hollowness: Socket) -> Socket:
+    edge = cube_edge()
+    color = light * mix(solid_shade() * 0.8, (1.45, 1.45, 1.45), edge * 0.8)
+    return show_only_where(1 - geometry_output("Backfacing"), shine(color, mix(1, 0.04 + edge * 0.7, hollowness)))
 
 
 @material(CELLS)
 def cube_cells() -> Socket:
-    edge = cube_edge()
-    color = _shade_lattice_cell(instance_attribute, cell_position()) * mix(
-        solid_shade() * 0.8, (1.45, 1.45, 1.45), edge * 0.8
-    )
-    return show_only_where(
-        1 - geometry_output("Backfacing"), shine(color, mix(1, 0.04 + edge * 0.7, cube_hollowness()))
-    )
+    return _build_cube_shader(shade_lattice_cell(instance_attribute, cell_position()), cube_hollowness())
+
+
+@material(CELLS)
+def painted_cube_cells() -> Socket:
+    return _build_cube_shader(instance_attribute("light", "Vector"), instance_attribute("hollow"))
 
 
 @material(CELLS)
 def point_cells() -> Socket:
-    return shine(_shade_lattice_cell(geometry_attribute, local_position()) * solid_shade())
+    return shine(shade_lattice_cell(geometry_attribute, local_position()) * solid_shade())
 
 
 @material(RODS)

@@ -1,9 +1,23 @@
-"""Where the viewer is, and a key light that materials fake from there. Only the lit finish needs a real lamp."""
+"""Where the viewer is, and a key light that materials fake from there. Only the lit finish needs a real lamp.
 
-from ..builder.groups import Vector, group
+In a geometry tree the viewer is the scene camera, on geometry that has been through `with_viewer`.
+"""
+
+from ..builder.geometry import rotate_vector, scene_camera, store_attributes
+from ..builder.groups import Geometry, Vector, group
 from ..builder.maths import cross, dot, length, minimum, normalize, smoothstep, vector
-from ..builder.shader import convert_space, geometry_output, local_position
-from ..builder.sockets import Socket
+from ..builder.shader import convert_space, geometry_attribute, geometry_output, local_position
+from ..builder.sockets import Socket, Value, is_geometry_tree
+
+
+@group
+def with_viewer(geometry: Geometry, location: Vector, turn: Vector) -> Socket:
+    """Geometry that knows the scene camera's location, and its right and up, in the turning figure's own axes."""
+    right, up = (
+        rotate_vector(rotate_vector(axis, scene_camera()["Rotation"]), turn, invert=True)
+        for axis in (vector(1, 0, 0), vector(0, 1, 0))
+    )
+    return store_attributes(geometry, viewer=location, viewer_right=right, viewer_up=up)
 
 
 @group
@@ -18,15 +32,24 @@ def seen_from_viewer(direction: Vector) -> dict[str, Socket]:
 
     The light needs a direction of length 1.
     """
-    right, up, _ = convert_space(direction, "WORLD", "CAMERA").xyz()
-    facing = dot(direction, geometry_output("Incoming"))
+    if is_geometry_tree():
+        right, up = (dot(direction, geometry_attribute(name, "Vector")) for name in ("viewer_right", "viewer_up"))
+        facing = dot(direction, toward_viewer())
+    else:
+        right, up, _ = convert_space(direction, "WORLD", "CAMERA").xyz()
+        facing = dot(direction, geometry_output("Incoming"))
     seen = vector(right, up, facing)
     return {"Seen": seen, "Facing": facing, "Key": key_light(seen)}
 
 
+def to_world_space(direction: Value) -> Value:
+    """Convert a direction in the shaded object's own space. A geometry tree has no other space."""
+    return direction if is_geometry_tree() else convert_space(direction, "OBJECT", "WORLD")
+
+
 def seen_in_object_space(direction: Socket | tuple[float, ...]) -> Socket:
     """Return `seen_from_viewer` for a direction of any length in the shaded object's own space."""
-    return seen_from_viewer(normalize(convert_space(direction, "OBJECT", "WORLD")))
+    return seen_from_viewer(normalize(to_world_space(direction)))
 
 
 def outline_shading() -> Socket:
@@ -36,6 +59,8 @@ def outline_shading() -> Socket:
 
 def toward_viewer() -> Socket:
     """Return the unit vector toward the viewer, in the shaded object's own space."""
+    if is_geometry_tree():
+        return normalize(viewer_position() - local_position())
     return normalize(convert_space(geometry_output("Incoming"), "WORLD", "OBJECT"))
 
 
@@ -46,6 +71,8 @@ def nearness(point: Socket) -> Socket:
 
 def viewer_position() -> Socket:
     """Return the viewer's position in the shaded object's own space."""
+    if is_geometry_tree():
+        return geometry_attribute("viewer", "Vector")
     return convert_space((0, 0, 0), "CAMERA", "OBJECT", "POINT")
 
 

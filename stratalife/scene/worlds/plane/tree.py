@@ -14,7 +14,7 @@ from ...nodes.builder.geometry import (
     transform,
 )
 from ...nodes.builder.groups import Bool, Float, Geometry, Vector, group
-from ...nodes.builder.maths import clamp, floor, fraction, length, maximum, minimum, mix, vector
+from ...nodes.builder.maths import clamp, dot, floor, fraction, length, maximum, minimum, mix, vector
 from ...nodes.builder.sockets import Socket, Value, node
 from ...nodes.groups.halo import aura
 from ...nodes.groups.inputs import TreeInputs
@@ -93,8 +93,10 @@ class PlaneTree(StackedTree):
         walls = delete(
             node("GeometryNodeMeshCube", box_half * 2), node("GeometryNodeInputNormal").xyz()[2] > 0.5, "FACE"
         )
+        # The near walls show nothing from outside.
+        is_near = dot(node("GeometryNodeInputNormal"), self.locate_camera() - position()) > 0
         walls = store_attributes(
-            style.store_body(walls),
+            style.store_body(delete(walls, self.is_for_camera * is_near, "FACE")),
             "FACE",
             halo=halo,
             half=box_half,

@@ -2,12 +2,11 @@
 
 from collections.abc import Callable
 
-from ...nodes.builder.groups import Float, group, material
+from ...nodes.builder.groups import group, material
 from ...nodes.builder.maths import (
     absolute,
     clamp,
     dot,
-    exp,
     length,
     maximum,
     mix,
@@ -49,8 +48,6 @@ from ...nodes.materials.palette import (
     highlighted,
     line_color,
     paper_color,
-    scenery_color,
-    shadow_tint,
     skin_color,
 )
 from ...nodes.materials.parts import PartMaterials
@@ -63,40 +60,30 @@ from ...nodes.materials.viewer import (
     toward_viewer,
     viewer_position,
 )
+from .glow import (
+    LINE_START,
+    RIM_ON_TILES,
+    TILE_SIZE,
+    compute_empty_tile_border,
+    compute_empty_tile_color,
+    compute_lattice_opacity,
+    halo_falloff,
+    haze,
+    inner_glow,
+    rim_light,
+)
 from .shader_groups import (
     clearness,
     hollow_tile,
     is_cut_open,
     is_visible_side,
+    rounded_distance,
     shell_rim,
     skin_cell,
     solid_cell_opacity,
 )
 
 CLOSE_HALO_HEIGHT = 0.05
-_TILE_SIZE = 0.9
-_LINE_START = 0.972
-"""How far out in a cell the grid's line begins."""
-
-
-@group
-def rim_light(facing: Float, key: Float) -> Socket:
-    """The brightness of the globe's edge, which has the line colour."""
-    return key * multiply_add((1 - facing) ** 4, 0.8, smoothstep(0.03, 0.09, facing, 0.5, 0))
-
-
-@group
-def haze() -> Socket:
-    """Dims the links that are not in the clear."""
-    clear = clearness()
-    return (
-        mix(
-            (1, 1, 1),
-            shadow_tint(0.31),
-            (1 - clear) * smoothstep(0.6, 0.9, length(local_position())),
-        )
-        * clear
-    )
 
 
 @material(LINKS)
@@ -138,36 +125,20 @@ def surface_points() -> Socket:
     return _solid_cell_shader(seen_in_object_space(local_position()), geometry_attribute)
 
 
-def _compute_empty_tile_color(distance: Socket, key: Socket | float) -> Socket:
-    """`distance` is 1 on the tile's outline."""
-    return skin_color() * (smoothstep(0.6, 1, distance, 1, 1.55) * key * mix(0.6, 0.3, highlighted()))
-
-
-def _compute_lattice_opacity(cover: Socket, facing: Socket, at_outline: float, face_on: float) -> Socket:
-    return smoothstep(0.2, 0.9, facing, at_outline, face_on) * (1 - cover)
-
-
-@group
-def inner_glow(miss: Float) -> Socket:
-    """The shells' rims and the core, on a line of sight that passes this far from the centre."""
-    rims = scenery_color(miss, 0.15, 0.85) * shell_rim(miss)
-    core = multiply_add(geometry_attribute("core", "Vector"), exp(miss / -0.14), rims)
-    return multiply_add(geometry_attribute("spark", "Vector"), exp(miss / -0.022), core)
-
-
 @group
 def globe_paint() -> dict[str, Socket]:
     """On the globe's outside: the empty tiles, the grid's lines where the window is open, and the bright edge."""
     cell = skin_cell()
-    size = cell["Cover"] * _TILE_SIZE
+    size = cell["Cover"] * TILE_SIZE
     view = seen_from_viewer(geometry_output("Normal"))
     key = view["Key"]
     edge = rim_light(view["Facing"], key)
-    lattice = _compute_lattice_opacity(cell["Cover"], view["Facing"], 0.54, 0.05)
+    lattice = compute_lattice_opacity(cell["Cover"], view["Facing"])
+    tile = compute_empty_tile_color(compute_empty_tile_border(cell["Tile"] / size) * key * key)
     return {
         "On Tile": cell["Tile"] < size,
-        "Tile": multiply_add(line_color(), edge * 1.5, _compute_empty_tile_color(cell["Tile"] / size, key * key)),
-        "Line": (cell["Square"] > _LINE_START) * lattice * key,
+        "Tile": multiply_add(line_color(), edge * RIM_ON_TILES, tile),
+        "Line": (cell["Square"] > LINE_START) * lattice * key,
         "Edge": edge,
     }
 
@@ -205,18 +176,12 @@ def bubble() -> Socket:
 
 @material(SKIN)
 def cut_skin() -> Socket:
-    distance = skin_cell()["Tile"] / _TILE_SIZE
+    distance = skin_cell()["Tile"] / TILE_SIZE
     inside = geometry_output("Backfacing")
     view = seen_in_object_space(local_position())
-    tile = _compute_empty_tile_color(distance, mix(view["Key"] ** 2, 0.3, inside))
+    tile = compute_empty_tile_color(compute_empty_tile_border(distance) * mix(view["Key"] ** 2, 0.3, inside))
     color = multiply_add(line_color(), rim_light(absolute(view["Facing"]), view["Key"]), tile)
     return shine(color, (distance < 1) * (1 - 0.6 * inside))
-
-
-@group
-def halo_falloff(height: Float) -> Socket:
-    """The halo's brightness at a height above the globe's outline."""
-    return 0.245 * exp(height / -0.035) + 0.077 * exp(height / -0.2)
 
 
 @material(HALO)
@@ -226,6 +191,20 @@ def close_halo() -> Socket:
     fade = smoothstep(0.01, CLOSE_HALO_HEIGHT, height, geometry_attribute("halo"), 0)
     light = line_color() * (seen_in_object_space(local_position())["Key"] ** 1.5 * halo_falloff(height) * fade)
     return show_only_where(geometry_output("Backfacing") * is_camera_ray() * (height > -0.002), soft_light(light))
+
+
+@material(LINKS)
+def painted_links() -> Socket:
+    """The shells' rims are too sharp for a link's few vertices, on which they would twinkle."""
+    light, glow, rim = (geometry_attribute(name, "Vector") for name in ("light", "glow", "rim"))
+    return emit(multiply_add(light, outline_shading(), multiply_add(rim, shell_rim(front_miss_distance()), glow)))
+
+
+@material(SKIN)
+def painted_empty_tiles() -> Socket:
+    tile, light, in_cell = (geometry_attribute(name, "Vector") for name in ("tile", "light", "in_cell"))
+    distance = rounded_distance(absolute(in_cell))
+    return emit(multiply_add(tile, compute_empty_tile_border(distance), light), distance < 1)
 
 
 @material(LINKS)
@@ -262,9 +241,9 @@ def ink_globe() -> Socket:
     cell = skin_cell()
     cover = cell["Cover"]
     facing = dot(normalize(local_position()), toward_viewer())
-    on_tile = cell["Tile"] < _TILE_SIZE * cover
-    on_line = cell["Square"] > _LINE_START
-    lattice = emit(line_color(), _compute_lattice_opacity(cover, facing, 0.3, 0.04))
+    on_tile = cell["Tile"] < TILE_SIZE * cover
+    on_line = cell["Square"] > LINE_START
+    lattice = emit(line_color(), compute_lattice_opacity(cover, facing, 0.3, 0.04))
     skin = choose_shader(on_tile, lattice, emit(_compute_ink_tile_color(facing)))
     near = choose_shader(facing < 0.075, show_only_where(on_tile + on_line, skin), emit(line_color()))
     far = emit(mix(line_color(), skin_color(), 0.3), shell_rim(miss_distance()) * 0.3)
@@ -274,7 +253,7 @@ def ink_globe() -> Socket:
 @material(SKIN)
 def ink_cut_skin() -> Socket:
     facing = absolute(dot(normalize(local_position()), toward_viewer()))
-    opacity = (skin_cell()["Tile"] < _TILE_SIZE) * (1 - 0.4 * geometry_output("Backfacing"))
+    opacity = (skin_cell()["Tile"] < TILE_SIZE) * (1 - 0.4 * geometry_output("Backfacing"))
     return emit(_compute_ink_tile_color(facing), opacity)
 
 
@@ -303,3 +282,4 @@ GLOBE = PartMaterials(globe, ink_globe, glazed_skin)
 BUBBLE = PartMaterials(bubble, None, None)
 CUT_SKIN = PartMaterials(cut_skin, ink_cut_skin, glazed_skin)
 CLOSE_HALO = PartMaterials(close_halo, None, None)
+PAINTED_LINKS = PartMaterials(painted_links, None, None)

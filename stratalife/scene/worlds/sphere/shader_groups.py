@@ -15,7 +15,6 @@ from ...nodes.builder.maths import (
     sqrt,
 )
 from ...nodes.builder.shader import (
-    convert_space,
     geometry_attribute,
     geometry_output,
     instance_attribute,
@@ -25,7 +24,13 @@ from ...nodes.builder.sockets import Socket
 from ...nodes.builder.sockets import math as scalar_math
 from ...nodes.formulas.window import window_cover
 from ...nodes.materials.palette import highlighted
-from ...nodes.materials.viewer import seen_from_viewer, seen_in_object_space, toward_viewer, viewer_position
+from ...nodes.materials.viewer import (
+    seen_from_viewer,
+    seen_in_object_space,
+    to_world_space,
+    toward_viewer,
+    viewer_position,
+)
 
 
 def is_cut_open() -> Socket:
@@ -45,9 +50,7 @@ def solid_cell_opacity(outward: Socket) -> Socket:
 @group
 def skin_cover(direction: Vector) -> Socket:
     """From 0 where the window has opened the skin, to 1 where it is whole."""
-    return window_cover(
-        seen_from_viewer(convert_space(direction, "OBJECT", "WORLD"))["Seen"], instance_attribute("window", "Vector")
-    )
+    return window_cover(seen_from_viewer(to_world_space(direction))["Seen"], instance_attribute("window", "Vector"))
 
 
 @group
@@ -83,15 +86,25 @@ def hollow_tile() -> Socket:
     return mix(over_core, 1 - instance_attribute("lit"), highlighted()) * in_window
 
 
+def rounded_distance(distances: Socket) -> Socket:
+    """Return how far out on a rounded tile a point is, from its distances from the middle along each axis."""
+    squares = distances * distances
+    return dot(squares * squares, distances) ** 0.2
+
+
+def square_distance(distances: Socket) -> Socket:
+    """Return `rounded_distance` for a square."""
+    x, y, z = distances.xyz()
+    return maximum(maximum(x, y), z)
+
+
 @group
 def skin_cell() -> dict[str, Socket]:
     """How far out in its cell this point is, as on a rounded tile and as on a square, and the cell's cover."""
     distances = absolute(geometry_attribute("corner", "Vector"))
-    squares = distances * distances
-    x, y, z = distances.xyz()
     return {
-        "Tile": dot(squares * squares, distances) ** 0.2,
-        "Square": maximum(maximum(x, y), z),
+        "Tile": rounded_distance(distances),
+        "Square": square_distance(distances),
         "Cover": skin_cover(geometry_attribute("centre", "Vector")),
     }
 
@@ -99,8 +112,8 @@ def skin_cell() -> dict[str, Socket]:
 @group
 def shell_rim(miss: Float) -> Socket:
     """How strongly the next shell outward shows, to a line of sight that passes this far from the centre."""
-    count, steepness, step = geometry_attribute("shells", "Vector").xyz()
-    strength, oldest, _ = geometry_attribute("rims", "Vector").xyz()
+    count, steepness, step = instance_attribute("shells", "Vector").xyz()
+    strength, oldest, _ = instance_attribute("rims", "Vector").xyz()
     grazed_generation = multiply_add(miss ** (1 / steepness), count, -1)
     generation = scalar_math("SNAP", grazed_generation, step) + step
     radius = ((generation + 1) / count) ** steepness

@@ -17,11 +17,12 @@ from ...nodes.builder.geometry import (
     switch,
     transform,
 )
-from ...nodes.builder.groups import Bool, Float, Vector, group
+from ...nodes.builder.groups import Bool, Float, Vector, group, in_own_group
 from ...nodes.builder.maths import (
     absolute,
     cross,
     dot,
+    floor,
     length,
     maximum,
     minimum,
@@ -35,12 +36,13 @@ from ...nodes.builder.sockets import FloatOrSocket, Socket, Value, node
 from ...nodes.formulas.spectrum import deepened
 from ...nodes.formulas.window import window_aim, window_cover
 from ...nodes.groups.cells import loose_tiles, tile
-from ...nodes.groups.halo import camera_axes, facing_camera, rings
+from ...nodes.groups.halo import HALO_RINGS, camera_axes, facing_camera, rings
 from ...nodes.groups.inputs import TreeInputs
 from ...nodes.groups.shells import Shells
 from ...nodes.materials.viewer import key_light
-from ..stacked_tree import StackedTree
+from ..stacked_tree import DrawStrands, StackedTree
 from .formulas import cube_angles, dominant_axis, inflate
+from .glow import SKIN_RADIUS, halo_falloff
 from .groups import cell_ball, far_half, without_tiles
 from .materials import (
     BUBBLE,
@@ -48,17 +50,20 @@ from .materials import (
     CLOSE_HALO_HEIGHT,
     CUT_SKIN,
     GLOBE,
+    PAINTED_LINKS,
     SPHERE_DIMMED,
     SPHERE_LINKS,
     SPHERE_POINTS,
     SPHERE_SOLIDS,
     SPHERE_TILES,
     TILE_BACKS,
-    halo_falloff,
 )
+from .painting import build_ring_points, near_cap, painted_body, painted_skin, painted_strands
 
-SKIN_RADIUS = 1.002
 _SIZE = SIDES[0]
+_BUBBLE_DISTANCES = 1.2, 1.6
+"""Between these distances of the camera from the centre, a bubble around it takes over the glow."""
+_MAX_PAINTED_RIMS = 100
 
 
 def tile_radius(cell_width: FloatOrSocket) -> FloatOrSocket:
@@ -79,7 +84,18 @@ class SphereTree(StackedTree):
         self.present_depth = tile_radius(self.cell_width)
         self.cell_count = 6 * inputs[_SIZE] ** 2
         self.horizon = switch(inputs["view.horizon"] > 0, HORIZON_PER_CELL * inputs[_SIZE], inputs["view.horizon"])
-        self.shells = Shells(self.present, self.horizon, inputs["view.gradient"], self.compute_rim_step(9))
+        self.rim_step = self.compute_rim_step(9)
+        self.shells = Shells(self.present, self.horizon, inputs["view.gradient"], self.rim_step)
+        self.rim_count = floor(self.present / self.rim_step) - floor(maximum(self.oldest, 0) / self.rim_step) + 1
+        self.glow_colors = self._compute_glow_colors()
+        # Painting needs a whole globe that is seen from outside, with only links and points in its glow.
+        self.is_painted = self.is_painted > (
+            inputs["view.cut"]
+            + (inputs["view.first_cells"] > 0)
+            + inputs.is_set_to("look.past_cells", "cells")
+            + (camera_axes(self.turn)["Distance"] < _BUBBLE_DISTANCES[1])
+            + (self.rim_count > _MAX_PAINTED_RIMS)
+        )
 
     def compute_depth(self, generation: Socket) -> Socket:
         return self.shells.compute_radius(generation)
@@ -114,6 +130,8 @@ class SphereTree(StackedTree):
             **super().get_material_attributes(),
             "window": self.window,
             "cut": self.cut,
+            "shells": vector(self.shells.present + 1, self.shells.steepness, self.rim_step),
+            "rims": vector(self.inputs["look.shells"], self.oldest - self.shells.shift, 0),
             "haze": vector(maximum(sparse, 0.7 * self.inputs["view.cut"]), 0.85 - sparse, 0),
         }
 
@@ -121,6 +139,10 @@ class SphereTree(StackedTree):
         dome = self.cell_width * 0.1
         back = self.style.apply_material(set_position(tile(dome), position() - (0, 0, 0.02)), TILE_BACKS)
         return join(super().build_tile(dome), switch(self.is_draft, None, back))
+
+    def draw_plain_strands(self, strands: Socket, draw: DrawStrands) -> Socket:
+        painted = painted_strands(strands, self._to_glowing_canvas(strands))
+        return switch(self.is_painted, super().draw_plain_strands(strands, draw), draw(painted, PAINTED_LINKS))
 
     def build_scenery(self) -> list[Socket]:
         inputs = self.inputs
@@ -137,39 +159,47 @@ class SphereTree(StackedTree):
         )
         # A camera that enters the globe has no near side before it, so a bubble around it takes over the glow.
         distance = camera_axes(self.turn)["Distance"]
-        handed_over = smoothstep(1.2, 1.6, distance, 1, 0) * ((distance > 1e-6) > is_viewport()) * style.glowing
+        has_bubble = ((distance > 1e-6) > is_viewport()) * style.glowing
+        handed_over = smoothstep(*_BUBBLE_DISTANCES, distance, has_bubble, 0)
         globe = self._store_inner_glow(style.store_body(globe), 1 - handed_over)
         bubble = facing_camera(transform(ball, Translation=vector(0, 0, distance), Scale=distance / 2), self.turn)
         bubble = self._store_inner_glow(bubble, handed_over)
         is_empty = inputs.is_set_to("look.finish", "lit") > (has_skin > is_cut)
+        globe = switch(is_empty, style.apply_material(globe, GLOBE), None)
         half = transform(far_half(skin, self.cut), Scale=SKIN_RADIUS)
 
         halo = inputs["view.halo"]
         close_halo = store_attributes(transform(ball, Scale=1 + CLOSE_HALO_HEIGHT), halo=halo)
         return [
-            switch(is_empty, style.apply_material(globe, GLOBE), None),
+            switch(self.is_painted, globe, self._paint_globe(skin)),
             switch(handed_over > 0, None, style.apply_material(bubble, BUBBLE)),
             switch(is_cut * has_skin, None, style.apply_material(half, CUT_SKIN)),
             switch(is_viewport() * halo > 0, None, style.apply_material(close_halo, CLOSE_HALO)),
-            self.draw_halo(halo_ring(style.line_color, self.turn)),
+            self.draw_halo(halo_ring(style.line_color, self.turn, self.has_opaque_halo)),
         ]
 
-    def _store_inner_glow(self, mesh: Socket, amount: Socket) -> Socket:
-        """Give a mesh the attributes from which its material draws the shells' rims and the core."""
+    def _compute_glow_colors(self) -> dict[str, Socket]:
+        """Return the attributes with which `inner_glow` colours the shells' rims and the core."""
         style = self.style
-        colors = {
+        return {
             "core": deepened(style.spectrum_colors["color_3"], 1.4) * mix(0.5, 0.2, style.highlighted),
             "spark": style.spectrum_colors["color_1"]
             * (smoothstep(0, 2, self.present, 0, 1.2) * (1 - style.highlighted)),
             **{name: color * 0.27 for name, color in style.compute_scenery_colors(0.17, 0.88).items()},
         }
-        return store_attributes(
-            mesh,
-            "FACE",
-            shells=vector(self.shells.present + 1, self.shells.steepness, self.compute_rim_step(9)),
-            rims=vector(self.inputs["look.shells"], self.oldest - self.shells.shift, 0),
-            **{name: amount * color for name, color in colors.items()},
-        )
+
+    def _store_inner_glow(self, mesh: Socket, amount: Socket) -> Socket:
+        return store_attributes(mesh, "FACE", **{name: color * amount for name, color in self.glow_colors.items()})
+
+    def _to_glowing_canvas(self, geometry: Socket) -> Socket:
+        return self.to_canvas(geometry, body=self.style.body, **self.glow_colors)
+
+    @in_own_group("Painted Globe")
+    def _paint_globe(self, skin: Socket) -> Socket:
+        newest_rim = floor(self.present / self.rim_step) * self.rim_step
+        cap = near_cap(build_ring_points(self.shells, newest_rim, self.rim_step, self.rim_count), self.turn)
+        tiles = painted_skin(self.to_canvas(skin, body=self.style.body), self.inputs[_SIZE])
+        return join(painted_body(self._to_glowing_canvas(cap)), switch(self.inputs["view.skin"], None, tiles))
 
     def build_solid_scenery(self) -> list[Socket]:
         """Return the skin as separate tiles, with the window opened toward the scene camera."""
@@ -182,15 +212,20 @@ class SphereTree(StackedTree):
 
 
 @group
-def halo_ring(color: Vector, turn: Vector) -> Socket:
-    """A collar on the outline that the scene camera sees, with its light. It is wider toward the key light."""
-    ring = rings()
+def halo_ring(color: Vector, turn: Vector, is_opaque: Bool) -> Socket:
+    """A collar on the outline that the scene camera sees, with its light. It is wider toward the key light.
+
+    An opaque one lies farther back along the lines of sight, so that it hides no cell.
+    """
+    ring = rings(*HALO_RINGS)
     key = key_light(ring["Outward"])
     height = ring["Across"] ** 2 * mix(0.05, 0.62, key)
     light = color * (key**1.5 * halo_falloff(height) * smoothstep(0.55, 1, ring["Across"], 1, 0))
     distance = camera_axes(turn)["Distance"]
     outline = ring["Outward"] * sqrt(1 - distance**-2) + vector(0, 0, 1 / distance)
-    collar = set_position(store_attributes(ring["Mesh"], light=light), outline * (1 + height))
+    place = outline * (1 + height)
+    setback = normalize(place - vector(0, 0, distance)) * is_opaque
+    collar = set_position(store_attributes(ring["Mesh"], light=light), place + setback)
     return switch(distance > 1.01, None, collar)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from ...nodes.builder.groups import group, material
-from ...nodes.builder.maths import absolute, clamp, dot, length, maximum, mix, normalize, smoothstep
+from ...nodes.builder.maths import absolute, clamp, dot, length, maximum, mix, multiply_add, normalize, smoothstep
 from ...nodes.builder.shader import (
     choose_shader,
     convert_space,
@@ -72,7 +72,7 @@ def surface_tile() -> dict[str, Socket]:
     }
 
 
-def _is_near_side() -> Socket:
+def is_near_side() -> Socket:
     """Return 0 on the far side of a closed surface, whose tiles would clutter the inside."""
     return maximum(dot(_get_outward(), toward_viewer()) > -0.12, _is_sheet())
 
@@ -134,19 +134,38 @@ def face_points() -> Socket:
     return _solid_cell_shader(seen_in_object_space(_get_outward()), geometry_attribute)
 
 
+def compute_tile_colors(tile: Socket) -> tuple[Socket, Socket]:
+    """Return the colour of a Surface Tile, and the light that it adds on the figure's outline."""
+    # Dots are brighter than whole tiles, or they would be lost against the dark.
+    brightness = mix(tile["Key"] ** 2, 1.1, smoothstep(0.3, 0.7, tile["Size"], 0.8, 0)) * mix(0.66, 0.3, highlighted())
+    rim = tile["Key"] * instance_attribute("shape", "Vector").xyz()[2] * 0.9 * clamp(1 - tile["Facing"]) ** 4
+    return skin_color() * brightness, line_color() * rim
+
+
+def has_body_in_gaps(tile: Socket, is_back: Socket) -> Socket:
+    """Return 1 where the body lies around a Surface Tile on the near side."""
+    return maximum(is_back > _is_sheet(), _is_lifted() > tile["Behind"])
+
+
+def _build_tile_shader(distance: Socket, color: Socket, rim: Socket, gap: Socket) -> Socket:
+    return choose_shader(distance < 1, gap, shine(multiply_add(color, smoothstep(0.55, 1, distance, 1, 1.5), rim)))
+
+
 @material(SKIN, is_lamp=True)
 def face_skin() -> Socket:
     """Empty tiles, over a body that is the far side of a closed surface, or else lies between the tiles."""
     tile = surface_tile()
-    edge = smoothstep(0.55, 1, tile["Distance"], 1, 1.5)
-    # Dots are brighter than whole tiles, or they would be lost against the dark.
-    brightness = mix(tile["Key"] ** 2, 1.1, smoothstep(0.3, 0.7, tile["Size"], 0.8, 0)) * mix(0.66, 0.3, highlighted())
-    rim = tile["Key"] * instance_attribute("shape", "Vector").xyz()[2] * 0.9 * clamp(1 - tile["Facing"]) ** 4
-    color = skin_color() * (edge * brightness) + line_color() * rim
     body = emit(paper_color(), get_body())
-    gap = show_only_where(maximum(geometry_output("Backfacing") > _is_sheet(), _is_lifted() > tile["Behind"]), body)
-    near = choose_shader(tile["Distance"] < 1, gap, shine(color))
-    return stand_in_for_figure(choose_shader(_is_near_side(), body, near))
+    gap = show_only_where(has_body_in_gaps(tile, geometry_output("Backfacing")), body)
+    near = _build_tile_shader(tile["Distance"], *compute_tile_colors(tile), gap)
+    return stand_in_for_figure(choose_shader(is_near_side(), body, near))
+
+
+@material(SKIN)
+def painted_face_skin() -> Socket:
+    corner, color, rim = (geometry_attribute(name, "Vector") for name in ("corner", "tile_color", "rim_color"))
+    distance = polygon_distance(corner) / geometry_attribute("tile_size")
+    return _build_tile_shader(distance, color, rim, emit(paper_color(), get_body()))
 
 
 @material(LINKS)
@@ -175,7 +194,7 @@ def ink_face_skin() -> Socket:
     tile = surface_tile()
     paper = wash_on_paper(skin_color(), mix(0.95, 0.6, highlighted()))
     color = mix(paper, line_color(), 0.7 * clamp(1 - tile["Facing"]) ** 3 + 0.2 * (1 - tile["Key"]))
-    return show_only_where(_is_near_side(), emit(color, tile["Distance"] < 1))
+    return show_only_where(is_near_side(), emit(color, tile["Distance"] < 1))
 
 
 @material(SKIN)

@@ -26,6 +26,7 @@ from ..stacked_tree import StackedTree
 from .formulas import surface_cover
 from .groups import TILE_CORNERS, followed_skin, get_vector, polygon_tile
 from .materials import FACE_POINTS, FACE_SKIN, FACE_SOLIDS, FACE_TILES, SURFACE_DIMMED, SURFACE_LINKS
+from .painting import painted_faces
 
 TILE_LIFT = 0.08
 """How far living tiles float above the skin, in cell widths."""
@@ -143,11 +144,9 @@ class SurfaceTree(StackedTree):
         return switch(self.inputs.is_set_to("look.cells", "tiles"), super().instance_cell_shape(cells, shape), tiles)
 
     def build_scenery(self) -> list[Socket]:
-        return [
-            switch(
-                self.inputs["view.skin"], None, self.style.apply_material(self.style.store_body(self.skin), FACE_SKIN)
-            )
-        ]
+        skin = self.style.store_body(self.skin)
+        skin = switch(self.is_painted, self.style.apply_material(skin, FACE_SKIN), painted_faces(self.to_canvas(skin)))
+        return [switch(self.inputs["view.skin"], None, skin)]
 
     def build_solid_scenery(self) -> list[Socket]:
         """Return the skin as separate tiles, with the window opened toward the scene camera."""

@@ -35,15 +35,19 @@ BANDS = [
 """From the deepest cells to the most exposed."""
 
 
-@material(SKIN, is_lamp=True, diffuse_color=(0, 0, 0, 0), surface_render_method="BLENDED")
-def cloud_body() -> Socket:
-    """The back of a ball inside the cloud: a body that thins toward its outline, with the core's glow on it."""
-    facing = dot(geometry_output("Normal"), geometry_output("Incoming"))
+def compute_cloud_light(facing: Socket) -> tuple[Socket, Socket]:
+    """Return the core's glow on the back of a ball, and the body's opacity, which thins toward its outline."""
     body = smoothstep(0.1, 0.8, facing) * get_body()
     core = geometry_attribute("core", "Vector") * (exp(miss_distance() / -0.13) * facing)
-    return stand_in_for_figure(
-        show_only_where(geometry_output("Backfacing"), light_on_body(core + aura_light() * body, body))
-    )
+    return core + aura_light() * body, body
+
+
+@material(SKIN, is_lamp=True, diffuse_color=(0, 0, 0, 0), surface_render_method="BLENDED")
+def cloud_body() -> Socket:
+    """The back of a ball inside the cloud."""
+    facing = dot(geometry_output("Normal"), geometry_output("Incoming"))
+    back = light_on_body(*compute_cloud_light(facing))
+    return stand_in_for_figure(show_only_where(geometry_output("Backfacing"), back))
 
 
 @material(RODS)

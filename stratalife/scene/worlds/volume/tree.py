@@ -36,17 +36,19 @@ from ...nodes.builder.maths import (
 from ...nodes.builder.sockets import FloatOrSocket, Socket, node
 from ...nodes.formulas.spectrum import deepened
 from ...nodes.groups.cells import place_variants
-from ...nodes.groups.halo import aura
+from ...nodes.groups.halo import aura, facing_camera
 from ...nodes.groups.inputs import TreeInputs
 from ...nodes.groups.lattice import frame, middle
 from ...nodes.groups.links import curved_links, lit_lines
 from ...nodes.groups.records import first_link
 from ...nodes.groups.strands import parent_generation, prune
 from ...nodes.groups.text import input_string
+from ...nodes.materials.glow import painted_cube_cells
 from ...nodes.materials.parts import LIT_LINKS
 from ..tree import FigureTree
 from .exposure import exposed_cells
 from .materials import BANDS, CAGE, CLOUD_BODY, LAYER_GRID
+from .painting import painted_cloud_body, shaded_cubes
 
 SLICED_SIDES = [(1.0, 0.0, 0.0), (0.0, -1.0, 0.0), (0.0, 0.0, 1.0)]
 """For each axis, the side that a slice removes: the one toward the staged camera."""
@@ -127,7 +129,11 @@ class VolumeTree(FigureTree):
         banded = place_variants(cells, shapes, clamp(exposure, 0, 0.999) * len(BANDS), *axes)
         is_solid = inputs.is_set_to("look.cells", "cubes") + inputs.is_set_to("look.cells", "spheres")
         is_banded = self.is_draft * is_solid > self.style.has_user_material("look.cell_material")
-        return switch(is_banded, super().instance_cell_shape(cells, shape), banded)
+        painted = super().instance_cell_shape(
+            shaded_cubes(self.to_canvas(cells)), set_material(shape, painted_cube_cells())
+        )
+        is_painted = self.is_painted * inputs.is_set_to("look.cells", "cubes")
+        return switch(is_banded, switch(is_painted, super().instance_cell_shape(cells, shape), painted), banded)
 
     def _apply_slice(self, geometry: Socket) -> Socket:
         return prune(geometry, self.inputs["view.slice"], self.sliced_away, True)
@@ -181,13 +187,17 @@ class VolumeTree(FigureTree):
         style = self.style
         x, y, z = self.half.xyz()
         radius = minimum(self.depth["Spread"] * self.cell_width * 0.9, minimum(minimum(x, y), z))
+        # Paint needs more vertices, in rings around the line of sight.
+        fine_ball = facing_camera(node("GeometryNodeMeshUVSphere", 64, 128, radius), self.turn)
+        ball = switch(self.is_painted, shade_smooth(node("GeometryNodeMeshUVSphere", 32, 16, radius)), fine_ball)
         ball = store_attributes(
-            style.store_body(shade_smooth(node("GeometryNodeMeshUVSphere", 32, 16, radius)), self.mass),
+            style.store_body(ball, self.mass),
             "FACE",
             core=deepened(style.spectrum_colors["color_3"], 1.4) * (self.core * mix(0.9, 0.1, style.highlighted)),
             halo=self.inputs["view.halo"],
         )
-        return switch(self.mass, None, style.apply_material(ball, CLOUD_BODY))
+        body = switch(self.is_painted, style.apply_material(ball, CLOUD_BODY), painted_cloud_body(self.to_canvas(ball)))
+        return switch(self.mass, None, body)
 
     @in_own_group("Ancestry")
     def _draw_ancestry(self) -> Socket:

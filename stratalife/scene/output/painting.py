@@ -1,0 +1,82 @@
+"""Painting a figure for the camera, which renders faster, whenever the picture cannot tell.
+
+A painted figure is right only along the camera's own lines of sight. It would be wrong in a mirror, in a shadow, out of
+focus or as an instanced copy, and it lights nothing.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import cast
+
+from bpy.types import Camera, Object, Scene
+
+from ..figure.figure import Figure, is_figure
+from ..figure.inputs import PAINTED, PAINTED_BACKGROUND
+from ..nodes.builder.parts import Fingerprints
+from ..ownership import is_editable
+from ..stage.backdrop import read_background
+from ..stage.glow import is_glow_only_effect
+from .rendered import list_rendered_objects
+
+_UNSEEN_TYPES = {"ARMATURE", "CAMERA", "EMPTY", "LATTICE", "LIGHT", "SPEAKER"}
+_USER_DATA_KEYS = ("look.cell_material", "look.link_material", "look.cell_object")
+
+
+@contextmanager
+def paint_if_alone(scene: Scene) -> Iterator[None]:
+    """Within this block, the scene's figure is painted if that gives the same picture of the current frame."""
+    figure = find_paintable_figure(scene)
+    if figure is None:
+        yield
+        return
+    is_on_own_background = read_background(scene) == figure.inputs["look.background"]
+    try:
+        _set_painted(figure, True, is_on_own_background and not scene.render.film_transparent)
+        yield
+    finally:
+        _set_painted(figure, False, False)
+
+
+def find_paintable_figure(scene: Scene) -> Figure | None:
+    """Return the figure if a plain view shows it and nothing else, as Stratalife draws it."""
+    seen = [
+        owner
+        for owner in list_rendered_objects(scene)
+        if owner.type not in _UNSEEN_TYPES or owner.instance_type != "NONE"
+    ]
+    return Figure(seen[0]) if len(seen) == 1 and _is_plain_view(scene) and _is_plain_figure(seen[0]) else None
+
+
+def _is_plain_view(scene: Scene) -> bool:
+    """Return whether Cycles sends straight rays from one point to the stage's world, and only their colour is used."""
+    if scene.camera is None or scene.camera.type != "CAMERA" or str(scene.render.engine) != "CYCLES":
+        return False
+    camera = cast(Camera, scene.camera.data)
+    render = scene.render
+    return (
+        camera.type == "PERSP"
+        and not (camera.dof.use_dof or render.use_motion_blur or render.use_multiview or render.use_freestyle)
+        and not any(layer.material_override or layer.world_override for layer in scene.view_layers)
+        and scene.background_set is None
+        and read_background(scene) is not None
+        and is_glow_only_effect(scene)
+    )
+
+
+def _is_plain_figure(owner: Object) -> bool:
+    """Return whether an object is a figure that the user has not stretched, dressed or given other nodes."""
+    if not (is_figure(owner) and is_editable(owner) and len(owner.modifiers) == 1):
+        return False
+    inputs = Figure(owner).inputs
+    scales = owner.matrix_world.to_scale()[:]
+    return (
+        PAINTED in inputs
+        and not any(inputs[key] for key in _USER_DATA_KEYS)
+        and max(scales) < min(scales) * 1.001
+        and Fingerprints().is_unedited(inputs.modifier.node_group)
+    )
+
+
+def _set_painted(figure: Figure, is_painted: bool, has_background: bool) -> None:
+    figure.inputs[PAINTED] = is_painted
+    figure.inputs[PAINTED_BACKGROUND] = has_background
