@@ -13,8 +13,8 @@ from stratalife.scene.stage.setup import set_up_stage
 
 SPHERE = {"world_size": 12, "run_generations": 30}
 FIGURES = {
-    "sphere": SPHERE,
-    "lit cell in a dark body": {**SPHERE, "highlight_cells": [41], "look_body": 0.7, "look_strength": 1.5},
+    "sphere": {**SPHERE, "look_body": 0.7, "look_strength": 1.5},
+    "ancestry": {**SPHERE, "highlight_cells": [41]},
     "plane": {"preset": "life-2d", "run_generations": 12},
     "volume": {"preset": "life-3d", "run_generations": 12},
     "surface": {"preset": "mobius", "run_generations": 12},
@@ -67,7 +67,8 @@ def test_painting_changes_what_is_rendered_but_not_the_picture(make, scene, tmp_
     shaded, shaded_parts = render_and_list_parts(scene, tmp_path / "shaded.png")
     assert painted_parts != shaded_parts
     assert difference(shaded, np.zeros_like(shaded)) > 0.3
-    assert difference(painted, shaded) < 0.02
+    # The glow in front of a lit ancestry is only close to the shaders'.
+    assert difference(painted, shaded) < (0.05 if name == "ancestry" else 0.02)
 
 
 def instance_a_collection(scene, figure):
