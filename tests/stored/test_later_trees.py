@@ -1,14 +1,19 @@
-"""Scenes with versions 3 and 4 of the node trees, which Blender 4.2 saved. They are never remade."""
+"""Scenes with versions 3 to 5 of the node trees, which Blender 4.2 saved. They are never remade."""
 
 from pathlib import Path
 
 import bpy
 import pytest
-from scene.inspection import parts
+from scene.inspection import difference, parts, picture
 
 from stratalife import api
+from stratalife.scene.figure.data import compute_figure_data
 from stratalife.scene.figure.figure import Figure
+from stratalife.scene.new_scene import build_scene, load_empty_scene
 from stratalife.scene.output.blend_files import open_scene
+from stratalife.scene.output.painting import find_paintable_figure
+from stratalife.scene.stage.setup import PARTS, set_up_stage
+from stratalife.tasks import run_task
 
 
 @pytest.mark.parametrize(("name", "generations"), [("Life Surface", range(13)), ("Life 2D", range(95, 101))])
@@ -45,3 +50,26 @@ def test_a_timed_and_captioned_klein_bottle_opens_whole():
     assert (
         api.simulate(figure.recipe).census(8) == api.blender.life_of(figure.object).census(8) == (8, 120, 14, 137, 95)
     )
+
+
+@pytest.mark.thorough
+def test_a_staged_sphere_opens_whole_and_renders_as_its_recipe_does(tmp_path):
+    scene = open_scene(Path(__file__).with_name("trees-5.blend"))
+    figure = Figure(bpy.data.objects["Stratasphere"])
+    figure.check()
+    assert (figure.census(), figure.recipe["look.body"]) == ((12, 384, 78, 589, 449), 0.6)
+    stored = picture(scene, tmp_path / "stored.png", 64, 4)
+    data = run_task(compute_figure_data(figure.recipe))
+    load_empty_scene()
+    assert difference(picture(build_scene(data), tmp_path / "new.png", 64, 4), stored) < 0.05 < stored.mean()
+
+
+@pytest.mark.thorough
+def test_a_figure_from_before_painting_is_left_to_its_shaders():
+    scene = open_scene(Path(__file__).with_name("trees-4.blend"))
+    figure = Figure(bpy.data.objects["Life 2D"])
+    set_up_stage(scene, [figure], parts=PARTS)
+    scene.render.engine = "CYCLES"
+    assert find_paintable_figure(scene) is None
+    figure.rebuild(run_task(compute_figure_data(figure.recipe)))
+    assert find_paintable_figure(scene) is not None
