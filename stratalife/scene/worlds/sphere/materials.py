@@ -98,11 +98,15 @@ def dimmed_links() -> Socket:
     )
 
 
+def _tile_shader(color: Socket, hollow: Socket) -> Socket:
+    border = tile_border()
+    return shine(color * (1 + 0.5 * border), 1 - hollow * (1 - border))
+
+
 @material(CELLS)
 def tiles() -> Socket:
-    border = tile_border()
-    color = read_cell_light(seen_in_object_space((0, 0, 1))["Key"], instance_attribute) * (1 + 0.5 * border)
-    return show_only_where(is_visible_side(), shine(color, 1 - hollow_tile() * (1 - border)))
+    color = read_cell_light(seen_in_object_space((0, 0, 1))["Key"], instance_attribute)
+    return show_only_where(is_visible_side(), _tile_shader(color, hollow_tile((0, 0, 1))))
 
 
 @material(CELLS, diffuse_color=(0.02, 0.04, 0.14, 1))
@@ -200,6 +204,12 @@ def painted_links() -> Socket:
     return emit(multiply_add(light, outline_shading(), multiply_add(rim, shell_rim(front_miss_distance()), glow)))
 
 
+@material(CELLS)
+def painted_tiles() -> Socket:
+    shader = _tile_shader(instance_attribute("light", "Vector"), instance_attribute("hollow"))
+    return show_only_where(1 - geometry_output("Backfacing"), shader)
+
+
 @material(SKIN)
 def painted_empty_tiles() -> Socket:
     tile, light, in_cell = (geometry_attribute(name, "Vector") for name in ("tile", "light", "in_cell"))
@@ -214,8 +224,9 @@ def ink_links() -> Socket:
 
 @material(CELLS)
 def ink_tiles() -> Socket:
+    hollow = hollow_tile((0, 0, 1))
     return show_only_where(
-        is_visible_side(), emit(instance_attribute("light", "Vector"), 1 - hollow_tile() / 0.92 * (1 - tile_border()))
+        is_visible_side(), emit(instance_attribute("light", "Vector"), 1 - hollow / 0.92 * (1 - tile_border()))
     )
 
 

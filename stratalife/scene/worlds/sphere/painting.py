@@ -25,6 +25,7 @@ from ...nodes.builder.shader import geometry_attribute
 from ...nodes.builder.sockets import Socket, node
 from ...nodes.groups.halo import camera_axes, facing_camera, rings
 from ...nodes.groups.shells import Shells
+from ...nodes.materials.glow import read_cell_light
 from ...nodes.materials.light import compute_front_transmission, get_body, get_strength
 from ...nodes.materials.painted import painted_scenery
 from ...nodes.materials.palette import line_color, paper_color
@@ -43,13 +44,15 @@ from .glow import (
     rim_light,
 )
 from .materials import painted_empty_tiles
-from .shader_groups import shell_rim, skin_cover, square_distance
+from .shader_groups import hollow_tile, shell_rim, skin_cover, square_distance
 
 _CAP_SIDES = 128
 _EVEN_RINGS = 96
 _RINGS_PER_RIM = 8
 _RIM_EDGE = 0.0003
 """How far the rings on either side of a shell's rim lie from it, as a share of its radius."""
+_MIN_TILE_FACING = -0.3
+"""A tile is domed, so its edge still shows when its middle has turned away."""
 
 
 def build_ring_points(shells: Shells, newest_rim: Socket, rim_step: Socket, rim_count: Socket) -> Socket:
@@ -139,11 +142,17 @@ def _place_in_cell(faces: Socket, offset: Socket, size: Socket) -> Socket:
 
 
 @group
-def painted_strands(strands: Geometry, canvas: Geometry) -> Socket:
-    """Links or points with the haze in their `light`, and with the `glow` in front of them.
+def shaded_tiles(cells: Geometry, canvas: Geometry) -> Socket:
+    """The cells whose tiles can face the camera, with the shade in their `light`, and with how `hollow` they are."""
+    view = seen_in_object_space(position())
+    fields = {"light": read_cell_light(view["Key"], geometry_attribute), "hollow": hollow_tile(position())}
+    is_behind = sample_index(canvas, view["Facing"], index()) < _MIN_TILE_FACING
+    return delete(_store_from_canvas(cells, canvas, fields), is_behind)
 
-    The canvas is a copy of them. Its attributes would else be copied to every vertex of every tube.
-    """
+
+@group
+def painted_strands(strands: Geometry, canvas: Geometry) -> Socket:
+    """Links or points with the haze in their `light`, and with the `glow` in front of them."""
     miss = front_miss_distance()
     glow = glow_in_front(miss)
     dimming = compute_front_transmission(glow, get_body()) * get_strength()
@@ -153,4 +162,9 @@ def painted_strands(strands: Geometry, canvas: Geometry) -> Socket:
         "glow": glow - rim * shell_rim(miss),
         "rim": rim,
     }
-    return store_attributes(strands, **{name: sample_index(canvas, field, index()) for name, field in fields.items()})
+    return _store_from_canvas(strands, canvas, fields)
+
+
+def _store_from_canvas(geometry: Socket, canvas: Socket, fields: dict[str, Socket]) -> Socket:
+    """Store fields that are worked out on a copy, whose own attributes would else go to every vertex or instance."""
+    return store_attributes(geometry, **{name: sample_index(canvas, field, index()) for name, field in fields.items()})

@@ -74,15 +74,14 @@ def clearness() -> Socket:
 
 
 @group
-def hollow_tile() -> Socket:
+def hollow_tile(outward: Vector) -> Socket:
     """In front of the core, and in front of a lit ancestry, only a tile's border stays.
 
     Return how transparent a living tile's middle is, from 0 to 0.92.
     """
-    over_core = smoothstep(
-        math.cos(math.radians(24)), math.cos(math.radians(8)), seen_in_object_space((0, 0, 1))["Facing"]
-    )
-    in_window = smoothstep(0, 0.4, skin_cover((0, 0, 1)), 0.92, 0)
+    facing = seen_in_object_space(outward)["Facing"]
+    over_core = smoothstep(math.cos(math.radians(24)), math.cos(math.radians(8)), facing)
+    in_window = smoothstep(0, 0.4, skin_cover(outward), 0.92, 0)
     return mix(over_core, 1 - instance_attribute("lit"), highlighted()) * in_window
 
 

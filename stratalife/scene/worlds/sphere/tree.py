@@ -11,6 +11,7 @@ from ...nodes.builder.geometry import (
     position,
     rotate_vector,
     scene_camera,
+    set_material,
     set_position,
     shade_smooth,
     store_attributes,
@@ -57,8 +58,9 @@ from .materials import (
     SPHERE_SOLIDS,
     SPHERE_TILES,
     TILE_BACKS,
+    painted_tiles,
 )
-from .painting import build_ring_points, near_cap, painted_body, painted_skin, painted_strands
+from .painting import build_ring_points, near_cap, painted_body, painted_skin, painted_strands, shaded_tiles
 
 _SIZE = SIDES[0]
 _BUBBLE_DISTANCES = 1.2, 1.6
@@ -139,6 +141,13 @@ class SphereTree(StackedTree):
         dome = self.cell_width * 0.1
         back = self.style.apply_material(set_position(tile(dome), position() - (0, 0, 0.02)), TILE_BACKS)
         return join(super().build_tile(dome), switch(self.is_draft, None, back))
+
+    def instance_cell_shape(self, cells: Socket, shape: Socket) -> Socket:
+        painted = super().instance_cell_shape(
+            shaded_tiles(cells, self.to_canvas(cells)), set_material(shape, painted_tiles())
+        )
+        is_painted = self.is_painted * self.inputs.is_set_to("look.cells", "tiles")
+        return switch(is_painted, super().instance_cell_shape(cells, shape), painted)
 
     def draw_plain_strands(self, strands: Socket, draw: DrawStrands) -> Socket:
         painted = painted_strands(strands, self._to_glowing_canvas(strands))
