@@ -71,7 +71,18 @@ from ..nodes.groups.text import join_words, text, value_to_string
 from ..nodes.materials.baked import baked_glaze, baked_light
 from ..nodes.materials.captions import caption
 from ..nodes.materials.light import compute_transmission
-from ..nodes.materials.parts import BALLS, CUBES, FLAT_TILES, FRAME, LIT_LINKS, PICKED, POINTS, WIDE_HALO, PartMaterials
+from ..nodes.materials.parts import (
+    BALLS,
+    CUBES,
+    FLAT_TILES,
+    FRAME,
+    LIT_LINKS,
+    OPAQUE_HALO,
+    PICKED,
+    POINTS,
+    WIDE_HALO,
+    PartMaterials,
+)
 from ..nodes.materials.viewer import with_viewer
 from ..nodes.prebuilt import append_tree, are_trees_current
 
@@ -304,8 +315,9 @@ class FigureTree(ABC):
         light = attribute("light", "FLOAT_VECTOR") * (amount * self.inputs["look.strength"])
         mesh = store_attributes(facing_camera(mesh, self.turn), clear=compute_transmission(light), light=light)
         with_background = attribute("light", "FLOAT_VECTOR") + self.style.background * attribute("clear")
-        mesh = switch(self.has_opaque_halo, mesh, store_attributes(mesh, light=with_background, clear=0.0))
-        return switch((amount > 0) > is_viewport(), None, self.style.apply_material(mesh, WIDE_HALO))
+        opaque = self.style.apply_material(store_attributes(mesh, light=with_background), OPAQUE_HALO)
+        mesh = switch(self.has_opaque_halo, self.style.apply_material(mesh, WIDE_HALO), opaque)
+        return switch((amount > 0) > is_viewport(), None, mesh)
 
     def _hide_unreached(self, records: Socket) -> Socket:
         return store_attributes(

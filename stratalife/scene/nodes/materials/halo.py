@@ -2,7 +2,7 @@
 
 from ..builder.groups import Float, group, material
 from ..builder.maths import exp, smoothstep
-from ..builder.shader import add_light, geometry_attribute, is_camera_ray, show_only_where
+from ..builder.shader import add_light, emit, geometry_attribute, is_camera_ray, show_only_where
 from ..builder.sockets import Socket
 from .palette import HALO, skin_color
 from .viewer import miss_distance
@@ -28,3 +28,9 @@ def halo() -> Socket:
     return show_only_where(
         is_camera_ray(), add_light(geometry_attribute("light", "Vector"), geometry_attribute("clear"))
     )
+
+
+@material(HALO)
+def opaque_halo() -> Socket:
+    """For a painted halo, whose `light` holds the background too."""
+    return emit(geometry_attribute("light", "Vector"))

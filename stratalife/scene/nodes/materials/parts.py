@@ -6,7 +6,7 @@ from typing import NamedTuple
 from bpy.types import Material
 
 from .glow import ball_cells, cube_cells, flat_tiles, frame, lit_links, picked, point_cells
-from .halo import halo
+from .halo import halo, opaque_halo
 from .ink import ink_balls, ink_cubes, ink_flat_tiles, ink_frame, ink_lines, ink_picked, ink_points
 from .lit import glazed_cells, glazed_points, wire, wire_frame
 
@@ -29,3 +29,4 @@ BALLS = PartMaterials(ball_cells, ink_balls, glazed_cells)
 CUBES = PartMaterials(cube_cells, ink_cubes, glazed_cells)
 POINTS = PartMaterials(point_cells, ink_points, glazed_points)
 WIDE_HALO = PartMaterials(halo, None, None)
+OPAQUE_HALO = PartMaterials(opaque_halo, None, None)
