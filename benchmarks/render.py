@@ -20,37 +20,40 @@ from stratalife.tasks import run_task
 from .timing import Row
 
 SETTINGS = {"render.resolution": "800x600", "render.samples": 16}
-PICTURES = [
-    ("stratasphere", "glow", 1.6),
-    ("life-2d", "glow", None),
-    ("life-3d", "glow", None),
-    ("suzanne", "glow", None),
-    ("stratasphere", "ink", None),
-    ("stratasphere", "porcelain", None),
-]
 
 
 def rows() -> list[Row]:
-    return [row for picture in PICTURES for row in measure(*picture)]
+    return [
+        # Single renders differ by a tenth and more, which is too much to judge a target by.
+        *measure("stratasphere", "glow", repeats=9, target=1.6),
+        *measure("life-2d", "glow"),
+        *measure("life-3d", "glow"),
+        *measure("suzanne", "glow"),
+        *measure("stratasphere", "ink"),
+        *measure("stratasphere", "porcelain"),
+    ]
 
 
-def measure(preset: str, look: str, target: float | None) -> list[Row]:
-    """Return the medians of a figure that is alone, and so painted, and of one that is drawn for any view."""
+def measure(preset: str, look: str, repeats: int = 3, target: float | None = None) -> list[Row]:
+    """Return the medians of our own render and, in the glow look, of one that does not paint the figure."""
     recipe = load_recipe(preset).updated({"look.name": look, **SETTINGS})
     data = run_task(compute_figure_data(recipe))
-    rounds = []
-    for _ in range(3):
+    ours, unpainted, floors = [], [], []
+    for _ in range(repeats):
         load_empty_scene()
         scene = build_scene(data)
-        alone = time_render(partial(render_picture, scene, Path("unsaved.png"), lambda share: None))
-        for_any_view = time_render(bpy.ops.render.render)
+        ours.append(time_render(partial(render_picture, scene, Path("unsaved.png"), lambda share: None)))
+        if look == "glow":
+            unpainted.append(time_render(bpy.ops.render.render))
         strip_to_floor()
-        rounds.append((alone, for_any_view, time_render(bpy.ops.render.render)))
-    alone, for_any_view, floor = map(statistics.median, zip(*rounds, strict=True))
-    return [
-        Row(f"A render of `{preset}` in the {look} look", alone, floor, target, "s"),
-        Row("The same with F12, or among other objects", for_any_view, floor, None, "s"),
-    ]
+        floors.append(time_render(bpy.ops.render.render))
+    floor = statistics.median(floors)
+    measured = [Row(f"A render of `{preset}` in the {look} look", statistics.median(ours), floor, target, "s")]
+    if unpainted:
+        measured.append(
+            Row("The same with F12, or among other objects", statistics.median(unpainted), floor, None, "s")
+        )
+    return measured
 
 
 def time_render(render: Callable[[], object]) -> float:
