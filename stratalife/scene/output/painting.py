@@ -4,6 +4,7 @@ A painted figure is right only along the camera's own lines of sight. It would b
 focus or as an instanced copy, and it lights nothing.
 """
 
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import cast
@@ -17,9 +18,12 @@ from ..ownership import is_editable
 from ..stage.backdrop import read_background
 from ..stage.glow import is_glow_only_effect
 from .rendered import list_rendered_objects
+from .worker import get_frame_size
 
 _UNSEEN_TYPES = {"ARMATURE", "CAMERA", "EMPTY", "LATTICE", "LIGHT", "SPEAKER"}
 _USER_DATA_KEYS = ("look.cell_material", "look.link_material", "look.cell_object")
+_MIN_CAMERA_RAYS = 300_000
+"""For fewer rays, painting takes longer than it saves."""
 
 
 @contextmanager
@@ -38,13 +42,19 @@ def paint_if_alone(scene: Scene) -> Iterator[None]:
 
 
 def find_paintable_figure(scene: Scene) -> Figure | None:
-    """Return the figure if a plain view shows it and nothing else, as Stratalife draws it."""
+    """Return the figure if a plain view shows it alone, as Stratalife draws it, and painting would save time."""
     seen = [
         owner
         for owner in list_rendered_objects(scene)
         if owner.type not in _UNSEEN_TYPES or owner.instance_type != "NONE"
     ]
-    return Figure(seen[0]) if len(seen) == 1 and _is_plain_view(scene) and _is_plain_figure(seen[0]) else None
+    if len(seen) != 1 or not _is_plain_view(scene) or _count_camera_rays(scene) < _MIN_CAMERA_RAYS:
+        return None
+    return Figure(seen[0]) if _is_plain_figure(seen[0]) else None
+
+
+def _count_camera_rays(scene: Scene) -> int:
+    return math.prod(get_frame_size(scene)) * int(scene.cycles.samples)
 
 
 def _is_plain_view(scene: Scene) -> bool:

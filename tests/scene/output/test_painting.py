@@ -50,7 +50,7 @@ def render_and_list_parts(scene, path):
 
     bpy.app.handlers.frame_change_post.append(on_frame)
     try:
-        return picture(scene, path, size=128, samples=8), parts
+        return picture(scene, path, size=128, samples=20), parts
     finally:
         bpy.app.handlers.frame_change_post.remove(on_frame)
 
@@ -115,6 +115,14 @@ def test_a_picture_that_could_tell_is_not_painted(figure, scene, name):
     CHANGES[name](scene, figure)
     bpy.context.view_layer.update()
     assert find_paintable_figure(scene) is None
+
+
+def test_a_thumbnail_is_not_worth_painting(figure, scene):
+    scene.render.resolution_x = scene.render.resolution_y = 128
+    scene.cycles.samples = 8
+    assert find_paintable_figure(scene) is None
+    scene.cycles.samples = 32
+    assert find_paintable_figure(scene).object == figure.object
 
 
 def test_a_failed_render_leaves_the_figure_unpainted(figure, scene):
