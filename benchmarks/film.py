@@ -28,8 +28,8 @@ def rows() -> list[Row]:
         scene.render.filepath = str(folder / "plain.png")
 
         def plain(number: int) -> None:
-            scene.frame_current = 1 + 100 * number
+            scene.frame_current = 1 + 20 * number
             bpy.ops.render.render(write_still=True)
 
         work = "A frame of the `story` film at 320 x 180, written to disk"
-        return [compare(work, lambda number: video.render_frame(1 + 100 * number), plain, 1.2, rounds=7)]
+        return [compare(work, lambda number: video.render_frame(1 + 20 * number), plain, 1.2)]
