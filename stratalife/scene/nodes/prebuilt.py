@@ -40,15 +40,14 @@ def are_trees_current() -> bool:
     return bool(json.loads(STAMP_PATH.read_text(encoding="utf-8"))["sources"] == compute_source_digest())
 
 
-def append_tree(name: str) -> None:
+def append_tree(name: str, fingerprints: Fingerprints) -> None:
     """Append a tree, and let it share the groups and materials that the file has already."""
     data: Any = bpy.data
     earlier = {*data.node_groups, *data.materials, *data.libraries}
     with data.libraries.load(str(TREES_PATH)) as (_, wanted):
         wanted.node_groups = [name]
-    fingerprints = Fingerprints()
     for part in filter(is_ours, {*data.node_groups, *data.materials} - earlier):
         fingerprints.record(part)
         Ledger(part).adopt("name")
     data.batch_remove(set(data.libraries) - earlier)
-    merge_duplicate_parts()
+    merge_duplicate_parts(fingerprints=fingerprints)

@@ -55,6 +55,7 @@ from ..nodes.builder.groups import (
     to_data_name,
 )
 from ..nodes.builder.maths import absolute, ceil, clamp, floor, length, maximum, minimum, vector
+from ..nodes.builder.parts import Fingerprints
 from ..nodes.builder.sockets import Socket, Value, build_in, node
 from ..nodes.formulas.spectrum import brightest_channel
 from ..nodes.groups.baking import store_baked_colors
@@ -101,9 +102,11 @@ class FigureTree(ABC):
     def ensure(cls) -> NodeTree:
         """Return this world's node group, and add it first if the file lacks it."""
         name = cls.world_type.name
-        tree = find_geometry_group(name)
+        fingerprints = Fingerprints()
+        tree = find_geometry_group(name, fingerprints)
         if tree is None and are_trees_current():
-            append_tree(to_data_name(name))
+            append_tree(to_data_name(name), fingerprints)
+            tree = find_geometry_group(name, fingerprints)
         return tree or cls.build()
 
     @classmethod

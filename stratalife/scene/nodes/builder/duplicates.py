@@ -14,7 +14,7 @@ _COMPARED = "compared with"
 """Comparing is slow, so the first of several parts that must stay apart notes which they were."""
 
 
-def merge_duplicate_parts(spared: Collection[ID] = ()) -> None:
+def merge_duplicate_parts(spared: Collection[ID] = (), fingerprints: Fingerprints | None = None) -> None:
     """Replace each unedited duplicate with the part that the file had first. Those in `spared` stay.
 
     A copy that the user has made stays too. It differs from an appended duplicate in that it uses the same inner
@@ -29,7 +29,7 @@ def merge_duplicate_parts(spared: Collection[ID] = ()) -> None:
         return
 
     families = _find_families(part for parts in parts_by_mark.values() for part in parts)
-    fingerprints = Fingerprints()
+    fingerprints = fingerprints or Fingerprints()
     originals: dict[ID, ID] = {}
     for parts in namesakes:
         candidates = [part for part in parts if len(families[part]) > 1 and part.name.startswith("Stratalife ")]

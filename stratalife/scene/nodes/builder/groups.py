@@ -128,9 +128,9 @@ def ensure_node_group(name: str, tree_type: str, fill: Callable[[NodeTree], None
     return _find_or_build(bpy.data.node_groups, key or name, name, build, tree_type)
 
 
-def find_geometry_group(key: str) -> NodeTree | None:
+def find_geometry_group(key: str, fingerprints: Fingerprints) -> NodeTree | None:
     """Return the file's unedited group with this key, if it has one."""
-    return _find_unedited(bpy.data.node_groups, _make_mark(key, "GeometryNodeTree"), Fingerprints())
+    return _find_unedited(bpy.data.node_groups, _make_mark(key, "GeometryNodeTree"), fingerprints)
 
 
 def to_data_name(name: str) -> str:
