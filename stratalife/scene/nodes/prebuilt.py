@@ -1,4 +1,4 @@
-"""The figures' trees, ready built in a .blend file. Appending one takes a tenth of the time that building it does."""
+"""Each world's tree, ready built in a .blend file. Appending one takes a tenth of the time that building it does."""
 
 import hashlib
 import json
@@ -12,8 +12,8 @@ from ..ownership import Ledger
 from .builder.duplicates import merge_duplicate_parts
 from .builder.parts import Fingerprints, is_ours
 
-TREES_PATH = Path(__file__).with_name("trees.blend")
-STAMP_PATH = TREES_PATH.with_suffix(".json")
+_FOLDER = Path(__file__).with_name("trees")
+STAMP_PATH = _FOLDER / "stamp.json"
 """Holds the digest of the sources that the trees were built from, and the trees' fingerprints."""
 
 _PACKAGE = Path(__file__).parents[2]
@@ -36,15 +36,19 @@ def compute_source_digest() -> str:
 
 @cache
 def are_trees_current() -> bool:
-    """Return whether the file has what the code would build. It has not while somebody works on the trees."""
+    """Return whether the files have what the code would build. They have not while somebody works on the trees."""
     return bool(json.loads(STAMP_PATH.read_text(encoding="utf-8"))["sources"] == compute_source_digest())
 
 
-def append_tree(name: str, fingerprints: Fingerprints) -> None:
-    """Append a tree, and let it share the groups and materials that the file has already."""
+def get_tree_path(world: str) -> Path:
+    return _FOLDER / f"{world}.blend"
+
+
+def append_tree(world: str, name: str, fingerprints: Fingerprints) -> None:
+    """Append a world's tree, and let it share the groups and materials that the file has already."""
     data: Any = bpy.data
     earlier = {*data.node_groups, *data.materials, *data.libraries}
-    with data.libraries.load(str(TREES_PATH)) as (_, wanted):
+    with data.libraries.load(str(get_tree_path(world))) as (_, wanted):
         wanted.node_groups = [name]
     for part in filter(is_ours, {*data.node_groups, *data.materials} - earlier):
         fingerprints.record(part)

@@ -105,7 +105,7 @@ class FigureTree(ABC):
         fingerprints = Fingerprints()
         tree = find_geometry_group(name, fingerprints)
         if tree is None and are_trees_current():
-            append_tree(to_data_name(name), fingerprints)
+            append_tree(cls.world_type.key, to_data_name(name), fingerprints)
             tree = find_geometry_group(name, fingerprints)
         return tree or cls.build()
 
