@@ -97,7 +97,7 @@ def rendered_megabytes(*flags: str) -> float:
         "print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)"
     )
     with tempfile.TemporaryDirectory() as folder:
-        quick = ["--resolution", "480x270", "--samples", "2", "-o", str(Path(folder, "large.png"))]
+        quick = ["--resolution", "480x270", "--samples", "4", "-o", str(Path(folder, "large.png"))]
         output = subprocess.check_output([sys.executable, "-c", script, "render", *flags, *quick], text=True)
     return int(output.splitlines()[1]) / (1e6 if sys.platform == "darwin" else 1e3)
 
