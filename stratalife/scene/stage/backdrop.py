@@ -84,6 +84,8 @@ def ensure_world(scene: Scene) -> None:
         release(scene.world)
         scene.world.use_fake_user = True
     world = claim(bpy.data.worlds.new("Stratalife"), WORLD_ROLE)
+    # Nothing in this world is bright enough to be a sun, but EEVEE would still work out its shadow at every sample.
+    world.use_sun_shadow = False
     _record_world(world)
     ledger.write("world", world)
 

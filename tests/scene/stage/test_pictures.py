@@ -44,6 +44,12 @@ def test_a_render_matches_its_golden_picture(make, scene, tmp_path, name, engine
     assert difference(rendered, golden) < 0.12
 
 
+def test_the_stages_world_spares_eevee_a_suns_shadow_and_the_users_keeps_its_own(make, scene):
+    theirs = scene.world = bpy.data.worlds.new("Mine")
+    set_up_stage(scene, [make()], parts=PARTS)
+    assert (scene.world.use_sun_shadow, theirs.use_sun_shadow) == (False, True)
+
+
 def test_the_window_follows_the_viewer_round_a_moved_and_scaled_figure(make, scene, tmp_path):
     figure = make(start_density=0, run_spontaneous=0)
     set_up_stage(scene, [figure])
