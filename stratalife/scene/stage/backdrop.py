@@ -84,7 +84,7 @@ def ensure_world(scene: Scene) -> None:
         release(scene.world)
         scene.world.use_fake_user = True
     world = claim(bpy.data.worlds.new("Stratalife"), WORLD_ROLE)
-    # Nothing in this world is bright enough to be a sun, but EEVEE would still work out its shadow at every sample.
+    # EEVEE treats a world's brightest part as a sun, and pays for that sun's shadow even when, as here, there is none.
     world.use_sun_shadow = False
     _record_world(world)
     ledger.write("world", world)
