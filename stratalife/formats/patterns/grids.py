@@ -27,11 +27,38 @@ _ALPHABETS = [
 """The last two are white and black shapes, and coloured squares on black or white ones. Ties go to the first."""
 _SYMBOLS = "".join(sorted({symbol for alphabet in _ALPHABETS for symbol in alphabet.dead + alphabet.alive}))
 _SEPARATORS = frozenset(",;| \t\u00a0")
+_WRAPPERS = frozenset("[](){}'\"")
+_EMPTY = "._-\u00b7\u2591\u25a1\u25ab\u25cb\u25fb\u2b1c\u26aa0"
+"""The symbols that plainly stand for an empty cell. The last does so only beside one that is not here."""
+_MAX_ROW_LENGTH = 2**22
+_ERROR_CELL = re.compile(r"#(?:\w[\w/. ]*[!?]|N/?[ADV]|[\u00a1\u00bf]\S+|##+)|Err:\d+")
 _FIELD_END = re.compile(r"[,;|\t]")
 _ROW = re.compile(rf"[{re.escape(_SYMBOLS)}\s,;|]*")
 SIZE_LINE = re.compile(r"(\d{1,9})(?:\s*+[x\u00d7,;]\s*+|\s++)(\d{1,9})")
+_SIZES = re.compile(r"[1-9]\d{0,8}(?:[\s,;]++[1-9]\d{0,8})?[,;]*+")
 _RULER = re.compile(r"(?=.*\|)(?=.*---)[-:+|\s]++|\+[-+]+\+")
 _LIST_WRAPPING = re.compile(r"^\s*+\w+\s*=\s*+(?=[\w.]*[\[({])|\b(?:\w+\.)?array\b|\bdtype\s*=\s*[\w.]+")
+
+
+def translate_symbols(lines: list[str]) -> list[str]:
+    """Return the lines with `.` and `O` in place of a grid's two other symbols, if one is plainly empty."""
+    rows = [line for line in lines if len(line) < _MAX_ROW_LENGTH and not _RULER.fullmatch(line.strip())]
+    symbol_sets = Counter(frozenset(row) - _SEPARATORS - _WRAPPERS for row in rows if not PAIR.fullmatch(row.strip()))
+    del symbol_sets[frozenset()]
+    pairs = [each for each in symbol_sets if len(each) == 2 and each & set(_EMPTY) and each - set(_EMPTY[:-1])]
+    if pairs:
+        dead, alive = sorted(max(pairs, key=symbol_sets.__getitem__), key=lambda each: (_EMPTY + each).index(each))
+        if symbol_sets[frozenset(dead + alive)] <= _score_alphabet(_choose_alphabet(rows), symbol_sets)[0]:
+            return lines
+    elif len(symbol_sets) == 1 and len(symbols := next(iter(symbol_sets))) == 1 and symbol_sets[symbols] > 1:
+        dead, (alive,) = " ", symbols
+    else:
+        return lines
+    if alive in _EMPTY[:-1] or alive == "!" or (dead == " " and alive in _SYMBOLS):
+        return lines
+    allowed = _SEPARATORS | _WRAPPERS | {dead, alive}
+    table = str.maketrans(alive + dead.strip(), "O" + "." * len(dead.strip()))
+    return [line.translate(table) if allowed.issuperset(line) else line for line in lines]
 
 
 def is_grid_line(line: str) -> bool:
@@ -42,6 +69,7 @@ def is_grid_line(line: str) -> bool:
 
 def read_grid(lines: list[str], first_index: int) -> Pattern:
     """Read the rows from `lines[first_index]` on. Lines before them that begin with `!` make it a .cells file."""
+    _check_error_cells(lines)
     rows = [
         (line_number, row)
         for line_number, line in enumerate(lines[first_index:], first_index + 1)
@@ -57,7 +85,7 @@ def read_grid(lines: list[str], first_index: int) -> Pattern:
     drawn = [at for at, (_, row) in enumerate(rows) if row.strip() and allowed.issuperset(row)]
     if not drawn:
         raise LineError(first_index + 1, "the symbols here do not make a grid of empty and living cells.")
-    start = drawn[0] + _is_size_line(rows[drawn[0] : drawn[-1] + 1])
+    start = drawn[0] + _count_size_lines(rows[drawn[0] : drawn[-1] + 1], alphabet)
     end = next((at for at in range(start, len(rows)) if not allowed.issuperset(rows[at][1])), len(rows))
     for line_number, row in [*rows[:start], *rows[end : end + 1]]:
         if resembles_cells(row) and not SIZE_LINE.fullmatch(row.strip()):
@@ -90,7 +118,7 @@ def _is_row(row: str) -> bool:
 
 def _split_rows(line: str) -> list[str]:
     """Return the rows on a line. A list can have several, and a line of brackets or a table's ruler has none."""
-    if not line.strip(" .Oo*") or len(line) > 2**22:
+    if not line.strip(" .Oo*") or len(line) > _MAX_ROW_LENGTH:
         return [line]
     if _RULER.fullmatch(line.strip()):
         return []
@@ -126,21 +154,53 @@ def _read_pairs(rows: list[tuple[int, str]]) -> Pattern | None:
 
 
 def _choose_alphabet(rows: list[str]) -> _Alphabet:
-    """Return the alphabet in which most rows have both empty and living cells, or else in which most can be read."""
-    symbol_sets = Counter(frozenset(row) - _SEPARATORS for row in rows)
-
-    def score(alphabet: _Alphabet) -> tuple[int, int]:
-        readable = [each for each in symbol_sets if each <= set(alphabet.dead + alphabet.alive)]
-        mixed = [each for each in readable if each & set(alphabet.dead) and each & set(alphabet.alive)]
-        return sum(symbol_sets[each] for each in mixed), sum(symbol_sets[each] for each in readable)
-
-    return max(_ALPHABETS, key=score)
+    symbol_sets = Counter(frozenset(row) - _SEPARATORS - _WRAPPERS for row in rows)
+    return max(_ALPHABETS, key=lambda alphabet: _score_alphabet(alphabet, symbol_sets))
 
 
-def _is_size_line(rows: list[tuple[int, str]]) -> bool:
-    """Whether a first row that could be cells, such as `10 10`, gives the number of rows instead."""
-    match = SIZE_LINE.fullmatch(rows[0][1].strip())
-    return bool(match and len(rows) > 2 and len(rows) - 1 in map(int, match.groups()))
+def _score_alphabet(alphabet: _Alphabet, symbol_sets: Counter[frozenset[str]]) -> tuple[int, int]:
+    """Return how many rows have both empty and living cells in an alphabet, and how many can be read."""
+    readable = [each for each in symbol_sets if each <= set(alphabet.dead + alphabet.alive)]
+    mixed = [each for each in readable if each & set(alphabet.dead) and each & set(alphabet.alive)]
+    return sum(symbol_sets[each] for each in mixed), sum(symbol_sets[each] for each in readable)
+
+
+def _check_error_cells(lines: list[str]) -> None:
+    """Raise an error at a cell whose formula failed in a spreadsheet. It would pass for a comment, or for prose."""
+    for line_number, line in enumerate(lines, 1):
+        fields = [field.strip(' "') for field in _FIELD_END.split(line)] if "#" in line or "Err:" in line else []
+        errors = [at for at, field in enumerate(fields) if _ERROR_CELL.fullmatch(field)]
+        is_row = len(fields) > 1 and sum(
+            len(field) <= len("FALSE") or at in errors for at, field in enumerate(fields)
+        ) == len(fields)
+        if errors and is_row and "|" not in line:
+            raise LineError(
+                line_number,
+                f"cell {errors[0] + 1} of this row is the spreadsheet's error {fields[errors[0]]}. Mend it.",
+            )
+
+
+def _count_size_lines(rows: list[tuple[int, str]], alphabet: _Alphabet) -> int:
+    """Return how many of the first rows, such as `10` or `10 10`, could be cells but give the grid's size."""
+    numbers = [re.findall(r"\d+", row) if _SIZES.fullmatch(row.strip()) else [] for _, row in rows[:2]]
+    for count in (2, 1):
+        if len(rows) < count + 2 or not all(numbers[:count]):
+            continue
+        sizes = {int(number) for line in numbers[:count] for number in line}
+        texts = _drop_separators([row for _, row in rows], alphabet.dead[0], has_dead=True)
+        cells = [text for text in texts[count:] if text]
+        widths = {len(text) for text in cells}
+        if len(widths) == 1 and len(texts[count - 1]) in widths and len(cells) not in sizes - {1}:
+            continue
+        if sizes & {len(cells), max(widths, default=0)} - {1}:
+            return count
+        # Where every other row is written out in full, this one would be too.
+        if len(widths) == 1 and any(text.endswith(alphabet.dead[0]) for text in cells):
+            line_number, row = rows[0]
+            raise LineError(
+                line_number, f"{row.strip()!r} is neither a whole row nor the grid's size. Mend it, or delete it."
+            )
+    return 0
 
 
 def _read_rows(rows: list[tuple[int, str]], alphabet: _Alphabet, is_cells_file: bool) -> Pattern:
@@ -180,7 +240,10 @@ def _drop_separators(rows: list[str], dead: str, has_dead: bool) -> list[str]:
     if any(map(_FIELD_END.search, rows)) and all(
         len(field.strip()) <= 1 for row in rows for field in _FIELD_END.split(row)
     ):
-        return ["".join(field.strip() or dead for field in _FIELD_END.split(row)) if row else "" for row in rows]
+        return [
+            "".join(field.strip() or dead for field in _FIELD_END.split(row)) if row.strip(" \u00a0") else ""
+            for row in rows
+        ]
     # Where a symbol marks the empty cells, blanks are only indentation or spacing.
     if has_dead or dead == "0":
         return [re.sub(r"[\s,;|]", "", row) for row in rows]

@@ -14,7 +14,7 @@ from ..text import UNDECODABLE, decode_text
 from . import vox
 from .apgcodes import APGCODE, read_apgcode
 from .golly import list_golly_warnings
-from .grids import SIZE_LINE, is_grid_line, read_grid, resembles_cells
+from .grids import SIZE_LINE, is_grid_line, read_grid, resembles_cells, translate_symbols
 from .macrocell import read_macrocell
 from .mcell import read_mcell
 from .pattern import LineError, Pattern
@@ -25,6 +25,9 @@ from .wrapping import Passage, apply_notes, list_passages, remove_quoting
 MAX_BYTES = 32 * 2**20
 MAX_LINES = 2**21
 _MAX_PREAMBLE_LINES = 100_000
+_SCRIPT_LINE = re.compile(
+    r"(?m)^[ \t]*+(?:local \w++ *+= *+(?:golly\(\)|require\b)|require *+[(\"']|(?:import|from) (?:golly|glife)\b)"
+)
 
 _Reader = Callable[[list[str], int], Pattern]
 _Signatures = list[tuple[Callable[[str], object], _Reader]]
@@ -54,8 +57,14 @@ def parse_pattern(data: bytes | str) -> Pattern:
     if text.count("\n") > MAX_LINES:
         raise StratalifeError(f"The pattern has more than the limit of {MAX_LINES:,} lines. Save it as RLE.")
 
+    if script := _SCRIPT_LINE.search(text):
+        cause = "this is a script for Golly, not a pattern. Run it there, and save what it makes as RLE."
+        raise LineError(text.count("\n", 0, script.start()) + 1, cause)
+
     passages = list_passages(text)
     for signatures in _SIGNATURE_GROUPS:
+        if signatures is _SIGNATURE_GROUPS[-1]:
+            passages = [passage._replace(lines=translate_symbols(passage.lines)) for passage in passages]
         for passage in passages:
             if found := _find_signature(passage.lines, signatures):
                 reader, index = found

@@ -23,6 +23,17 @@ def draw(dead, alive, between="", line="{}", end="\n"):
 GRIDS = [
     *(draw(dead, alive) for dead, alive in [".O", ".o", ".x", ".#", ".@", ".0", "01", "-*", "_X", " #", "0X"]),
     *(draw(dead, alive) for dead, alive in ["\u25a1\u25a0", "\u00b7\u2588", "\u2b1b\U0001f7e9"]),
+    *(
+        draw(dead, alive)
+        for dead, alive in ["_1", "-1", "_0", ".A", "-+", "0\u2588", "\u2591#", ".\U0001f41b", " A", "02"]
+    ),
+    draw("_", "1", ","),
+    f"[{draw('0', '7', ', ', '[{}]')}]",
+    *(
+        f"{size}\n{draw(dead, alive, line='{}' + dead * 7)}"
+        for size in ["10", "10 3", "10\n11"]
+        for dead, alive in [".0", "01"]
+    ),
     *(draw("0", "1", between) for between in [",", ", ", ";", "\t", " "]),
     *(draw("", "x", between) for between in ",\t"),
     draw(".", "O", " "),
@@ -126,6 +137,14 @@ def test_the_api_warns_of_what_is_left_out_or_guessed(text, warning):
         ("xs6_69", "still life of 6 cells, but this code has 4"),
         ("yl144_1_16_afb5f3db909e60548f086e22ee3353ac", "only names an object"),
         ("#MCell 4.0\n#GAME Rules table\n#L A", "MCell file for Rules table"),
+        ("#DIV/0!,1,0\n0,0,1\n1,1,1", "Line 1: cell 1 of this row is the spreadsheet's error #DIV/0!"),
+        ("0;1;0\n0;0;1\n#WERT!;1;1", "Line 3: cell 1 .* #WERT!"),
+        ("x,\n,x\nx,#N/A", "Line 3: cell 2 .* #N/A"),
+        ("1,0\n#REF!,1\n0,2", "Line 2: cell 1 .* #REF!"),
+        ("100\n01000\n00100\n11100", "neither a whole row nor the grid's size"),
+        ("ABA\nAAB\nBBB", "begins no pattern"),
+        (f"-- A ship\nlocal g = golly()\nlocal ship = [[\n{RLE}\n]]", "Line 2: this is a script for Golly"),
+        ('import golly as g\ng.putcells(g.parse("bo$2bo$3o!"))', "script for Golly"),
         ("missing (1).rle", "no such file"),
     ],
 )
@@ -145,6 +164,22 @@ def test_an_apgcode_is_a_phase_of_its_pattern(code, name):
 
 def test_an_apgcode_has_gaps_of_any_width():
     assert parse_pattern("xs4_1w1x1y11").cells[:, 0].tolist() == [-7, -4, 0, 6]
+
+
+def test_a_row_of_spaces_is_an_empty_line():
+    spaces, empty = (parse_pattern(f"0,1,1,0\n{blank}\n1,1,0,0\n0,1,0,0") for blank in ("   ", ""))
+    assert (states_of(spaces), spaces.warnings) == (states_of(empty), empty.warnings)
+    assert "Line 2 is blank" in spaces.warnings[0]
+
+
+def test_a_first_row_of_ones_is_no_size():
+    assert [len(parse_pattern(text).cells) for text in ("110\n011\n010", "1\n101\n111", "1,1,1\n0,1,0")] == [5, 6, 4]
+
+
+def test_mcell_has_golly_s_high_states_and_place():
+    header = "#MCell 4.20\n#GAME Generations\n#RULE 23/3/60\n#BOARD 21x21\n#L "
+    assert parse_pattern(header + "AbAB").states.tolist() == [1, 49, 2]
+    assert parse_pattern(header + "4A").cells[0].tolist() == [-1, 0]
 
 
 def test_the_command_takes_text_and_standard_input(monkeypatch, capsys):
