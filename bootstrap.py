@@ -7,7 +7,6 @@
     python3 bootstrap.py gallery                       the pictures in docs/gallery.md
     python3 bootstrap.py screenshots BLENDER           the pictures in docs/tutorial.md
     python3 bootstrap.py settings                      docs/settings.md
-    python3 bootstrap.py trees                         the prebuilt node trees, with Python 3.11
 
 This file keeps to old syntax, so that an old Python gets as far as saying what to install.
 """
@@ -21,8 +20,6 @@ ROOT = os.path.dirname(os.path.abspath(__file__))
 PYTHONS = [(3, 11), (3, 13)]
 # Blender's module links against these even when it opens no window.
 LIBRARIES = "libx11-6 libxext6 libxfixes3 libxi6 libxrender1 libxxf86vm1 libxkbcommon0 libsm6 libgl1"
-# The application ships numpy 1.24, which its module does not pin.
-OLDEST = ["bpy==4.2.*", "numpy==1.24.*"]
 # Each process holds a Blender, of about 1 GB.
 PARALLEL = ["--numprocesses=logical", "--maxprocesses=4", "--dist=worksteal"]
 
@@ -36,9 +33,9 @@ def stop(message):
     sys.exit(2)
 
 
-def environment(name=None, pins=()):
+def environment():
     """The Python of an environment that has Stratalife and its test tools."""
-    folder = os.path.join(ROOT, ".venv", name or "{}.{}".format(*sys.version_info))
+    folder = os.path.join(ROOT, ".venv", "{}.{}".format(*sys.version_info))
     python = os.path.join(folder, "Scripts" if os.name == "nt" else "bin", "python")
     with open(os.path.join(ROOT, "pyproject.toml"), "rb") as file:
         ready = os.path.join(folder, "ready-" + hashlib.sha256(file.read() + ROOT.encode()).hexdigest()[:12])
@@ -46,7 +43,7 @@ def environment(name=None, pins=()):
         say("setting up " + folder + ". Blender takes about 1 GB, once.")
         if subprocess.call([sys.executable, "-m", "venv", folder], stdout=sys.stderr):
             stop("cannot make a virtual environment. On Debian or Ubuntu, install python3-venv.")
-        install(python, ["-e", ROOT + "[test]"] + list(pins))
+        install(python, ["-e", ROOT + "[test]"])
         say("checking that Blender starts")
         if check_libraries(python):
             open(ready, "w").close()
@@ -92,8 +89,6 @@ def main(arguments):
     if arguments[:1] in (["gallery"], ["screenshots"], ["settings"]):
         script = os.path.join(ROOT, "docs", "make_" + arguments[0] + ".py")
         return subprocess.call([environment(), script] + arguments[1:])
-    if arguments[:1] == ["trees"]:
-        return subprocess.call([environment("oldest", OLDEST), os.path.join(ROOT, "tools", "make_trees.py")])
     if arguments[:1] == ["benchmarks"]:
         return subprocess.call([environment(), "-m", "benchmarks"] + arguments[1:], cwd=ROOT)
     return subprocess.call([environment(), "-m", "stratalife"] + arguments)

@@ -1,18 +1,18 @@
 """Reading and writing users' files. Failures raise StratalifeError, and no file is left half written."""
 
 import os
-import secrets
-import shutil
 import stat
 import sys
+import tempfile
 import unicodedata
 from collections.abc import Hashable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
 from .errors import StratalifeError
 from .file_names import find_windows_name_problem, make_numbered_name
+from .scratch_folders import use_scratch_folder
 
 IMAGE_FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".exr": "OPEN_EXR"}
 VIDEO_SUFFIXES = (".mp4", ".webm", ".mov", ".gif")
@@ -31,14 +31,14 @@ class KeptElsewhereError(StratalifeError):
 
 
 def check_readable(path: Path) -> None:
-    with _report_os_errors(f"Cannot read {path}"):
+    with report_os_errors(f"Cannot read {path}"):
         path.open("rb").close()
 
 
 def read_bytes(path: Path, max_bytes: int) -> bytes:
     """Return the file's contents, or raise if it is larger than `max_bytes`."""
     data = bytearray()
-    with _report_os_errors(f"Cannot read {path}"), path.open("rb") as file:
+    with report_os_errors(f"Cannot read {path}"), path.open("rb") as file:
         # One read up to the limit would allocate all of that for each small file, which is slow on Windows.
         while block := file.read(_BLOCK_BYTES):
             data += block
@@ -54,7 +54,7 @@ def is_read_only(path: Path) -> bool:
 
 def check_writable(path: Path) -> None:
     """Raise if the file cannot be written. Call it before long work whose result goes there."""
-    with _report_os_errors(f"Cannot write {path}"), _use_folder_beside(path) as folder:
+    with report_os_errors(f"Cannot write {path}"), _use_folder_beside(path) as folder:
         _check_replaceable(path)
         # Only the file system knows all the names that it refuses.
         (folder / path.name).touch()
@@ -93,23 +93,22 @@ def write_bytes(path: Path, data: bytes) -> None:
 
 
 def make_folder(path: Path) -> None:
-    with _report_os_errors(f"Cannot make the folder {path}"):
+    with report_os_errors(f"Cannot make the folder {path}"):
         path.mkdir(parents=True, exist_ok=True)
 
 
-def make_unique_folder(parent: Path) -> Path:
-    """Make a hidden folder with a new name, and return it. The caller removes it.
-
-    On Windows, `tempfile.mkdtemp` retries almost for ever where it may not write, and gives its folder an owner-only
-    access list, which a file keeps when it is moved out.
-    """
-    with _report_os_errors(f"Cannot write in {parent}"):
-        return _make_unique_folder(parent)
+@contextmanager
+def use_temporary_folder() -> Iterator[Path]:
+    """Yield a scratch folder among the system's temporary files."""
+    with ExitStack() as stack:
+        with report_os_errors("Cannot write a temporary file"):
+            folder = stack.enter_context(use_scratch_folder(Path(tempfile.gettempdir())))
+        yield folder
 
 
 def remove_file(path: Path) -> None:
     """Delete a file if it exists. A read-only one is refused."""
-    with _report_os_errors(f"Cannot delete {path}"):
+    with report_os_errors(f"Cannot delete {path}"):
         _check_not_read_only(path)
         path.unlink(missing_ok=True)
 
@@ -126,10 +125,10 @@ def replace_atomically(path: Path) -> Iterator[Path]:
     If `path` cannot be replaced, the file is kept beside it and `KeptElsewhereError` is raised. Call `check_writable`
     before the work, so that this happens only for what could not be foreseen, such as another program's lock.
     """
-    with _report_os_errors(f"Cannot write {path}"), _use_folder_beside(path) as folder:
+    with report_os_errors(f"Cannot write {path}"), _use_folder_beside(path) as folder:
         partial = folder / f"partial{path.suffix.lower()}"
         yield partial
-        _check_and_sync(partial)
+        check_room(partial)
         target = _find_target(path)
         _copy_permissions(target, partial)
         try:
@@ -193,7 +192,7 @@ def _find_target(path: Path) -> Path:
     return Path(os.path.realpath(path.parent), path.name)
 
 
-def _check_and_sync(path: Path) -> None:
+def check_room(path: Path) -> None:
     """Raise OSError if the file may have been cut short, and flush it to the disk."""
     with path.open("rb+") as file:
         # Several of Blender's writers report success when the disk fills. If the file can still grow, it did not fill.
@@ -204,26 +203,15 @@ def _check_and_sync(path: Path) -> None:
         os.fsync(file.fileno())
 
 
-@contextmanager
-def _use_folder_beside(path: Path) -> Iterator[Path]:
-    """Yield a temporary folder beside `path`, so that a file in it can be renamed to `path`."""
+def _use_folder_beside(path: Path) -> AbstractContextManager[Path]:
+    """Return a temporary folder beside `path`, so that a file in it can be renamed to `path`."""
     if not path.parent.is_dir():
         raise StratalifeError(f"Cannot write {path}: there is no folder {path.parent}.")
-    folder = _make_unique_folder(_find_target(path).parent)
-    try:
-        yield folder
-    finally:
-        shutil.rmtree(folder, ignore_errors=True)
-
-
-def _make_unique_folder(parent: Path) -> Path:
-    folder = parent / f".stratalife-{secrets.token_hex(6)}"
-    folder.mkdir(0o777 if sys.platform == "win32" else 0o700)
-    return folder
+    return use_scratch_folder(_find_target(path).parent)
 
 
 @contextmanager
-def _report_os_errors(prefix: str) -> Iterator[None]:
+def report_os_errors(prefix: str) -> Iterator[None]:
     """Turn an OSError in the block into a StratalifeError whose message begins with `prefix`."""
     try:
         yield

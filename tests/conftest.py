@@ -2,6 +2,7 @@ import os
 import sys
 from collections import defaultdict
 from itertools import count
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
@@ -9,6 +10,7 @@ from hypothesis import settings
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.register_profile("brief", settings.get_profile("seeded"), max_examples=15)
 settings.load_profile("seeded")
+os.environ["STRATALIFE_CACHE"] = str(Path(__file__).parents[1] / ".venv" / "trees")
 _numbers = count()
 _STATUS = pytest.StashKey[int]()
 
@@ -19,11 +21,12 @@ def template(tmp_path_factory):
     from stratalife.recipe.worlds.registry import WORLD_TYPES
     from stratalife.scene.new_scene import load_empty_scene
     from stratalife.scene.output.blend_files import save_scene
-    from stratalife.scene.worlds.lookup import get_display
+    from stratalife.scene.worlds.tree_cache import ensure_tree
 
     load_empty_scene()
-    for world in WORLD_TYPES:
-        get_display(world).tree.ensure().use_fake_user = True
+    # Two processes that find the cache empty fill it from both ends.
+    for world in sorted(WORLD_TYPES, reverse=os.environ.get("PYTEST_XDIST_WORKER") == "gw1"):
+        ensure_tree(world).use_fake_user = True
     path = tmp_path_factory.mktemp("template") / "empty.blend"
     save_scene(path)
     return path

@@ -145,3 +145,19 @@ def test_one_file_is_known_by_any_spelling(old):
         with pytest.raises(StratalifeError, match="a name of its own"):
             check_separate([Path("new.txt"), Path(spelling)], [])
     check_separate([Path("new.txt"), Path("folder/new.txt"), Path("folder/old.txt")], [old, Path("new.txt")])
+
+
+def test_a_killed_command_s_hidden_files_are_cleared_by_the_next_and_a_running_one_s_stay(tmp_path, pytestconfig):
+    script = (
+        "import sys; from pathlib import Path; from stratalife.files import replace_atomically\n"
+        "with replace_atomically(Path(sys.argv[1])) as partial:\n"
+        "    partial.touch(); Path(f'{partial.parent}.blend@').touch(); print(flush=True); input()"
+    )
+    command = [sys.executable, "-c", script, tmp_path / "film.mp4"]
+    with subprocess.Popen(command, cwd=pytestconfig.rootpath, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        process.stdout.readline()
+        write_text(tmp_path / "first.txt", "")
+        assert len(list(tmp_path.glob(".stratalife-*"))) == 2
+        process.kill()
+    write_text(tmp_path / "second.txt", "")
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["first.txt", "second.txt"]

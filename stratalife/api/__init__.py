@@ -10,7 +10,6 @@ from warnings import warn
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import files as _files
 from ..engine import fate as _fate
 from ..engine import lineage as _lineage
 from ..engine import stepping as _stepping
@@ -75,8 +74,8 @@ def load_recipe(source: File = "stratasphere", settings: Mapping[str, Any] | Non
 
 
 def save_recipe(recipe: Recipe, path: File) -> None:
-    """Write a recipe to a TOML file that `load_recipe` can read."""
-    _files.write_text(Path(path), _user_presets.format_preset("", recipe))
+    """Write a recipe to a TOML file that `load_recipe` can read. It names fonts without their folders."""
+    _user_presets.write_preset_file(Path(path), "", recipe)
 
 
 def read_pattern(source: File, into: Recipe | None = None) -> Recipe:
@@ -92,13 +91,15 @@ def read_pattern(source: File, into: Recipe | None = None) -> Recipe:
     return recipe
 
 
-def start_from_pixels(recipe: Recipe, pixels: NDArray[Any], threshold: float = 0.5, invert: bool = False) -> Recipe:
+def start_from_pixels(
+    recipe: Recipe, pixels: NDArray[Any], threshold: float = 0.5, invert: bool = False, channel: str = "auto"
+) -> Recipe:
     """Return a copy of the recipe whose cells start alive where a picture is bright.
 
-    `pixels` is a grey, RGB or RGBA array with the top row first. If it has a transparent background, its opacity is
-    used instead of its brightness. Cells live at or above `threshold`, which is from 0 to 1, or below it with `invert`.
+    `pixels` is a grey, RGB or RGBA array with the top row first. `channel` is "brightness" or "alpha", and "auto" takes
+    the alpha of a cut-out. Cells live at or above `threshold`, which is from 0 to 1, or below it with `invert`.
     """
-    return _sources.start_from_pixels(recipe, pixels, threshold, invert)
+    return _sources.start_from_pixels(recipe, pixels, threshold, invert, channel)
 
 
 def color_from_pixels(recipe: Recipe, pixels: NDArray[Any]) -> Recipe:

@@ -22,15 +22,17 @@ from ..recipe.starts import lettering as _lettering
 from ..recipe.starts import pictures as _pictures
 from ..recipe.starts import sources as _recipe_sources
 from ..scene import presets as _presets
-from ..scene import sources as _scene_sources
 from ..scene.figure.data import FigureData as _FigureData
 from ..scene.figure.figure import Figure as _Figure
 from ..scene.figure.figure import check_presents_held as _check_presents_held
 from ..scene.film.film import Film as _Film
 from ..scene.output import stills as _stills
 from ..scene.output.rendered import list_rendered_objects as _list_rendered_objects
+from ..scene.sources import objects as _objects
+from ..scene.sources import pictures as _picture_files
+from ..scene.sources import surfaces as _surface_sources
+from ..scene.sources import text as _text
 from ..scene.stage import setup as _stage_setup
-from ..scene.worlds.surface import sources as _surface_sources
 from . import Cell, File, Life
 
 __all__ = [
@@ -154,9 +156,13 @@ def render(path: File) -> None:
     _stills.render_still(bpy.context.scene, Path(path))
 
 
-def start_from_picture(recipe: Recipe, path: File, threshold: float = 0.5, invert: bool = False) -> Recipe:
+def start_from_picture(
+    recipe: Recipe, path: File, threshold: float = 0.5, invert: bool = False, channel: str = "auto"
+) -> Recipe:
     """Return a copy of the recipe that starts from an image file, as `api.start_from_pixels` does from an array."""
-    return _recipe_sources.start_from_pixels(recipe, _scene_sources.read_picture(Path(path)), threshold, invert)
+    return _recipe_sources.start_from_pixels(
+        recipe, _picture_files.read_picture(Path(path)), threshold, invert, channel
+    )
 
 
 def start_from_text(
@@ -166,23 +172,23 @@ def start_from_text(
 
     `font` is the path of a font file. The recipe's `start.scale`, `start.x` and `start.y` place the text.
     """
-    recipe = _scene_sources.start_from_text(recipe, text, fspath(font or ""), threshold, invert)
+    recipe = _text.start_from_text(recipe, text, fspath(font or ""), threshold, invert)
     _lettering.warn_if_illegible(recipe)
     return recipe
 
 
 def start_from_mesh(recipe: Recipe, mesh: bpy.types.Object, invert: bool = False) -> Recipe:
     """Return a copy of a volume's recipe whose cells start alive inside a closed mesh, or outside it with `invert`."""
-    return _recipe_sources.start_from_triangles(recipe, _scene_sources.read_closed_surface(mesh), invert)
+    return _recipe_sources.start_from_triangles(recipe, _objects.read_closed_surface(mesh), invert)
 
 
 def surface_from(recipe: Recipe, object: bpy.types.Object, cells: int | None = None) -> Recipe:
-    """Return a copy of the recipe that plays on a mesh, text, curve or metaball, with its modifiers applied.
+    """Return a copy of the recipe that plays on a mesh, text, curve or metaball, with its modifiers and instances.
 
     The faces are used as they are, unless `cells` asks for a remesh to about so many quads. They are in the object's
     own space, so a figure stands where the object does once it has the same `matrix_world`.
     """
-    faces = _surface_sources.read_objects([object])
+    faces = _objects.read_objects([object])
     return _tasks.run_task(_surface_sources.make_surface_recipe(recipe, faces, object, cells))
 
 
@@ -193,7 +199,7 @@ def start_from_vertex_group(recipe: Recipe, object: bpy.types.Object, group: str
 
 def color_from_picture(recipe: Recipe, path: File) -> Recipe:
     """Return a copy of the recipe coloured from an image file, as `api.color_from_pixels` does from an array."""
-    return recipe.updated(_pictures.make_family_settings(_scene_sources.read_picture(Path(path))))
+    return recipe.updated(_pictures.make_family_settings(_picture_files.read_picture(Path(path))))
 
 
 def _resolve_generation(figure: _Figure, generation: int | None) -> int:

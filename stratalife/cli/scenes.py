@@ -25,7 +25,8 @@ from ..scene.output.interrupts import exit_on_interrupt
 from ..scene.output.rendered import list_rendered_objects, shows_figure
 from ..scene.output.stills import render_still
 from ..scene.output.video import Video
-from ..scene.output.worker import enable_cycles, list_film_frames
+from ..scene.output.worker.cards import enable_cycles
+from ..scene.output.worker.frames import list_film_frames
 from ..scene.stage.camera import fit_sensor
 from ..scene.stage.render_settings import apply_render_settings, lower_to_draft
 from ..scene.stage.setup import set_up_stage

@@ -5,9 +5,9 @@ from pathlib import Path
 from ..errors import prefix_errors
 from ..recipe.schema.recipe import Recipe
 from ..recipe.starts.surfaces import replace_surface
-from ..scene.sources import draw_letters
-from ..scene.worlds.surface.remesh import remesh
-from ..scene.worlds.surface.sources import read_mesh_file
+from ..scene.sources.objects import read_mesh_file
+from ..scene.sources.remesh import remesh
+from ..scene.sources.text import draw_letters
 from .progress import run_with_progress_bar
 
 __all__ = ["draw_letters", "use_mesh_file"]

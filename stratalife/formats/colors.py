@@ -1,4 +1,4 @@
-"""Converting between hex codes, sRGB values and the linear colours that Blender stores."""
+"""Converting between hex codes, sRGB values and linear colours with the same primaries."""
 
 from collections.abc import Sequence
 
@@ -19,8 +19,12 @@ def hex_to_linear(code: str) -> tuple[float, ...]:
     return tuple(srgb_to_linear(hex_to_srgb(code)).tolist())
 
 
+def linear_to_srgb(colors: Floats) -> Floats:
+    """Channels are clamped to 0..1."""
+    colors = colors.clip(0, 1)
+    return np.where(colors <= 0.0031308, 12.92 * colors, 1.055 * colors ** (1 / 2.4) - 0.055)
+
+
 def linear_to_hex(color: Sequence[float]) -> str:
-    """Return the `#rrggbb` code of a linear colour. Channels are clamped to 0..1, and alpha is ignored."""
-    linear = (min(max(channel, 0.0), 1.0) for channel in color[:3])
-    srgb = (12.92 * channel if channel <= 0.0031308 else 1.055 * channel ** (1 / 2.4) - 0.055 for channel in linear)
-    return "#" + bytes(round(255 * channel) for channel in srgb).hex()
+    """Return the `#rrggbb` code of a linear colour. Alpha is ignored."""
+    return "#" + np.rint(255 * linear_to_srgb(np.array(color[:3]))).astype(np.uint8).tobytes().hex()

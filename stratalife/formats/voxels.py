@@ -1,4 +1,4 @@
-"""Finding the grid cells that a mesh's triangles cover or enclose."""
+"""Finding the grid cells that a mesh's triangles enclose."""
 
 from collections.abc import Iterator
 
@@ -10,14 +10,6 @@ _RAY_OFFSET = np.array([0.500137, 0.500291])
 """Where a vertical ray passes through its column. In the exact middle, it would often hit a triangle's edge."""
 
 _TESTS_PER_BATCH = 2**20
-
-
-def find_covered_columns(triangles: Floats, size: tuple[int, int]) -> Flags:
-    """Return an (x, y) mask of the columns that the (n, 3, 3) triangles cross. Cell i spans from i to i + 1."""
-    covered = np.zeros(size, bool)
-    for x, y, _, _ in _find_crossings(triangles, size):
-        covered[x, y] = True
-    return covered
 
 
 def find_enclosed_cells(triangles: Floats, size: tuple[int, ...]) -> Flags:
@@ -33,17 +25,6 @@ def find_enclosed_cells(triangles: Floats, size: tuple[int, ...]) -> Flags:
     # Where some normals are flipped, a column's winding number does not return to 0. The even-odd rule still works.
     inside: Flags = np.where(winding[..., -1:] == 0, winding != 0, crossings.cumsum(axis=2) % 2 == 1)
     return inside[..., :-1]
-
-
-def count_open_edges(triangles: Floats) -> int:
-    """Return how many edges border a hole. Corners at the same place count as one, as imported meshes need."""
-    # Adding 0.0 turns -0.0 into 0.0.
-    _, vertices = np.unique(triangles.reshape(-1, 3).astype(np.float32) + 0.0, axis=0, return_inverse=True)
-    starts = vertices.reshape(-1, 3).astype(np.int64)
-    ends = np.roll(starts, 1, axis=1)
-    edge_keys = np.minimum(starts, ends) << 32 | np.maximum(starts, ends)
-    _, face_counts = np.unique(edge_keys[starts != ends], return_counts=True)
-    return int((face_counts % 2).sum())
 
 
 def _find_crossings(triangles: Floats, size: tuple[int, int]) -> Iterator[tuple[Ints, Ints, Floats, Ints]]:

@@ -16,7 +16,9 @@ from ..recipe.worlds.registry import get_sides
 from . import timeline
 from .figure.data import FigureData
 from .figure.figure import Figure, find_figures
+from .figure.fonts import check_captions
 from .figure.inputs import check_data_names
+from .figure.modifier import find_modifier
 from .figure.playback import compute_last_frame, get_timing
 from .film.film import Film
 from .film.poses import VIEW_CHANNELS
@@ -48,6 +50,7 @@ def read_scene_recipe(figure: Figure, scene: Scene) -> Recipe:
 
 def apply_recipe(figure: Figure, scene: Scene, data: FigureData) -> None:
     """Replace a figure's whole recipe, and set up the scene to match."""
+    check_captions(data.recipe, figure.recipe if find_modifier(figure.object) else None)
     film = Film(figure, scene)
     if data.recipe.film.shots:
         film.clear_figure()
@@ -100,6 +103,7 @@ def adjust_settings(figure: Figure, scene: Scene, values: dict[str, Any]) -> Non
     frame = scene.frame_current
     after = before.updated(values)
     check_data_names(after)
+    check_captions(after, before)
     changed = {setting.key: after[setting.key] for setting in after.differences(before)}
     sections = {key.partition(".")[0] for key in changed}
     changes_timing = bool(changed.keys() & _TIMING_KEYS)

@@ -5,7 +5,6 @@ import json
 import os
 import shutil
 import subprocess
-import sys
 import tempfile
 from contextlib import suppress
 from pathlib import Path
@@ -14,8 +13,10 @@ from typing import Any
 import bpy
 
 from ..errors import StratalifeError
-from ..files import make_unique_folder
+from ..files import report_os_errors
+from ..scene.blender.second_blender import get_blender_program
 from ..scene.output.devices import make_cards_environment
+from ..scratch_folders import make_unique_folder
 
 _PACKAGE = __name__.rsplit(".", 2)[0]
 _PACKAGE_FOLDER = Path(__file__).parent.parent
@@ -29,7 +30,8 @@ class RenderJob:
         self.scene = scene
         self.output = output
         self.warnings: list[str] = []
-        self._folder = make_unique_folder(Path(tempfile.gettempdir()))
+        with report_os_errors("Cannot write a temporary file"):
+            self._folder = make_unique_folder(Path(tempfile.gettempdir()))
         self._report_path = self._folder / "reports.jsonl"
         self.log_path = self._folder / "blender.log"
         self._bytes_read = 0
@@ -101,8 +103,7 @@ class RenderJob:
 def _make_launcher() -> tuple[list[str], dict[str, str]]:
     """Return the start of the command, and the environment in which it imports Stratalife as this Blender did."""
     environment = {**os.environ, **make_cards_environment(), "STRATALIFE_PACKAGE": _PACKAGE}
-    # Blender as a Python module has no binary. Python accepts the same arguments.
-    command = [bpy.app.binary_path or sys.executable, "-b"]
+    command = [get_blender_program(), "-b"]
     if not _PACKAGE.startswith("bl_ext."):
         root = _PACKAGE_FOLDER.parents[_PACKAGE.count(".")]
         environment["PYTHONPATH"] = os.pathsep.join(filter(None, [str(root), os.environ.get("PYTHONPATH")]))

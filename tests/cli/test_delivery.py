@@ -7,13 +7,15 @@ import sys
 import wave
 from pathlib import Path
 
+import bpy
 import numpy as np
 import pytest
 from PIL import Image, ImageSequence
 
+from stratalife import api
 from stratalife.cli import main
-from stratalife.scene.output import worker
 from stratalife.scene.output.blend_files import open_scene, save_scene
+from stratalife.scene.output.worker import encoding
 
 pytestmark = [pytest.mark.thorough, pytest.mark.skipif(not shutil.which("ffprobe"), reason="needs ffprobe")]
 TITLE = ["title", "--text", "I", "--size", "16x9", "--generations", "2", "--resolution", "64x36", "--samples", "1"]
@@ -48,10 +50,59 @@ def test_a_title_keeps_its_alpha(suffix):
     assert np.abs(frames[0] * frames[0, ..., 3:] - still * still[..., 3:]).mean() / 255 < 3
 
 
+@pytest.mark.every_blender
+@pytest.mark.parametrize("suffix", [".mp4", ".mov", ".webm"])
+def test_a_video_says_how_its_colours_are_stored_and_decodes_to_them(scene, tmp_path, suffix):
+    colors = np.array([(255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 128, 48)], np.uint8)
+    frames = [tmp_path / f"{frame:07}.png" for frame in range(1, 4)]
+    for frame in frames:
+        Image.fromarray(colors[None].repeat(36, axis=0).repeat(16, axis=1)).save(frame)
+    scene.render.resolution_x, scene.render.resolution_y = 64, 36
+    encoding.encode_video(scene, frames, Path(f"bars{suffix}"), suffix)
+    assert np.abs(decode(f"bars{suffix}")[:, 18, 8::16, :3] - colors).max() <= 4
+    video = probe(f"bars{suffix}")["video"]
+    assert video.get("color_space") in ("bt709", "smpte170m", "bt470bg") or video["codec_name"] == "qtrle"
+    if suffix == ".mp4":
+        data = Path("bars.mp4").read_bytes()
+        assert data.index(b"moov") < data.index(b"mdat")
+
+
+@pytest.mark.parametrize(("preset", "suffix"), [("title", ".webm"), ("assemble", ".mov"), ("title", ".png")])
+def test_without_its_alpha_a_title_lies_on_black(preset, suffix):
+    assert main(["render", preset, *TITLE[1:], "--set", "playback.hold_end=0", "-o", f"title{suffix}"]) == 0
+    pixels = decode(f"title{suffix}").reshape(-1, 4)
+    is_clear = pixels[:, 3] <= 2
+    assert (is_clear.mean() > 0.3, np.percentile(pixels[is_clear, :3], 99) < 35) == (True, True)
+
+
+@pytest.mark.every_blender
+@pytest.mark.parametrize("depth", ["8", "16"])
+def test_darkening_clear_pixels_leaves_the_picture_over_any_background(depth):
+    assert main(["build", *TITLE, "-o", "title.blend"]) == 0
+    scene = open_scene(Path("title.blend"))
+    scene.render.image_settings.color_mode = "RGBA"
+    scene.render.image_settings.color_depth = depth
+    bpy.ops.render.render()
+    bpy.data.images["Render Result"].save_render("blender.png")
+    api.blender.render("ours.png")
+    ours, blenders = (decode(name) for name in ("ours.png", "blender.png"))
+    assert np.abs(ours[..., 3] - blenders[..., 3]).max() == 0
+    assert np.abs((ours - blenders)[..., :3] * ours[..., 3:]).max() / 255 < 7
+    assert np.abs(ours - blenders)[ours[..., 3] > 26].max() == 0
+    assert ours[ours[..., 3] <= 1].max() < 20 < 200 < blenders[ours[..., 3] <= 1].max()
+
+
+def test_ffmpeg_is_found_where_homebrew_puts_it(monkeypatch):
+    ffmpeg = Path(shutil.which("ffmpeg"))
+    monkeypatch.setenv("PATH", "")
+    monkeypatch.setattr(encoding, "HOMEBREW_FOLDERS", [str(ffmpeg.parent)])
+    assert encoding.find_ffmpeg() == str(ffmpeg)
+
+
 @pytest.mark.parametrize("encoder", ["ffmpeg", "pillow"])
 def test_a_gif_loops_at_the_films_pace(encoder, monkeypatch, capsys):
     if encoder == "pillow":
-        monkeypatch.setenv("PATH", "")
+        monkeypatch.setattr(encoding, "find_ffmpeg", lambda: None)
     assert main(["render", *TITLE, "-o", "title.gif"]) == 0
     assert "has no alpha" in capsys.readouterr().err
     with Image.open("title.gif") as gif:
@@ -62,7 +113,8 @@ def test_a_gif_loops_at_the_films_pace(encoder, monkeypatch, capsys):
 def test_a_gif_that_cannot_be_written_is_refused_before_any_frame(monkeypatch, capsys):
     assert main(["render", *TITLE, "--set", "render.fps=60", "-o", "title.gif"]) == 2
     monkeypatch.setenv("PATH", "")
-    monkeypatch.setattr(worker, "find_spec", lambda name: None)
+    monkeypatch.setattr(encoding, "HOMEBREW_FOLDERS", [])
+    monkeypatch.setattr(encoding, "find_spec", lambda name: None)
     assert main(["render", *TITLE, "-o", "title.gif"]) == 2
     messages = capsys.readouterr().err
     assert ("at most 50 frames" in messages, "Install ffmpeg" in messages, list(Path().iterdir())) == (True, True, [])

@@ -116,8 +116,17 @@ def test_a_film_that_finds_no_room_keeps_its_frames(pytestconfig, tmp_path, monk
         raise KeyboardInterrupt
 
     command = ["render", "--size", "6", "--resolution", "32x32", "--frames", "90-92", "-o", str(tmp_path / "f.mp4")]
-    monkeypatch.setattr("stratalife.scene.output.worker.encode_video", interrupt)
+    monkeypatch.setattr("stratalife.scene.output.video.encode_video", interrupt)
     assert main(command) == 130
     result = run_with_limit(pytestconfig, "RLIMIT_FSIZE", 1000, *command)
     assert (result.returncode, "there is no room" in result.stderr) == (2, True), result.stderr
     assert (len(list(tmp_path.rglob("*.png"))), (tmp_path / "f.mp4").exists()) == (3, False)
+
+
+@pytest.mark.thorough
+def test_a_full_disk_during_an_alembic_export_is_reported(pytestconfig, tmp_path):
+    (tmp_path / "mine.abc").write_text("old")
+    command = ["export", "--frames", "200-240", "--set", "export.links=tubes", "-o", tmp_path / "mine.abc"]
+    result = run_with_limit(pytestconfig, "RLIMIT_FSIZE", 40 * 10**6, *command)
+    assert (result.returncode, f"Cannot write {tmp_path / 'mine.abc'}" in result.stderr) == (2, True), result.stderr
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]

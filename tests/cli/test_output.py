@@ -18,9 +18,11 @@ from stratalife.cli import main
 from stratalife.scene import compat
 from stratalife.scene.new_scene import load_empty_scene
 from stratalife.scene.nodes.builder.groups import VERSION
-from stratalife.scene.output import video, worker
+from stratalife.scene.output import video
 from stratalife.scene.output.blend_files import open_scene
 from stratalife.scene.output.owned_folder import MANIFEST_NAME, OwnedFolder
+from stratalife.scene.output.worker import main as worker
+from stratalife.scene.output.worker.cards import enable_cycles
 from stratalife.scene.stage.render_settings import apply_render_settings
 
 SMALL = ["--size", "6", "--generations", "8"]
@@ -337,7 +339,8 @@ def test_under_aces_the_video_has_the_frames_colours(project):
     Path("frames").mkdir()
     for frame in (1, 2, 3):
         paint(f"frames/{frame:07}.png", (20, 180, 90))
-    command = [sys.executable, "-P", worker.__file__, "--", "encode", "proj/scene.blend", "frames", "f.mp4"]
+    assert main(["farm", "proj/scene.blend", "-o", "job"]) == 0
+    command = [sys.executable, "-P", "job/worker.py", "--", "encode", "proj/scene.blend", "frames", "f.mp4"]
     subprocess.run(command, env={**os.environ, "OCIO": "ocio://cg-config-v2.1.0_aces-v1.3_ocio-v2.3"}, check=True)
     assert read_first_color("f.mp4") == pytest.approx((20, 180, 90), abs=2)
 
@@ -348,7 +351,7 @@ def test_a_scene_for_cycles_renders_in_cycles_with_the_add_on_off(project):
         assert main(["render", "proj/scene.blend", "--quality", "draft", "-o", "f.png"]) == 0
         assert bpy.context.scene.render.engine == "CYCLES"
     finally:
-        worker.enable_cycles()
+        enable_cycles()
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ def test_a_mesh_reads_back():
     np.testing.assert_array_equal(read.vertices, faces.vertices.astype(np.float32))
     np.testing.assert_array_equal(read.corners, faces.corners)
     np.testing.assert_array_equal(read.sizes, faces.sizes)
-    np.testing.assert_allclose(read.uvs, faces.uvs % 1, atol=2e-5)
+    np.testing.assert_allclose(read.uvs, faces.uvs, atol=2e-5)
     assert write_faces(read_faces(TEXT.replace("\n", "\r\n  "))) == TEXT
 
 

@@ -1,17 +1,22 @@
 """A polygon mesh as plain arrays, and its measurements."""
 
-from dataclasses import dataclass, replace
+import math
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
 from ...errors import StratalifeError
-from ..arrays import Floats, Ints
+from ..arrays import Flags, Floats, Ints
 
 MAX_FACES = 2**19
 MAX_CORNERS = 2**23
+UDIM_TILES = (10, 100)
+"""How many there are along U and V."""
 _WELD_DISTANCE = 1e-6
 """As a share of the mesh's size."""
+FAR = 100
+"""A mesh is far from its origin at this many times its own radius."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +28,9 @@ class Faces:
     corners: Ints
     """(corners,) the vertex of each corner, face by face."""
     uvs: Floats | None = None
-    """(faces, 2) the middle of each face in the UV map, if there is one."""
+    """(faces, 2) the middle of each face in the UV map, if there is one. Past 1, it lies in another UDIM tile."""
+    left_out: Ints = field(default_factory=lambda: np.empty(0, np.int64))
+    """The corners that the object had besides these, in ascending order."""
 
     def __len__(self) -> int:
         return len(self.sizes)
@@ -74,10 +81,37 @@ class Faces:
     def radius(self) -> float:
         return float(np.linalg.norm(self.vertices - self.middle, axis=1).max())
 
+    @property
+    def is_far(self) -> bool:
+        """Whether the mesh lies far from its origin for its size, as one in map coordinates does."""
+        return bool(np.abs(self.middle).max() > FAR * self.radius)
+
+    @cached_property
+    def source_corners(self) -> Ints:
+        """(corners,) the number that each has in the object."""
+        return np.delete(np.arange(len(self.corners) + len(self.left_out)), self.left_out)
+
     def average_corners(self, values: Floats) -> Floats:
         """Return each face's mean of a (corners, n) array."""
         means: Floats = np.add.reduceat(values.astype(float), self.first_corners) / self.sizes[:, None]
         return means
+
+    def sample_by_area(self, count: int) -> Ints:
+        """Return faces that are spread so that a few large ones count for as much as many small ones."""
+        areas = np.cumsum(self.areas)
+        sample: Ints = np.searchsorted(areas, (np.arange(count) + 0.5) / count * areas[-1])
+        return sample
+
+    def list_edges(self) -> tuple[Ints, Ints]:
+        """Return the (edges, 2) vertices of each edge, and how many faces each has."""
+        ends = np.sort(np.column_stack([self.corners, self.corners[self.next_corners]]), axis=1).astype(np.int64)
+        keys, face_counts = np.unique(ends[:, 0] * len(self.vertices) + ends[:, 1], return_counts=True)
+        return np.column_stack(np.divmod(keys, len(self.vertices))), face_counts
+
+    def count_open_edges(self) -> int:
+        """Return how many edges of a welded mesh border a hole."""
+        edges, face_counts = self.list_edges()
+        return int((face_counts[edges[:, 0] != edges[:, 1]] % 2).sum())
 
     def check_vertices(self) -> None:
         """Raise an error unless there are faces, and all their vertices are at real positions."""
@@ -97,9 +131,42 @@ class Faces:
                 f"{MAX_FACES:,} with {MAX_CORNERS:,}. Remesh it."
             )
         if count := int((self.areas <= (self.radius * _WELD_DISTANCE) ** 2).sum()):
+            raise StratalifeError(f"The mesh has {count:,} faces with no area.")
+
+    def check_precision(self) -> None:
+        """Raise an error if the mesh lies so far from its origin that single precision has spoilt its faces."""
+        distance = float(np.abs(self.middle).max())
+        if self.is_far and np.spacing(np.float32(distance)) > math.sqrt(self.areas.mean()) / 8:
             raise StratalifeError(
-                f"The mesh has {count:,} faces with no area. Use Mesh > Clean Up > Degenerate Dissolve, or remesh it."
+                f"The mesh lies {distance:,.0f} units from its origin, where Blender's single precision loses detail "
+                "as fine as its faces. Move it near the origin in the program that made it, and import it again."
             )
+
+    def select(self, is_kept: Flags) -> "Faces":
+        """Return some of the faces, with all the vertices."""
+        is_corner_kept = is_kept[self.corner_faces]
+        uvs = None if self.uvs is None else self.uvs[is_kept]
+        left_out = np.union1d(self.left_out, self.source_corners[~is_corner_kept])
+        return Faces(self.vertices, self.sizes[is_kept], self.corners[is_corner_kept], uvs, left_out)
+
+    def flip(self, is_flipped: Flags) -> "Faces":
+        """Return the same faces, with the corners of some in the opposite order."""
+        order = np.arange(len(self.corners))
+        opposite = (2 * self.first_corners + self.sizes - 1)[self.corner_faces] - order
+        return replace(self, corners=self.corners[np.where(is_flipped[self.corner_faces], opposite, order)])
+
+    def clean(self) -> "Faces":
+        """Return the faces welded, without those that have no area, and with one of those that lie on each other."""
+        self.check_vertices()
+        welded = self.weld()
+        # A sum of random numbers tells sets of vertices apart, in whichever order they are.
+        numbers = np.random.PCG64(0).random_raw(len(welded.vertices))
+        is_kept = np.zeros(len(self), bool)
+        is_kept[np.unique(np.add.reduceat(numbers[welded.corners], self.first_corners), return_index=True)[1]] = True
+        is_kept &= welded.areas > 2 * (welded.radius * _WELD_DISTANCE) ** 2
+        if not is_kept.any():
+            raise StratalifeError("The mesh's faces have no area.")
+        return welded if is_kept.all() else welded.select(is_kept).weld()
 
     def weld(self) -> "Faces":
         """Return the same faces, with one vertex wherever several coincide and none that no face uses."""

@@ -11,6 +11,7 @@ from ...files import check_writable, is_read_only, make_folder, read_bytes, remo
 from ...formats.png import is_encoded_png
 from ...formats.text import decode_text
 from ..canvas import THUMBNAIL_PIXELS
+from ..fonts import keep_font_by_name, replace_fonts
 from ..schema.recipe import Recipe, get_setting, list_settings
 from ..schema.toml import read_named_recipe, write_recipe
 from .catalog import MAX_FILE_BYTES, Preset, normalize_name, read_catalog
@@ -33,13 +34,20 @@ def format_preset(name: str, recipe: Recipe) -> str:
     return write_recipe(recipe, [setting for setting in list_settings(recipe.world.kind) if setting.key in keys], name)
 
 
+def write_preset_file(path: Path, name: str, recipe: Recipe) -> Recipe:
+    """Write a preset that holds none of the user's paths, and return its recipe."""
+    recipe = replace_fonts(recipe, keep_font_by_name)
+    write_text(path, format_preset(name, recipe))
+    return recipe
+
+
 def save_preset(name: str, recipe: Recipe, thumbnail: bytes | None = None, replace: bool = False) -> Preset:
     """Save a user's preset, with the bytes of a PNG thumbnail. A name in use is refused unless `replace` is set."""
     name = normalize_name(name)
     replaced = _find_preset_to_replace(name, replace)
     preset = Preset(name, recipe, replaced.path if replaced else _find_free_path(get_user_folders()[0], name))
     make_folder(preset.path.parent)
-    write_text(preset.path, format_preset(name, recipe))
+    preset = preset._replace(recipe=write_preset_file(preset.path, name, recipe))
     if not _is_users_picture(preset.thumbnail):
         if thumbnail is None:
             remove_file(preset.thumbnail)

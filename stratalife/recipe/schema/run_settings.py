@@ -112,6 +112,13 @@ class StartSettings:
     scale: float = declare(1.0, Number(0.01, 10), "Size", "The size of a text or a picture. At 1 it fits the world")
     x: float = declare(0.0, Number(-1, 1), "Right", "Moves a text or a picture to the right, by half the world at most")
     y: float = declare(0.0, Number(-1, 1), "Up", "Moves a text or a picture up, by half the world at most")
+    tile: int = declare(
+        1001,
+        Integer(0, 2000),
+        "UDIM Tile",
+        "The tile that a text or a picture lies on, if the UV map has several. 0 repeats it on all of them",
+        Feature.FACES,
+    )
     threshold: float = declare(0.5, Number(0, 1), "Threshold", "A cell lives where a text covers this much of it")
     invert: bool = declare(False, Boolean(), "Invert", "The cells around a text live, and not those in it")
     letters: str = declare(

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from ...engine.arrays import Floats, Ints
+from ...engine.arrays import Flags, Floats, Ints
 from ...errors import StratalifeError, prefix_errors, warn_user
 from ...formats.patterns.pattern import Pattern
 from ...formats.patterns.rle import write_rle
@@ -27,10 +27,17 @@ def needs_letters(recipe: Recipe) -> bool:
     return recipe.start.kind == "text" and not recipe.start.letters.startswith(_make_heading(recipe.start))
 
 
-def store_letters(recipe: Recipe, letters: Floats) -> Recipe:
-    """Return the recipe with a (height, width) picture of its text, which is 1 on the letters."""
-    pixels = Pattern.from_cells(np.argwhere(letters > 0.5)[:, ::-1])
+def store_letters(recipe: Recipe, letters: Flags) -> Recipe:
+    """Return the recipe with a (height, width) picture of its text, which is true on the letters."""
+    pixels = Pattern.from_cells(np.argwhere(letters)[:, ::-1])
     return recipe.updated({"start.letters": _make_heading(recipe.start) + write_rle(pixels)})
+
+
+def replace_start_font(recipe: Recipe, font: str) -> Recipe:
+    """Return the recipe with another name for the same font, which needs no new letters."""
+    renamed = recipe.updated({"start.font": font})
+    letters = recipe.start.letters.replace(_make_heading(recipe.start), _make_heading(renamed.start), 1)
+    return renamed.updated({"start.letters": letters})
 
 
 def find_lettered_cells(recipe: Recipe) -> Ints:

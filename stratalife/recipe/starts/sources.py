@@ -2,43 +2,63 @@
 
 import numpy as np
 
-from ...engine.arrays import Floats, Ints
+from ...engine.arrays import Flags, Floats, Ints
 from ...engine.worlds.world import World
 from ...errors import StratalifeError
 from ...formats.voxels import find_enclosed_cells
 from ..run import apply_rule_bounds, parse_rule_setting
 from ..schema.recipe import Recipe
-from ..schema.value_types import Number
+from ..schema.value_types import Choice, Number
 from ..worlds.registry import get_sides, get_world_type, make_world
 from .pictures import locate_cells, normalize_pixels, sample_picture
 
+CHANNELS = ("auto", "brightness", "alpha")
+_MIN_FILLED_SHARE = 0.75
+"""A disc fills 79% of the rectangle around it."""
+_MIN_CONTRAST = 0.25
 _MESH_SHARE_OF_VOLUME = 0.7
 """A mesh is scaled to this share of the volume's side, along the axis where it fits most tightly."""
 _LUMINANCE_WEIGHTS = np.array([[0.21], [0.72], [0.07]], np.float32)
 
 
-def start_from_pixels(recipe: Recipe, pixels: Floats, threshold: float = 0.5, invert: bool = False) -> Recipe:
-    """Return a recipe whose cells start alive where a picture is bright, or opaque if it has transparent parts."""
+def start_from_pixels(
+    recipe: Recipe, pixels: Floats, threshold: float = 0.5, invert: bool = False, channel: str = "auto"
+) -> Recipe:
+    """Return a recipe whose cells start alive where a picture is bright, or where it is opaque."""
+    channel = Choice(CHANNELS).validate("The channel", channel)
     threshold = Number(0, 1).validate("The threshold", threshold)
     picture = normalize_pixels(pixels)
     recipe = apply_rule_bounds(recipe)
     world = _make_whole_world(recipe)
     cells = get_world_type(recipe).list_picture_cells(world, get_sides(recipe))
 
-    has_transparency = picture[..., 3].min() < 0.5
-    levels = picture[..., 3:] if has_transparency else picture[..., :3] @ _LUMINANCE_WEIGHTS
+    alpha = picture[..., 3:]
+    brightness = picture[..., :3] @ _LUMINANCE_WEIGHTS
+    uses_alpha = _is_cut_out(alpha[..., 0] >= 0.5, brightness[..., 0]) if channel == "auto" else channel == "alpha"
+    # By brightness, what is clear lives neither way.
+    levels = alpha if uses_alpha else brightness * alpha + invert * (1 - alpha)
     samples = sample_picture(levels, locate_cells(recipe, cells, *levels.shape[1::-1]), outside=np.nan)[:, 0]
     if np.isnan(samples).all():
         raise StratalifeError("No cell would live: the picture falls between the cells. Enlarge it, or the world.")
     alive = cells[samples < threshold if invert else samples >= threshold]
     if not len(alive):
-        level_name = "opacity" if has_transparency else "brightness"
+        level_name = "opacity" if uses_alpha else "brightness"
         raise StratalifeError(
             f"No cell would live: over the cells, the picture's {level_name} runs from "
             f"{np.nanmin(samples):.2f} to {np.nanmax(samples):.2f}, and the threshold is {threshold:g}. "
             "Move the threshold between those, switch Invert, or use a larger world."
         )
     return start_from_cells(recipe, world, alive)
+
+
+def _is_cut_out(is_opaque: Flags, brightness: Floats) -> bool:
+    """Whether a picture's outline says more than what is in it. A photo's does not, even if it is round or padded."""
+    if not is_opaque.any():
+        return False
+    box = np.prod([np.ptp(places) + 1 for places in np.nonzero(is_opaque)])
+    is_plain_shape = is_opaque.sum() > _MIN_FILLED_SHARE * box
+    has_content = np.ptp(brightness[is_opaque]) > _MIN_CONTRAST or is_opaque.mean() > 0.95
+    return not (is_plain_shape and has_content)
 
 
 def start_from_triangles(recipe: Recipe, triangles: Floats, invert: bool = False) -> Recipe:

@@ -11,7 +11,7 @@ import numpy as np
 from ...engine.arrays import Floats, Ints
 from ...engine.history import History
 from ...engine.rules.rule import Rule
-from ...engine.worlds.faces import Faces
+from ...engine.worlds.faces import UDIM_TILES, Faces
 from ...engine.worlds.shapes import SHAPES
 from ...engine.worlds.surface import Surface
 from ...engine.worlds.world import World
@@ -31,6 +31,7 @@ SURFACE_HORIZON = 60.0
 OWN_MESH = "mesh"
 """The value of `world.shape` for a surface that is kept in `world.mesh`."""
 _NET_WIDTH = 256
+_FIRST_TILE = 1001
 
 
 class SurfaceType(StackedWorldType):
@@ -95,7 +96,7 @@ class SurfaceType(StackedWorldType):
             extent = np.ptp(faces.vertices, axis=0)[[0, 2]].clip(faces.radius * 1e-3)
             u, v = ((faces.centres[cells] - faces.middle)[:, [0, 2]] / extent + 0.5).T
         else:
-            u, v = faces.uvs[cells].T
+            u, v = _place_in_tile(recipe, faces.uvs[cells]).T
         half_cell = 0.3 / math.sqrt(len(faces))
         return PictureAreas(u * width, (1 - v) * height, half_cell * width, half_cell * height)
 
@@ -124,9 +125,31 @@ def get_surface(recipe: Recipe) -> Surface:
     return SurfaceType().make_world(recipe)
 
 
+def list_udim_tiles(recipe: Recipe) -> list[int]:
+    """Return the numbers of the UDIM tiles that a recipe's surface lies in, if there are several."""
+    uvs = (
+        get_surface(recipe).faces.uvs
+        if (recipe.world.kind, recipe.world.shape) == (SurfaceType.key, OWN_MESH)
+        else None
+    )
+    tiles = [] if uvs is None else np.unique(_FIRST_TILE + uvs.astype(int) @ (1, UDIM_TILES[0])).tolist()
+    return tiles if len(tiles) > 1 else []
+
+
 def measure_cell_width(faces: Faces) -> float:
     """Return the width of a typical face, as a share of the mesh's radius."""
     return math.sqrt(np.median(faces.areas)) / faces.radius
+
+
+def _place_in_tile(recipe: Recipe, uvs: Floats) -> Floats:
+    """Return UVs as seen from the tile that the start's picture lies on."""
+    tiles = list_udim_tiles(recipe)
+    if not (tiles and recipe.start.tile):
+        return uvs % 1 if recipe.world.shape == OWN_MESH else uvs
+    if recipe.start.tile not in tiles:
+        raise StratalifeError(f"The surface has no UDIM tile {recipe.start.tile}. It has {', '.join(map(str, tiles))}.")
+    within: Floats = uvs - divmod(recipe.start.tile - _FIRST_TILE, UDIM_TILES[0])[::-1]
+    return within
 
 
 @lru_cache(maxsize=4)

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from ...engine.arrays import Floats, Ints
 from ...errors import prefix_errors
 from .. import compat
+from ..blender.colors import to_rec709
 from ..figure.figure import Figure
 from ..figure.inputs import BAKING
 from ..figure.modifier import set_up_modifier
@@ -31,7 +32,7 @@ class BakedLinks(NamedTuple):
     """Each link's first point, and then the number of points."""
     positions: Floats
     radii: Floats
-    colors: Floats
+    light: Floats
     generations: Floats
     records: Ints
     """By link: its child's vertex in the figure's mesh."""
@@ -103,9 +104,9 @@ def make_unlit_material(name: str, color: Sequence[float]) -> Material:
 
 
 def bake_mesh(copy: Figure, color_type: Any) -> Mesh:
-    """Return a new mesh of what a copy shows, with vertex colours, a material and nothing else."""
+    """Return a new mesh of what a copy shows, with vertex colours in Rec.709, a material and nothing else."""
     mesh = bpy.data.meshes.new_from_object(evaluate(copy.object))
-    colors = to_colors(read_values(mesh, "light", len(mesh.vertices), 3))
+    colors = to_colors(to_rec709(read_values(mesh, "light", len(mesh.vertices), 3)))
     for name in [each.name for each in mesh.attributes if not (each.is_required or each.is_internal)]:
         if name != "sharp_face":
             mesh.attributes.remove(mesh.attributes[name])
@@ -136,7 +137,7 @@ def bake_links(copy: Figure) -> BakedLinks:
         positions, light = (read_values(curves, name, count, 3) for name in ("position", "light"))
         radii, generations = (read_values(curves, name, count) for name in ("radius", "generation"))
         by_link = map(read_by_link, ("record", "highlight"))
-        return BakedLinks(starts, positions, radii, to_colors(light), generations, *by_link)
+        return BakedLinks(starts, positions, radii, light, generations, *by_link)
 
 
 def read_values(data: Mesh | Curves, name: str, count: int, width: int = 1) -> NDArray[Any]:

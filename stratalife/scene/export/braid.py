@@ -12,12 +12,13 @@ from ...engine.arrays import Floats, Ints
 from ...engine.history import History
 from ...recipe.worlds.world_type import Feature
 from ...tasks import Progress, Task
+from ..blender.colors import to_rec709
 from ..figure import storage
 from ..figure.figure import Figure
 from ..figure.inputs import BAKED_LINKS, PRESENT
 from ..worlds.lookup import get_placement
 from ..worlds.placement import Placement, transform_points
-from .baking import bake_links, get_baked_material, write_colors
+from .baking import bake_links, get_baked_material, to_colors, write_colors
 from .samples import Sample, write_sampled_keys
 
 _TUBE_FACES = np.array([[0, 1, 4, 3], [1, 2, 5, 4], [2, 0, 3, 5]])
@@ -146,7 +147,7 @@ class Braid:
         radii = np.zeros(len(self._centres), np.float32)
         # A record that has both lit and dimmed links takes the look of the widest.
         order = np.argsort(baked.radii[ends])
-        colors[records[order]] = baked.colors[ends[order]]
+        colors[records[order]] = to_colors(to_rec709(baked.light[ends[order]]))
         radii[records[order]] = baked.radii[ends[order]] * get_placement(copy).base_matrix.median_scale
         if radii.any():
             first = self._history.first_record(self._history.generation_of(int(records.min())))

@@ -9,9 +9,11 @@ from bpy.types import Object
 from mathutils import Matrix
 
 from ...errors import warn_user
+from ..blender.colors import find_rec709_matrix
 from ..figure.figure import Figure
 from ..figure.inputs import BAKED_LINKS
 from ..nodes.builder.geometry import attribute, remove_attributes, set_material, store_attributes, transform
+from ..nodes.builder.maths import dot, maximum, vector
 from ..nodes.builder.sockets import Socket, node
 from ..nodes.groups.baking import store_baked_colors
 from ..nodes.groups.style import TRAITS
@@ -58,6 +60,9 @@ def _follow_figure(copy: Figure, component: str, suffix: str, _own_geometry: Soc
         # A transform leaves a curve's radius as it is.
         scale = copy.object.matrix_world.median_scale * get_placement(copy).base_matrix.median_scale
         part = set_material(store_attributes(part, radius=attribute("radius") * scale), get_baked_material(copy))
+    if (matrix := find_rec709_matrix()) is not None:
+        light = attribute("light", "FLOAT_VECTOR")
+        part = store_attributes(part, light=vector(*(maximum(dot(light, tuple(row)), 0) for row in matrix.T.tolist())))
     is_on_corners = (component, suffix) == ("Mesh", ".abc")
     part = store_baked_colors(part, *(("CORNER", "BYTE_COLOR") if is_on_corners else ("POINT", "FLOAT_COLOR")))
     return remove_attributes(part, *_WORKING_ATTRIBUTES)

@@ -11,10 +11,12 @@ from mathutils import Matrix
 
 from ...errors import StratalifeError, warn_user
 from ...files import replace_atomically
-from ...tasks import Progress, Task
+from ...tasks import Progress, Task, run_task
+from ..blender.errors import extract_error_message
+from ..blender.second_blender import SecondBlenderError
 from ..figure.figure import Figure, check_presents_held
-from ..output.blender_errors import extract_error_message
 from ..output.rendered import list_placed_figures
+from .alembic import write_alembic
 from .baking import add_temporary, bake_mesh, copy_for_baking
 from .caches import add_cache_objects
 from .growth import add_growth_objects
@@ -117,25 +119,14 @@ def _write_objects(objects: list[Object], path: Path, frames: range | None, is_l
                         evaluation_mode="VIEWPORT",
                     )
                 case ".abc":
-                    exporters.wm.alembic_export(
-                        filepath=filepath,
-                        selected=True,
-                        start=frames[0] if frames else current,
-                        end=frames[-1] if frames else current,
-                        vcolors=True,
-                        normals=is_lit,
-                        uvs=False,
-                        orcos=False,
-                        evaluation_mode="VIEWPORT",
-                        as_background_job=False,
-                    )
+                    run_task(write_alembic(partial, frames or range(current, current + 1), is_lit))
                 case ".ply":
                     exporters.wm.ply_export(
                         filepath=filepath, export_selected_objects=True, export_triangulated_mesh=True
                     )
                 case _:
                     exporters.wm.stl_export(filepath=filepath, export_selected_objects=True)
-        except (RuntimeError, AttributeError) as error:
+        except (RuntimeError, AttributeError, SecondBlenderError) as error:
             raise StratalifeError(f"Cannot export {path}: {extract_error_message(error)}") from None
 
 

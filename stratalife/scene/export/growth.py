@@ -13,6 +13,8 @@ import numpy as np
 from bpy.types import Mesh, Object
 from mathutils import Matrix
 
+from ...engine.arrays import Floats
+from ...errors import StratalifeError
 from ...formats.colors import linear_to_hex
 from ...recipe.worlds.world_type import Feature
 from ...tasks import Progress, Task
@@ -70,10 +72,13 @@ def _sample_frames(copy: Figure, root: Object, matrix: Matrix, frames: range) ->
     modifier.show_viewport = False
     samples = []
     poses = []
+    first_corners = None
     for frame in frames:
         bpy.context.scene.frame_set(frame)
         samples.append(Sample(frame - frames[0], copy.present, copy.generation))
         placement = get_placement(copy)
+        first_corners = placement.followed_corners if frame == frames[0] else first_corners
+        _check_unbent(first_corners, placement.followed_corners)
         poses.append((matrix @ placement.matrix @ placement.base_matrix.inverted()).decompose())
     modifier.show_viewport = True
 
@@ -87,6 +92,14 @@ def _sample_frames(copy: Figure, root: Object, matrix: Matrix, frames: range) ->
         for at, sample in enumerate(samples)
         if at in (0, len(samples) - 1) or _is_turning_point(*samples[at - 1 : at + 2])
     ]
+
+
+def _check_unbent(first: Floats | None, corners: Floats | None) -> None:
+    if first is not None and corners is not None and not np.allclose(first, corners, atol=1e-4):
+        raise StratalifeError(
+            "The figure bends with the object that it follows, and an animated .glb cannot carry that. "
+            "Export .usdc or .abc, which do, or a single frame."
+        )
 
 
 def _is_turning_point(before: Sample, sample: Sample, after: Sample) -> bool:

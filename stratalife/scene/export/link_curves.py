@@ -14,7 +14,15 @@ from ..figure.linking import link_beside
 from ..figure.storage import Highlight
 from ..untyped import get_attribute_data
 from ..worlds.lookup import get_placement
-from .baking import BakedLinks, bake_links, copy_for_baking, get_baked_material, make_unlit_material, write_colors
+from .baking import (
+    BakedLinks,
+    bake_links,
+    copy_for_baking,
+    get_baked_material,
+    make_unlit_material,
+    to_colors,
+    write_colors,
+)
 
 _LEGACY_COLORS = 16
 
@@ -84,7 +92,7 @@ def _make_curves(name: str, links: BakedLinks, splines: list[Ints], figure: Figu
     ]
     for attribute_name, data_type, domain, values in columns:
         get_attribute_data(curves.attributes.new(attribute_name, data_type, domain)).foreach_set("value", values)
-    write_colors(curves, links.colors[points], "FLOAT_COLOR")
+    write_colors(curves, to_colors(links.light[points]), "FLOAT_COLOR")
     curves.materials.append(get_baked_material(figure))
     return curves
 
@@ -94,7 +102,7 @@ def _make_legacy_curve(name: str, links: BakedLinks, splines: list[Ints]) -> Cur
     curve.dimensions = "3D"
     curve.bevel_depth = float(links.radii.max())
     curve.bevel_resolution = 1
-    colors = np.array([links.colors[points].mean(axis=0) for points in splines])
+    colors = np.array([to_colors(links.light[points]).mean(axis=0) for points in splines])
     palette = colors[
         np.argsort(colors[:, 0] - colors[:, 2])[np.linspace(0, len(colors) - 1, _LEGACY_COLORS).astype(int)]
     ]

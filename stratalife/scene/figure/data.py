@@ -21,8 +21,9 @@ from ...recipe.worlds.registry import get_world_type
 from ...recipe.worlds.world_type import Feature
 from ...tasks import Progress, Task
 from ..lineage.readout import describe_highlight
-from ..sources import draw_letters
+from ..sources.text import draw_letters
 from ..worlds.lookup import get_display
+from ..worlds.tree_cache import fill_cache
 from .eased_links import ease_links
 from .inputs import clear_missing_data_names, list_input_settings
 from .spans import Budget, Span, compute_span
@@ -82,6 +83,7 @@ def compute_figure_data(
     # Where generations are not stacked, links have no time axis to flow along, so they stay straight.
     eased = (yield from ease_links(history, past_eased)) if get_world_type(recipe).has(Feature.STACKED) else None
     world_attributes = yield from get_display(recipe.world.kind).compute_attributes(history)
+    yield from fill_cache(recipe.world.kind)
     assert traits
     layout = yield from lay_out_history(run, history, eased, traits, world_attributes)
     fate = find_fate(run, history)

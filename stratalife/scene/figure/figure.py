@@ -34,7 +34,7 @@ from ..worlds.lookup import get_display
 from . import storage
 from .applied_transforms import check_in_place, undo_applied_transform
 from .data import FigureData, TracedHighlight, compute_figure_data, trace_highlight
-from .fonts import set_font
+from .fonts import check_captions, set_font
 from .inputs import (
     CAPTION_KEYS,
     FIRST_GENERATION,
@@ -104,6 +104,7 @@ class Figure:
         collection = collection or choose_collection()
         data = recipe if isinstance(recipe, FigureData) else run_task(compute_figure_data(recipe))
         check_fits_timeline(bpy.context.scene, data.history.generations, data.recipe.playback.speed)
+        check_captions(data.recipe)
         mesh = bpy.data.meshes.new(WORLD_TYPES[data.recipe.world.kind].name)
         _store_recipe(mesh, data.recipe)
         figure = cls(bpy.data.objects.new(mesh.name, mesh))
@@ -256,8 +257,10 @@ class Figure:
     def adjust(self, values: Mapping[str, Any]) -> None:
         """Change view, look and film settings, by key. They need no new run."""
         self.check_editable()
-        recipe = self.recipe.updated(values)
+        earlier = self.recipe
+        recipe = earlier.updated(values)
         check_data_names(recipe)
+        check_captions(recipe, earlier)
         self._migrate_shadow()
         self.migrate_first_version()
         inputs = self.inputs
@@ -291,6 +294,7 @@ class Figure:
         recipe = data.recipe
         scene = bpy.context.scene
         check_fits_timeline(scene, data.history.generations, recipe.playback.speed)
+        check_captions(recipe, self.recipe if find_modifier(self.object) else None)
 
         if recipe.world.kind != self.kind:
             if self.mesh.users > 1:

@@ -9,12 +9,13 @@ import numpy as np
 from bpy.types import ID, NodesModifier
 
 from ...errors import StratalifeError, warn_user
-from ...formats.colors import hex_to_linear, linear_to_hex
+from ...formats.writing_systems import normalize_text
 from ...recipe.schema import value_types
 from ...recipe.schema.recipe import Recipe, Setting, get_setting, list_settings
 from ...recipe.schema.run_settings import MAX_GENERATIONS
 from ...recipe.worlds.world_type import Feature
 from .. import compat, keyframes
+from ..blender.colors import hex_to_working_color, working_color_to_hex
 from ..nodes.builder.groups import is_outdated
 from .input_keys import read_input_identifiers
 
@@ -124,7 +125,7 @@ class ModifierInputs:
             case value_types.Choice():
                 return value_type.options[value]
             case value_types.Color():
-                return linear_to_hex(list(value))
+                return working_color_to_hex(list(value))
             case value_types.Direction():
                 return tuple(map(_round_to_single, value))
             case value_types.DataName():
@@ -210,9 +211,11 @@ def to_socket_value(setting: Setting, value: Any) -> Any:
         case value_types.Choice():
             return value_type.options.index(value)
         case value_types.Color():
-            return (*hex_to_linear(value), 1.0)
+            return (*hex_to_working_color(value), 1.0)
         case value_types.DataName():
             return _find_data_block(setting, value)
+        case value_types.Text():
+            return normalize_text(value)
     return value
 
 

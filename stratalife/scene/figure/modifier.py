@@ -13,6 +13,7 @@ from ..nodes.builder.parts import Fingerprints, is_ours
 from ..ownership import is_editable
 from ..untyped import get_animation_data
 from ..worlds.lookup import get_display
+from ..worlds.tree_cache import ensure_tree
 from .inputs import (
     CAMERA_INPUTS,
     HIDDEN_INPUTS,
@@ -44,7 +45,7 @@ def set_up_modifier(owner: Object, recipe: Recipe) -> None:
     modifier = find_modifier(owner)
     if modifier and tree_type.can_draw_with(modifier.node_group):
         return
-    tree = tree_type.ensure()
+    tree = ensure_tree(recipe.world.kind)
 
     settings = list_input_settings(recipe.world.kind)
     # Blender 5 remembers values by the inputs' numbers even without a tree, so every input is set.

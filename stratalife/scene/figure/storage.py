@@ -23,6 +23,7 @@ from ...recipe.traits import Traits
 from ...recipe.worlds.registry import get_world_type
 from ...recipe.worlds.world_type import Feature
 from ...tasks import Progress, Task
+from ..blender.colors import to_rec709, to_working_space
 from ..untyped import get_attribute_data, has_custom_property
 from .eased_links import EasedLinks
 from .world_attributes import WorldAttributes
@@ -47,9 +48,11 @@ _CELL_SAMPLES = "stratalife_cell_samples"
 _ORIGIN = "stratalife_origin"
 """The history's first generation, its steady generations or -1, and its dropped records. A float holds each exactly."""
 
+_EXACT_FAMILY = "family_rec709"
+"""In another working space: `family` as it was computed. Converted back, equal colours might no longer be equal."""
 OWN_ATTRIBUTES = {
     *("position", "cell", "generation", "reach", "newborn", "survives", "age", "spontaneous", "decay", "family"),
-    *("highlight", "eased", "eased_tangent", "board", "board_size", "core"),
+    *("highlight", "eased", "eased_tangent", "board", "board_size", "core", _EXACT_FAMILY),
     *("parent", "child", "link_generation", "wrap"),
 }
 """The attributes that a figure of any world can have. Others are the user's."""
@@ -142,7 +145,7 @@ def lay_out_history(
             for name, values in world_attributes.by_generation.items()
         ),
         *(("POINT", "FLOAT_VECTOR", name, values) for name, values in world_attributes.by_record.items()),
-        ("POINT", "FLOAT_COLOR", "family", _make_opaque(traits.family)),
+        *_list_family_columns(traits.family),
         ("EDGE", "INT32_2D", ".edge_verts", links),
         ("EDGE", "INT", "parent", links[:, 0]),
         ("EDGE", "INT", "child", links[:, 1]),
@@ -180,12 +183,17 @@ def write_history(mesh: Mesh, layout: Layout) -> None:
 
 
 def write_family(mesh: Mesh, colors: Floats) -> None:
-    write_attribute(mesh, "POINT", "FLOAT_COLOR", "family", _make_opaque(colors))
+    if _EXACT_FAMILY in mesh.attributes:
+        mesh.attributes.remove(mesh.attributes[_EXACT_FAMILY])
+    for column in _list_family_columns(colors):
+        write_attribute(mesh, *column)
     mesh.update_tag()
 
 
-def _make_opaque(colors: Floats) -> Floats:
-    return np.column_stack([*colors.T, np.ones(len(colors), np.float32)])
+def _list_family_columns(colors: Floats) -> list[Column]:
+    working = to_working_space(colors)
+    shown = Column("POINT", "FLOAT_COLOR", "family", np.column_stack([*working.T, np.ones(len(colors), np.float32)]))
+    return [shown] if working is colors else [shown, Column("POINT", "FLOAT_VECTOR", _EXACT_FAMILY, colors)]
 
 
 def write_highlight(mesh: Mesh, lit: Flags, records: list[int]) -> None:
@@ -252,7 +260,8 @@ def read_traits(mesh: Mesh) -> Traits | None:
     if not all(name in mesh.attributes for name in Traits._fields):
         return None
     family, age, spontaneous = (read_attribute(mesh, name) for name in Traits._fields)
-    return Traits(family[:, :3], age[:, 0], spontaneous[:, 0])
+    family = read_attribute(mesh, _EXACT_FAMILY) if _EXACT_FAMILY in mesh.attributes else to_rec709(family[:, :3])
+    return Traits(family, age[:, 0], spontaneous[:, 0])
 
 
 def read_cells(mesh: Mesh, world: World) -> Ints:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby, pairwise
 from typing import Any
 
+from ...formats.writing_systems import normalize_text
 from ...recipe.schema.recipe import Setting
 from ..figure.inputs import SHOT_TEXT_LENGTH, SHOT_TEXT_START, TEXT_FADE
 from ..keyframes import Key
@@ -15,7 +16,7 @@ def plan_captions(shots: Sequence[dict[str, Any]], fade: float) -> tuple[str, di
     joined = ""
     keys: dict[Setting, list[Key]] = {SHOT_TEXT_START: [], SHOT_TEXT_LENGTH: [], TEXT_FADE: []}
     timed = zip(shots, pairwise(list_shot_starts(shots)), strict=True)
-    for text, group in groupby(timed, key=lambda pair: str(pair[0].get("caption", ""))):
+    for text, group in groupby(timed, key=lambda pair: normalize_text(pair[0].get("caption", ""))):
         times = [time for _, span in group for time in span]
         start = times[0]
         end = times[-1]

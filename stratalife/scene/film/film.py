@@ -11,6 +11,7 @@ from ...recipe.schema.recipe import Setting, get_setting
 from ...recipe.schema.scene_settings import MAX_FRAME, CameraSettings
 from .. import keyframes, released_animation, timeline
 from ..figure.figure import Figure, find_figures
+from ..figure.fonts import check_captions
 from ..figure.inputs import PRESENT, SHOT_INPUTS, SHOT_TEXTS
 from ..figure.modifier import add_camera_drivers, find_modifier, set_up_modifier
 from ..figure.playback import compute_last_frame, get_frame_rate
@@ -117,6 +118,7 @@ class Film:
             return
 
         self._check_shots(shots)
+        check_captions(figure.recipe.updated({"film.shots": shots}), figure.recipe)
         with timeline.visit_frame(scene, self._find_still_frame()):
             if get_placement(figure).scale < 1e-9:
                 raise StratalifeError(f"{figure.object.name} has a scale of 0, so there is nothing to film.")

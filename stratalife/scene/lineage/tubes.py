@@ -4,8 +4,8 @@ from typing import Any, cast
 
 from bpy.types import GeometryNodeTree, NodesModifier, NodeTree, Object
 
-from ...formats.colors import hex_to_linear
 from .. import compat
+from ..blender.colors import hex_to_working_color
 from ..nodes.builder.geometry import attribute, set_material, store_attributes
 from ..nodes.builder.groups import ensure_node_group, set_outputs
 from ..nodes.builder.maths import mix
@@ -25,7 +25,7 @@ def add_tubes(owner: Object, radius: float, color: str) -> None:
     modifier.show_in_editmode = False
     identifiers = {item.name: item.identifier for item in cast(Any, tree.interface.items_tree)}
     compat.set_input(modifier, identifiers["Radius"], radius)
-    compat.set_input(modifier, identifiers["Color"], (*hex_to_linear(color), 1.0))
+    compat.set_input(modifier, identifiers["Color"], (*hex_to_working_color(color), 1.0))
 
 
 def _fill_tree(tree: NodeTree) -> None:

@@ -1,13 +1,12 @@
 """Opening and saving .blend files."""
 
-import secrets
 from pathlib import Path
 
 import bpy
 from bpy.types import Scene
 
 from ...files import replace_atomically
-from .blender_errors import translate_blender_errors
+from ..blender.errors import translate_blender_errors
 
 
 def open_scene(path: Path) -> Scene:
@@ -24,12 +23,12 @@ def save_scene(path: Path) -> None:
 
 
 def write_scene(partial: Path, destination: Path) -> None:
-    """Write a copy of the open file to `partial`, with relative paths that will hold once it is at `destination`."""
+    """Write a copy of the open file to `partial`, with relative paths that will hold once it is at `destination`.
+
+    `partial` is as `replace_atomically` gives it.
+    """
     # Blender makes paths relative to the folder that it saves in.
-    beside = destination.resolve().with_name(f".stratalife-{secrets.token_hex(6)}.blend")
-    try:
-        with translate_blender_errors(f"Cannot write {destination}"):
-            bpy.ops.wm.save_as_mainfile(filepath=str(beside), compress=True, copy=True, relative_remap=True)
-        beside.replace(partial)
-    finally:
-        beside.unlink(missing_ok=True)
+    beside = partial.parent.with_name(f"{partial.parent.name}.blend")
+    with translate_blender_errors(f"Cannot write {destination}"):
+        bpy.ops.wm.save_as_mainfile(filepath=str(beside), compress=True, copy=True, relative_remap=True)
+    beside.replace(partial)

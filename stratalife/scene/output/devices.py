@@ -1,4 +1,4 @@
-"""Which devices Cycles renders on in a Blender that runs one command. The choice itself is in worker.py."""
+"""Which devices Cycles renders on in a Blender that runs one command. The choice itself is in py."""
 
 import json
 import os
@@ -8,7 +8,7 @@ from typing import Any
 from bpy.types import Scene
 
 from ...errors import warn_user
-from . import worker
+from .worker.cards import get_cycles_preferences, is_set_to_cards, use_cards
 
 _CARDS_VARIABLE = "STRATALIFE_CARDS"
 
@@ -22,8 +22,8 @@ def set_device(scene: Scene, device: str) -> None:
 def start_cards(scene: Scene, device: str, is_scenes_choice: bool) -> list[str]:
     """Return the names of the cards that will render. Warn if cards were asked for and the processor stands in."""
     _copy_sidebars_cards()
-    wants_cards = worker.is_set_to_cards(scene)
-    names = worker.use_cards(scene, insist=device == "gpu")
+    wants_cards = is_set_to_cards(scene)
+    names = use_cards(scene, insist=device == "gpu")
     if wants_cards and not names and (device == "gpu" or is_scenes_choice):
         warn_user("Cycles has no graphics card to use, so the processor renders. See Preferences > System.")
     return names
@@ -31,7 +31,7 @@ def start_cards(scene: Scene, device: str, is_scenes_choice: bool) -> list[str]:
 
 def make_cards_environment() -> dict[str, str]:
     """Return the variables that give a second Blender this one's cards. Preferences are saved only on quitting."""
-    preferences = worker.get_cycles_preferences()
+    preferences = get_cycles_preferences()
     if preferences is None or not preferences.is_property_set("compute_device_type"):
         return {}
     ticked = [device.id for device in preferences.devices if device.use]
@@ -39,7 +39,7 @@ def make_cards_environment() -> dict[str, str]:
 
 
 def _copy_sidebars_cards() -> None:
-    preferences: Any = worker.get_cycles_preferences()
+    preferences: Any = get_cycles_preferences()
     if preferences is None or _CARDS_VARIABLE not in os.environ:
         return
     backend, ticked = json.loads(os.environ[_CARDS_VARIABLE])

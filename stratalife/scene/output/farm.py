@@ -2,7 +2,7 @@
 
 import json
 import math
-import sys
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -12,14 +12,17 @@ from bpy.types import Scene
 
 from ...errors import StratalifeError, warn_user
 from ...files import check_separate
-from . import worker
+from ..blender.errors import translate_blender_errors
+from ..blender.second_blender import get_blender_program
 from .blend_files import write_scene
-from .blender_errors import translate_blender_errors
 from .external_files import list_external_files
 from .owned_folder import OwnedFolder
 from .video import prepare_film
+from .worker.encoding import check_gif
+from .worker.frames import list_film_frames
 
 FARM_FILES = ("scene.blend", "worker.py", "template.json")
+_WORKER_IMPORT = re.compile(r"(?m)^from \.(\w+) import (\([^)]*\)|.*)$")
 _MAX_TASKS = 1024
 """The longest list of values that a template may have."""
 
@@ -38,9 +41,9 @@ def write_farm(
         with folder.replace(blend_path, origin) as partial:
             write_scene(partial, blend_path)
         with folder.replace(worker_path, origin) as partial:
-            partial.write_bytes(Path(worker.__file__).read_bytes())
+            partial.write_text(_join_worker_modules("main", set()), encoding="utf-8")
         with folder.replace(template_path, origin) as partial:
-            template = _make_template(worker.list_film_frames(scene), chunk, suffix)
+            template = _make_template(list_film_frames(scene), chunk, suffix)
             partial.write_text(json.dumps(template, indent=2) + "\n", encoding="utf-8")
     return template_path
 
@@ -50,6 +53,15 @@ def choose_worker_program(program: Path) -> str:
     is_confined = "WindowsApps" in program.parts or program.parts[1:2] in [("app",), ("snap",)]
     is_portable = (program.parent / "portable").is_dir()
     return "blender" if is_confined or is_portable else str(program)
+
+
+def _join_worker_modules(name: str, joined: set[str]) -> str:
+    """Return a module of the worker, with each of its others written out where it is first imported."""
+    if name in joined:
+        return ""
+    joined.add(name)
+    source = Path(__file__).with_name("worker").joinpath(f"{name}.py").read_text(encoding="utf-8")
+    return _WORKER_IMPORT.sub(lambda match: _join_worker_modules(match[1], joined), source)
 
 
 def _check_results(folder: OwnedFolder, suffix: str) -> None:
@@ -64,13 +76,14 @@ def _check_results(folder: OwnedFolder, suffix: str) -> None:
 def _prepare_scene(scene: Scene, frames: range | None, suffix: str) -> None:
     if suffix == ".gif":
         with translate_blender_errors("Cannot write the job"):
-            worker.check_gif(scene, needs_encoder=False)
+            check_gif(scene, needs_encoder=False)
     prepare_film(scene, suffix)
     if frames:
         scene.frame_start = frames[0]
         scene.frame_end = frames[-1]
     # This output path is for farms that render the scene without the worker script.
     scene.render.filepath = "//frames/#######"
+    scene.render.use_stamp_filename &= scene.render.use_stamp
     with translate_blender_errors("The scene cannot be made self-contained"):
         bpy.ops.file.pack_all()
         bpy.ops.file.pack_libraries()
@@ -91,7 +104,7 @@ def _make_template(frames: range, chunk: int, suffix: str) -> dict[str, Any]:
             {
                 "name": "Blender",
                 "type": "STRING",
-                "default": choose_worker_program(Path(bpy.app.binary_path or sys.executable)),
+                "default": choose_worker_program(Path(get_blender_program())),
                 "description": f"Blender {bpy.app.version_string} or later on the workers, or a Python that has bpy",
             },
             _make_path_parameter("Scene", "FILE", "IN", "scene.blend"),

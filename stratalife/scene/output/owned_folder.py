@@ -3,7 +3,6 @@
 A file is ours while it has the contents that the manifest gives for its name. No other is replaced or deleted.
 """
 
-import errno
 import hashlib
 import json
 import os
@@ -15,6 +14,7 @@ from typing import BinaryIO, Self
 
 from ...errors import StratalifeError
 from ...files import check_writable, make_folder, remove_if_empty, replace_atomically
+from ...scratch_folders import lock_unless_held
 
 MANIFEST_NAME = "stratalife-manifest.jsonl"
 
@@ -130,7 +130,7 @@ class OwnedFolder:
         except OSError as error:
             raise StratalifeError(f"Cannot write in {self.path}: {str(error.strerror).lower()}.") from None
         self._manifest.seek(0)
-        if not (_try_lock(self._manifest) and self._holds_manifest()):
+        if not (lock_unless_held(self._manifest) and self._holds_manifest()):
             self._manifest.close()
             raise StratalifeError(f"Another command is using {self.path}. Wait for it, or choose another output.")
         self._origins = {}
@@ -152,19 +152,3 @@ class OwnedFolder:
 def hash_file(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
-
-
-def _try_lock(file: BinaryIO) -> bool:
-    """Lock a file until it is closed. Return False if another holds it. A drive that has no locks counts as free."""
-    try:
-        if sys.platform == "win32":
-            import msvcrt
-
-            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
-        else:
-            import fcntl
-
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except OSError as error:
-        return error.errno not in (errno.EAGAIN, errno.EACCES)
-    return True

@@ -18,7 +18,7 @@ from ..ownership import is_editable
 from ..stage.backdrop import read_background
 from ..stage.glow import is_glow_only_effect
 from .rendered import list_rendered_objects
-from .worker import get_frame_size
+from .worker.frames import get_frame_size
 
 _UNSEEN_TYPES = {"ARMATURE", "CAMERA", "EMPTY", "LATTICE", "LIGHT", "SPEAKER"}
 _USER_DATA_KEYS = ("look.cell_material", "look.link_material", "look.cell_object")

@@ -11,11 +11,12 @@ from bpy.types import Image, Scene
 
 from ...errors import warn_user
 from ...files import IMAGE_FORMATS, replace_atomically
-from . import worker
-from .blender_errors import translate_blender_errors
+from ..blender.errors import translate_blender_errors
 from .interrupts import defer_interrupt
 from .painting import paint_if_alone
 from .scene_checks import check_one_picture, warn_of_takeovers
+from .worker.cards import render_with_fallback
+from .worker.frames import render_frame, save_frame, set_format
 
 
 def render_still(scene: Scene, path: Path, report: Callable[[float], None] = lambda share: None) -> None:
@@ -26,14 +27,14 @@ def render_still(scene: Scene, path: Path, report: Callable[[float], None] = lam
         image = render_picture(scene, path, report)
         settings = scene.render.image_settings
         file_format = IMAGE_FORMATS[path.suffix.lower()]
-        worker.set_format(settings, file_format)
+        set_format(settings, file_format)
         settings.color_mode = "RGBA" if scene.render.film_transparent and file_format != "JPEG" else "RGB"
         with translate_blender_errors(f"Cannot write {path}"), replace_atomically(path) as partial:
             if scene.render.use_multiview:
                 # A new render learns that it is stereo only by being saved, which fails and writes a file per view.
                 with suppress(RuntimeError):
                     image.save_render(str(partial.with_stem("views")), scene=scene)
-            image.save_render(str(partial), scene=scene)
+            save_frame(image, scene, partial)
 
 
 def render_picture(scene: Scene, path: Path, report: Callable[[float], None]) -> Image:
@@ -47,7 +48,7 @@ def render_picture(scene: Scene, path: Path, report: Callable[[float], None]) ->
     handlers.append(on_status)
     try:
         with translate_blender_errors(f"Cannot render {path}"), defer_interrupt(), paint_if_alone(scene):
-            return worker.render_with_fallback(scene, worker.render_frame, warn_user)
+            return render_with_fallback(scene, render_frame, warn_user)
     finally:
         handlers.remove(on_status)
 

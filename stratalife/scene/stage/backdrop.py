@@ -7,8 +7,8 @@ import bpy
 from bpy.types import Mesh, NodeTree, Object, Scene, SunLight, World
 from mathutils import Vector
 
-from ...formats.colors import hex_to_linear, linear_to_hex
 from .. import compat
+from ..blender.colors import hex_to_working_color, working_color_to_hex
 from ..figure.figure import Figure
 from ..nodes.builder.layout import arrange_nodes
 from ..nodes.builder.maths import dot, normalize, smoothstep
@@ -72,7 +72,7 @@ def read_background(scene: Scene) -> str | None:
     """Return the hex colour that the camera sees in the stage's world, or None if the world is the user's."""
     if not has_backdrop(scene) or _WORLD_NODES not in Ledger(scene.world) or _is_world_changed(scene.world):
         return None
-    return linear_to_hex(list(scene.world.path_resolve(_WORLD_COLOR)))
+    return working_color_to_hex(list(scene.world.path_resolve(_WORLD_COLOR)))
 
 
 def ensure_world(scene: Scene) -> None:
@@ -92,7 +92,7 @@ def ensure_world(scene: Scene) -> None:
 
 def update_backdrop(scene: Scene, figure: Figure) -> None:
     """Set the world's colour, and show or hide the lamp and the ground, to suit a figure's look."""
-    color = hex_to_linear(figure.inputs["look.background"])
+    color = hex_to_working_color(figure.inputs["look.background"])
     is_lit = figure.inputs["look.finish"] == "lit"
     world = scene.world
     if _WORLD_NODES not in Ledger(world):

@@ -171,6 +171,11 @@ class Placement(ABC):
         """About how many generations can be seen at once."""
         return float(self.inputs["view.horizon"] or self.figure.world_type.choose_horizon(self.figure.stored_recipe))
 
+    @cached_property
+    def followed_corners(self) -> Floats | None:
+        """(corners, 3) where an object that the figure bends with has them now, or None if there is none."""
+        return None
+
     def compute_world_positions(self, cells: Ints) -> Floats:
         """Return `cell_positions` in world space."""
         return transform_points(self.compute_cell_positions(cells), self.matrix)

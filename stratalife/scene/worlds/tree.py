@@ -23,6 +23,7 @@ from ..figure.inputs import (
     list_input_settings,
 )
 from ..figure.storage import Highlight
+from ..nodes.builder.duplicates import merge_equal_inner_groups
 from ..nodes.builder.geometry import (
     as_instances,
     attribute,
@@ -46,16 +47,13 @@ from ..nodes.builder.groups import (
     Float,
     Geometry,
     ensure_node_group,
-    find_geometry_group,
     group,
     has_missing_parts,
     in_own_group,
     is_current,
     set_outputs,
-    to_data_name,
 )
 from ..nodes.builder.maths import absolute, ceil, clamp, floor, length, maximum, minimum, vector
-from ..nodes.builder.parts import Fingerprints
 from ..nodes.builder.sockets import Socket, Value, build_in, node
 from ..nodes.formulas.spectrum import brightest_channel
 from ..nodes.groups.baking import store_baked_colors
@@ -85,7 +83,6 @@ from ..nodes.materials.parts import (
     PartMaterials,
 )
 from ..nodes.materials.viewer import with_viewer
-from ..nodes.prebuilt import append_tree, are_trees_current
 
 _MAX_FULL_SIZE_RINGS = 8
 
@@ -99,17 +96,6 @@ class FigureTree(ABC):
     cell_width: Socket
 
     @classmethod
-    def ensure(cls) -> NodeTree:
-        """Return this world's node group, and add it first if the file lacks it."""
-        name = cls.world_type.name
-        fingerprints = Fingerprints()
-        tree = find_geometry_group(name, fingerprints)
-        if tree is None and are_trees_current():
-            append_tree(cls.world_type.key, to_data_name(name), fingerprints)
-            tree = find_geometry_group(name, fingerprints)
-        return tree or cls.build()
-
-    @classmethod
     def build(cls) -> NodeTree:
         """Return this world's node group, and build it node by node if the file lacks it."""
 
@@ -117,6 +103,7 @@ class FigureTree(ABC):
             cast(GeometryNodeTree, tree).is_modifier = True
             builder = cls(TreeInputs(tree, cls.world_type.key))
             set_outputs({"Figure": builder._build_figure()})
+            merge_equal_inner_groups(tree)
 
         return ensure_node_group(cls.world_type.name, "GeometryNodeTree", fill)
 
@@ -396,9 +383,9 @@ def turn(turning: Bool, speed: Float, spinning: Bool, spin_x: Float, spin_y: Flo
 
 @group
 def picked_records(history: Geometry, present: Float, first: Float, last: Float, oldest: Float, eased: Bool) -> Socket:
-    """Their weight makes a ring swell with its cell.
+    """The picked records from generation `first` to `last` that are on display, as points.
 
-    Return the picked records from generation `first` to `last` that are on display, as points.
+    Their weight makes a ring swell with its cell.
     """
     begin = first_record(history, maximum(first, floor(oldest) + 1))
     end = first_record(history, minimum(last, ceil(present)) + 1)
@@ -408,9 +395,9 @@ def picked_records(history: Geometry, present: Float, first: Float, last: Float,
 
 @group
 def frontier_records(history: Geometry, present: Float, front: Float, eased: Bool) -> Socket:
-    """Their weight peaks as the highlight's front passes them.
+    """The lit records of the two generations on either side of `front`, as points.
 
-    Return the lit records of the two generations on either side of `front`, as points.
+    Their weight peaks as the highlight's front passes them.
     """
     begin = first_record(history, maximum(floor(front), 0))
     end = first_record(history, floor(front) + 2)

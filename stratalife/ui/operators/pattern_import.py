@@ -10,8 +10,8 @@ from ...errors import prefix_errors
 from ...formats.patterns.pattern import Pattern
 from ...formats.patterns.pattern_files import load_pattern, parse_pattern
 from ...recipe.starts.patterns import find_world_for_pattern, recipe_from_pattern, start_from_pattern
+from ...scene.blender.errors import extract_error_message
 from ...scene.figure.data import FigureData, compute_figure_data
-from ...scene.output.blender_errors import extract_error_message
 from ...tasks import Task
 from ..context import get_active_figure
 from ..previews.patterns import get_chosen_pattern, make_pattern_property

@@ -6,11 +6,18 @@ from typing import Any
 import bpy
 from bpy.types import Context, Event
 
-from ...files import check_output, write_text
+from ...files import check_output
 from ...formats.png import encode_png
+from ...recipe.fonts import replace_fonts
 from ...recipe.presets.catalog import Preset, find_free_name, read_preset
 from ...recipe.presets.thumbnails import draw_thumbnail, run_and_draw_thumbnail
-from ...recipe.presets.user_presets import NameTakenError, delete_preset, format_preset, rename_preset, save_preset
+from ...recipe.presets.user_presets import (
+    NameTakenError,
+    delete_preset,
+    rename_preset,
+    save_preset,
+    write_preset_file,
+)
 from ...scene.figure.figure import find_figures
 from ...scene.presets import get_figure_preset, read_scene_recipe, remember_preset
 from ..context import redraw_regions
@@ -88,7 +95,7 @@ class STRATALIFE_OT_save_preset(WritePresetOperator):
         recipe = replace(read_scene_recipe(figure, context.scene), description=self.about)
         generation = figure.last_generation if recipe.playback.still < 0 else figure.generation
         thumbnail = draw_thumbnail(recipe, figure.read_history().until(generation))
-        preset = save_preset(self.name, recipe, encode_png(thumbnail), self.replace)
+        preset = save_preset(self.name, replace_fonts(recipe, bpy.path.abspath), encode_png(thumbnail), self.replace)
         remember_preset(figure, preset.name, recipe)
         if Draft(figure).edits:
             self.report_warnings("Edits that wait for Restart or Commit are not in the preset")
@@ -172,7 +179,7 @@ class STRATALIFE_OT_export_preset(ExportOperator):
         name, recipe, _ = get_chosen_preset(context, self.preset)
         path = to_absolute_path(self.filepath)
         check_output(path, *self.suffixes)
-        write_text(path, format_preset(name, recipe))
+        write_preset_file(path, name, recipe)
         self.report({"INFO"}, f"Wrote {path.name}")
         return {"FINISHED"}
 

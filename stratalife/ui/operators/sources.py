@@ -9,11 +9,15 @@ from ...errors import StratalifeError
 from ...recipe.schema.recipe import Recipe, get_setting
 from ...recipe.starts.pictures import make_family_settings
 from ...recipe.starts.sources import start_from_pixels, start_from_triangles
+from ...recipe.worlds.surface import list_udim_tiles
 from ...scene.figure.data import FigureData, compute_figure_data
 from ...scene.figure.figure import is_figure
 from ...scene.presets import adjust_settings
-from ...scene.sources import read_closed_surface, read_picture, start_from_text
+from ...scene.sources.objects import has_surface, read_closed_surface
+from ...scene.sources.pictures import read_picture
+from ...scene.sources.text import start_from_text
 from ...tasks import Task
+from ..context import get_active_figure
 from ..properties.draft import Draft
 from ..properties.fields import make_setting_property
 from .base import BaseOperator, OperatorResult
@@ -26,7 +30,12 @@ from .file_browser import (
 from .new_figure import restart_figure
 from .tasks import TaskOperator
 
-_PLACEMENT_NAMES = ("scale", "x", "y", "fill")
+_PLACEMENT_NAMES = ("scale", "x", "y", "tile", "fill")
+_CHANNEL_ITEMS = [
+    ("AUTO", "Automatic", "The alpha of a cut-out, such as a logo, and the brightness of any other image"),
+    ("BRIGHTNESS", "Brightness", "Cells live where the image is bright"),
+    ("ALPHA", "Alpha", "Cells live where the image is opaque"),
+]
 
 
 def _line_property() -> Any:
@@ -34,9 +43,7 @@ def _line_property() -> Any:
 
 
 def _threshold_property() -> Any:
-    description = (
-        "A cell lives where the image is at least this bright, or this opaque if it has a transparent background"
-    )
+    description = "A cell lives where the image is at least this bright or this opaque"
     return bpy.props.FloatProperty(
         name="Threshold", description=description, default=0.5, min=0, max=1, subtype="FACTOR"
     )
@@ -47,8 +54,8 @@ def _invert_property() -> Any:
 
 
 def _list_mesh_names(self: BaseOperator, context: Context, edit_text: str) -> list[str]:
-    """Return the names of the scene's mesh objects that are not figures. Blender filters them by the typed text."""
-    return [obj.name for obj in context.scene.objects if obj.type == "MESH" and not is_figure(obj)]
+    """Return the names of the scene's objects that have faces, but for figures. Blender filters them by the text."""
+    return [obj.name for obj in context.scene.objects if has_surface(obj) and not is_figure(obj)]
 
 
 class StartFromSourceOperator(TaskOperator):
@@ -79,6 +86,16 @@ class _PlacedSourceOperator(StartFromSourceOperator):
         name: make_setting_property(get_setting(f"start.{name}"), options={"SKIP_SAVE"}) for name in _PLACEMENT_NAMES
     }
 
+    def draw_properties(self, context: Context, *own_groups: tuple[str, ...]) -> None:
+        self.layout.use_property_split = True
+        self.layout.use_property_decorate = False
+        figure = get_active_figure(context)
+        tile = [("tile",)] if figure and list_udim_tiles(figure.stored_recipe) else []
+        for names in [*own_groups, ("scale", "x", "y"), *tile, ("fill", "threshold", "invert")]:
+            column = self.layout.column(align=True)
+            for name in names:
+                column.prop(self, name, text=" " if name.startswith("line") else None)
+
     def read_placement(self, context: Context) -> None:
         draft = Draft(self.get_figure(context))
         for name in _PLACEMENT_NAMES:
@@ -101,6 +118,12 @@ class STRATALIFE_OT_start_from_picture(ImportOperator, _PlacedSourceOperator):  
     filter_folder: filter_type_property("folders")  # type: ignore[valid-type]
     threshold: _threshold_property()  # type: ignore[valid-type]
     invert: _invert_property()  # type: ignore[valid-type]
+    channel: bpy.props.EnumProperty(  # type: ignore[valid-type]
+        name="Channel", description="What decides where cells live", items=_CHANNEL_ITEMS
+    )
+
+    def draw(self, context: Context) -> None:
+        self.draw_properties(context, ("channel",))
 
     def invoke(self, context: Context, event: Event) -> OperatorResult:  # type: ignore[override]
         self.read_placement(context)
@@ -108,7 +131,8 @@ class STRATALIFE_OT_start_from_picture(ImportOperator, _PlacedSourceOperator):  
 
     def replace_start(self, context: Context, recipe: Recipe) -> Recipe:
         pixels = read_picture(to_absolute_path(self.filepath))
-        return start_from_pixels(self.apply_placement(context, recipe), pixels, self.threshold, self.invert)
+        recipe = self.apply_placement(context, recipe)
+        return start_from_pixels(recipe, pixels, self.threshold, self.invert, self.channel)
 
 
 class STRATALIFE_OT_start_from_text(_PlacedSourceOperator):
@@ -134,12 +158,7 @@ class STRATALIFE_OT_start_from_text(_PlacedSourceOperator):
         return super().invoke(context, event)
 
     def draw(self, context: Context) -> None:
-        self.layout.use_property_split = True
-        self.layout.use_property_decorate = False
-        for names in [("text", "line_2", "line_3"), ("font",), ("scale", "x", "y"), ("fill", "threshold", "invert")]:
-            column = self.layout.column(align=True)
-            for name in names:
-                column.prop(self, name, text=" " if name.startswith("line") else None)
+        self.draw_properties(context, ("text", "line_2", "line_3"), ("font",))
 
     def replace_start(self, context: Context, recipe: Recipe) -> Recipe:
         text = "\n".join([self.text, self.line_2, self.line_3]).strip()

@@ -14,11 +14,11 @@ from ...recipe.worlds.surface import SurfaceType
 from ...scene.figure.data import FigureData, compute_figure_data
 from ...scene.figure.figure import Figure, is_figure
 from ...scene.figure.linking import choose_collection
+from ...scene.sources.objects import count_own_corners, has_surface, read_objects
+from ...scene.sources.remesh import DEFAULT_REMESH_CELLS, MAX_REMESH_CELLS, MIN_REMESH_CELLS
+from ...scene.sources.surfaces import make_surface_recipe, read_vertex_group, start_from_weights
 from ...scene.stage.startup import is_blank_scene
 from ...scene.worlds.surface import following
-from ...scene.worlds.surface.meshes import SURFACE_TYPES
-from ...scene.worlds.surface.remesh import DEFAULT_REMESH_CELLS, MAX_REMESH_CELLS, MIN_REMESH_CELLS
-from ...scene.worlds.surface.sources import make_surface_recipe, read_objects, read_vertex_group, start_from_weights
 from ...tasks import Task
 from .base import BaseOperator, OperatorResult
 from .new_figure import present_new_figure
@@ -34,7 +34,7 @@ _FACES_ITEMS = [
 
 def _list_sources(context: Context) -> list[Object]:
     """Return the selected objects that have a surface, the active one first. A metaball brings its family."""
-    selected = [each for each in context.selected_objects if each.type in SURFACE_TYPES and not is_figure(each)]
+    selected = [each for each in context.selected_objects if has_surface(each) and not is_figure(each)]
     selected.sort(key=lambda each: each != context.view_layer.objects.active)
     families = {each.name.partition(".")[0] for each in selected if each.type == "META"}
     relatives = [
@@ -96,7 +96,7 @@ class STRATALIFE_OT_life_on_selected(TaskOperator):
         if not super().poll(context):
             return False
         # Adjust Last Operation polls while the result is selected, so a figure passes too.
-        if not any(each.type in SURFACE_TYPES for each in context.selected_objects):
+        if not any(has_surface(each) for each in context.selected_objects):
             cls.poll_message_set("Select a mesh, text, curve or metaball first")
             return False
         return True
@@ -121,7 +121,7 @@ class STRATALIFE_OT_life_on_selected(TaskOperator):
             self.follow = following.can_move(source)
         faces = read_objects(sources)
         group = read_vertex_group(source, self.vertex_group) if self.vertex_group else None
-        wants_bending = self.follow and len(sources) == 1
+        wants_bending = self.follow and len(sources) == 1 and count_own_corners(source) == len(faces.corners)
         must_bend = wants_bending and following.can_deform(source)
         self._is_kept = self.faces == "KEEP" or (self.faces == "AUTO" and (must_bend or suits_life(faces)))
         self._bends = wants_bending and self._is_kept

@@ -1,13 +1,13 @@
 """Making Blender properties from the schema's settings, and connecting them to a figure's draft."""
 
+import textwrap
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any, cast
 
 import bpy
 from bpy.types import Object, PropertyGroup
 
-from ...errors import StratalifeError
+from ...errors import StratalifeError, warn_user
 from ...recipe.schema import value_types
 from ...recipe.schema.recipe import Setting
 from ...scene.figure.figure import Figure
@@ -93,6 +93,20 @@ def make_draft_accessors(
 
 
 def apply_settings(draft: Draft, values: dict[str, Any]) -> None:
-    # A property cannot report an error, so an edit that cannot be made, as to a linked figure, is ignored.
-    with suppress(StratalifeError):
+    try:
         adjust_settings(draft.figure, bpy.context.scene, values)
+    except StratalifeError as error:
+        _show_error(str(error))
+
+
+def _show_error(message: str) -> None:
+    """Say in a popup why an edit was not made, since a property cannot report an error."""
+
+    def draw(menu: Any, _context: Any) -> None:
+        for line in textwrap.wrap(message, 70):
+            menu.layout.label(text=line, translate=False)
+
+    if bpy.app.background:
+        warn_user(message)
+    else:
+        bpy.context.window_manager.popup_menu(draw, title="Not Changed", icon="ERROR")

@@ -7,7 +7,6 @@ from typing import Any
 import bpy
 
 from ...errors import StratalifeError
-from ...formats.colors import hex_to_linear, linear_to_hex
 from ...recipe.presets.catalog import load_recipe
 from ...recipe.schema import value_types
 from ...recipe.schema.export_settings import EXPORT_KEYS
@@ -16,6 +15,7 @@ from ...recipe.schema.scene_settings import RESOLUTION_RANGE, TIMING_NAMES
 from ...recipe.worlds.registry import WORLD_TYPES, get_sides
 from ...recipe.worlds.surface import OWN_MESH
 from ...recipe.worlds.world_type import Side
+from ...scene.blender.colors import hex_to_working_color, working_color_to_hex
 from ...scene.figure.inputs import CAPTION_KEYS
 from ...scene.stage.render_settings import apply_render_settings, read_render_settings
 from .draft import Draft
@@ -146,7 +146,9 @@ def _make_immediate_property(key: str) -> Any:
         options = value_type.options
         return make_setting_property(setting, **make_accessors(options.index, lambda index: options[index]))
     if isinstance(value_type, value_types.Color):
-        return _make_color_property(setting.label, setting.tooltip, make_accessors(hex_to_linear, linear_to_hex))
+        return _make_color_property(
+            setting.label, setting.tooltip, make_accessors(hex_to_working_color, working_color_to_hex)
+        )
     if isinstance(value_type, value_types.Number):
         return make_setting_property(setting, **make_accessors(float, lambda value: round(value, 4)))
     if isinstance(value_type, value_types.Integer):
@@ -167,11 +169,13 @@ def _make_palette_property(index: int) -> Any:
 
     def read(draft: Draft) -> Sequence[float]:
         palette = draft.figure.stored_recipe.family.palette
-        return hex_to_linear(palette[index]) if index < len(palette) else (0, 0, 0)
+        return hex_to_working_color(palette[index]) if index < len(palette) else (0, 0, 0)
 
     def write(draft: Draft, color: Sequence[float]) -> None:
         palette = draft.figure.stored_recipe.family.palette
-        apply_settings(draft, {"family.palette": [*palette[:index], linear_to_hex(color), *palette[index + 1 :]]})
+        apply_settings(
+            draft, {"family.palette": [*palette[:index], working_color_to_hex(color), *palette[index + 1 :]]}
+        )
 
     accessors = make_draft_accessors(read, write, fallback=(0, 0, 0))
     return _make_color_property("Palette Color", get_setting("family.palette").tooltip, accessors)

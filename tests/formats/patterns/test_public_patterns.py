@@ -2,21 +2,20 @@
 
 import csv
 import json
-import os
 import re
-from pathlib import Path
 
 import pytest
+import shared
 
 from stratalife.cli import main
 
-FOLDER = Path(os.environ.get("STRATALIFE_PATTERNS", Path(__file__).parents[4] / "shared" / "patterns"))
+FOLDER = shared.FOLDER / "patterns"
 TABLE = FOLDER / "expected.tsv"
 ROWS = list(csv.DictReader(TABLE.read_text().splitlines(), delimiter="\t")) if TABLE.exists() else []
 REFUSAL_WITH_REASON = r"Line \d+: (the rule .* is an? |this is an MCell|birth on 0|the pattern has more than)"
 
 
-@pytest.mark.skipif(not ROWS, reason=f"no public patterns at {FOLDER}; STRATALIFE_PATTERNS names another folder")
+@pytest.mark.skipif(not ROWS, reason=f"no public patterns at {FOLDER}; STRATALIFE_TEST_FILES names another folder")
 @pytest.mark.parametrize("row", ROWS, ids=lambda row: row["file"])
 def test_a_public_file_runs_as_in_golly_or_is_refused_by_name(row, capsys):
     for generation in ("0", "30"):

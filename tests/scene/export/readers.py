@@ -24,7 +24,7 @@ print(json.dumps({
             for each in material.GetPrim().GetChildren()
         ],
     }
-    for prim in stage.Traverse() if prim.IsA(UsdGeom.PointBased)
+    for prim in sorted(stage.Traverse(), key=str) if prim.IsA(UsdGeom.PointBased)
 }))
 """
 

@@ -1,8 +1,10 @@
 """The choice of Cycles' devices, on lists of cards as the preferences give them. No card is needed."""
 
+from types import SimpleNamespace
+
 import pytest
 
-from stratalife.scene.output.worker import Card, choose_cards, render_with_fallback
+from stratalife.scene.output.worker.cards import Card, choose_cards, is_usable_card, render_with_fallback
 
 CARDS = [
     Card("OPTIX", "1", "optix", True),
@@ -45,3 +47,8 @@ def test_a_render_that_fails_on_a_card_is_done_by_the_processor(scene):
     warnings = []
     assert [render_with_fallback(scene, render, warnings.append) for _ in range(2)] == ["picture"] * 2
     assert warnings == ["The graphics card failed, so the processor renders: Out of GPU memory."]
+
+
+def test_a_card_whose_driver_is_too_old_is_not_usable():
+    devices = [{"type": "CUDA"}, {"type": "CUDA", "meets_driver_requirement": False}, {"type": "CPU"}]
+    assert [is_usable_card(SimpleNamespace(**each)) for each in devices] == [True, False, False]

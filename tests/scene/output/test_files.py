@@ -8,10 +8,10 @@ from furniture import furnish, list_changes, list_data, take_snapshot
 from PIL import Image
 
 from stratalife.errors import StratalifeError
-from stratalife.scene.output import worker
 from stratalife.scene.output.external_files import list_external_files
 from stratalife.scene.output.farm import choose_worker_program
 from stratalife.scene.output.stills import render_still
+from stratalife.scene.output.worker.frames import set_format
 
 
 def test_the_external_files_are_all_that_a_render_reads_and_no_more(scene, tmp_path):
@@ -36,7 +36,7 @@ def test_the_external_files_are_all_that_a_render_reads_and_no_more(scene, tmp_p
 @pytest.mark.parametrize(("file_format", "name"), [("FFMPEG", "a.png"), ("OPEN_EXR", "a.jpg"), ("TIFF", "a.exr")])
 def test_a_still_leaves_the_scene_as_it_was(scene, tmp_path, file_format, name):
     furnish(scene)
-    worker.set_format(scene.render.image_settings, file_format)
+    set_format(scene.render.image_settings, file_format)
     theirs = list_data()
     before = take_snapshot(scene, theirs)
     render_still(scene, tmp_path / name)

@@ -159,8 +159,8 @@ def test_letters_with_too_few_cells_get_advice(scene):
     blender.start_from_text(globe, "LIFE")
     with pytest.warns(UserWarning, match="hard to read.*times as wide"):
         blender.start_from_text(globe, "STRATALIFE")
-    with pytest.raises(StratalifeError, match=r"(too long|fewer letters)"):
-        blender.start_from_text(globe, "ABC" * 1000)
+    with pytest.raises(StratalifeError, match="fewer letters"):
+        blender.start_from_text(globe, "ABC" * 300)
 
 
 @pytest.mark.parametrize("size", [50, 160])

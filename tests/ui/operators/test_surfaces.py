@@ -9,6 +9,8 @@ from stratalife.formats.png import encode_png
 from stratalife.scene.figure.data import compute_figure_data
 from stratalife.scene.figure.figure import Figure
 from stratalife.scene.lineage.picker import pick_record
+from stratalife.scene.nodes.builder.groups import set_outputs
+from stratalife.scene.nodes.builder.sockets import build_in, node
 from stratalife.scene.worlds.lookup import get_placement
 from stratalife.scene.worlds.surface.following import explain_lost_following
 from stratalife.tasks import run_task
@@ -106,7 +108,7 @@ def test_what_does_not_suit_life_is_remeshed_and_lives(kind):
 
 def test_a_coarse_mesh_that_is_kept_gets_a_warning():
     bpy.ops.mesh.primitive_cube_add()
-    with pytest.warns(UserWarning, match="too coarse, with 6 faces"):
+    with pytest.warns(UserWarning, match="on these 6 faces, Life came to a stop"):
         api.blender.surface_from(api.load_recipe("torus"), bpy.context.object)
 
 
@@ -115,7 +117,6 @@ def test_a_coarse_mesh_that_is_kept_gets_a_warning():
     [
         ([(0, 0, 0), (1, 0, 0)], [], "no faces"),
         ([(0, 0, 0), (1, 0, 0), (2, 0, 0)], [(0, 1, 2)], "no area"),
-        ([(0, 0, 0), (1, 0, 0), (0, 1, 0), (2, 0, 0)], [(0, 1, 2), (0, 1, 3)], "1 faces with no area"),
         ([(0, 0, 0), (1, 0, 0), (0, float("nan"), 0)], [(0, 1, 2)], "not numbers"),
     ],
 )
@@ -249,3 +250,109 @@ def test_a_following_figure_is_appended_and_renders_as_it_was(scene, tmp_path):
     bpy.context.scene.frame_set(frame)
     figure.check()
     assert measure_gap(list_tiles(figure), before) < 1e-4
+
+
+def add_scatter(shape, count):
+    """Add a line of vertices whose nodes put an instance of an object on each."""
+    mesh = bpy.data.meshes.new("Scatter")
+    mesh.from_pydata([(4 * at, 0, 0) for at in range(count)], [], [])
+    scatter = bpy.data.objects.new("Scatter", mesh)
+    tree = scatter.modifiers.new("Nodes", "NODES").node_group = bpy.data.node_groups.new("Nodes", "GeometryNodeTree")
+    tree.interface.new_socket("Geometry", socket_type="NodeSocketGeometry")
+    with build_in(tree):
+        instance = node("GeometryNodeObjectInfo", shape)["Geometry"]
+        set_outputs({"Geometry": node("GeometryNodeInstanceOnPoints", node("NodeGroupInput"), Instance=instance)})
+    return scatter
+
+
+def add_collection_instance(shape, count):
+    collection = bpy.data.collections.new("Kit")
+    for at in range(count):
+        member = shape.copy()
+        member.location.x = 4 * at
+        collection.objects.link(member)
+    instance = bpy.data.objects.new("Kit", None)
+    instance.instance_type = "COLLECTION"
+    instance.instance_collection = collection
+    return instance
+
+
+@pytest.mark.parametrize("add_instances", [add_scatter, add_collection_instance])
+def test_instances_count(scene, add_instances):
+    shape = add_torus()
+    shape.select_set(False)
+    source = add_instances(shape, 3)
+    scene.collection.objects.link(source)
+    source.location.z = 5
+    source.select_set(True)
+    bpy.context.view_layer.objects.active = source
+    bpy.context.view_layer.update()
+    figure = grow()
+    assert (figure.world.cell_count, source.hide_render, shape.hide_render) == (3 * 48 * 24, True, False)
+    tiles = list_tiles(figure)
+    np.testing.assert_allclose([tiles.min(axis=0), tiles.max(axis=0)], [(-1.4, -1.4, 4.5), (9.4, 1.4, 5.5)], atol=0.3)
+
+
+def test_a_mirrored_object_among_several_keeps_its_outside():
+    mirrored = add_torus(location=(4, 0, 0))
+    mirrored.scale.x = -1
+    add_torus()
+    mirrored.select_set(True)
+    faces = grow().world.faces
+    assert (faces.normals[faces.centres[:, 2] > 0.4, 2] > 0.8).all()
+
+
+def test_doubled_and_flat_faces_are_left_out_and_the_rest_still_follow():
+    source = add_torus()
+    points = [each.co[:] for each in source.data.vertices]
+    faces = [each.vertices[:] for each in source.data.polygons]
+    doubles = [[len(points) + vertex for vertex in reversed(face)] for face in faces]
+    source.data.clear_geometry()
+    source.data.from_pydata(points * 2, [], [(0, 1, len(points)), *faces, *doubles])
+    source.shape_key_add()
+    stretch = source.shape_key_add()
+    stretch.value = 0
+    for point in stretch.data:
+        point.co.z *= 2
+    figure = grow()
+    figure.show(5)
+    assert (figure.world.cell_count, figure.world.max_neighbours, explain_lost_following(figure)) == (48 * 24, 8, None)
+    stretch.value = 1
+    alive = figure.read_history().alive(5)
+    expected = list_face_centres(source, alive + 1)
+    assert measure_gap(list_tiles(figure), expected) < 0.03
+    assert measure_gap(get_placement(figure).compute_world_positions(alive), expected) < 0.03
+
+
+def test_irregular_triangles_on_which_life_lasts_get_no_warning(recwarn):
+    bpy.ops.mesh.primitive_ico_sphere_add(subdivisions=6)
+    bpy.context.object.modifiers.new("Fewer", "DECIMATE").ratio = 0.2
+    life = api.simulate(api.blender.surface_from(api.load_recipe("torus", {"run.spontaneous": 0}), bpy.context.object))
+    assert (life.census().alive > 200, list(recwarn)) == (True, [])
+
+
+@pytest.mark.parametrize("scale", [(0.2, 3, 0.2), (0.05, 1, 1), (3, 0.2, 0.2), (1, 1, 0.05)])
+def test_the_camera_does_not_see_a_long_or_flat_model_end_on(scene, scale):
+    bpy.ops.mesh.primitive_ico_sphere_add(subdivisions=4, scale=scale)
+    api.blender.stage(grow(faces="KEEP").object, "camera")
+    sight = np.abs(scene.camera.rotation_euler.to_matrix().col[2])
+    assert sight[np.argmax(scale)] < 0.65 if max(scale) > 1 else sight[np.argmin(scale)] > 0.7
+
+
+def test_a_picture_lies_on_one_udim_tile_of_the_map_that_renders():
+    source = add_torus(generate_uvs=True)
+    is_east = np.array([face.center.x > 0 for face in source.data.polygons])
+    for loop, shift in zip(source.data.uv_layers[0].uv, np.repeat(is_east, 4), strict=True):
+        loop.vector.x += float(shift)
+    lightmap = source.data.uv_layers.active = source.data.uv_layers.new(name="Lightmap")
+    lightmap.uv.foreach_set("vector", np.zeros(2 * len(source.data.loops)))
+    recipe = api.blender.surface_from(api.load_recipe("torus", {"run.generations": 0}), source)
+
+    def list_cells(values):
+        return api.simulate(api.start_from_pixels(recipe.updated(values), np.ones((8, 8)))).alive()
+
+    assert list_cells({}) == np.flatnonzero(~is_east).tolist()
+    assert list_cells({"start.tile": 1002}) == np.flatnonzero(is_east).tolist()
+    assert len(list_cells({"start.tile": 0})) == len(is_east)
+    with pytest.raises(api.StratalifeError, match=r"no UDIM tile 1003\. It has 1001, 1002"):
+        list_cells({"start.tile": 1003})

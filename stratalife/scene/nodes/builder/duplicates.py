@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from typing import Any
 
 import bpy
-from bpy.types import ID
+from bpy.types import ID, NodeTree
 
 from ...ownership import Ledger, is_editable
 from .parts import MARK, Fingerprints, is_ours, list_used_parts
@@ -50,6 +50,17 @@ def merge_duplicate_parts(spared: Collection[ID] = (), fingerprints: Fingerprint
         if len(remaining) > 1:
             Ledger(remaining[0]).record(_COMPARED, _identify(remaining))
     _replace_parts(originals)
+
+
+def merge_equal_inner_groups(tree: NodeTree) -> None:
+    """Keep one of the equal groups that `in_own_group` made for several calls. Each would slow the tree's appending."""
+    fingerprints = Fingerprints()
+    inner = sorted((each for each in _list_inner_parts(tree) if not is_ours(each)), key=lambda each: each.name)
+    originals: dict[str, ID] = {}
+    for fingerprint, group in [(fingerprints[each], each) for each in inner]:
+        if (original := originals.setdefault(fingerprint, group)) != group:
+            group.user_remap(original)
+            bpy.data.batch_remove([group])
 
 
 def _were_compared(parts: list[ID]) -> bool:

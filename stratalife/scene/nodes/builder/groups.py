@@ -15,8 +15,8 @@ from .layout import arrange_nodes
 from .parts import FONT, MARK, Fingerprints
 from .sockets import Socket, build_in, connect, get_current_tree, get_socket_type, node
 
-# Raise this with any change to a tree or material, so that new figures do not reuse older ones.
-VERSION = 5
+# The first change to a tree or a material after a release raises this, so that new figures do not reuse older ones.
+VERSION = 6
 
 _fingerprints: ContextVar[Fingerprints | None] = ContextVar("fingerprints", default=None)
 """Shared by the parts of one build, which would otherwise each go over all the groups that they use."""
@@ -46,7 +46,7 @@ def group(formula: Callable[..., Outputs]) -> Callable[..., Socket]:
     signature = inspect.signature(formula)
 
     def fill(tree: NodeTree) -> None:
-        tree.description = (formula.__doc__ or "").partition("\n")[0]
+        tree.description = (formula.__doc__ or "").partition("\n")[0].replace("`", "")
         for name, parameter in signature.parameters.items():
             tree.interface.new_socket(_to_title(name), socket_type=get_args(parameter.annotation)[1])
         inputs = tree.nodes.new("NodeGroupInput").outputs
@@ -56,7 +56,7 @@ def group(formula: Callable[..., Outputs]) -> Callable[..., Socket]:
     @functools.wraps(formula)
     def add_group_node(*args: Any, **kwargs: Any) -> Socket:
         tree_type = get_current_tree().bl_idname
-        tree = ensure_node_group(_to_title(formula.__name__), tree_type, fill, _get_full_name(formula))
+        tree = ensure_node_group(_to_title(formula.__name__), tree_type, fill)
         values = signature.bind(*args, **kwargs).arguments.values()
         return node(tree_type.replace("Tree", "Group"), *values, node_tree=tree)
 
@@ -110,27 +110,27 @@ def material(
 
         def ensure_material() -> bpy.types.Material:
             name = _to_title(add_shader.__name__) + suffix
-            return _find_or_build(bpy.data.materials, _get_full_name(add_shader) + suffix, name, build)
+            return _find_or_build(bpy.data.materials, name, build)
 
         return ensure_material
 
     return decorate
 
 
-def ensure_node_group(name: str, tree_type: str, fill: Callable[[NodeTree], None], key: str = "") -> NodeTree:
-    """Return the file's group with this key, which defaults to the name. If there is none, `fill` builds it."""
+def ensure_node_group(name: str, tree_type: str, fill: Callable[[NodeTree], None]) -> NodeTree:
+    """Return the file's group that was built under this name. If there is none, `fill` builds it."""
 
     def build(tree: NodeTree) -> None:
         with build_in(tree):
             fill(tree)
         arrange_nodes(tree)
 
-    return _find_or_build(bpy.data.node_groups, key or name, name, build, tree_type)
+    return _find_or_build(bpy.data.node_groups, name, build, tree_type)
 
 
-def find_geometry_group(key: str, fingerprints: Fingerprints) -> NodeTree | None:
-    """Return the file's unedited group with this key, if it has one."""
-    return _find_unedited(bpy.data.node_groups, _make_mark(key, "GeometryNodeTree"), fingerprints)
+def find_geometry_group(name: str, fingerprints: Fingerprints) -> NodeTree | None:
+    """Return the file's unedited group that was built under this name, if it has one."""
+    return _find_unedited(bpy.data.node_groups, _make_mark(name, "GeometryNodeTree"), fingerprints)
 
 
 def to_data_name(name: str) -> str:
@@ -147,9 +147,9 @@ def set_outputs(outputs: dict[str, Socket]) -> None:
         connect(targets[name], socket)
 
 
-def is_current(tree: NodeTree, key: str) -> bool:
-    """Return whether this VERSION built a group for this key. It may have been copied or edited since."""
-    return bool(tree.get(MARK) == _make_mark(key, tree.bl_idname))
+def is_current(tree: NodeTree, name: str) -> bool:
+    """Return whether this VERSION built a group under this name. It may have been copied or edited since."""
+    return bool(tree.get(MARK) == _make_mark(name, tree.bl_idname))
 
 
 def read_version(data: ID) -> int:
@@ -170,9 +170,9 @@ def has_missing_parts(tree: NodeTree) -> bool:
     return lacks_material or None in groups or any(map(has_missing_parts, groups))
 
 
-def _find_or_build(collection: Any, key: str, name: str, build: Callable[[_Data], None], *new_args: str) -> _Data:
-    """Return our unedited data-block that is marked with this key, or else make, build and mark one."""
-    mark = _make_mark(key, *new_args)
+def _find_or_build(collection: Any, name: str, build: Callable[[_Data], None], *new_args: str) -> _Data:
+    """Return our unedited data-block that is marked with this name, or else make, build and mark one."""
+    mark = _make_mark(name, *new_args)
     fingerprints = _fingerprints.get() or Fingerprints()
     data: _Data | None = _find_unedited(collection, mark, fingerprints)
     if data:
@@ -198,14 +198,9 @@ def _find_unedited(collection: Iterable[_Data], mark: str, fingerprints: Fingerp
     return next(filter(fingerprints.is_unedited, sorted(originals, key=lambda data: data.session_uid)), None)
 
 
-def _make_mark(key: str, *tree_type: str) -> str:
-    return " ".join([key, *tree_type, str(VERSION)])
+def _make_mark(name: str, *tree_type: str) -> str:
+    return " ".join([name, *tree_type, str(VERSION)])
 
 
 def _to_title(name: str) -> str:
     return name.strip("_").replace("_", " ").title()
-
-
-def _get_full_name(function: Callable[..., object]) -> str:
-    """Return its module and name, without the package's own name, which depends on how Stratalife is installed."""
-    return f"{function.__module__.rpartition('stratalife.')[2]}.{function.__qualname__}"

@@ -12,7 +12,7 @@ from ...ownership import Ledger
 from ...untyped import get_animation_data
 
 MARK = "stratalife_part"
-"""The custom property that says which function built a group or material, and ends with the VERSION."""
+"""The custom property that says under which name a group or material was built, and ends with the VERSION."""
 FONT = "stratalife_font"
 """On a copy of a group that was made to give it a font: the font's path, as the user gave it."""
 

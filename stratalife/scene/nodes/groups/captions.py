@@ -80,7 +80,8 @@ def _is_light(color: Socket) -> Socket:
 
 def _choose_ink(inputs: TreeInputs, style: Style) -> Socket:
     color = inputs["view.caption_color"] * 1
-    is_default = length(color - tuple(hex_to_linear(get_setting("view.caption_color").default))) < 1e-3
+    # The default has slightly other numbers in each working space.
+    is_default = length(color - tuple(hex_to_linear(get_setting("view.caption_color").default))) < 0.03
     return switch(is_default * _is_light(style.background), color, (0.01, 0.012, 0.02))
 
 
@@ -178,9 +179,9 @@ def population_chart(history: Geometry, first: Float, last: Float, present: Floa
 
 @group
 def counts(history: Geometry, generation: Float) -> dict[str, Socket]:
-    """As `History.counts` has them. Unlike the rest of a frame, this reads the whole history.
+    """The numbers of living cells, of births so far, and of those births whose line reaches this generation.
 
-    The outputs count the living cells, the births so far, and those births whose line reaches this generation.
+    They are as `History.counts` has them. Unlike the rest of a frame, this reads the whole history.
     """
     born_so_far = attribute("newborn") * (attribute("generation") - generation < 0.5)
     return {

@@ -21,10 +21,7 @@ def prune(geometry: Geometry, cutting: Bool, cut_away: Float, keep_fur: Bool) ->
 
 @group
 def parent_generation() -> Socket:
-    """The same all along a link.
-
-    Return the generation of a link's parent, at every point of the link's curve.
-    """
+    """The generation of a link's parent, at every point of the link's curve."""
     return floor(node("GeometryNodeFieldOnDomain", attribute("generation"), domain="CURVE", data_type="FLOAT") + 0.01)
 
 

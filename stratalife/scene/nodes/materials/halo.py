@@ -18,7 +18,7 @@ def aura_falloff(miss: Float) -> Socket:
 
 @group
 def aura_light() -> Socket:
-    """A body hides the aura behind it, so it shows the aura itself. Its `halo` attribute holds the strength."""
+    """The aura's light on a body, which hides the aura behind it. Its `halo` attribute holds the strength."""
     return skin_color() * (aura_falloff(miss_distance()) * geometry_attribute("halo"))
 
 

@@ -6,6 +6,7 @@ from ....engine.arrays import Flags, Floats, Ints
 from ....recipe.worlds.plane import compute_box_depths
 from ...figure import storage
 from ...figure.figure import Figure
+from ...nodes.builder.groups import read_version
 from ..lattice_placement import LatticePlacement
 
 
@@ -21,7 +22,7 @@ class PlanePlacement(LatticePlacement):
             x, y, side = board
             self._middle = np.array([x, y, 0])
             self.cell_width = 2 / side
-            size = None if figure.is_outdated else self._read_at_present("board_size")
+            size = None if read_version(self.inputs.modifier.node_group) < 3 else self._read_at_present("board_size")
             self._board_half_size = np.ones(2) if size is None else size[:2] / side
             self._shift[2] *= self._board_half_size.min()
 

@@ -75,9 +75,9 @@ def clearness() -> Socket:
 
 @group
 def hollow_tile(outward: Vector) -> Socket:
-    """In front of the core, and in front of a lit ancestry, only a tile's border stays.
+    """How transparent a living tile's middle is, from 0 to 0.92.
 
-    Return how transparent a living tile's middle is, from 0 to 0.92.
+    In front of the core, and in front of a lit ancestry, only a tile's border stays.
     """
     facing = seen_in_object_space(outward)["Facing"]
     over_core = smoothstep(math.cos(math.radians(24)), math.cos(math.radians(8)), facing)

@@ -70,8 +70,8 @@ def explain_lost_following(figure: Figure) -> str | None:
     if source is None:
         return None
     evaluated: Any = source.evaluated_get(bpy.context.view_layer.depsgraph).data
-    corner_count = len(get_surface(figure.stored_recipe).faces.corners)
-    if source.type == "MESH" and len(evaluated.loops) != corner_count:
+    faces = get_surface(figure.stored_recipe).faces
+    if source.type == "MESH" and len(evaluated.loops) != len(faces.corners) + len(faces.left_out):
         return f"{source.name} does not have this figure's faces, so the figure cannot follow it."
     for modifier in source.modifiers:
         levels = {getattr(modifier, name, None) for name in ("levels", "render_levels")}

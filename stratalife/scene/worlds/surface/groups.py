@@ -48,7 +48,9 @@ def followed_skin(skin: Geometry, source: Geometry, middle: Vector, radius: Floa
     """
     source = node("GeometryNodeSeparateComponents", source)["Mesh"]
     counts = [node("GeometryNodeAttributeDomainSize", mesh)["Face Corner Count"] for mesh in (skin, source)]
-    moved = set_position(skin, (sample_index(source, position(), index(), "CORNER") - middle) / radius)
+    counts[0] += sample_index(skin, attribute("left_out"), 0, "FACE")
+    source_corner = index() + attribute("skipped")
+    moved = set_position(skin, (sample_index(source, position(), source_corner, "CORNER") - middle) / radius)
 
     def average_corners(field: Socket) -> Socket:
         return node("GeometryNodeFieldOnDomain", field, domain="POINT", data_type="FLOAT_VECTOR")

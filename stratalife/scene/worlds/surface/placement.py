@@ -5,20 +5,20 @@ from functools import cached_property
 from typing import cast
 
 import numpy as np
-from mathutils import Matrix
+from mathutils import Euler, Matrix
 from mathutils.bvhtree import BVHTree
 
 from ....engine.arrays import Flags, Floats, Ints
 from ....engine.worlds.surface import Surface
 from ....recipe.worlds.stacked import compute_shell_radii
 from ....recipe.worlds.surface import measure_cell_width
+from ...blender.meshes import SURFACE_TYPES, evaluate_mesh, make_bvh_tree, read_mesh
 from ...figure import storage
 from ...figure.figure import Figure
 from ..placement import Placement, transform_points
 from .following import get_source
 from .formulas import PLACE_WEIGHT, SLOPE_WEIGHT, WINDOW_SHIFT
-from .meshes import SURFACE_TYPES, evaluate_mesh, read_mesh
-from .skeleton import find_skeleton, make_bvh_tree, to_unit_space
+from .skeleton import find_skeleton, to_unit_space
 from .skin import compute_face_axes, fit_polygons
 from .tree import TILE_LIFT
 
@@ -35,10 +35,7 @@ class SurfacePlacement(Placement):
         past = self.inputs["view.past"]
         self.is_lifted = self.skeleton.is_sheet if past == "auto" else past == "outward"
         sample = self._faces.vertices[:: len(self._faces.vertices) // _MAX_OUTLINE_POINTS + 1]
-        width, depth, height = np.ptp(transform_points(sample, figure.object.matrix_world), axis=0)
-        if height < 0.8 * min(width, depth):
-            # A shape that lies flat shows best from above.
-            self.best_view = (self.best_view[0], 48.0)
+        self.best_view = _choose_view(transform_points(sample, figure.object.matrix_world), *self.best_view)
 
     @property
     def base_matrix(self) -> Matrix:
@@ -143,31 +140,30 @@ class SurfacePlacement(Placement):
         return moved
 
     @cached_property
-    def _source_corners(self) -> Floats | None:
-        """(corners, 3) where the followed source has them now, or None if none is followed."""
+    def followed_corners(self) -> Floats | None:
         source = get_source(self.figure)
         if source is None or source.type not in SURFACE_TYPES:
             return None
         with evaluate_mesh(source) as mesh:
             faces = read_mesh(mesh)
-            if len(faces.corners) == len(self._faces.corners):
-                return to_unit_space(self._faces, faces.vertices[faces.corners])
+            if len(faces.corners) == len(self._faces.corners) + len(self._faces.left_out):
+                return to_unit_space(self._faces, faces.vertices[faces.corners[self._faces.source_corners]])
         return None
 
     @cached_property
     def _vertices(self) -> Floats:
         vertices = to_unit_space(self._faces, self._faces.vertices)
-        if self._source_corners is not None:
-            vertices[self._faces.corners] = self._source_corners
+        if self.followed_corners is not None:
+            vertices[self._faces.corners] = self.followed_corners
         return vertices
 
     @cached_property
     def _motions(self) -> Floats | None:
         """(cells, 4, 4) the matrix that leads each face from its rest to where the source has it."""
-        if self._source_corners is None:
+        if self.followed_corners is None:
             return None
         at_rest = self._measure_frames(to_unit_space(self._faces, self._faces.vertices[self._faces.corners]))
-        motions: Floats = self._measure_frames(self._source_corners) @ np.linalg.inv(at_rest)
+        motions: Floats = self._measure_frames(self.followed_corners) @ np.linalg.inv(at_rest)
         return motions
 
     def _measure_frames(self, corners: Floats) -> Floats:
@@ -181,6 +177,21 @@ class SurfacePlacement(Placement):
     @cached_property
     def _tree(self) -> BVHTree:
         return make_bvh_tree(self._vertices, self._faces)
+
+
+def _choose_view(points: Floats, around: float, up: float) -> tuple[float, float]:
+    """Return the usual view, or another if that would see a flat or long shape end-on."""
+    width, depth, height = np.ptp(points, axis=0)
+    if height < 0.8 * min(width, depth):
+        up = 48.0
+    spread = np.cov(points.T)
+
+    def measure_seen_area(around: float) -> float:
+        axes = np.array(Euler((math.radians(90 - up), 0, math.radians(around))).to_matrix())[:, :2]
+        return math.sqrt(max(np.linalg.det(axes.T @ spread @ axes), 0))
+
+    areas = {around + turn: measure_seen_area(around + turn) for turn in (0, 40, -60, 66, -90)}
+    return next(angle for angle, area in areas.items() if area >= 0.8 * max(areas.values())), up
 
 
 def _cast_ray(tree: BVHTree, origin: Floats, direction: Floats) -> tuple[float, int] | None:

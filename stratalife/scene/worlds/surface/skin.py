@@ -9,6 +9,8 @@ centre    on faces
 across    on faces, with `up`: the axes that carry that polygon onto the face. Their cross product points outward
 outward   on faces: the smoothed normal
 surface   on faces, all alike: the typical cell's width, 1 for a sheet, and the number of cells
+left_out  on faces, all alike: how many more corners the source object has. Only if there are any, as is the next
+skipped   on vertices: how many of those come before this corner
 """
 
 import hashlib
@@ -25,11 +27,11 @@ from ....engine.worlds.surface import Surface
 from ....errors import StratalifeError
 from ....recipe.worlds.surface import measure_cell_width
 from ... import compat
+from ...blender.meshes import make_mesh
 from ...figure.figure import Figure
 from ...figure.inputs import SKIN_OBJECT
 from ...ownership import Ledger, claim, find_claimed, get_role
 from ...untyped import get_attribute_data
-from .meshes import make_mesh
 from .skeleton import find_skeleton, to_unit_space
 
 _ROLE = "skin"
@@ -89,6 +91,7 @@ def _compute_fingerprint(surface: Surface) -> str:
     faces = surface.faces
     digest = hashlib.sha256(faces.corners.astype("<i4").tobytes())
     digest.update(np.rint(to_unit_space(faces, faces.vertices) * 61.8).astype("<i1").tobytes())
+    digest.update(faces.left_out.astype("<i4").tobytes())
     return f"{digest.hexdigest()[:16]} {faces.radius:.4g}"
 
 
@@ -105,6 +108,11 @@ def _make_skin(surface: Surface) -> Object:
         attribute = mesh.attributes.new(name, "FLOAT_VECTOR", "POINT" if name == "corner" else "FACE")
         get_attribute_data(attribute).foreach_set("vector", values.astype(np.float32).ravel())
     get_attribute_data(mesh.attributes.new("corners", "INT", "FACE")).foreach_set("value", faces.sizes.astype(np.intc))
+    if len(faces.left_out):
+        skipped = (faces.source_corners - np.arange(len(positions))).astype(np.intc)
+        get_attribute_data(mesh.attributes.new("skipped", "INT", "POINT")).foreach_set("value", skipped)
+        left_out = np.full(len(faces), len(faces.left_out), np.intc)
+        get_attribute_data(mesh.attributes.new("left_out", "INT", "FACE")).foreach_set("value", left_out)
 
     skin = claim(bpy.data.objects.new(mesh.name, mesh), _ROLE)
     # Appending a figure puts the objects that it uses into the scene.

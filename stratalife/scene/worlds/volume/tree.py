@@ -265,8 +265,8 @@ def unpeeled(ahead: Float, spread: Float, peel: Float) -> Socket:
 
 @group
 def size_at_depth(depth: Float, amount: Float) -> Socket:
-    """The largest cells fill their place, whichever end of the range they are at.
+    """A cell's scale. A positive amount shrinks the near cells, and a negative one the deep cells.
 
-    Return a cell's scale. A positive amount shrinks the near cells, and a negative one the deep cells.
+    The largest cells fill their place, whichever end of the range they are at.
     """
     return 1 - absolute(amount) * switch(amount > 0, 1 - depth, depth)

@@ -3,30 +3,46 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any, cast
 
 import bmesh
 import bpy
 import numpy as np
 from bpy.types import Mesh, Object
+from mathutils.bvhtree import BVHTree
 from numpy.typing import NDArray
 
-from ....engine.worlds.faces import Faces
-from ....errors import StratalifeError
+from ...engine.arrays import Floats
+from ...engine.worlds.faces import UDIM_TILES, Faces
+from ...errors import StratalifeError
 
 SURFACE_TYPES = ("MESH", "CURVE", "SURFACE", "FONT", "META")
 
 
 def read_mesh(mesh: Mesh | None) -> Faces:
+    """Return a mesh's faces, with their places in the UV map that renders."""
     if mesh is None:
         return Faces(np.empty((0, 3)), np.empty(0, int), np.empty(0, int))
     vertices = _read_array(mesh.vertices, "co", np.float32).reshape(-1, 3)
     sizes = _read_array(mesh.polygons, "loop_total", np.intc, 1)
     faces = Faces(vertices, sizes, _read_array(mesh.loops, "vertex_index", np.intc, 1))
-    if mesh.uv_layers.active is None or not len(faces):
+    layer = next((each for each in mesh.uv_layers if each.active_render), mesh.uv_layers.active)
+    if layer is None or not len(faces):
         return faces
-    uvs = _read_array(mesh.uv_layers.active.uv, "vector", np.float32, 2).reshape(-1, 2)
-    return replace(faces, uvs=faces.average_corners(uvs))
+    uvs = np.nan_to_num(_read_array(layer.uv, "vector", np.float32, 2).reshape(-1, 2))
+    middles = faces.average_corners(uvs)
+    # A UDIM layout keeps each face within a tile. Any other map that goes past 1 is meant to repeat.
+    tiles = np.floor(middles)
+    is_within = (np.abs(uvs - 0.5 - tiles[faces.corner_faces]) < 0.501).all(axis=1)
+    is_udim = is_within.mean() > 0.999 and (tiles >= 0).all() and (tiles < UDIM_TILES).all()
+    return replace(faces, uvs=middles if is_udim else middles - tiles)
+
+
+def triangulate(faces: Faces) -> Faces:
+    with make_scratch_object(faces) as scratch:
+        corners = _read_array(cast(Mesh, scratch.data).loop_triangles, "vertices", np.intc)
+    return Faces(faces.vertices, np.full(len(corners) // 3, 3), corners)
 
 
 @contextmanager
@@ -87,3 +103,10 @@ def _read_array(items: Any, name: str, dtype: type[np.generic], width: int = 3) 
     values = np.empty(len(items) * width, dtype)
     items.foreach_get(name, values)
     return values
+
+
+def make_bvh_tree(vertices: Floats, faces: Faces) -> BVHTree:
+    """Return a tree for casting rays at the faces, with their vertices at these positions."""
+    corners = faces.corners.tolist()
+    bounds = [*faces.first_corners.tolist(), len(corners)]
+    return BVHTree.FromPolygons(vertices.tolist(), [corners[start:end] for start, end in pairwise(bounds)])

@@ -1,0 +1,1 @@
+"""What knows Blender and nothing of Life."""
