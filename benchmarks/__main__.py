@@ -6,7 +6,7 @@ import sys
 import bpy
 
 from stratalife import ui
-from stratalife.scene.new_scene import load_empty_scene
+from stratalife.scene.blender.startup_file import load_empty_scene
 
 from .timing import print_table
 

@@ -9,9 +9,11 @@ from pathlib import Path
 import bpy
 
 from stratalife.recipe.presets.catalog import load_recipe
+from stratalife.recipe.spans import DEFAULT_BUDGET
+from stratalife.scene.editing.change import create_figure
+from stratalife.scene.editing.playhead import show_generation
+from stratalife.scene.editing.span_planning import compute_batch, count_capacity, move_span
 from stratalife.scene.figure.figure import Figure
-from stratalife.scene.figure.spans import DEFAULT_BUDGET
-from stratalife.scene.figure.travel import compute_batch, count_capacity, move_span
 
 from .timing import Row
 
@@ -32,8 +34,8 @@ def add_batch(figure: Figure) -> float:
             times.append(time.thread_time())
             next(task)
     except StopIteration as stop:
-        move_span(figure, bpy.context.scene, stop.value)
-        figure.show(present)
+        move_span(figure, stop.value)
+        show_generation(figure, present)
     times.append(time.thread_time())
     return 1000 * max(after - before for before, after in pairwise(times))
 
@@ -42,7 +44,7 @@ def rows() -> list[Row]:
     if sys.platform != "linux":
         print("Memory is read in Linux's way, so the rows of the endless run are left out.")
         return []
-    figure = Figure.create(load_recipe("life-3d"))
+    figure = create_figure(load_recipe("life-3d"))
     pauses = []
     memory = []
     while figure.last_generation < GENERATIONS:

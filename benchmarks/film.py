@@ -7,8 +7,8 @@ import bpy
 
 from stratalife.cli.progress import mute_blender
 from stratalife.recipe.presets.catalog import load_recipe
-from stratalife.scene.figure.data import compute_figure_data
-from stratalife.scene.new_scene import build_scene
+from stratalife.scene.editing.data import compute_figure_data
+from stratalife.scene.editing.new_scene import build_scene
 from stratalife.scene.output.blend_files import open_scene, save_scene
 from stratalife.scene.output.owned_folder import OwnedFolder
 from stratalife.scene.output.video import Video

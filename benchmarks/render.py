@@ -10,8 +10,9 @@ import bpy
 
 from stratalife.cli.progress import mute_blender
 from stratalife.recipe.presets.catalog import load_recipe
-from stratalife.scene.figure.data import compute_figure_data
-from stratalife.scene.new_scene import build_scene, load_empty_scene
+from stratalife.scene.blender.startup_file import load_empty_scene
+from stratalife.scene.editing.data import compute_figure_data
+from stratalife.scene.editing.new_scene import build_scene
 from stratalife.scene.nodes.builder.shader import emit, geometry_attribute, instance_attribute
 from stratalife.scene.nodes.builder.sockets import build_in, node
 from stratalife.scene.output.stills import render_picture

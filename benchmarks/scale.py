@@ -14,8 +14,8 @@ from stratalife.engine.history import History
 from stratalife.engine.stepping import simulate
 from stratalife.recipe.presets.catalog import load_recipe
 from stratalife.recipe.run import make_run
-from stratalife.scene.figure.figure import Figure
-from stratalife.scene.new_scene import load_empty_scene
+from stratalife.scene.blender.startup_file import load_empty_scene
+from stratalife.scene.editing.change import create_figure
 
 from .sphere import frame_near
 from .timing import Row, compare, timed
@@ -77,7 +77,7 @@ def playable() -> list[Row]:
     run = make_run(recipe)
 
     def ours(_: int) -> None:
-        Figure.create(recipe)
+        create_figure(recipe)
         bpy.context.view_layer.update()
 
     # The first figure in a file builds the node trees. Ours goes first, before the file is full of objects.
@@ -106,9 +106,9 @@ def rows() -> list[Row]:
     rendered = rendered_megabytes("--size", "64", "--generations", "500")
     sphere = load_recipe()
     short, long = (
-        Figure.create(sphere.updated({"run.generations": last, "view.generations": 50})) for last in (200, 20_000)
+        create_figure(sphere.updated({"run.generations": last, "view.generations": 50})) for last in (200, 20_000)
     )
-    large, usual = Figure.create(sphere.updated({"world.size": 64, "run.generations": 500})), Figure.create(sphere)
+    large, usual = create_figure(sphere.updated({"world.size": 64, "run.generations": 500})), create_figure(sphere)
     found = [
         *growth(),
         compare("A frame of 50 generations out of 20,000", frame_near(long, 200), frame_near(short, 200), 1.5),

@@ -7,13 +7,15 @@ import bpy
 from mathutils import Vector
 
 from stratalife.recipe.presets.catalog import load_recipe
+from stratalife.scene.blender.startup_file import load_empty_scene
+from stratalife.scene.editing.change import create_figure
+from stratalife.scene.editing.highlights import highlight_cells
 from stratalife.scene.figure.figure import Figure
-from stratalife.scene.figure.inputs import PRESENT
 from stratalife.scene.lineage.picker import pick_record
-from stratalife.scene.new_scene import load_empty_scene
 from stratalife.scene.nodes.builder.groups import ensure_node_group, set_outputs
 from stratalife.scene.nodes.builder.sockets import node
-from stratalife.scene.worlds.lookup import get_display
+from stratalife.scene.storage.inputs import PRESENT
+from stratalife.scene.worlds.registry import get_display
 
 from .timing import Row, compare
 
@@ -68,7 +70,7 @@ def rows() -> list[Row]:
     first = first_figure()
     load_empty_scene()
     recipe = load_recipe()
-    figure, long = Figure.create(recipe), Figure.create(recipe.updated({"run.generations": 2000}))
+    figure, long = create_figure(recipe), create_figure(recipe.updated({"run.generations": 2000}))
     baseline = bare_tubes(figure)
     history = figure.read_history()
     targets = history.world.centres(history.alive(62))
@@ -80,7 +82,7 @@ def rows() -> list[Row]:
     def click(number: int) -> None:
         toward = Vector(targets[number])
         hit = pick_record([figure], toward * 5, -toward)
-        figure.highlight([hit.cell], hit.generation)
+        highlight_cells(figure, [hit.cell], hit.generation)
         bpy.context.view_layer.update()
 
     def new_sphere(_: int) -> None:

@@ -5,6 +5,7 @@ from itertools import count
 import bpy
 
 from stratalife import api
+from stratalife.scene.editing.change import create_figure
 from stratalife.scene.figure.figure import Figure
 
 from .sphere import frame_near
@@ -14,7 +15,7 @@ SETTINGS = {"run.generations": 62, "run.spontaneous": 0.002}
 
 
 def show_last_generation(recipe: api.Recipe) -> Figure:
-    figure = Figure.create(recipe)
+    figure = create_figure(recipe)
     frame_near(figure, 62)(0)
     return figure
 

@@ -7,7 +7,7 @@ import numpy as np
 from stratalife.engine.stepping import simulate
 from stratalife.recipe.presets.catalog import load_recipe
 from stratalife.recipe.run import make_run
-from stratalife.scene.figure.figure import Figure
+from stratalife.scene.editing.change import create_figure
 
 from .sphere import frame_near
 from .timing import Row, compare
@@ -47,7 +47,7 @@ def skipped_steps(generations: int) -> Row:
 
 
 def rows() -> list[Row]:
-    volume, sphere = (Figure.create(load_recipe(name)) for name in ("life-3d", "stratasphere"))
+    volume, sphere = (create_figure(load_recipe(name)) for name in ("life-3d", "stratasphere"))
     return [
         steps("A step of `life-3d` with lineage, over its 100 generations", {}, 100),
         steps("The same with the whole cube alive at density 0.2", {"start.region": 0, "start.density": 0.2}, 30),

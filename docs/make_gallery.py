@@ -19,10 +19,11 @@ from stratalife.recipe.presets.catalog import DEFAULT_PRESET, list_built_in_file
 from stratalife.recipe.schema.looks import LOOKS
 from stratalife.recipe.schema.recipe import Recipe
 from stratalife.recipe.worlds.registry import WORLD_TYPES
+from stratalife.scene.blender.startup_file import load_empty_scene
+from stratalife.scene.editing.data import compute_figure_data
+from stratalife.scene.editing.new_scene import build_scene
 from stratalife.scene.export.solid import add_solid
-from stratalife.scene.figure.data import compute_figure_data
 from stratalife.scene.figure.figure import find_figures
-from stratalife.scene.new_scene import build_scene, load_empty_scene
 from stratalife.scene.output.stills import render_still
 from stratalife.tasks import run_task
 

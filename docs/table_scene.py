@@ -5,7 +5,8 @@ from bpy.types import Material, Scene
 from mathutils import Vector
 
 from stratalife.recipe.schema.recipe import Recipe
-from stratalife.scene.figure.figure import Figure
+from stratalife.scene.editing.change import create_figure
+from stratalife.scene.editing.playhead import show_generation
 
 
 def make_material(color: tuple[float, float, float], roughness: float) -> Material:
@@ -63,10 +64,10 @@ def build_table_scene(scene: Scene, recipe: Recipe) -> None:
     brass.node_tree.nodes["Principled BSDF"].inputs["Metallic"].default_value = 1
     bpy.context.object.data.materials.append(brass)
 
-    figure = Figure.create(recipe.updated({"look.strength": 1.6}))
+    figure = create_figure(recipe.updated({"look.strength": 1.6}))
     figure.object.location = (0, 0, 0.153)
     figure.object.scale = (0.15,) * 3
-    figure.show(figure.last_generation)
+    show_generation(figure, figure.last_generation)
 
     scene.world = bpy.data.worlds.new("Daylight")
     scene.world.color = (0.32, 0.34, 0.38)

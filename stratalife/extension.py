@@ -5,7 +5,8 @@ from pathlib import Path
 import bpy
 
 from . import cli, ui
-from .session import SESSION
+from .recipe.presets.folders import extension_folders
+from .ui.session import SESSION
 
 
 def register() -> None:
@@ -13,7 +14,8 @@ def register() -> None:
     # This module is bl_ext.<repository>.stratalife.stratalife.extension, and Blender wants the first three parts.
     package = __name__.rsplit(".", 2)[0]
     # Blender keeps the user folder when the extension is upgraded.
-    SESSION.presets_folder = Path(bpy.utils.extension_path_user(package), "presets")
+    extension_folders.append(Path(bpy.utils.extension_path_user(package), "presets"))
+    SESSION.cleanup.callback(extension_folders.clear)
     command = bpy.utils.register_cli_command("stratalife", cli.main)
     SESSION.cleanup.callback(bpy.utils.unregister_cli_command, command)
 

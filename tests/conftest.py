@@ -1,6 +1,5 @@
 import os
 import sys
-from collections import defaultdict
 from itertools import count
 from pathlib import Path
 
@@ -19,7 +18,7 @@ _STATUS = pytest.StashKey[int]()
 def template(tmp_path_factory):
     """An empty file that has the node trees already, which take longer to build than most tests do to run."""
     from stratalife.recipe.worlds.registry import WORLD_TYPES
-    from stratalife.scene.new_scene import load_empty_scene
+    from stratalife.scene.blender.startup_file import load_empty_scene
     from stratalife.scene.output.blend_files import save_scene
     from stratalife.scene.worlds.tree_cache import ensure_tree
 
@@ -44,13 +43,14 @@ def scene(template):
 def make(scene):
     """Makes a small figure at its last generation. `view_fur=False` stands for the setting view.fur."""
     from stratalife.recipe.presets.catalog import load_recipe
-    from stratalife.scene.figure.figure import Figure
+    from stratalife.scene.editing.change import create_figure
+    from stratalife.scene.editing.playhead import show_generation
 
     def make(preset="stratasphere", **settings):
         small = {"world.size": 8, "run.generations": 12} if preset == "stratasphere" else {}
         changed = {name.replace("_", ".", 1): value for name, value in settings.items()}
-        figure = Figure.create(load_recipe(preset).updated(small | changed))
-        figure.show(figure.last_generation)
+        figure = create_figure(load_recipe(preset).updated(small | changed))
+        show_generation(figure, figure.last_generation)
         return figure
 
     return make
@@ -62,27 +62,6 @@ def user_presets(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.getbasetemp() / f"user-{next(_numbers)}" / "presets"
     monkeypatch.setenv("STRATALIFE_PRESETS", str(folder))
     return folder
-
-
-def pytest_addoption(parser):
-    parser.addoption(
-        "--thorough-case",
-        choices=("first", "last"),
-        help="Run only this case of each thorough test, unless it is marked every_blender",
-    )
-
-
-@pytest.hookimpl(trylast=True)
-def pytest_collection_modifyitems(config, items):
-    if not (choice := config.getoption("--thorough-case")):
-        return
-    cases_by_test = defaultdict(list)
-    for item in items:
-        if item.get_closest_marker("thorough") and not item.get_closest_marker("every_blender"):
-            cases_by_test[item.parent, item.originalname].append(item)
-    repeats = {item for cases in cases_by_test.values() for item in (cases[1:] if choice == "first" else cases[:-1])}
-    config.hook.pytest_deselected(items=list(repeats))
-    items[:] = [item for item in items if item not in repeats]
 
 
 def pytest_sessionfinish(session, exitstatus):

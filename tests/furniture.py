@@ -4,7 +4,8 @@ from itertools import islice
 
 import bpy
 
-from stratalife.scene import compat
+from stratalife.scene.blender import compat
+from stratalife.scene.blender.ownership import resolve_path
 
 DATA = ("objects", "meshes", "cameras", "lights", "worlds", "materials", "node_groups", "actions", "collections")
 # What Blender works out by itself, what follows the playhead or the selection, and what we are there to add to.
@@ -42,7 +43,7 @@ def furnish(scene):
 
     scene.world = bpy.data.worlds.new("Dusk")
     scene.world.color = (0.3, 0.1, 0.2)
-    tree, output = compat.ensure_compositor(scene)
+    tree, output = add_compositor(scene)
     layers = tree.nodes.new("CompositorNodeRLayers")
     invert = tree.nodes.new("CompositorNodeInvert")
     tree.links.new(layers.outputs[0], invert.inputs["Color"])
@@ -113,3 +114,14 @@ def _read_value(value, path, values, visited):
 
 def list_changes(before, after):
     return {path for path in before.keys() | after.keys() if before.get(path) != after.get(path)}
+
+
+def add_compositor(scene):
+    """Give the scene a compositor tree of the user's, and return it with the socket for its final picture."""
+    if compat.HAS_EFFECT_STACK:
+        tree = compat.add_effect(scene, "Theirs")
+    else:
+        for path, value in compat.make_compositor_settings(scene).items():
+            setattr(*resolve_path(scene, path), value)
+        (tree,) = compat.list_compositors(scene)
+    return tree, compat.ensure_final_input(tree)

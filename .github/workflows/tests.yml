@@ -14,7 +14,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        stage: [lint, blender_4_5, blender_4_2, blender_5_2]
+        stage: [lint, blender_4_5, blender_4_2, blender_5_3]
     runs-on: ubuntu-latest
     timeout-minutes: 45
     steps:
@@ -34,7 +34,7 @@ jobs:
       fail-fast: false
       matrix:
         os: [macos-latest, windows-latest]
-        # Blender 4.5 and 5.2.
+        # Blender 4.5 and 5.3.
         python: ["3.11", "3.13"]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45

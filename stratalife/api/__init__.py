@@ -22,6 +22,7 @@ from ..formats import tables as _tables
 from ..formats.patterns import pattern_files as _pattern_files
 from ..recipe import rule_finder as _rule_finder
 from ..recipe import run as _run
+from ..recipe import spans as _spans
 from ..recipe import traits as _traits
 from ..recipe.presets import catalog as _catalog
 from ..recipe.presets import user_presets as _user_presets
@@ -148,10 +149,11 @@ class Life:
     A record is one living cell in one generation. Every `generation` parameter defaults to the last generation.
     """
 
-    def __init__(self, recipe: Recipe, history: History) -> None:
+    def __init__(self, recipe: Recipe, history: History, traits: _traits.Traits | None = None) -> None:
         self.recipe = recipe
         self._run = _run.make_run(recipe)
         self._history = history
+        self._traits = traits
 
     @property
     def generations(self) -> range:
@@ -205,7 +207,8 @@ class Life:
 
         They are the arrays that `--save-history` writes, and also `age`, `spontaneous` and `family` (linear RGB).
         """
-        traits = _run_task(_traits.compute_traits(_run.resolve_rule_and_bounds(self.recipe), self._run, self._history))
+        recipe = _run.resolve_rule_and_bounds(self.recipe)
+        traits = self._traits or _run_task(_spans.compute_span_traits(recipe, self._run, self._history))
         arrays = _tables.get_history_arrays(self._history) | traits._asdict()
         return {name: values.copy() for name, values in arrays.items()}
 

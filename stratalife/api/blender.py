@@ -7,12 +7,12 @@ from typing import Any
 
 import bpy
 
-from .. import errors as _errors
-from .. import files as _files
-from .. import tasks as _tasks
 from ..engine import history as _history
 from ..engine.lineage import TraceMode
 from ..errors import StratalifeError
+from ..errors import warn_user as _warn_user
+from ..files import IMAGE_FORMATS as _IMAGE_FORMATS
+from ..files import check_output as _check_output
 from ..recipe import changes as _changes
 from ..recipe.schema import recipe as _schema
 from ..recipe.schema import run_settings as _run_settings
@@ -21,18 +21,26 @@ from ..recipe.schema.recipe import Recipe
 from ..recipe.starts import lettering as _lettering
 from ..recipe.starts import pictures as _pictures
 from ..recipe.starts import sources as _recipe_sources
-from ..scene import presets as _presets
-from ..scene.figure.data import FigureData as _FigureData
+from ..scene.editing import change as _change
+from ..scene.editing import highlights as _highlights
+from ..scene.editing import history as _stored_history
+from ..scene.editing import playhead as _playhead
+from ..scene.editing import presets as _presets
+from ..scene.editing import runs as _runs
+from ..scene.editing import scene_recipe as _scene_recipe
+from ..scene.editing.data import FigureData as _FigureData
+from ..scene.figure import figure as _figures
 from ..scene.figure.figure import Figure as _Figure
-from ..scene.figure.figure import check_presents_held as _check_presents_held
-from ..scene.film.film import Film as _Film
+from ..scene.figure.rendered import list_rendered_objects as _list_rendered_objects
+from ..scene.migrations import migrate_file as _migrate_file
 from ..scene.output import stills as _stills
-from ..scene.output.rendered import list_rendered_objects as _list_rendered_objects
 from ..scene.sources import objects as _objects
 from ..scene.sources import pictures as _picture_files
 from ..scene.sources import surfaces as _surface_sources
 from ..scene.sources import text as _text
 from ..scene.stage import setup as _stage_setup
+from ..tasks import Task as _Task
+from ..tasks import run_task as _run_task
 from . import Cell, File, Life
 
 __all__ = [
@@ -64,8 +72,9 @@ def create_figure(recipe: Recipe) -> bpy.types.Object:
 
     The scene moves to its last generation, unless the user has set the frame range or the playhead.
     """
-    figure = _Figure.create(recipe)
-    figure.show_still(recipe)
+    _migrate_file()
+    figure = _change.create_figure(recipe)
+    _playhead.show_still(figure, recipe)
     _presets.remember_preset(figure, "Untitled", recipe)
     figure_object: bpy.types.Object = figure.object
     return figure_object
@@ -73,7 +82,10 @@ def create_figure(recipe: Recipe) -> bpy.types.Object:
 
 def life_of(figure: bpy.types.Object) -> Life:
     """Return a figure's history, with a recipe that reproduces the figure in its current state."""
-    return Life(_presets.read_scene_recipe(_Figure(figure), bpy.context.scene), _Figure(figure).read_history())
+    view = _open(figure)
+    _complete_lineage([view])
+    span = view.read_span()
+    return Life(_scene_recipe.read_scene_recipe(view, bpy.context.scene), span.history, span.traits)
 
 
 def adjust(figure: bpy.types.Object, settings: Mapping[str, Any]) -> None:
@@ -83,12 +95,12 @@ def adjust(figure: bpy.types.Object, settings: Mapping[str, Any]) -> None:
             raise StratalifeError(
                 f"{key} cannot be adjusted. Use create_figure with another recipe, highlight or show."
             )
-    _presets.adjust_settings(_Figure(figure), bpy.context.scene, dict(settings))
+    _change.change_figure(_open(figure), settings)
 
 
 def show(figure: bpy.types.Object, generation: float) -> None:
     """Move the scene to the frame that shows a generation."""
-    _Figure(figure).show(generation)
+    _playhead.show_generation(_open(figure), generation)
 
 
 def highlight(
@@ -98,15 +110,15 @@ def highlight(
 
     `mode` is as in `Life.trace`. An empty list of cells clears the highlight.
     """
-    _Figure(figure).highlight(cells, generation, mode=mode)
+    _highlights.highlight_cells(_open(figure), cells, generation, mode=mode)
 
 
 def draw(figure: bpy.types.Object, cells: Iterable[Cell], generation: int | None = None, erase: bool = False) -> None:
     """Bring cells to life, or erase them, in a generation, by default the one being shown. The future is run again."""
-    wrapper = _Figure(figure)
+    wrapper = _open(figure)
     generation = _resolve_generation(wrapper, generation)
     recipe = _changes.add_drawing(wrapper.stored_recipe, generation, wrapper.world.find_cells(list(cells)), erase)
-    _replace_history(wrapper, wrapper.compute_change(recipe, generation))
+    _replace_history(wrapper, _runs.compute_change(wrapper, recipe, generation))
 
 
 def commit(figure: bpy.types.Object, settings: Mapping[str, Any], generation: int | None = None) -> None:
@@ -117,17 +129,16 @@ def commit(figure: bpy.types.Object, settings: Mapping[str, Any], generation: in
     for key in settings:
         if key not in _COMMITTED_KEYS:
             raise StratalifeError(f"{key} cannot be changed in mid-run. These can: {', '.join(_COMMITTED_KEYS)}.")
-    wrapper = _Figure(figure)
+    wrapper = _open(figure)
     generation = _resolve_generation(wrapper, generation)
     recipe = _changes.add_settings_change(wrapper.stored_recipe, generation, dict(settings))
-    _replace_history(wrapper, wrapper.compute_change(recipe, generation + 1))
+    _replace_history(wrapper, _runs.compute_change(wrapper, recipe, generation + 1))
 
 
 def extend(figure: bpy.types.Object, generation: int) -> None:
     """Compute the run up to a later generation. Keyframes that Stratalife wrote follow it."""
-    wrapper = _Figure(figure)
-    last = max(_schema.get_setting("run.generations").read(generation), wrapper.last_generation)
-    _replace_history(wrapper, wrapper.compute_extension(last))
+    wrapper = _open(figure)
+    _replace_history(wrapper, _runs.compute_extension(wrapper, _schema.get_setting("run.generations").read(generation)))
 
 
 def stage(figure: bpy.types.Object, parts: Iterable[str] | None = None) -> None:
@@ -137,7 +148,7 @@ def stage(figure: bpy.types.Object, parts: Iterable[str] | None = None) -> None:
     for which the scene has no settings of its user's own.
     """
     chosen = None if parts is None else [parts] if isinstance(parts, str) else list(parts)
-    _name, recipe = _presets.get_figure_preset(_Figure(figure))
+    _name, recipe = _presets.get_figure_preset(_open(figure))
     _stage_setup.set_up_stage(bpy.context.scene, [_Figure(figure)], recipe.camera, chosen)
 
 
@@ -146,13 +157,17 @@ def key_film(figure: bpy.types.Object, shots: Iterable[str | Mapping[str, Any]])
 
     An empty list removes the film.
     """
-    _Film(_Figure(figure), bpy.context.scene).write_keys(list(shots))
+    listed = list(shots)
+    _change.change_figure(_open(figure), {"film.shots": listed}, has_film=bool(listed))
 
 
 def render(path: File) -> None:
     """Render the current frame to a .png, .jpg or .exr file, with the scene's own render settings."""
-    _files.check_output(Path(path), *_files.IMAGE_FORMATS)
-    _check_presents_held(_list_rendered_objects(bpy.context.scene))
+    _check_output(Path(path), *_IMAGE_FORMATS)
+    _migrate_file()
+    objects = _list_rendered_objects(bpy.context.scene)
+    _figures.check_presents_held(objects)
+    _complete_lineage(_figures.find_figures(objects))
     _stills.render_still(bpy.context.scene, Path(path))
 
 
@@ -189,7 +204,7 @@ def surface_from(recipe: Recipe, object: bpy.types.Object, cells: int | None = N
     own space, so a figure stands where the object does once it has the same `matrix_world`.
     """
     faces = _objects.read_objects([object])
-    return _tasks.run_task(_surface_sources.make_surface_recipe(recipe, faces, object, cells))
+    return _run_task(_surface_sources.make_surface_recipe(recipe, faces, object, cells))
 
 
 def start_from_vertex_group(recipe: Recipe, object: bpy.types.Object, group: str) -> Recipe:
@@ -202,6 +217,17 @@ def color_from_picture(recipe: Recipe, path: File) -> Recipe:
     return recipe.updated(_pictures.make_family_settings(_picture_files.read_picture(Path(path))))
 
 
+def _open(figure: bpy.types.Object) -> _Figure:
+    _migrate_file()
+    return _Figure(figure)
+
+
+def _complete_lineage(figures: Iterable[_Figure]) -> None:
+    """A script may have set Color By on the modifier itself."""
+    for figure in filter(_stored_history.lacks_lineage, figures):
+        _change.change_figure(figure)
+
+
 def _resolve_generation(figure: _Figure, generation: int | None) -> int:
     if generation is None:
         figure.check_present_held()
@@ -211,8 +237,8 @@ def _resolve_generation(figure: _Figure, generation: int | None) -> int:
     return generation
 
 
-def _replace_history(figure: _Figure, task: _tasks.Task[_FigureData]) -> None:
-    data = _tasks.run_task(task)
-    figure.replace_history(data)
+def _replace_history(figure: _Figure, task: _Task[_FigureData]) -> None:
+    data = _run_task(task)
+    _change.change_figure(figure, data=data)
     if data.warning:
-        _errors.warn_user(data.warning)
+        _warn_user(data.warning)

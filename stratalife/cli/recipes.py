@@ -14,13 +14,14 @@ from ..formats.rules import guess_rule_dimensions
 from ..recipe.presets.catalog import find_recipe_file, load_recipe
 from ..recipe.run import make_run, resolve_rule_and_bounds
 from ..recipe.schema.export_settings import EXPORT_KEYS
+from ..recipe.schema.features import Feature
 from ..recipe.schema.recipe import Recipe, get_setting
+from ..recipe.schema.run_settings import OWN_MESH
 from ..recipe.schema.toml import read_value
 from ..recipe.starts.lettering import needs_letters
 from ..recipe.starts.patterns import find_pattern, name_pattern_source, recipe_from_pattern, start_from_pattern
 from ..recipe.worlds.registry import DEFAULT_WORLD, WORLD_TYPES, find_world_type, get_sides
-from ..recipe.worlds.surface import OWN_MESH
-from ..recipe.worlds.world_type import Feature, WorldType
+from ..recipe.worlds.world_type import WorldType
 from .blender_modules import import_with_blender
 from .progress import mute_blender, report_warning
 

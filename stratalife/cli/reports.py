@@ -14,23 +14,25 @@ import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TextIO
 
-from ..session import SESSION
+_open_files: list[TextIO] = []
+"""No context variable, since Blender reports a render's progress from another thread."""
 
 
 @contextmanager
 def send_reports_to(path: Path) -> Iterator[None]:
     """Append the reports that are made inside the block to a file."""
-    with path.open("a", encoding="utf-8") as SESSION.report_file:
+    with path.open("a", encoding="utf-8") as file:
+        _open_files.append(file)
         try:
             yield
         finally:
-            SESSION.report_file = None
+            _open_files.remove(file)
 
 
 def write_report(event: Literal["progress", "warning", "error", "success"], **fields: str | float | None) -> None:
     """Write one report. Outside `send_reports_to`, do nothing."""
-    if SESSION.report_file:
-        SESSION.report_file.write(json.dumps({"event": event, **fields}) + "\n")
-        SESSION.report_file.flush()
+    for file in _open_files:
+        file.write(json.dumps({"event": event, **fields}) + "\n")
+        file.flush()

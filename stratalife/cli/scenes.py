@@ -10,19 +10,25 @@ from bpy.types import Scene
 from ..errors import StratalifeError, send_warnings_to
 from ..files import check_separate
 from ..recipe.schema.toml import write_recipe
+from ..scene.blender.startup_file import load_empty_scene
+from ..scene.blender.timeline import warn_if_past_end
+from ..scene.editing.change import change_figure
+from ..scene.editing.data import compute_figure_data
+from ..scene.editing.new_scene import build_scene
+from ..scene.editing.span_planning import hold_generations_of_frames
+from ..scene.editing.updates import follow_scene
 from ..scene.export.export import ExportRequest, export_objects
-from ..scene.figure.data import compute_figure_data
 from ..scene.figure.figure import find_figures, warn_of_damaged_figures
-from ..scene.figure.travel import hold_generations_of_frames
+from ..scene.figure.rendered import list_rendered_objects, shows_figure
 from ..scene.film.film import Film
-from ..scene.new_scene import build_scene, load_empty_scene
+from ..scene.migrations import migrate_file
 from ..scene.output.blend_files import open_scene, save_scene
 from ..scene.output.devices import set_device, start_cards
 from ..scene.output.external_files import list_external_files
 from ..scene.output.farm import write_farm
-from ..scene.output.frames_folder import fingerprint_blend_file, get_frames_folder, open_frames_folder
+from ..scene.output.frames_folder import fingerprint_blend_file, get_frames_folder
 from ..scene.output.interrupts import exit_on_interrupt
-from ..scene.output.rendered import list_rendered_objects, shows_figure
+from ..scene.output.owned_folder import OwnedFolder
 from ..scene.output.stills import render_still
 from ..scene.output.video import Video
 from ..scene.output.worker.cards import enable_cycles
@@ -30,8 +36,6 @@ from ..scene.output.worker.frames import list_film_frames
 from ..scene.stage.camera import fit_sensor
 from ..scene.stage.render_settings import apply_render_settings, lower_to_draft
 from ..scene.stage.setup import set_up_stage
-from ..scene.timeline import warn_if_past_end
-from ..scene.updates import follow_scene
 from .progress import ProgressBar, print_message, report_warning, run_with_progress_bar
 from .recipes import SceneSource
 
@@ -62,7 +66,7 @@ def render_stills(source: SceneSource, pictures: list[tuple[int | None, Path]]) 
 
 def render_film(source: SceneSource, path: Path, frames: range | None) -> None:
     """Render the frames that are not on disk yet, and encode the video."""
-    with open_frames_folder(get_frames_folder(path)) as folder:
+    with OwnedFolder(get_frames_folder(path)) as folder:
         fingerprint = _fingerprint_source(source)
         scene = _load_scene_to_render(source, with_film=True)
         check_separate([path], list_external_files())
@@ -125,6 +129,7 @@ def _load_scene(source: SceneSource, with_film: bool) -> Scene:
     enable_cycles()
     if source.blend_path:
         scene: Scene = open_scene(source.blend_path)
+        migrate_file()
         warn_of_damaged_figures(list_rendered_objects(scene))
         follow_scene(scene)
         if source.needs_staging:
@@ -150,7 +155,7 @@ def _stage_active_figure(scene: Scene, with_film: bool) -> None:
         raise StratalifeError("The scene has no Stratalife figure to stage.")
     film = Film(figures[0], scene)
     if with_film and figures[0].object_settings["film.shots"] and not (film.is_keyed or film.replaces_edits):
-        film.write_keys()
+        change_figure(figures[0], has_film=True)
     if with_film and film.is_keyed and film.last_frame:
         warn_if_past_end(scene, "film", film.last_frame)
     if scene.camera is None:

@@ -23,12 +23,13 @@ from ..formats.tables import check_history_output, list_history_files, save_cens
 from ..recipe.presets.catalog import read_catalog
 from ..recipe.rule_finder import NO_RULE_FOUND, find_rules
 from ..recipe.run import get_first_kept, make_run
+from ..recipe.schema.features import Feature
 from ..recipe.schema.scene_settings import MAX_FRAME
 from ..recipe.schema.value_types import Integer
 from ..recipe.starts.lettering import warn_if_illegible
 from ..recipe.starts.patterns import generation_to_pattern, list_pattern_suffixes
 from ..recipe.worlds.registry import find_world_type, get_world_type
-from ..recipe.worlds.world_type import Feature, describe_counted_span
+from ..recipe.worlds.world_type import describe_counted_span
 from .blender_modules import import_with_blender
 from .progress import mute_blender, report_warning, run_with_progress_bar
 from .recipes import SceneSource, list_input_paths, recipe_from_arguments, source_from_arguments

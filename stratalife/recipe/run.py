@@ -16,14 +16,13 @@ from ..engine.worlds.world import World
 from ..errors import StratalifeError, prefix_errors
 from ..formats.bounds import split_bounds, write_bounds
 from ..formats.rules import read_rule
+from .schema.features import Feature
 from .schema.recipe import Recipe
-from .schema.run_settings import STEP_SETTING_TYPES
+from .schema.run_settings import AXES, STEP_SETTING_TYPES
 from .schema.value_types import Pick
 from .starts.lettering import find_lettered_cells
-from .starts.pattern_cells import fit_pattern, read_start_pattern
-from .worlds.lattice import AXES
+from .worlds.pattern_cells import fit_pattern, read_start_pattern
 from .worlds.registry import get_sides, get_world_type, make_world
-from .worlds.world_type import Feature
 
 _read_rule = lru_cache(maxsize=64)(read_rule)
 

@@ -3,12 +3,10 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from ..engine.arrays import Floats
-from ..engine.history import Census
+from ..engine.history import Census, History
 from ..engine.stepping import compute_history
 from ..errors import StratalifeError
 from ..tasks import Progress, Task, as_subtask
-from .presets.thumbnails import draw_thumbnail
 from .run import get_first_kept, make_run
 from .schema.recipe import Recipe
 
@@ -16,7 +14,7 @@ from .schema.recipe import Recipe
 class SeedOffer(NamedTuple):
     seed: int
     census: Census
-    thumbnail: Floats
+    history: History
 
 
 def find_seeds(recipe: Recipe, tries: int, count: int) -> Task[list[SeedOffer]]:
@@ -33,7 +31,7 @@ def find_seeds(recipe: Recipe, tries: int, count: int) -> Task[list[SeedOffer]]:
         history = yield from as_subtask(task, Progress("Trying seeds", attempt, tries))
         census = history.census(last_generation)
         if len(offers) < count or _score_census(census) > _score_census(offers[-1].census):
-            offers.append(SeedOffer(seed, census, draw_thumbnail(recipe, history)))
+            offers.append(SeedOffer(seed, census, history))
             offers.sort(key=lambda offer: _score_census(offer.census), reverse=True)
             del offers[count:]
     return offers

@@ -44,7 +44,7 @@ def compute_traits(recipe: Recipe, run: Run, history: History, known: Traits | N
 
 def _inherit_traits(recipe: Recipe, run: Run, history: History, first: Traits | None) -> Task[Traits]:
     """`first` has the traits of the first generation, if that does not take those of founders."""
-    family = yield from compute_family_colors(recipe, history, first.family if first else None)
+    family = yield from _compute_family_colors(recipe, history, first.family if first else None)
 
     founders = np.flatnonzero(history.is_founder)
     is_spontaneous = history.generation[founders] > history.first_generation
@@ -62,7 +62,7 @@ def _inherit_traits(recipe: Recipe, run: Run, history: History, first: Traits | 
     return Traits(family, compute_ages(history, first.age if first else 0), shares[:, 0])
 
 
-def compute_family_colors(recipe: Recipe, history: History, first_colors: Floats | None = None) -> Task[Floats]:
+def _compute_family_colors(recipe: Recipe, history: History, first_colors: Floats | None = None) -> Task[Floats]:
     """Return the linear RGB colour that each record inherits. `first_colors` replace those of the first generation."""
     palette, color_indices = _choose_founder_colors(recipe, history)
     palette = srgb_to_linear(palette).astype(np.float32)

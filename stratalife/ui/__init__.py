@@ -1,11 +1,12 @@
-"""The interface inside Blender: thin operators and panels that call `scene`."""
+"""The interface inside Blender: operators and panels over `scene`."""
+
+import atexit
 
 import bpy
 from bpy.props import PointerProperty
 from bpy.types import Object, SpaceView3D, WindowManager
 
-from ..session import SESSION
-from . import cell_label, chart, handlers, menus, render_monitor, tools
+from . import handlers, menus, tools
 from .operators import (
     cells,
     changes,
@@ -28,6 +29,7 @@ from .operators import (
     surfaces,
     view,
 )
+from .overlays import cell_label, chart
 from .panels import MENUS, PANELS
 from .panels.play import redraw_sidebar_during_playback
 from .preferences import Preferences
@@ -35,6 +37,8 @@ from .previews.patterns import list_pattern_items
 from .previews.presets import load_preset_picker
 from .properties.figure import FigureProperties
 from .properties.window_manager import WindowManagerProperties
+from .rendering import monitor
+from .session import SESSION
 
 CLASSES = (
     Preferences,
@@ -74,19 +78,27 @@ def register() -> None:
     handlers.register()
     menus.register()
     tools.register()
+    run.register_key()
     for draw in (redraw_sidebar_during_playback, chart.draw_chart, cell_label.draw_cell_label):
         SESSION.draw_handlers.append(SpaceView3D.draw_handler_add(draw, (), "WINDOW", "POST_PIXEL"))
+    # Blender's module frees what is still registered after Python has ended, and then crashes or hangs.
+    atexit.register(unregister)
 
 
 def unregister() -> None:
-    render_monitor.stop_job()
+    if not hasattr(Object, "stratalife"):
+        return
+    atexit.unregister(unregister)
+    monitor.stop_job()
+    # Its timer ends at the next tick.
+    SESSION.running = None
     for handler in SESSION.draw_handlers:
         SpaceView3D.draw_handler_remove(handler, "WINDOW")
     tools.unregister()
     menus.unregister()
     handlers.unregister()
     del WindowManager.stratalife  # type: ignore[attr-defined]
-    del Object.stratalife  # type: ignore[attr-defined]
+    del Object.stratalife
     for cls in reversed(CLASSES):
         bpy.utils.unregister_class(cls)
 

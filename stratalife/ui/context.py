@@ -8,8 +8,9 @@ from bpy_extras import view3d_utils
 from mathutils import Vector
 
 from ..errors import StratalifeError
+from ..scene.editing.playhead import show_unless_theirs
 from ..scene.figure.figure import Figure, find_figures, is_figure
-from ..session import SESSION
+from .session import SESSION
 
 
 def get_active_figure(context: Context) -> Figure | None:
@@ -46,8 +47,9 @@ def is_playing(context: Context) -> bool:
 
 def pause_playback(context: Context) -> None:
     """Stop the animation, and Run too, which may be waiting for generations with the animation stopped."""
-    SESSION.running = None
     stop_animation(context)
+    if SESSION.running:
+        SESSION.running.stop(context)
 
 
 def stop_animation(context: Context) -> None:
@@ -58,7 +60,7 @@ def stop_animation(context: Context) -> None:
 def pause_on_generation(context: Context, figure: Figure) -> None:
     """Stop playback on the nearest whole generation. A playhead that is the user's stays where it is."""
     pause_playback(context)
-    figure.playback.show_unless_theirs(context.scene, round(figure.present))
+    show_unless_theirs(figure, round(figure.present))
 
 
 def get_region_3d(context: Context) -> RegionView3D | None:

@@ -1,12 +1,20 @@
 """Blender's handlers: following changes to the scene, and tidying up after a figure has been appended."""
 
+from contextlib import suppress
 from typing import Any
 
 import bpy
 from bpy.types import Depsgraph, Scene
 
+from ..errors import StratalifeError
+from ..scene.editing.history import lacks_lineage
+from ..scene.editing.updates import follow_scene, list_figures_at_other_rates
+from ..scene.migrations import migrate_file
 from ..scene.nodes.builder.duplicates import merge_duplicate_parts
-from ..scene.updates import follow_scene
+from .context import get_active_figure
+from .session import SESSION
+
+_SETTLING_SECONDS = 0.5
 
 
 def _get_import_handlers() -> list[Any]:
@@ -26,7 +34,28 @@ def _merge_after_import(context: Any, *_: object) -> None:
 def _follow_changes(scene: Scene, depsgraph: Depsgraph) -> None:
     # The frame rate is the scene's, and keyframes are an action's. Moving an object costs nothing here.
     if any(isinstance(update.id, Scene | bpy.types.Action) for update in depsgraph.updates):
+        if list_figures_at_other_rates(scene):
+            migrate_file()
         follow_scene(scene)
+    # Color By is a modifier input, so it can change at any time. The wait is for a colour that is being dragged.
+    if not bpy.app.background and any(update.is_updated_geometry for update in depsgraph.updates):
+        if bpy.app.timers.is_registered(_inherit_if_needed):
+            bpy.app.timers.unregister(_inherit_if_needed)
+        bpy.app.timers.register(_inherit_if_needed, first_interval=_SETTLING_SECONDS)
+
+
+def _inherit_if_needed() -> None:
+    """Begin the task that gives the active figure its whole lineage, unless the user has cancelled just that."""
+    for window in bpy.context.window_manager.windows[:1]:
+        with bpy.context.temp_override(window=window), suppress(StratalifeError, RuntimeError):
+            figure = get_active_figure(bpy.context)
+            if figure and lacks_lineage(figure) and not (SESSION.running or SESSION.progress):
+                attempt = figure.object.session_uid, repr(figure.stored_recipe.family)
+                if SESSION.last_inherited != attempt:
+                    SESSION.last_inherited = attempt
+                    bpy.ops.stratalife.inherit("INVOKE_DEFAULT", True)  # type: ignore[attr-defined]
+            elif not SESSION.progress:
+                SESSION.last_inherited = None
 
 
 def register() -> None:
@@ -35,6 +64,8 @@ def register() -> None:
 
 
 def unregister() -> None:
+    if bpy.app.timers.is_registered(_inherit_if_needed):
+        bpy.app.timers.unregister(_inherit_if_needed)
     bpy.app.handlers.depsgraph_update_post.remove(_follow_changes)
     if _merge_after_import in _get_import_handlers():
         _get_import_handlers().remove(_merge_after_import)

@@ -1,7 +1,5 @@
 """Entries in Blender's own Add, Import and Export menus."""
 
-from typing import Any
-
 import bpy
 from bpy.types import Context, Menu
 
@@ -15,9 +13,7 @@ def _draw_add_menu(self: Menu, context: Context) -> None:
     self.layout.separator()
     self.layout.operator_context = "INVOKE_REGION_WIN"
     for operator in NEW_OPERATORS:
-        # The stubs accept an icon only as a literal.
-        icon: Any = operator.world_type.icon
-        self.layout.operator(operator.bl_idname, text=operator.world_type.name, icon=icon).add = True
+        self.layout.operator(operator.bl_idname, text=operator.world_type.name, icon=operator.interface.icon)
     self.layout.operator(STRATALIFE_OT_life_on_selected.bl_idname, icon="MESH_MONKEY")
 
 

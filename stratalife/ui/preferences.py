@@ -5,7 +5,7 @@ from typing import Any
 import bpy
 from bpy.types import Context
 
-from ..scene.figure.spans import DEFAULT_BUDGET, MEGABYTE
+from ..recipe.spans import DEFAULT_BUDGET, MEGABYTE
 
 
 class Preferences(bpy.types.AddonPreferences):

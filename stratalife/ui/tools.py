@@ -5,7 +5,8 @@ from typing import Any
 import bpy
 from bpy.types import Context, OperatorProperties
 
-from ..recipe.worlds.world_type import Feature
+from ..recipe.schema.features import Feature
+from ..scene.editing.change import change_figure
 from .context import get_active_figure
 from .operators.base import BaseOperator, OperatorResult
 from .operators.cells import STRATALIFE_OT_draw, STRATALIFE_OT_place
@@ -75,8 +76,7 @@ class STRATALIFE_OT_use_tool(BaseOperator):
         figure = get_active_figure(context)
         if is_switching_on and figure and figure.world_type.has(Feature.CLOUD) and self.tool != TraceTool.bl_idname:
             # Slice the volume, so that the layer to draw on is visible.
-            figure.check_editable()
-            figure.inputs["view.slice"] = True
+            change_figure(figure, {"view.slice": True})
         return {"FINISHED"}
 
 

@@ -39,7 +39,7 @@ def decode(path):
     return np.frombuffer(subprocess.check_output(command), np.uint8).reshape(-1, 36, 64, 4).astype(int)
 
 
-@pytest.mark.every_blender
+@pytest.mark.versioned
 @pytest.mark.parametrize("suffix", [".webm", ".mov"])
 def test_a_title_keeps_its_alpha(suffix):
     assert main(["render", *TITLE, "-o", f"title{suffix}"]) == 0
@@ -50,7 +50,7 @@ def test_a_title_keeps_its_alpha(suffix):
     assert np.abs(frames[0] * frames[0, ..., 3:] - still * still[..., 3:]).mean() / 255 < 3
 
 
-@pytest.mark.every_blender
+@pytest.mark.versioned
 @pytest.mark.parametrize("suffix", [".mp4", ".mov", ".webm"])
 def test_a_video_says_how_its_colours_are_stored_and_decodes_to_them(scene, tmp_path, suffix):
     colors = np.array([(255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 128, 48)], np.uint8)
@@ -75,7 +75,7 @@ def test_without_its_alpha_a_title_lies_on_black(preset, suffix):
     assert (is_clear.mean() > 0.3, np.percentile(pixels[is_clear, :3], 99) < 35) == (True, True)
 
 
-@pytest.mark.every_blender
+@pytest.mark.versioned
 @pytest.mark.parametrize("depth", ["8", "16"])
 def test_darkening_clear_pixels_leaves_the_picture_over_any_background(depth):
     assert main(["build", *TITLE, "-o", "title.blend"]) == 0

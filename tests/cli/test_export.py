@@ -3,13 +3,13 @@ from pathlib import Path
 import bpy
 import numpy as np
 import pytest
-import trimesh
-from scene.export.readers import read_gltf_json, read_points_and_colors, read_usd
 
 from stratalife import api
 from stratalife.cli import main
-from stratalife.scene.new_scene import load_empty_scene
+from stratalife.scene.blender.startup_file import load_empty_scene
 
+trimesh = pytest.importorskip("trimesh")
+readers = pytest.importorskip("scene.export.readers")
 pytestmark = pytest.mark.thorough
 GREEN = (0, 1, 0)
 # Generation g is on frame g + 1, and a cell is a green square.
@@ -32,11 +32,11 @@ def is_green(colors):
     return (np.abs(colors[:, :3] - GREEN) < 0.01).all(axis=1)
 
 
-@pytest.mark.parametrize("suffix", [".glb", ".usdc", ".ply"])
+@pytest.mark.parametrize("suffix", [".glb", ".usdc", pytest.param(".ply", marks=pytest.mark.versioned)])
 def test_an_independent_reader_finds_each_cell_and_a_warm_core(suffix, life):
     path = f"my #1 {{mesh}} \u751f\u547d{suffix}"
     assert main(["export", *FLAGS, "-o", path]) == 0
-    points, colors = read_points_and_colors(path)
+    points, colors = readers.read_points_and_colors(path)
     radii = np.linalg.norm(points, axis=1)
     assert 1 < radii.max() < 1.05
     red, _, blue = colors[radii < 0.2].mean(axis=0)
@@ -45,22 +45,24 @@ def test_an_independent_reader_finds_each_cell_and_a_warm_core(suffix, life):
 
 
 @pytest.mark.parametrize(("look", "is_unlit"), [("porcelain", False), ("glow", True)])
+@pytest.mark.versioned
 def test_gltf_is_unlit_unless_the_finish_is_lit(look, is_unlit):
     assert main(["export", *FLAGS, "--look", look, "-o", "m.glb"]) == 0
-    (material,) = read_gltf_json("m.glb")["materials"]
+    (material,) = readers.read_gltf_json("m.glb")["materials"]
     assert ("KHR_materials_unlit" in material.get("extensions", {})) == is_unlit
 
 
 @pytest.mark.parametrize("flags", [["life-2d", "--size", "12"], ["life-3d", "--set", "look.cells=points"]])
 def test_the_other_worlds_export_too(flags):
     assert main(["export", *flags, "--generations", "5", "-o", "m.ply"]) == 0
-    points, colors = read_points_and_colors("m.ply")
+    points, colors = readers.read_points_and_colors("m.ply")
     assert (np.abs(points).max() < 1.2, len(np.unique(colors, axis=0)) > 5) == (True, True)
 
 
+@pytest.mark.versioned
 def test_usd_plays_with_coloured_curves_and_materials(life):
     assert main(["export", *FLAGS, "--frames", "3-9", "-o", "m.usdc"]) == 0
-    early, late = read_usd("m.usdc", 3), read_usd("m.usdc", 9)
+    early, late = readers.read_usd("m.usdc", 3), readers.read_usd("m.usdc", 9)
     assert [is_green(each["Mesh"]["colors"]).sum() for each in (early, late)] == [
         4 * life.census(generation).alive for generation in (2, 8)
     ]
@@ -70,6 +72,7 @@ def test_usd_plays_with_coloured_curves_and_materials(life):
     assert all("UsdPreviewSurface" in prim["shaders"] for prim in late.values())
 
 
+@pytest.mark.versioned
 def test_alembic_plays_with_colours(life):
     assert main(["export", *FLAGS, "--set", "export.links=tubes", "--frames", "3-9", "-o", "m.abc"]) == 0
     load_empty_scene()
@@ -81,10 +84,12 @@ def test_alembic_plays_with_colours(life):
         assert is_green(colors).sum() == 4 * life.census(generation).alive
 
 
-@pytest.mark.parametrize("flags", [["torus"], ["life-2d", "--size", "12"], []])
+@pytest.mark.parametrize(
+    "flags", [["torus"], ["life-2d", "--size", "12"], pytest.param([], marks=pytest.mark.versioned)]
+)
 def test_gltf_grows_in_one_animation_that_shows_each_generation_in_turn(flags):
     assert main(["export", *flags[:1], *FLAGS, *flags[1:], "--generations", "6", "--frames", "1-7", "-o", "m.glb"]) == 0
-    gltf = read_gltf_json("m.glb")
+    gltf = readers.read_gltf_json("m.glb")
     assert len(gltf["animations"]) == 1
     load_empty_scene()
     bpy.ops.import_scene.gltf(filepath="m.glb")

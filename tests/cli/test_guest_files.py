@@ -80,7 +80,7 @@ def test_every_verb_is_tried():
 
 
 @pytest.mark.thorough
-@pytest.mark.every_blender
+@pytest.mark.versioned
 @pytest.mark.parametrize(("command", "written"), WRITTEN_BY_COMMAND.items(), ids=WRITTEN_BY_COMMAND)
 def test_only_the_outputs_change_and_they_keep_their_modes(command, written):
     before = read_tree()

@@ -3,8 +3,11 @@
 import json
 
 import pytest
+from edits import edit_keys, extend
 
 from stratalife.cli import main
+
+pytestmark = pytest.mark.thorough
 
 
 def test_the_counts_and_the_files_have_true_generations(tmp_path, capsys):
@@ -21,13 +24,13 @@ def test_the_counts_and_the_files_have_true_generations(tmp_path, capsys):
     assert "since generation 898" in capsys.readouterr().out
 
 
-@pytest.mark.thorough
 def test_a_frame_before_a_saved_span_is_computed_for_its_export(make, tmp_path):
     from stratalife.scene.output.blend_files import save_scene
 
     figure = make(run_keep=20, view_skin=False)
     save_scene(tmp_path / "early.blend")
-    figure.extend(80)
+    edit_keys(figure)
+    extend(figure, 80)
     save_scene(tmp_path / "late.blend")
     for name in ("early", "late"):
         assert (

@@ -9,6 +9,8 @@ import pytest
 
 from stratalife.cli import main, verbs
 
+pytestmark = pytest.mark.thorough
+
 HUGE_MACROCELL = "[M2]\n*$\n" + "".join(f"{n + 3} {n} {n} {n} {n}\n" for n in range(1, 90))
 OVERSIZED_FILES = {
     "count.rle": (lambda: b"x = 1, y = 1\n99999999999o!", "limit of 4,194,304 cells"),
@@ -40,7 +42,6 @@ def run_with_memory_cap(pytestconfig, *arguments):
     return run_with_limit(pytestconfig, "RLIMIT_AS", 3 * 10**9, "run", "--json", *arguments)
 
 
-@pytest.mark.thorough
 @pytest.mark.parametrize("name", OVERSIZED_FILES)
 def test_a_file_past_a_limit_is_refused_under_a_memory_cap(pytestconfig, tmp_path, name):
     make_contents, message = OVERSIZED_FILES[name]
@@ -91,7 +92,6 @@ def test_a_run_that_outgrows_the_limit_keeps_its_generations(monkeypatch, capsys
     assert f"stops at generation {json.loads(counts)['generation']}:" in warning
 
 
-@pytest.mark.thorough
 @pytest.mark.parametrize(
     ("command", "name"),
     [
@@ -110,7 +110,6 @@ def test_a_full_disk_is_reported_and_keeps_the_old_file(pytestconfig, tmp_path, 
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
 
 
-@pytest.mark.thorough
 def test_a_film_that_finds_no_room_keeps_its_frames(pytestconfig, tmp_path, monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt
@@ -123,7 +122,6 @@ def test_a_film_that_finds_no_room_keeps_its_frames(pytestconfig, tmp_path, monk
     assert (len(list(tmp_path.rglob("*.png"))), (tmp_path / "f.mp4").exists()) == (3, False)
 
 
-@pytest.mark.thorough
 def test_a_full_disk_during_an_alembic_export_is_reported(pytestconfig, tmp_path):
     (tmp_path / "mine.abc").write_text("old")
     command = ["export", "--frames", "200-240", "--set", "export.links=tubes", "-o", tmp_path / "mine.abc"]

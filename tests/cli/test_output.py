@@ -1,4 +1,3 @@
-import hashlib
 import json
 import os
 import shutil
@@ -15,9 +14,8 @@ from PIL import Image
 from scene.inspection import read_picture
 
 from stratalife.cli import main
-from stratalife.scene import compat
-from stratalife.scene.new_scene import load_empty_scene
-from stratalife.scene.nodes.builder.groups import VERSION
+from stratalife.scene.blender import compat
+from stratalife.scene.blender.startup_file import load_empty_scene
 from stratalife.scene.output import video
 from stratalife.scene.output.blend_files import open_scene
 from stratalife.scene.output.owned_folder import MANIFEST_NAME, OwnedFolder
@@ -272,20 +270,6 @@ def test_a_film_stops_when_its_texture_changes_midway(project, rendered_frames, 
     rendered_frames.before_each = lambda frame: frame == 2 and paint("proj/sky.png", (0, 0, 0), (64, 64))
     assert (main(RENDER), len(list(Path("f.mp4.frames").glob("*/*")))) == (2, 1)
     assert "sky.png changed while" in capsys.readouterr().err
-
-
-def test_a_film_stopped_before_there_were_manifests_resumes(project, rendered_frames):
-    def digest(data):
-        return hashlib.sha256(data).hexdigest()[:12]
-
-    bpy.data.images["sky.png"].pack()
-    bpy.ops.wm.save_mainfile()
-    quality = "{'resolution': (16, 16), 'samples': 1, 'engine': 'cycles', 'fps': 24, 'transparent': False}"
-    source = repr((bpy.app.version, VERSION)).encode() + hashlib.sha256(Path(bpy.data.filepath).read_bytes()).digest()
-    folder = Path("f.mp4.frames", f"{digest(quality.encode())}-{digest(source)}")
-    folder.mkdir(parents=True)
-    paint(folder / "0000001.png", (0, 0, 0))
-    assert (main(RENDER), rendered_frames, folder.parent.exists()) == (0, [2, 3], False)
 
 
 def test_such_a_film_with_a_texture_is_neither_used_nor_deleted(stopped_film, rendered_frames):

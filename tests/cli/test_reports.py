@@ -12,8 +12,10 @@ import pytest
 
 from stratalife.cli import main, progress, send_reports_to
 from stratalife.errors import StratalifeError
-from stratalife.ui import render_job
-from stratalife.ui.render_job import RenderJob
+from stratalife.ui.rendering import job
+from stratalife.ui.rendering.job import RenderJob
+
+pytestmark = pytest.mark.thorough
 
 
 @pytest.fixture
@@ -31,7 +33,7 @@ def start_job(tmp_path, monkeypatch):
     def start(code):
         script = tmp_path / "script.py"
         script.write_text(f"import os, time\nreports = open(os.environ['STRATALIFE_REPORT_FILE'], 'ab', 0)\n{code}")
-        monkeypatch.setattr(render_job, "_SCRIPT", script)
+        monkeypatch.setattr(job, "_SCRIPT", script)
         return RenderJob("render", tmp_path / "scene.blend", tmp_path / "out.png")
 
     return start
@@ -85,7 +87,7 @@ def test_a_warning_is_reported_and_the_printed_output_is_unchanged(report_path, 
 
 
 def test_the_standalone_script_reports_an_error_to_the_file_it_is_told_of(report_path, pytestconfig):
-    command = [sys.executable, "-P", render_job._SCRIPT, "--", "run", "--density", "2"]
+    command = [sys.executable, "-P", job._SCRIPT, "--", "run", "--density", "2"]
     environment = {**os.environ, "STRATALIFE_REPORT_FILE": str(report_path), "PYTHONPATH": str(pytestconfig.rootpath)}
     result = subprocess.run(command, env=environment, capture_output=True, text=True)
     (error,) = read_reports(report_path)
@@ -132,7 +134,6 @@ def test_no_source_file_touches_the_module_table_or_the_search_path(pytestconfig
     assert [file for file in files if pattern.search(file.read_text(encoding="utf-8"))] == []
 
 
-@pytest.mark.thorough
 def test_a_job_follows_a_real_render(tmp_path):
     scene = tmp_path / "scene.blend"
     assert main(["build", "--size", "6", "--generations", "8", "--resolution", "32x32", "-o", str(scene)]) == 0

@@ -13,7 +13,7 @@ from scene.export.readers import read_points_and_colors, read_usd
 
 from stratalife import api
 from stratalife.cli import main
-from stratalife.scene.new_scene import load_empty_scene
+from stratalife.scene.blender.startup_file import load_empty_scene
 from stratalife.scene.output.blend_files import save_scene
 
 pytestmark = pytest.mark.thorough
@@ -50,7 +50,7 @@ def _in_a_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.mark.every_blender
+@pytest.mark.versioned
 def test_colours_are_the_same_in_an_aces_working_space(pytestconfig):
     def deliver(name, **variables):
         environment = os.environ | {"PYTHONPATH": str(pytestconfig.rootpath), **variables}

@@ -14,7 +14,7 @@ from stratalife.formats.patterns.pattern_files import load_pattern, save_pattern
 from stratalife.recipe.run import make_run
 from stratalife.recipe.starts.patterns import generation_to_pattern
 
-pytestmark = pytest.mark.skipif(not shutil.which("bgolly"), reason="needs bgolly, from Golly")
+pytestmark = [pytest.mark.thorough, pytest.mark.skipif(not shutil.which("bgolly"), reason="needs bgolly, from Golly")]
 BOUNDS = ["T0,0", "P{w},{h}", "T{w},{h}", "T{w}{s:+},{h}", "T{w},{h}{s:+}", "K{w}*,{h}", "K{w},{h}*", "K{w}*+1,{h}"]
 BOUNDS += ["K{w},{h}*+1", "C{w},{h}", "S{w}", "T0,{h}", "T{w},0", "P0,{h}", "P{w},0"]
 

@@ -9,6 +9,7 @@ from pathlib import Path
 import bpy
 from bl_ext.user_default.stratalife.stratalife.scene.figure.figure import find_figures
 from bl_ext.user_default.stratalife.stratalife.scene.stage.backdrop import is_staged
+from bl_ext.user_default.stratalife.stratalife.ui.session import SESSION
 from bpy_extras.view3d_utils import location_3d_to_region_2d, region_2d_to_origin_3d
 from mathutils import Vector
 
@@ -28,6 +29,7 @@ from window import (
     list_nearest_cells,
     play_script,
     press_button,
+    show,
     tap_key,
     wait_until,
     window,
@@ -85,17 +87,26 @@ def run_past_the_end():
     assert get_figure().present == get_figure().generation > 6
 
 
+def run_does_not_hold_up_autosave_and_esc_stops_it():
+    yield from press_button("run")
+    yield from wait_until(lambda: window.screen.is_animation_playing)
+    # Blender puts its autosave off for as long as there is one.
+    assert (SESSION.running is not None, len(window.modal_operators)) == (True, 0)
+    yield from tap_key("ESC")
+    yield from wait_until(is_idle)
+
+
 def run_past_the_memory_budget():
     preferences = bpy.context.preferences.addons["bl_ext.user_default.stratalife"].preferences
     preferences.memory_budget = 1
     window.scene.sync_mode = "FRAME_DROP"
-    get_figure().set_speed(24)
+    yield from press_button("set_speed", speed=24)
     yield from press_button("run")
     shown = 0
     while get_figure().first_generation < 15:
         assert get_figure().generation >= shown, "the run has wrapped round"
         shown = get_figure().generation
-        assert window.modal_operators, "Run has stopped"
+        assert SESSION.running, "Run has stopped"
         yield
     yield from press_button("pause")
     yield from wait_until(is_idle)
@@ -105,12 +116,12 @@ def run_past_the_memory_budget():
     yield from press_button("rewind")
     yield from wait_until(is_idle)
     assert (get_figure().generation, get_figure().last_generation > 8) == (0, True)
-    get_figure().set_speed(6)
+    yield from press_button("set_speed", speed=6)
 
 
 def click_cells():
     get_figure().inputs["view.turn"] = True
-    get_figure().show(8)
+    show(8)
     yield from press_button("use_tool", tool="stratalife.trace_tool")
     (first, first_pixel), (second, second_pixel) = list_nearest_cells()[:2]
     yield from tap_key("LEFTMOUSE", first_pixel)
@@ -133,15 +144,15 @@ def click_cells():
 def click_a_cell_while_it_runs():
     yield from press_button("clear_highlight")
     get_figure().inputs["view.turn"] = False
-    get_figure().set_speed(0.01)
-    get_figure().show(8)
+    yield from press_button("set_speed", speed=0.01)
+    show(8)
     yield from press_button("run")
     yield from wait_until(lambda: window.screen.is_animation_playing)
     cell, pixel = list_nearest_cells()[0]
     yield from tap_key("LEFTMOUSE", pixel)
     yield from wait_until(is_idle)
     assert (get_picked_cells(), get_figure().present) == ([cell], 8)
-    get_figure().set_speed(6)
+    yield from press_button("set_speed", speed=6)
 
 
 def cancel_long_work():
@@ -250,7 +261,7 @@ def put_life_on_a_monkey():
 
 
 def delete_during_playback():
-    yield from press_button("new_sphere", add=True)
+    yield from press_button("new_sphere")
     yield from wait_until(is_idle)
     yield from press_button("run")
     yield from wait_until(lambda: get_figure().generation > 0)
@@ -259,7 +270,7 @@ def delete_during_playback():
 
 
 def rebuild_a_damaged_figure():
-    yield from press_button("new_plane", add=True)
+    yield from press_button("new_plane")
     yield from wait_until(is_idle)
     get_figure().object.modifiers.clear()
     yield from draw_every_panel()
@@ -337,6 +348,7 @@ def run_steps():
         new_sphere_and_undo,
         click_beside_the_globe,
         run_past_the_end,
+        run_does_not_hold_up_autosave_and_esc_stops_it,
         run_past_the_memory_budget,
         click_cells,
         click_a_cell_while_it_runs,

@@ -11,8 +11,9 @@ from pathlib import Path
 
 import bpy
 import numpy as np
+from bl_ext.user_default.stratalife.stratalife.scene.editing.playhead import show_generation
 from bl_ext.user_default.stratalife.stratalife.scene.lineage.suggestion import suggest_cell
-from bl_ext.user_default.stratalife.stratalife.session import SESSION
+from bl_ext.user_default.stratalife.stratalife.ui.session import SESSION
 
 sys.path.append(str(Path(__file__).parent))
 import sidebar
@@ -71,7 +72,7 @@ def take_screenshot(name):
 def run_to(generation):
     """Without a graphics card, drawing each frame on the way would take minutes."""
     yield from wait_until(lambda: window.screen.is_animation_playing and get_figure().present > 0)
-    get_figure().show(generation)
+    show_generation(get_figure(), generation)
     yield
 
 

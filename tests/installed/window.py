@@ -7,8 +7,9 @@ import traceback
 
 import bpy
 import numpy as np
-from bl_ext.user_default.stratalife.stratalife.scene.figure.figure import Figure
-from bl_ext.user_default.stratalife.stratalife.scene.worlds.lookup import get_placement
+from bl_ext.user_default.stratalife.stratalife.scene.editing.playhead import show_generation
+from bl_ext.user_default.stratalife.stratalife.scene.figure.figure import Figure, get_placement
+from bl_ext.user_default.stratalife.stratalife.ui.session import SESSION
 from bpy_extras.view3d_utils import location_3d_to_region_2d
 from mathutils import Vector
 
@@ -49,7 +50,11 @@ def wait_until(condition):
 
 
 def is_idle():
-    return not window.modal_operators and not window.screen.is_animation_playing
+    return not (window.modal_operators or window.screen.is_animation_playing or SESSION.running)
+
+
+def show(generation):
+    show_generation(get_figure(), generation)
 
 
 def get_point_pixel(point):

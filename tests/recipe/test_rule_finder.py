@@ -5,6 +5,8 @@ from stratalife.cli import main
 from stratalife.engine.rules.neighbourhoods import MOORE_3D
 from stratalife.formats.rules import read_rule
 
+pytestmark = pytest.mark.thorough
+
 SMALL_VOLUME = api.load_recipe("life-3d", {"world.size": 24, "start.region": 6})
 
 

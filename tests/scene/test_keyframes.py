@@ -1,6 +1,6 @@
 import bpy
 
-from stratalife.scene.keyframes import find_strip, move_fcurves
+from stratalife.scene.blender.keyframes import find_strip, move_fcurves
 
 
 def test_the_curves_of_an_nla_strip_move_with_their_property(scene):

@@ -1,7 +1,7 @@
 import bpy
 import pytest
 
-from stratalife.scene.ownership import Ledger, claim, find_claimed, release
+from stratalife.scene.blender.ownership import Ledger, claim, find_claimed, hand_over
 
 
 def test_a_factory_value_is_free_and_the_users_is_not(scene):
@@ -44,5 +44,5 @@ def test_an_object_is_ours_until_it_is_moved_or_released(scene):
     empty.location.x = 1
     assert Ledger(empty).is_theirs("location")
     assert find_claimed(bpy.data.objects, "pivot") == [empty]
-    release(empty)
+    hand_over(empty)
     assert (find_claimed(bpy.data.objects, "pivot"), list(empty.keys())) == ([], [])

@@ -4,12 +4,15 @@ from pathlib import Path
 
 import bpy
 import pytest
+from edits import extend, rebuild
 from scene.inspection import difference, parts, picture
 
 from stratalife import api
-from stratalife.scene.figure.data import compute_figure_data
+from stratalife.scene.blender.startup_file import load_empty_scene
+from stratalife.scene.editing.change import change_figure
+from stratalife.scene.editing.data import compute_figure_data
+from stratalife.scene.editing.new_scene import build_scene
 from stratalife.scene.figure.figure import Figure
-from stratalife.scene.new_scene import build_scene, load_empty_scene
 from stratalife.scene.output.blend_files import open_scene
 from stratalife.scene.output.painting import find_paintable_figure
 from stratalife.scene.stage.setup import PARTS, set_up_stage
@@ -24,17 +27,18 @@ def test_a_surface_and_a_span_open_whole_and_go_on(name, generations):
     scene.frame_set(9)
     assert (figure.generations, figure.generation, len(parts(figure)) > 2) == (generations, generations[2], True)
     assert figure.inputs["look.strength"] == 2
-    figure.extend(generations[-1] + 3)
+    extend(figure, generations[-1] + 3)
     whole = api.simulate(figure.recipe.updated({"run.keep": 0}))
     assert api.blender.life_of(figure.object).alive() == whole.alive() != []
 
 
 @pytest.mark.thorough
+@pytest.mark.versioned
 def test_a_surface_keeps_its_skin_when_a_new_setting_brings_it_up_to_date():
     open_scene(Path(__file__).with_name("trees-3.blend"))
     figure = Figure(bpy.data.objects["Life Surface"])
     before = {name: len(pieces) for name, pieces in parts(figure).items()}
-    figure.adjust({"view.clearance": 0.1})
+    change_figure(figure, {"view.clearance": 0.1})
     figure.check()
     assert (figure.is_outdated, len(parts(figure))) == (False, len(before))
 
@@ -53,6 +57,7 @@ def test_a_timed_and_captioned_klein_bottle_opens_whole():
 
 
 @pytest.mark.thorough
+@pytest.mark.versioned
 def test_a_staged_sphere_opens_whole_and_renders_as_its_recipe_does(tmp_path):
     scene = open_scene(Path(__file__).with_name("trees-5.blend"))
     figure = Figure(bpy.data.objects["Stratasphere"])
@@ -71,5 +76,5 @@ def test_a_figure_from_before_painting_is_left_to_its_shaders():
     set_up_stage(scene, [figure], parts=PARTS)
     scene.render.engine = "CYCLES"
     assert find_paintable_figure(scene) is None
-    figure.rebuild(run_task(compute_figure_data(figure.recipe)))
+    rebuild(figure)
     assert find_paintable_figure(scene) is not None

@@ -9,15 +9,14 @@ from pathlib import Path
 
 import bpy
 import pytest
+from edits import extend, open_migrated, rebuild
 from scene.inspection import parts
 
 from stratalife import api
-from stratalife.scene import compat
-from stratalife.scene.figure.data import compute_figure_data
+from stratalife.scene.blender import compat
+from stratalife.scene.editing.change import change_figure
 from stratalife.scene.figure.figure import Figure
 from stratalife.scene.film.film import Film
-from stratalife.scene.output.blend_files import open_scene
-from stratalife.tasks import run_task
 
 STORED = Path(__file__).parent
 EXPECTED = json.loads((STORED / "worlds-2.json").read_text())
@@ -26,7 +25,7 @@ PRESET_CELLS = json.loads((STORED / "preset-cells.json").read_text())
 
 @pytest.fixture(params=list(EXPECTED))
 def stored(request):
-    open_scene(STORED / "worlds-2.blend")
+    open_migrated(STORED / "worlds-2.blend")
     scene = bpy.context.window.scene = bpy.data.scenes[request.param]
     # Until its graph is active, a scene does not copy keyed values back to its objects.
     bpy.context.evaluated_depsgraph_get()
@@ -70,13 +69,16 @@ def test_stored_figures_open_whole_and_play(stored):
     assert edited.inputs["look.cell_size"] == 0.5
 
 
-def test_stored_figures_extend_and_keep_their_keyframes(stored):
+def test_stored_figures_extend_and_their_films_follow(stored):
     scene, filmed, edited, expected = stored
+    stored_keys = {name: sorted(keys.values()) for name, keys in expected["keys"].items()}
+    assert all_keys(scene, filmed, edited) == stored_keys
     for figure in (filmed, edited):
-        figure.extend(20)
-        figure.adjust({"look.link_width": 2})
+        extend(figure, 20)
+        change_figure(figure, {"look.link_width": 2})
         assert cells_digest(api.blender.life_of(figure.object)) == expected["cells_to_20"]
-    assert all_keys(scene, filmed, edited) == {name: sorted(keys.values()) for name, keys in expected["keys"].items()}
+    assert all_keys(scene, filmed, edited)["edited"] == stored_keys["edited"]
+    assert (Film(filmed, scene).is_keyed, filmed.playback.reaches(scene, 20)) == (True, True)
     scene.frame_set(41)
     assert edited.inputs["look.cell_size"] == 0.9
 
@@ -92,9 +94,9 @@ def test_stored_figures_keep_their_trees_until_rebuild_and_their_keys_after_it(s
     scene, filmed, edited, expected = stored
     for figure in (filmed, edited):
         old_tree = figure.inputs.modifier.node_group
-        figure.adjust({"look.link_width": 2})
+        change_figure(figure, {"look.link_width": 2})
         assert (figure.inputs.modifier.node_group, figure.is_outdated) == (old_tree, True)
-        figure.rebuild(run_task(compute_figure_data(figure.stored_recipe)))
+        rebuild(figure)
         assert (figure.is_outdated, figure.inputs["look.link_width"], figure.inputs["look.strength"]) == (False, 2, 1)
     assert all_keys(scene, filmed, edited) == {name: sorted(keys.values()) for name, keys in expected["keys"].items()}
 
@@ -102,5 +104,5 @@ def test_stored_figures_keep_their_trees_until_rebuild_and_their_keys_after_it(s
 @pytest.mark.thorough
 def test_a_setting_that_a_stored_tree_lacks_brings_the_figure_up_to_date(stored):
     _, _, edited, _ = stored
-    edited.adjust({"view.halo": 0.5})
+    change_figure(edited, {"view.halo": 0.5})
     assert (edited.is_outdated, edited.inputs["view.halo"], len(parts(edited)) > 1) == (False, 0.5, True)

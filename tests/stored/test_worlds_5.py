@@ -54,6 +54,7 @@ def test_it_opens_whole_and_plays(world):
 
 @pytest.mark.thorough
 @pytest.mark.parametrize("world", EXPECTED)
+@pytest.mark.versioned
 def test_its_film_is_still_ours_and_can_be_removed(world):
     scene, span, filmed = open_world(world)
     api.blender.key_film(filmed.object, filmed.recipe.film.shots)

@@ -11,7 +11,7 @@ ops = bpy.ops.stratalife
 
 
 def add_small_figure(kind="sphere"):
-    getattr(ops, f"new_{kind}")(add=True)
+    getattr(ops, f"new_{kind}")()
     obj = bpy.context.object
     properties = obj.stratalife
     properties.cells_along = 8
@@ -63,7 +63,7 @@ def test_editing_a_duplicate_leaves_the_original(figure_of, filmed):
     camera = bpy.context.scene.camera
     before = snapshot(figure_of(obj))
     bpy.ops.object.duplicate()
-    ops.new_sphere()
+    ops.reseed()
     ops.set_look(look="ink")
     ops.suggest_cell()
     ops.set_speed(speed=2)
@@ -74,7 +74,7 @@ def test_editing_a_duplicate_leaves_the_original(figure_of, filmed):
 def test_linked_duplicates_share_a_run_until_one_becomes_another_world(figure_of):
     obj = add_small_figure()
     bpy.ops.object.duplicate(linked=True)
-    figure_of(bpy.context.object).extend(15)
+    ops.go_to_generation(generation=15)
     assert figure_of(obj).last_generation == 15
     ops.apply_preset(preset="pulsar")
     assert (figure_of(obj).kind, figure_of(bpy.context.object).kind) == ("sphere", "plane")
@@ -131,12 +131,9 @@ def test_a_run_that_fails_leaves_the_figure_as_it_was(figure_of):
     obj = add_small_figure()
     before = snapshot(figure_of(obj))
     obj.stratalife.run_lower_limit = 9999
-    for change in (ops.restart, ops.commit, ops.new_sphere):
+    for change in (ops.restart, ops.commit, ops.reseed):
         with pytest.raises(RuntimeError, match="lower limit"):
             change()
-    task = figure_of(obj).compute_extension(500)
-    next(task)
-    task.close()
     assert snapshot(figure_of(obj)) == before
 
 

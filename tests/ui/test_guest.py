@@ -18,7 +18,7 @@ ASKED_FOR = {
     **dict.fromkeys(["add_shot", "open_shot", "tell_story", "key_film", "move_shot"], FILM),
 }
 MOVE_THE_PLAYHEAD = {"step", "rewind", "go_to_generation", "pause", "select_records"}
-NEED_A_WINDOW = {"run", "render_stop", "show_look", "cut_from_here", "use_tool", "paste_pattern"}
+NEED_A_WINDOW = {"run", "stop_run", "render_stop", "show_look", "cut_from_here", "use_tool", "paste_pattern"}
 """The tests in `installed` press these."""
 TRIED_APART = {"remove_shot", "render_film", "extend_range", "life_on_selected", "start_from_vertex_group"}
 TRIED_APART |= {"export_animation", "export_solid", "make_solid", "links_to_curves"}
@@ -72,6 +72,8 @@ def list_calls(folder):
         "restart": {},
         "reseed": {},
         "explain": {},
+        "inherit": {},
+        "update_file": {},
         "rebuild": {},
         "save_preset": {"name": "Mine"},
         "rename_preset": {"preset": "Mine", "name": "Yours"},
@@ -108,6 +110,7 @@ def test_every_operator_is_tried_here(tmp_path):
 
 
 @pytest.mark.thorough
+@pytest.mark.versioned
 def test_no_operator_changes_the_users_work(scene, tmp_path):
     furnish(scene)
     theirs = list_data()
@@ -128,6 +131,7 @@ def test_no_operator_changes_the_users_work(scene, tmp_path):
 
 
 @pytest.mark.thorough
+@pytest.mark.versioned
 def test_a_film_is_rendered_and_removed_without_a_trace(scene, tmp_path):
     furnish(scene)
     scene.frame_step = 50
@@ -142,6 +146,7 @@ def test_a_film_is_rendered_and_removed_without_a_trace(scene, tmp_path):
 
 
 @pytest.mark.thorough
+@pytest.mark.versioned
 def test_staging_every_part_can_be_put_back(scene):
     furnish(scene)
     theirs = list_data()

@@ -1,7 +1,12 @@
 """Which figure the sidebar shows, how presets are grouped, and what adds a figure or reseeds one."""
 
-import bpy
+import subprocess
+import sys
 
+import bpy
+import pytest
+
+from stratalife.scene.editing.playhead import show_generation
 from stratalife.scene.figure.figure import find_figures
 from stratalife.ui.context import activate_object, get_active_figure
 from stratalife.ui.previews.presets import get_catalog, list_items_in_group
@@ -12,7 +17,7 @@ ops = bpy.ops.stratalife
 def test_the_last_figure_stays_while_a_camera_is_active_but_not_a_mesh(make):
     for figure in [make(), make("life-2d", world_size=8)]:
         activate_object(bpy.context, figure.object)
-        figure.show(2)
+        show_generation(figure, 2)
         ops.step()
         bpy.ops.object.camera_add()
         ops.step()
@@ -45,3 +50,10 @@ def test_the_picker_has_each_preset_in_one_group():
             seen.append(name)
     assert sorted(seen) == sorted(get_catalog().presets)
     picker.preset = "stratasphere"
+
+
+@pytest.mark.thorough
+@pytest.mark.versioned
+def test_a_script_that_registers_the_interface_can_simply_end():
+    script = "import bpy; from stratalife import ui; ui.register(); bpy.ops.stratalife.new_sphere()"
+    assert subprocess.run([sys.executable, "-c", script], timeout=300).returncode == 0

@@ -5,7 +5,8 @@ import shutil
 import sys
 from pathlib import Path
 
-from ...session import SESSION
+extension_folders: list[Path] = []
+"""The extension's own folder for presets, while Stratalife runs as one."""
 
 
 def get_built_in_folder() -> Path:
@@ -18,8 +19,8 @@ def get_user_folders() -> list[Path]:
     """Return the folders that the user's presets are read from. New presets are saved in the first."""
     if override := os.environ.get("STRATALIFE_PRESETS"):
         return [Path(override)]
-    if SESSION.presets_folder:
-        return [SESSION.presets_folder]
+    if extension_folders:
+        return extension_folders[:]
     return [*_find_blender_folders(), _get_config_folder("stratalife") / "presets"]
 
 

@@ -10,13 +10,13 @@ from ...errors import StratalifeError
 from ...files import check_writable, is_read_only, make_folder, read_bytes, remove_file, write_bytes, write_text
 from ...formats.png import is_encoded_png
 from ...formats.text import decode_text
-from ..canvas import THUMBNAIL_PIXELS
 from ..fonts import keep_font_by_name, replace_fonts
 from ..schema.recipe import Recipe, get_setting, list_settings
 from ..schema.toml import read_named_recipe, write_recipe
 from .catalog import MAX_FILE_BYTES, Preset, normalize_name, read_catalog
 from .folders import get_user_folders
 
+THUMBNAIL_PIXELS = 128
 _NAME_ENTRY = re.compile(r"""(?m)^[ \t]*name[ \t]*=[ \t]*("(\\.|[^"\\\n])*"|'[^'\n]*')""")
 _MAX_NAME_LENGTH = 200
 

@@ -3,7 +3,7 @@
 from dataclasses import field
 from typing import TypeVar
 
-from ..worlds.world_type import Feature
+from .features import Feature
 from .value_types import ValueType
 
 T = TypeVar("T")

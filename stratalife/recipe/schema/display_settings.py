@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
-from ..worlds.world_type import Feature
 from .declaration import declare
+from .features import Feature
 from .looks import LOOKS
 from .run_settings import MAX_GENERATIONS
 from .value_types import Boolean, Choice, Color, DataName, Direction, Integer, Number, Text, ValueType

@@ -4,10 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, cast
 
-from ..worlds.registry import WORLD_TYPES
-from ..worlds.world_type import Feature
 from .display_settings import LookSettings, ViewSettings
 from .export_settings import ExportSettings, PrintSettings
+from .features import WORLD_FEATURES, Feature
 from .looks import LOOKS
 from .run_settings import FamilySettings, HighlightSettings, RunSettings, StartSettings, WorldSettings
 from .scene_settings import CameraSettings, FilmSettings, PlaybackSettings, RenderSettings
@@ -73,7 +72,7 @@ class Setting:
     @property
     def worlds(self) -> tuple[str, ...]:
         """The keys of the worlds that have this setting."""
-        return tuple(key for key, world_type in WORLD_TYPES.items() if world_type.has(self.needs))
+        return tuple(key for key, features in WORLD_FEATURES.items() if self.needs in features)
 
     @property
     def key(self) -> str:
@@ -100,9 +99,8 @@ def get_setting(key: str) -> Setting:
 
 def list_settings(world: str, *sections: str) -> list[Setting]:
     """Return the settings that a world has in these sections, or in all sections if none is given."""
-    world_type = WORLD_TYPES[world]
     return [
         setting
         for setting in SETTINGS.values()
-        if world_type.has(setting.needs) and (setting.section in sections or not sections)
+        if setting.needs in WORLD_FEATURES[world] and (setting.section in sections or not sections)
     ]

@@ -6,11 +6,8 @@ from typing import Any
 from ...engine.worlds.edges import EDGE_TYPES
 from ...engine.worlds.shapes import SHAPES
 from ...formats.bounds import MAX_SIDE
-from ..worlds.lattice import AXES
-from ..worlds.registry import DEFAULT_WORLD, WORLD_TYPES
-from ..worlds.surface import OWN_MESH
-from ..worlds.world_type import Feature
 from .declaration import declare
+from .features import WORLD_FEATURES, Feature
 from .value_types import (
     Boolean,
     Cells,
@@ -30,6 +27,9 @@ from .value_types import (
 RUN_SECTIONS = ("world", "start", "run", "highlight", "family")
 MAX_GENERATIONS = 2**24 - 2
 """Nodes count exactly up to 2^24, and look two generations ahead."""
+AXES = ("x", "y")
+OWN_MESH = "mesh"
+"""The value of `world.shape` for a surface that is kept in `world.mesh`."""
 EDGE_NAMES = tuple(dict.fromkeys(["dead", "wrapped", "open", *EDGE_TYPES]))
 STEP_SETTING_TYPES: dict[str, ValueType] = {
     "rule": Text(),
@@ -44,8 +44,8 @@ STEP_SETTING_TYPES: dict[str, ValueType] = {
 @dataclass(frozen=True)
 class WorldSettings:
     kind: str = declare(
-        DEFAULT_WORLD.key,
-        Choice(tuple(WORLD_TYPES)),
+        next(iter(WORLD_FEATURES)),
+        Choice(tuple(WORLD_FEATURES)),
         "Simulation",
         "Where the cells live: on a sphere, a plane, in a volume or on a surface",
     )

@@ -12,8 +12,8 @@ from ...formats.patterns.pattern import Pattern
 from ...formats.patterns.rle import write_rle
 from ..schema.recipe import Recipe
 from ..schema.run_settings import StartSettings, WorldSettings
+from ..worlds.pattern_cells import read_start_pattern
 from ..worlds.registry import get_sides, get_world_type, make_world
-from .pattern_cells import read_start_pattern
 from .pictures import locate_cells, sample_picture
 
 MAX_LETTERS_SIDE = 1024

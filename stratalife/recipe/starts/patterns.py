@@ -22,11 +22,12 @@ from ...formats.patterns.rle import write_rle
 from ...formats.rules import guess_rule_dimensions, read_rule
 from ..presets.catalog import load_recipe
 from ..run import apply_bounds, apply_rule_bounds, make_run, parse_rule_setting
+from ..schema.features import Feature
 from ..schema.recipe import Recipe, get_setting
+from ..schema.run_settings import OWN_MESH
+from ..worlds.pattern_cells import fit_pattern
 from ..worlds.registry import WORLD_TYPES, find_world_type, get_world_type, make_world
-from ..worlds.surface import OWN_MESH
-from ..worlds.world_type import Feature, WorldType
-from .pattern_cells import fit_pattern
+from ..worlds.world_type import WorldType
 
 _MAX_INITIAL_RECORDS = 2_000_000
 """A large pattern begins with fewer generations, so that it opens in seconds."""

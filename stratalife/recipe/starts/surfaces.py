@@ -14,8 +14,9 @@ from ...errors import StratalifeError, warn_user
 from ...formats.surfaces import write_faces
 from ..run import apply_rule_bounds
 from ..schema.recipe import Recipe
+from ..schema.run_settings import OWN_MESH
 from ..worlds.registry import get_world_type
-from ..worlds.surface import OWN_MESH, SurfaceType, get_surface, list_udim_tiles
+from ..worlds.surface import SurfaceType, get_surface, list_udim_tiles
 
 _MIN_FACES = 1000
 _MAX_AREA_RATIO = 25

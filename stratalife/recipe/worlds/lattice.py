@@ -1,11 +1,9 @@
 """What the plane and the volume share: grids, and starts that are kept as patterns."""
 
-from __future__ import annotations
-
 from abc import abstractmethod
 from functools import lru_cache
 from math import prod
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -17,13 +15,11 @@ from ...engine.worlds.world import World
 from ...errors import StratalifeError
 from ...formats.patterns.pattern import Pattern
 from ...formats.patterns.rle import write_rle
+from ..schema.recipe import Recipe
+from ..schema.run_settings import AXES
 from .world_type import PictureAreas, WorldType
 
-if TYPE_CHECKING:
-    from ..schema.recipe import Recipe
-
 MAX_WORLD_CELLS = 2**24
-AXES = ("x", "y")
 _PICTURE_MARGIN = 0.9
 
 _make_grid = lru_cache(maxsize=2)(Grid)

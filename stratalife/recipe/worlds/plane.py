@@ -1,25 +1,20 @@
 """The plane: flat Life on a board, with its history hanging below."""
 
-from __future__ import annotations
-
 import math
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from ...engine.arrays import Floats, Ints
-from ...engine.history import History
 from ...engine.worlds.edges import Edges
 from ...engine.worlds.open_plane import OpenPlane
 from ...engine.worlds.tube import Tube
 from ...engine.worlds.world import World
 from ...formats.patterns.pattern import Pattern
+from ..schema.recipe import Recipe
 from .lattice import LatticeWorldType
-from .stacked import StackedWorldType, ThumbnailPlacement
-from .world_type import Feature, Side
-
-if TYPE_CHECKING:
-    from ..schema.recipe import Recipe
+from .stacked import StackedWorldType
+from .world_type import Side
 
 HORIZON_PER_BOARD_CELL = 1.6
 """The default horizon has this many generations for each cell of the board's longer side."""
@@ -38,14 +33,10 @@ class PlaneType(LatticeWorldType, StackedWorldType):
     key = "plane"
     name = "Life 2D"
     default_preset = "life-2d"
-    features = Feature.STACKED | Feature.RIMS | Feature.BOARD | Feature.EDGES | Feature.PATTERNS | Feature.RULE_BOUNDS
     sides = (Side("width", "Width"), Side("depth", "Depth"))
     size_form = "N or WxH"
     default_view = (32.0, 24.0)
     color_wheel_axis = 1
-    icon = "MESH_GRID"
-    button_label = "2D"
-    button_description = "Add a flat board of random cells, with its history hanging below"
 
     def make_endless_world(self, recipe: Recipe, edges: Edges | None) -> World:
         sides = self.get_sides(recipe)
@@ -65,14 +56,3 @@ class PlaneType(LatticeWorldType, StackedWorldType):
 
     def measure_down(self, centres: Floats, sides: tuple[int, ...]) -> Floats:
         return -centres[:, 1]
-
-    def place_in_thumbnail(self, recipe: Recipe, history: History, records: Ints) -> ThumbnailPlacement:
-        centres = history.world.centres(history.cell[records])
-        depths = compute_box_depths(
-            history.generation[records], history.last_generation, self.get_horizon(recipe)
-        ).clip(0, 1)
-        low = centres.min(axis=0, initial=0)
-        high = centres.max(axis=0, initial=0)
-        side = max(float((high - low).max()), 8)
-        positions = (centres - (low + high) / 2) * 1.4 / side + np.outer(depths - 0.5, (0, 0, 0.95))
-        return ThumbnailPlacement(positions, depths, 0.6 / side)

@@ -1,18 +1,13 @@
 """The worlds that Stratalife has."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from ...engine.worlds.world import World
+from ..schema.features import Feature
+from ..schema.recipe import Recipe
 from .plane import PlaneType
 from .sphere import SphereType
 from .surface import SurfaceType
 from .volume import VolumeType
-from .world_type import Feature, WorldType
-
-if TYPE_CHECKING:
-    from ..schema.recipe import Recipe
+from .world_type import WorldType
 
 WORLD_TYPES: dict[str, WorldType] = {
     world_type.key: world_type for world_type in (SphereType(), PlaneType(), VolumeType(), SurfaceType())

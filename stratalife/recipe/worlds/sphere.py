@@ -1,28 +1,19 @@
 """The sphere: Life on an inflated cube, with each generation a shell."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from ...engine.arrays import Floats, Ints, remove_rounding_error
-from ...engine.history import History
 from ...engine.rules.rule import Rule
 from ...engine.worlds.grid import Grid
 from ...engine.worlds.sphere import Sphere
 from ...engine.worlds.world import World
 from ...errors import StratalifeError
 from ...formats.bounds import split_bounds, write_bounds
-from ...formats.colors import hex_to_srgb
 from ...formats.patterns.pattern import Pattern
-from ..canvas import Canvas
-from ..starts.pattern_cells import fit_pattern
-from .stacked import StackedWorldType, ThumbnailPlacement, compute_shell_radii
-from .world_type import NET_FORM_MESSAGE, Feature, PictureAreas, Side
-
-if TYPE_CHECKING:
-    from ..schema.recipe import Recipe
+from ..schema.recipe import Recipe
+from .pattern_cells import fit_pattern
+from .stacked import StackedWorldType
+from .world_type import NET_FORM_MESSAGE, PictureAreas, Side
 
 HORIZON_PER_CELL = 3.5
 """The default horizon has this many generations for each cell along an edge."""
@@ -35,13 +26,8 @@ class SphereType(StackedWorldType):
     key = "sphere"
     name = "Stratasphere"
     default_preset = "stratasphere"
-    features = Feature.STACKED | Feature.SHELLS | Feature.RIMS | Feature.WINDOW | Feature.CUT
     sides = (_SIDE,)
     default_view = (24.0, 18.0)
-    icon = "MESH_UVSPHERE"
-    button_label = "New Sphere"
-    button_description = "Add a sphere of random cells that plays the Game of Life, and keeps its history inside"
-    thumbnail_horizons = 1.5
 
     def make_world(self, recipe: Recipe) -> Sphere:
         (side,) = self.get_sides(recipe)
@@ -53,19 +39,6 @@ class SphereType(StackedWorldType):
 
     def get_default_horizon(self, sides: tuple[int, ...]) -> float:
         return HORIZON_PER_CELL * sides[0]
-
-    def place_in_thumbnail(self, recipe: Recipe, history: History, records: Ints) -> ThumbnailPlacement:
-        generations = history.generation[records]
-        radii = compute_shell_radii(
-            generations, history.last_generation, self.get_horizon(recipe), recipe.view.gradient
-        )
-        positions = history.world.centres(history.cell[records]) * radii[:, None]
-        return ThumbnailPlacement(positions, radii, 0.5 / self.get_sides(recipe)[0])
-
-    def draw_skin(self, canvas: Canvas, recipe: Recipe, cells: Floats) -> Floats:
-        canvas.draw_globe(hex_to_srgb(recipe.look.skin_color))
-        near_side: Floats = cells[canvas.to_view(cells)[:, 2] > 0]
-        return near_side
 
     def locate_in_picture(self, recipe: Recipe, cells: Ints, width: int, height: int) -> PictureAreas:
         """Wrap the picture round the sphere as an equirectangular map, with its middle facing the front."""

@@ -1,35 +1,26 @@
 """The surface: Life on the faces of a mesh, with the past sinking inside."""
 
-from __future__ import annotations
-
 import math
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ...engine.arrays import Floats, Ints
-from ...engine.history import History
 from ...engine.rules.rule import Rule
 from ...engine.worlds.faces import UDIM_TILES, Faces
 from ...engine.worlds.shapes import SHAPES
 from ...engine.worlds.surface import Surface
 from ...engine.worlds.world import World
 from ...errors import StratalifeError, prefix_errors
-from ...formats.colors import hex_to_srgb
 from ...formats.patterns.pattern import Pattern
 from ...formats.surfaces import read_faces
-from ..canvas import Canvas
-from ..starts.pattern_cells import check_states
-from .stacked import StackedWorldType, ThumbnailPlacement, compute_shell_radii
-from .world_type import Feature, PictureAreas, Side
-
-if TYPE_CHECKING:
-    from ..schema.recipe import Recipe
+from ..schema.recipe import Recipe
+from ..schema.run_settings import OWN_MESH
+from .pattern_cells import check_states
+from .stacked import StackedWorldType
+from .world_type import PictureAreas, Side
 
 SURFACE_HORIZON = 60.0
-OWN_MESH = "mesh"
-"""The value of `world.shape` for a surface that is kept in `world.mesh`."""
 _NET_WIDTH = 256
 _FIRST_TILE = 1001
 
@@ -38,13 +29,9 @@ class SurfaceType(StackedWorldType):
     key = "surface"
     name = "Life Surface"
     default_preset = "torus"
-    features = Feature.STACKED | Feature.SHELLS | Feature.WINDOW | Feature.FACES
     sides = (Side("cells_around", "Cells Around", 3, 1000), Side("cells_across", "Cells Across", 3, 1000))
     size_form = "N or WxH"
     default_view = (12.0, 12.0)
-    icon = "MESH_TORUS"
-    button_label = "Torus"
-    button_description = "Add a ring of random cells, with its history inside"
 
     def get_sides(self, recipe: Recipe) -> tuple[int, ...]:
         """A mesh of the user's has no sides, so it gets those of a square with as many cells."""
@@ -67,27 +54,6 @@ class SurfaceType(StackedWorldType):
 
     def get_default_horizon(self, sides: tuple[int, ...]) -> float:
         return SURFACE_HORIZON
-
-    def place_in_thumbnail(self, recipe: Recipe, history: History, records: Ints) -> ThumbnailPlacement:
-        """Finding the skeleton needs Blender, so the past sinks by the shape's mean thickness."""
-        faces = self.make_world(recipe).faces
-        centres = (faces.centres - faces.middle) / faces.radius
-        thickness = 0.6 * (centres * faces.area_vectors).sum() / faces.areas.sum()
-        cells = history.cell[records]
-        generations = history.generation[records]
-        depths = compute_shell_radii(
-            generations, history.last_generation, self.get_horizon(recipe), recipe.view.gradient
-        )
-        positions = centres[cells] - faces.normals[cells] * (thickness * (1 - depths))[:, None]
-        return ThumbnailPlacement(positions, depths, 0.3 * measure_cell_width(faces))
-
-    def draw_skin(self, canvas: Canvas, recipe: Recipe, cells: Floats) -> Floats:
-        faces = self.make_world(recipe).faces
-        centres = (faces.centres - faces.middle) / faces.radius
-        colors = np.tile(hex_to_srgb(recipe.look.skin_color), (len(faces), 1))
-        # Behind everything, as a backdrop in the surface's shape.
-        canvas.draw_dots(centres, colors, 0.5 * measure_cell_width(faces), lift=-0.8)
-        return cells
 
     def locate_in_picture(self, recipe: Recipe, cells: Ints, width: int, height: int) -> PictureAreas:
         """Lay the picture on through the UV map, or from the front if there is none."""

@@ -1,53 +1,20 @@
 """A world's entry in the registry. Other code asks the entry what a world has, and never which world it is."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
-from enum import Flag, auto
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from ...engine.arrays import Floats, Ints
-from ...engine.history import Census, History
+from ...engine.history import Census
 from ...engine.rules.rule import Rule
 from ...engine.worlds.world import World
 from ...errors import StratalifeError
 from ...formats.bounds import MAX_SIDE
 from ...formats.patterns.pattern import Pattern
 from ...formats.patterns.rle import write_rle
-from ..canvas import Canvas
-
-if TYPE_CHECKING:
-    from ..schema.recipe import Recipe
+from ..schema.features import WORLD_FEATURES, Feature
+from ..schema.recipe import Recipe
 
 NET_FORM_MESSAGE = "A net starts a sphere, and is RLE with bounds of n by 6n, such as :P18,108."
-
-
-class Feature(Flag):
-    """What a world may have. A setting that needs a feature is left out of the worlds that lack it."""
-
-    NONE = 0
-    STACKED = auto()
-    """Its generations lie one on another, with links between them."""
-    SHELLS = auto()
-    """Its generations are shells that pack together in the depths."""
-    WINDOW = auto()
-    """It has a skin that opens toward the viewer."""
-    RIMS = auto()
-    """Soft rims mark every few generations."""
-    CUT = auto()
-    """Its near half can be cut away."""
-    BOARD = auto()
-    """The present lies on a flat board."""
-    CLOUD = auto()
-    """The present is a cloud of cells, which can be sliced and peeled."""
-    FACES = auto()
-    """Its cells are the faces of a mesh."""
-    EDGES = auto()
-    """It has a choice of edges, and a frame that shows them."""
-    PATTERNS = auto()
-    """Its cells have coordinates, so pattern files can hold them."""
-    RULE_BOUNDS = auto()
-    """A rule's suffix, such as `:T48`, can give its size and edges."""
 
 
 class Side(NamedTuple):
@@ -71,14 +38,13 @@ class PictureAreas(NamedTuple):
 
 
 class WorldType(ABC):
-    """One kind of world: its names and features, and how it makes worlds, starts and thumbnails from a recipe."""
+    """One kind of world: its names and features, and how it makes worlds and starts from a recipe."""
 
     key: ClassVar[str]
     """Its value of `world.kind`, and the name of its folder in `scene/worlds`."""
     name: ClassVar[str]
     """What its figures and its node tree are called."""
     default_preset: ClassVar[str]
-    features: ClassVar[Feature]
     dimensions: ClassVar[int] = 2
     sides: ClassVar[tuple[Side, ...]]
     size_form: ClassVar[str] = "one number"
@@ -87,17 +53,13 @@ class WorldType(ABC):
     """The camera's degrees round from the front, and up."""
     color_wheel_axis: ClassVar[int] = 2
     """Founders' colours turn from this axis toward X."""
-    icon: ClassVar[str]
-    button_label: ClassVar[str]
-    button_description: ClassVar[str]
-    runs_when_added: ClassVar[bool] = False
 
     @property
     def cell_count_label(self) -> str:
         return f"Cells on the {self.key}"
 
     def has(self, features: Feature) -> bool:
-        return features in self.features
+        return features in WORLD_FEATURES[self.key]
 
     def get_sides(self, recipe: Recipe) -> tuple[int, ...]:
         """Return the size along each axis. In a recipe, one number stands for all."""
@@ -109,6 +71,10 @@ class WorldType(ABC):
 
     @abstractmethod
     def make_world(self, recipe: Recipe) -> World: ...
+
+    def get_horizon(self, recipe: Recipe) -> float:
+        """Return about how many generations can be seen at once."""
+        return recipe.view.horizon or self.choose_horizon(recipe)
 
     def choose_horizon(self, recipe: Recipe) -> float:
         """Return the horizon that a `view.horizon` of 0 stands for in this recipe."""
@@ -125,12 +91,8 @@ class WorldType(ABC):
     def find_first_seamless(self, recipe: Recipe, cycle_start: int) -> int:
         """Return the first generation whose picture shows nothing from before a cycle, and so repeats with it."""
         # The spacing of shells settles only late in a run.
-        settled = 30 * (recipe.view.horizon or self.choose_horizon(recipe)) if self.has(Feature.SHELLS) else 0
+        settled = 30 * self.get_horizon(recipe) if self.has(Feature.SHELLS) else 0
         return max(cycle_start + self.count_generations_shown(recipe), round(settled))
-
-    @abstractmethod
-    def draw_thumbnail(self, canvas: Canvas, recipe: Recipe, history: History) -> None:
-        """Draw the history's last generation."""
 
     @abstractmethod
     def locate_in_picture(self, recipe: Recipe, cells: Ints, width: int, height: int) -> PictureAreas:

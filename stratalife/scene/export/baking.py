@@ -12,17 +12,17 @@ from numpy.typing import NDArray
 
 from ...engine.arrays import Floats, Ints
 from ...errors import prefix_errors
-from .. import compat
+from ..blender import compat
+from ..blender.attributes import read_attribute, write_attribute
 from ..blender.colors import to_rec709
+from ..editing.modifier import set_up_modifier
+from ..editing.settings import write_settings
 from ..figure.figure import Figure
-from ..figure.inputs import BAKING
-from ..figure.modifier import set_up_modifier
-from ..figure.storage import VALUE_FORMATS
+from ..figure.rendered import copy_as_rendered
 from ..nodes.builder.groups import set_outputs
 from ..nodes.builder.sockets import Socket, build_in, node
 from ..nodes.materials.baked import COLOR_ATTRIBUTE, baked_glaze, baked_light
-from ..output.rendered import copy_as_rendered
-from ..untyped import get_attribute_data
+from ..storage.inputs import BAKING
 
 
 class BakedLinks(NamedTuple):
@@ -45,12 +45,11 @@ def copy_for_baking(figure: Figure, values: Mapping[str, Any], is_animated: bool
     """Add a temporary copy of a figure that puts out real geometry, with some settings changed, by key."""
     with prefix_errors(figure.object.name):
         figure.check()
-    figure.migrate_first_version()
     with copy_as_rendered(figure.object, is_animated) as owner:
         copy = Figure(owner)
         set_up_modifier(owner, copy.recipe)
         if values:
-            copy.adjust(values)
+            write_settings(copy, copy.recipe.updated(values), values)
         copy.inputs.modifier.show_viewport = True
         copy.inputs[BAKING] = True
         yield copy
@@ -106,7 +105,7 @@ def make_unlit_material(name: str, color: Sequence[float]) -> Material:
 def bake_mesh(copy: Figure, color_type: Any) -> Mesh:
     """Return a new mesh of what a copy shows, with vertex colours in Rec.709, a material and nothing else."""
     mesh = bpy.data.meshes.new_from_object(evaluate(copy.object))
-    colors = to_colors(to_rec709(read_values(mesh, "light", len(mesh.vertices), 3)))
+    colors = to_colors(to_rec709(read_or_zeros(mesh, "light", len(mesh.vertices), 3)))
     for name in [each.name for each in mesh.attributes if not (each.is_required or each.is_internal)]:
         if name != "sharp_face":
             mesh.attributes.remove(mesh.attributes[name])
@@ -131,24 +130,20 @@ def bake_links(copy: Figure) -> BakedLinks:
 
         def read_by_link(name: str) -> Ints:
             is_by_point = name in curves.attributes and curves.attributes[name].domain == "POINT"
-            values = read_values(curves, name, count if is_by_point else len(starts) - 1).astype(int)
+            values = read_or_zeros(curves, name, count if is_by_point else len(starts) - 1).astype(int)
             return values[starts[:-1]] if is_by_point else values
 
-        positions, light = (read_values(curves, name, count, 3) for name in ("position", "light"))
-        radii, generations = (read_values(curves, name, count) for name in ("radius", "generation"))
+        positions, light = (read_or_zeros(curves, name, count, 3) for name in ("position", "light"))
+        radii, generations = (read_or_zeros(curves, name, count) for name in ("radius", "generation"))
         by_link = map(read_by_link, ("record", "highlight"))
         return BakedLinks(starts, positions, radii, light, generations, *by_link)
 
 
-def read_values(data: Mesh | Curves, name: str, count: int, width: int = 1) -> NDArray[Any]:
-    """Return an attribute's values, or zeros if it is missing."""
-    shape = (count, width) if width > 1 else (count,)
-    if not count or name not in data.attributes:
-        return np.zeros(shape, np.float32)
-    field, dtype, _ = VALUE_FORMATS[data.attributes[name].data_type]
-    values = np.empty(shape, dtype)
-    get_attribute_data(data.attributes[name]).foreach_get(field, values.ravel())
-    return values
+def read_or_zeros(data: Mesh | Curves, name: str, count: int, width: int = 1) -> NDArray[Any]:
+    """Return an attribute's values. Geometry that has no elements may lack it."""
+    if count and name in data.attributes:
+        return read_attribute(data.attributes[name])
+    return np.zeros((count, width) if width > 1 else count, np.float32)
 
 
 def to_colors(light: Floats) -> Floats:
@@ -158,8 +153,6 @@ def to_colors(light: Floats) -> Floats:
 
 
 def write_colors(data: Mesh | Curves, colors: Floats, color_type: Any) -> None:
-    stored = data.attributes.new(COLOR_ATTRIBUTE, color_type, "POINT")
-    opaque = np.column_stack([colors, np.ones(len(colors))]).astype(np.float32)
-    get_attribute_data(stored).foreach_set("color", opaque.ravel())
+    write_attribute(data, "POINT", color_type, COLOR_ATTRIBUTE, np.column_stack([colors, np.ones(len(colors))]))
     if isinstance(data, Mesh):
         data.color_attributes.active_color_name = data.color_attributes.default_color_name = COLOR_ATTRIBUTE

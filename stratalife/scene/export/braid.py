@@ -10,13 +10,12 @@ from bpy.types import Mesh, Object
 
 from ...engine.arrays import Floats, Ints
 from ...engine.history import History
-from ...recipe.worlds.world_type import Feature
+from ...recipe.schema.features import Feature
 from ...tasks import Progress, Task
 from ..blender.colors import to_rec709
-from ..figure import storage
-from ..figure.figure import Figure
-from ..figure.inputs import BAKED_LINKS, PRESENT
-from ..worlds.lookup import get_placement
+from ..figure.figure import Figure, get_placement
+from ..storage import history_mesh
+from ..storage.inputs import BAKED_LINKS, PRESENT
 from ..worlds.placement import Placement, transform_points
 from .baking import bake_links, get_baked_material, to_colors, write_colors
 from .samples import Sample, write_sampled_keys
@@ -52,7 +51,7 @@ class Braid:
         self._history: History = copy.read_history()
         self._centres = self._history.world.centres(self._history.cell)
         is_eased = copy.inputs["look.links"] == "eased" and len(self._centres)
-        self._eased = storage.read_attribute(copy.mesh, "eased") if is_eased else self._centres
+        self._eased = history_mesh.read_by_record(copy.mesh, "eased") if is_eased else self._centres
         self._latest = latest
         self._strands = self._read_strands()
 
@@ -142,7 +141,7 @@ class Braid:
         copy.inputs[BAKED_LINKS] = "curves"
         baked = bake_links(copy)
         ends = baked.starts[1:] - 1
-        records = baked.records - storage.get_first_record(copy.mesh)
+        records = baked.records - history_mesh.get_first_record(copy.mesh)
         colors = np.zeros((len(self._centres), 3), np.float32)
         radii = np.zeros(len(self._centres), np.float32)
         # A record that has both lit and dimmed links takes the look of the widest.

@@ -10,14 +10,13 @@ from mathutils import Matrix
 
 from ...errors import warn_user
 from ..blender.colors import find_rec709_matrix
-from ..figure.figure import Figure
-from ..figure.inputs import BAKED_LINKS
+from ..figure.figure import Figure, get_placement
 from ..nodes.builder.geometry import attribute, remove_attributes, set_material, store_attributes, transform
 from ..nodes.builder.maths import dot, maximum, vector
 from ..nodes.builder.sockets import Socket, node
 from ..nodes.groups.baking import store_baked_colors
 from ..nodes.groups.style import TRAITS
-from ..worlds.lookup import get_placement
+from ..storage.inputs import BAKED_LINKS
 from .baking import add_node_object, get_baked_material
 
 _WORKING_ATTRIBUTES = [

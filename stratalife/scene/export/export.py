@@ -15,7 +15,7 @@ from ...tasks import Progress, Task, run_task
 from ..blender.errors import extract_error_message
 from ..blender.second_blender import SecondBlenderError
 from ..figure.figure import Figure, check_presents_held
-from ..output.rendered import list_placed_figures
+from ..figure.rendered import list_placed_figures
 from .alembic import write_alembic
 from .baking import add_temporary, bake_mesh, copy_for_baking
 from .caches import add_cache_objects

@@ -16,13 +16,12 @@ from mathutils import Matrix
 from ...engine.arrays import Floats
 from ...errors import StratalifeError
 from ...formats.colors import linear_to_hex
-from ...recipe.worlds.world_type import Feature
+from ...recipe.schema.features import Feature
 from ...tasks import Progress, Task
-from ..figure.figure import Figure
-from ..figure.inputs import BAKED_LINKS, BAKED_SCENERY, PRESENT
+from ..blender.attributes import read_attribute
+from ..figure.figure import Figure, get_placement
 from ..nodes.materials.baked import COLOR_ATTRIBUTE
-from ..untyped import get_attribute_data
-from ..worlds.lookup import get_placement
+from ..storage.inputs import BAKED_LINKS, BAKED_SCENERY, PRESENT
 from .baking import add_temporary, bake_mesh, make_unlit_material
 from .braid import Braid
 from .samples import Sample, write_sampled_keys
@@ -110,10 +109,9 @@ def _is_turning_point(before: Sample, sample: Sample, after: Sample) -> bool:
 
 def _drop_even_colors(stack: ExitStack, mesh: Mesh, copy: Figure) -> Mesh:
     """If a mesh has one colour all over, give it a material of that colour in place of vertex colours."""
-    colors = np.empty((len(mesh.vertices), 4), np.float32)
-    if not len(colors):
+    if not len(mesh.vertices):
         return mesh
-    get_attribute_data(mesh.attributes[COLOR_ATTRIBUTE]).foreach_get("color", colors.ravel())
+    colors = read_attribute(mesh.attributes[COLOR_ATTRIBUTE])
     if np.ptp(colors, axis=0).max() > 0 or copy.inputs["look.finish"] == "lit":
         return mesh
     name = f"Stratalife {linear_to_hex(colors[0].tolist())}"

@@ -1,19 +1,16 @@
 """A figure's links as a curve object of their own."""
 
-from typing import Any
-
 import bpy
 import numpy as np
 from bpy.types import Curve, Curves, Object
 
 from ...engine.arrays import NOWHERE, Ints
 from ...errors import StratalifeError
-from ..figure.figure import Figure
-from ..figure.inputs import BAKED_LINKS
-from ..figure.linking import link_beside
-from ..figure.storage import Highlight
-from ..untyped import get_attribute_data
-from ..worlds.lookup import get_placement
+from ..blender.attributes import write_attribute
+from ..blender.linking import link_beside
+from ..figure.figure import Figure, get_placement
+from ..storage.history_mesh import Highlight
+from ..storage.inputs import BAKED_LINKS
 from .baking import (
     BakedLinks,
     bake_links,
@@ -84,14 +81,10 @@ def _make_curves(name: str, links: BakedLinks, splines: list[Ints], figure: Figu
     curves = bpy.data.hair_curves.new(name)
     curves.add_curves(list(map(len, splines)))
     points = np.concatenate(splines)
-    get_attribute_data(curves.attributes["position"]).foreach_set("vector", links.positions[points].ravel())
-    columns: list[tuple[str, Any, Any, Any]] = [
-        ("radius", "FLOAT", "POINT", links.radii[points].astype(np.float32)),
-        ("generation", "FLOAT", "POINT", links.generations[points]),
-        ("resolution", "INT", "CURVE", np.full(len(splines), 2, np.intc)),
-    ]
-    for attribute_name, data_type, domain, values in columns:
-        get_attribute_data(curves.attributes.new(attribute_name, data_type, domain)).foreach_set("value", values)
+    write_attribute(curves, "POINT", "FLOAT_VECTOR", "position", links.positions[points])
+    write_attribute(curves, "POINT", "FLOAT", "radius", links.radii[points])
+    write_attribute(curves, "POINT", "FLOAT", "generation", links.generations[points])
+    write_attribute(curves, "CURVE", "INT", "resolution", np.full(len(splines), 2))
     write_colors(curves, to_colors(links.light[points]), "FLOAT_COLOR")
     curves.materials.append(get_baked_material(figure))
     return curves

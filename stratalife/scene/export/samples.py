@@ -7,8 +7,9 @@ import numpy as np
 from bpy.types import ID
 
 from ...engine.arrays import Floats
-from .. import keyframes
-from ..keyframes import Key
+from ..blender import keyframes
+from ..blender.keyframes import Key
+from ..blender.ownership import resolve_path
 
 _JUMP = 0.02
 """The frames in which an object appears."""
@@ -37,8 +38,7 @@ def write_sampled_keys(owner: ID, path: str, samples: list[Sample], values: list
         keys.append((sample.time, after))
     keys = [key for at, key in enumerate(keys) if not (0 < at < len(keys) - 1 and _are_alike(keys[at - 1 : at + 2]))]
     is_array = len(values[0]) > 1
-    parent, _, name = path.rpartition(".")
-    setattr(owner.path_resolve(parent) if parent else owner, name, values[-1] if is_array else values[-1][0])
+    setattr(*resolve_path(owner, path), values[-1] if is_array else values[-1][0])
     if not _are_alike(keys):
         for index in range(len(values[0])):
             channel = [Key(time, value[index], "LINEAR") for time, value in keys]

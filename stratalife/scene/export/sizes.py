@@ -5,9 +5,9 @@ import numpy as np
 from bpy.types import Object
 
 from ...errors import StratalifeError
-from ...recipe.worlds.world_type import Feature
-from ..figure import storage
+from ...recipe.schema.features import Feature
 from ..figure.figure import Figure
+from ..storage import history_mesh
 
 _CELL_VERTICES = {"tiles": (4, 8, 33), "spheres": (12, 42, 162), "cubes": (8, 8, 8), "points": (12, 12, 12)}
 _LINK_POINTS = (2, 2.2, 5)
@@ -22,7 +22,7 @@ def estimate_size(figure: Figure, suffix: str, frames: range | None) -> float:
     """Return about how many bytes a figure takes in a file, in the current frame or over some frames."""
     recipe = figure.recipe
     held = figure.generations
-    alive = storage.read_all_counts(figure.mesh)[:, 0]
+    alive = history_mesh.read_all_counts(figure.mesh)[:, 0]
     links_per_record = len(figure.mesh.edges) / max(alive[1:].sum(), 1) * figure.world_type.has(Feature.STACKED)
     records_so_far = np.concatenate([[0], alive.cumsum()])
     depth = figure.world_type.count_generations_shown(recipe)

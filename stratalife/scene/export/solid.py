@@ -9,14 +9,13 @@ from bpy.types import Mesh, Object
 from ...engine.arrays import Floats, Ints
 from ...errors import StratalifeError
 from ...recipe.schema.export_settings import PrintSettings
-from .. import compat
-from ..figure import storage
-from ..figure.figure import Figure
-from ..figure.linking import link_beside
+from ..blender.attributes import write_attribute
+from ..blender.linking import link_beside
+from ..figure.figure import Figure, get_placement
 from ..nodes.builder.geometry import attribute, delete, position, set_position, shade_smooth
 from ..nodes.builder.sockets import Socket, node
-from ..worlds.lookup import get_placement
-from .baking import add_node_object, evaluate, read_values
+from ..nodes.builder.versions import fuse_balls
+from .baking import add_node_object, evaluate, read_or_zeros
 from .wirework import Wirework, lay_out_solid
 
 _TRIANGLE_BUDGET = 950_000
@@ -78,11 +77,11 @@ def _fuse(work: Wirework, voxel: float) -> Mesh:
     centres, radii = _list_balls(work.array)
     cloud = bpy.data.meshes.new("Wirework")
     cloud.vertices.add(len(centres))
-    storage.write_attribute(cloud, "POINT", "FLOAT_VECTOR", "position", centres)
-    storage.write_attribute(cloud, "POINT", "FLOAT", "ball", radii)
+    write_attribute(cloud, "POINT", "FLOAT_VECTOR", "position", centres)
+    write_attribute(cloud, "POINT", "FLOAT", "ball", radii)
 
     def build_surface(points: Socket) -> Socket:
-        mesh = compat.fuse_balls(points, attribute("ball"), voxel)
+        mesh = fuse_balls(points, attribute("ball"), voxel)
         island = node("GeometryNodeInputMeshIsland")
         sizes = node("GeometryNodeAccumulateField", 1.0, island)["Total"]
         mesh = delete(mesh, sizes < node("GeometryNodeAttributeStatistic", mesh, Attribute=sizes)["Max"])
@@ -109,11 +108,11 @@ def _list_balls(parts: Floats) -> tuple[Floats, Floats]:
 
 def _stand(mesh: Mesh, flattening: float, max_side: float) -> Floats:
     """Flatten the underside, centre the mesh on the origin and give it its exact size. Return its sides."""
-    positions = read_values(mesh, "position", len(mesh.vertices), 3)
+    positions = read_or_zeros(mesh, "position", len(mesh.vertices), 3)
     positions[:, 2] = np.maximum(positions[:, 2] - positions[:, 2].min() - flattening, 0)
     positions[:, :2] -= (positions[:, :2].min(axis=0) + positions[:, :2].max(axis=0)) / 2
     positions *= max_side / np.ptp(positions, axis=0).max()
-    storage.write_attribute(mesh, "POINT", "FLOAT_VECTOR", "position", positions)
+    write_attribute(mesh, "POINT", "FLOAT_VECTOR", "position", positions)
     mesh.update()
     sides: Floats = np.ptp(positions, axis=0)
     return sides

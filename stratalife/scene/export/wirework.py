@@ -9,10 +9,9 @@ from ...engine.arrays import Flags, Floats, Ints, find_indices
 from ...engine.history import History
 from ...errors import StratalifeError
 from ...recipe.schema.export_settings import PrintSettings
-from ...recipe.worlds.world_type import Feature
-from ..figure import storage
-from ..figure.figure import Figure
-from ..worlds.lookup import get_placement
+from ...recipe.schema.features import Feature
+from ..figure.figure import Figure, get_placement
+from ..storage import history_mesh
 
 _CORE_DEPTH = 0.25
 _ANCESTRY_CORE_DEPTH = 0.08
@@ -106,7 +105,9 @@ def _find_lineage(figure: Figure, history: History) -> Flags:
     """Return which records are lit, or without a highlight which lead to the last generation."""
     lineage: Flags = history.reach == history.last_generation
     if figure.stored_recipe.highlight.cells:
-        lineage = storage.read_attribute(figure.mesh, "highlight")[: len(lineage), 0] > storage.Highlight.DIMMED
+        lineage = (
+            history_mesh.read_by_record(figure.mesh, "highlight")[: len(lineage), 0] > history_mesh.Highlight.DIMMED
+        )
     if not lineage.any():
         raise StratalifeError(
             f"Nothing lives or is highlighted in generation {history.last_generation:,}, so there is nothing to print."
@@ -146,7 +147,8 @@ def _ease(figure: Figure, history: History, records: Ints) -> Floats:
     centres = history.world.centres(history.cell[records])
     ages = history.generation[records[-1]] - history.generation[records]
     eased: Floats = (
-        centres + (storage.read_attribute(figure.mesh, "eased")[records] - centres) * (ages / 2).clip(0, 1)[:, None]
+        centres
+        + (history_mesh.read_by_record(figure.mesh, "eased")[records] - centres) * (ages / 2).clip(0, 1)[:, None]
     )
     return eased
 

@@ -1,1 +1,1 @@
-"""A figure: the mesh that stores a history, its modifier and its playback keys."""
+"""A view of a figure's object, which only reads."""

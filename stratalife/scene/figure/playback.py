@@ -2,39 +2,23 @@
 
 import math
 from collections.abc import Callable, Iterable
-from numbers import Real
 from typing import NamedTuple
 
-import bpy
 from bpy.types import FCurve, NlaStrip, Object, Scene
 
-from ...errors import StratalifeError, warn_user
+from ...errors import StratalifeError
 from ...recipe.schema.run_settings import MAX_GENERATIONS
 from ...recipe.schema.scene_settings import MAX_FRAME, TIMING_NAMES, PlaybackSettings
-from ...recipe.timing import Period, is_steady, plan_timing
-from .. import keyframes, released_animation, timeline
-from ..keyframes import Key
-from ..markers import list_their_markers
-from ..ownership import Ledger, is_editable
-from ..untyped import has_custom_property
-from .inputs import PRESENT, ModifierInputs
+from ...recipe.timing import is_steady
+from ..blender import keyframes, timeline
+from ..blender.ownership import is_editable
+from ..blender.timeline import get_frame_rate
+from ..storage.inputs import PRESENT, ModifierInputs
 
-_PLAYBACK_PROPERTY = "stratalife_playback"
+PLAYBACK_PROPERTY = "stratalife_playback"
 """On the figure's object: the timing settings, and the frame rate and the notice of the keys that they gave."""
-_KEYS = "playback keys"
+KEYS_ENTRY = "playback keys"
 """The entry in the object's ledger."""
-RUN_MARGIN = 240
-"""The frames that Run needs after the last key, so that playback that drops some does not wrap round."""
-_EASINGS = {
-    "linear": ("LINEAR", "AUTO"),
-    "in": ("QUAD", "EASE_IN"),
-    "out": ("QUAD", "EASE_OUT"),
-    "in-out": ("SINE", "EASE_IN_OUT"),
-}
-
-
-def get_frame_rate(scene: Scene) -> float:
-    return float(scene.render.fps / scene.render.fps_base)
 
 
 def get_tolerance(generation: float) -> float:
@@ -44,7 +28,7 @@ def get_tolerance(generation: float) -> float:
 
 def get_timing(owner: Object) -> PlaybackSettings:
     """Return a figure's timing settings, as last set. The other playback settings have their defaults."""
-    stored = owner[_PLAYBACK_PROPERTY]
+    stored = owner.get(PLAYBACK_PROPERTY, {})
     return PlaybackSettings(**{name: stored[name] for name in TIMING_NAMES if name in stored})
 
 
@@ -78,10 +62,9 @@ class _PlayingCurve(NamedTuple):
 class Playback:
     """The keys on a figure's Generation input. Steady playback has two: on the first generation and on the last."""
 
-    def __init__(self, owner: Object, inputs: ModifierInputs, find_period: Callable[[], Period | None]) -> None:
+    def __init__(self, owner: Object, inputs: ModifierInputs) -> None:
         self._owner = owner
         self._inputs = inputs
-        self._find_period = find_period
 
     @property
     def timing(self) -> PlaybackSettings:
@@ -95,7 +78,13 @@ class Playback:
     @property
     def notice(self) -> str:
         """What the keys do in place of what the timing settings ask for, if anything."""
-        return str(self._owner[_PLAYBACK_PROPERTY].get("notice", ""))
+        return str(self._owner.get(PLAYBACK_PROPERTY, {}).get("notice", ""))
+
+    @property
+    def frame_rate(self) -> float | None:
+        """The frame rate that the keys were written for."""
+        rate: float | None = self._owner.get(PLAYBACK_PROPERTY, {}).get("fps")
+        return rate
 
     @property
     def speed(self) -> float:
@@ -104,26 +93,24 @@ class Playback:
     @property
     def is_edited(self) -> bool:
         """Whether the user has changed the keys since they were written, or plays Generation by other means."""
-        curve = self._find_curve()
+        curve = self.curve
         if curve is None or self.is_driven or self._find_strip():
             return True
-        if _KEYS in Ledger(self._owner):
-            return not keyframes.is_curve_as_recorded(self._owner, _KEYS, curve)
-        return not released_animation.is_playback_unedited(self._owner, curve)
+        return not keyframes.is_curve_as_recorded(self._owner, KEYS_ENTRY, curve)
 
     @property
     def is_driven(self) -> bool:
-        return keyframes.find_driver(self._owner, self._path) is not None
+        return keyframes.find_driver(self._owner, self.path) is not None
 
     @property
     def is_muted(self) -> bool:
-        curve = self._find_curve()
+        curve = self.curve
         return curve is not None and keyframes.is_muted(curve) and not self.is_driven
 
     @property
     def obstacle(self) -> str | None:
         """Why the keys cannot be continued to later generations, as the start of a sentence. None if they can."""
-        curve = self._find_curve()
+        curve = self.curve
         if self.is_driven:
             return "Generation has a driver"
         if strip := self._find_strip():
@@ -152,76 +139,9 @@ class Playback:
         repeats = bool(playing.curve.modifiers) and self.is_timed
         return timeline.round_up_frame(max(map(playing.to_frame, playing.curve.range()[:]))) - repeats
 
-    def store_timing(self, settings: PlaybackSettings) -> None:
-        """Keep the timing of these settings, and leave the keys as they are."""
-        self._owner[_PLAYBACK_PROPERTY] = {name: getattr(settings, name) for name in TIMING_NAMES}
-
-    def write_keys(self, scene: Scene, generations: range, settings: PlaybackSettings, warn: bool = True) -> None:
-        """Replace the keys with ones that play these generations with the timing of these settings."""
-        check_fits_timeline(scene, generations, settings.speed)
-        start = timeline.frame_to_time(scene, settings.start_frame or scene.frame_start)
-        marker_times = {timeline.frame_to_time(scene, marker.frame) - start for marker in list_their_markers(scene)}
-        period = self._find_period() if settings.mode == "loop" else None
-        fps = get_frame_rate(scene)
-        timing = plan_timing(settings, generations, fps, period, sorted(time for time in marker_times if time >= 0))
-        if timeline.time_to_frame(scene, start + timing.keys[-1][0]) > MAX_FRAME:
-            raise StratalifeError("With this timing, the run would end past Blender's last frame.")
-
-        old_notice = self.notice
-        old_end = self.get_last_frame(scene)
-        keys = [Key(start + time, generation, *_EASINGS[settings.easing]) for time, generation in timing.keys]
-        self._write_curve(keys, timing.repeats)
-        self.store_timing(settings)
-        self._owner[_PLAYBACK_PROPERTY].update({"fps": fps, "notice": timing.notice})
-        self._fit_range(scene, old_end, warn)
-        if warn and timing.notice and timing.notice != old_notice:
-            warn_user(timing.notice)
-        if warn and self.is_driven:
-            warn_user("Generation has a driver, which overrides its keyframes.")
-
-    def follow_frame_rate(self, scene: Scene, generations: range) -> None:
-        """Write timed keys again if the frame rate has changed, so that holds and beats keep their seconds."""
-        fps = get_frame_rate(scene)
-        if self._owner[_PLAYBACK_PROPERTY].get("fps", fps) != fps and self.is_timed:
-            self.write_keys(scene, generations, self.timing, warn=False)
-
-    def extend_keys(self, scene: Scene, generations: range) -> None:
-        """Make the keys play up to the last of these generations, unless there is an `obstacle`.
-
-        Our keys stay on their line, unless that misses the first generation or leaves the timeline. Keys that the user
-        has edited stay as they are, and one more follows them. Timed keys are written again.
-        """
-        if self.is_timed:
-            self.write_keys(scene, generations, self.timing)
-        if self.obstacle:
-            return
-        last = generations[-1]
-        old_end = self.get_last_frame(scene)
-        curve = self._find_curve()
-        pace = get_frame_rate(scene) / self.speed
-        if curve is None or not curve.keyframe_points:
-            time = timeline.frame_to_time(scene, scene.frame_float)
-            present = min(self._inputs[PRESENT], last)
-            keys = [Key(time, present, "LINEAR"), Key(time + (last - present) * pace, last, "LINEAR")]
-            keyframes.replace_keys(self._owner, self._path, keys)
-        else:
-            start, origin = curve.keyframe_points[0].co[:]
-            time, generation = curve.keyframe_points[-1].co[:]
-            if self.is_edited:
-                if generation < last:
-                    keyframes.append_key(self._owner, self._path, time + (last - generation) * pace, last)
-            elif generation != last or origin > generations.start:
-                # Keys have single precision, so their own pace is used only if the frame rate has changed.
-                if generation > origin and not math.isclose(start + (generation - origin) * pace, time, rel_tol=1e-6):
-                    pace = (time - start) / (generation - origin)
-                fits = timeline.time_to_frame(scene, start + (last - origin) * pace) < MAX_FRAME - RUN_MARGIN
-                first = min(int(origin), generations.start) if fits else generations.start
-                self._write_line(start, pace, range(first, last + 1))
-        self._fit_range(scene, old_end, warn=True)
-
     def check_can_extend(self, scene: Scene, last: int) -> None:
         """Raise an error if the user's keys would come to a generation only after Blender's last frame."""
-        curve = self._find_curve()
+        curve = self.curve
         if curve and curve.keyframe_points and self.is_edited:
             time, generation = curve.keyframe_points[-1].co[:]
             time += (last - generation) * get_frame_rate(scene) / self.speed
@@ -254,7 +174,7 @@ class Playback:
         return range(min(max(first, 0), MAX_GENERATIONS), min(max(first, last, 0), MAX_GENERATIONS) + 1)
 
     def reaches(self, scene: Scene, generation: float) -> bool:
-        """Whether `show` can put a generation on display with the keys as they are."""
+        """Whether the keys as they are can put a generation on display."""
         if self.is_driven:
             return False
         playing = self._find_playing_curve(scene)
@@ -277,62 +197,19 @@ class Playback:
         time_of_whole_frame = time + (round(frame) - frame) / (to_frame(time + 1) - frame)
         return round(frame) if abs(curve.evaluate(time_of_whole_frame) - curve.evaluate(time)) < 1e-3 else frame
 
-    def show(self, scene: Scene, generation: float, near: float | None = None) -> None:
-        """Move the playhead to the frame that `find_frame` gives. Without keys, set Generation itself."""
-        if not isinstance(generation, Real) or not math.isfinite(generation):
-            raise StratalifeError(f"A generation must be a finite number, not {generation!r}.")
-        if self.is_driven:
-            raise StratalifeError(
-                f"Generation has a driver, so Stratalife cannot tell which frame shows generation {generation:g}."
-            )
-        frame = self.find_frame(scene, generation, near)
-        if frame is None:
-            self._inputs[PRESENT] = generation
-        else:
-            timeline.move_playhead(scene, frame)
-
-    def show_unless_theirs(self, scene: Scene, generation: float) -> None:
-        """Like `show`, but a playhead that is the user's stays where it is."""
-        if self.is_driven or (timeline.is_playhead_theirs(scene) and self._find_playing_curve(scene)):
-            # Keys that have just been written take effect when the scene is evaluated.
-            bpy.context.evaluated_depsgraph_get()
-        else:
-            self.show(scene, generation)
-
-    def _write_line(self, start: float, pace: float, generations: range) -> None:
-        """Write our two keys. `pace` is the time that a generation takes."""
-        end = start + (len(generations) - 1) * pace
-        self._write_curve([Key(start, generations.start, "LINEAR"), Key(end, generations[-1], "LINEAR")])
-
-    def _write_curve(self, keys: list[Key], repeats: bool = False) -> None:
-        curve = keyframes.replace_keys(self._owner, self._path, keys, repeats=repeats)
-        keyframes.record_curve(self._owner, _KEYS, curve)
-
-    def _fit_range(self, scene: Scene, old_end: int | None, warn: bool) -> None:
-        """Lengthen the frame range to include the keys. If it is the user's, warn when their end has moved."""
-        end = self.get_last_frame(scene)
-        if end is not None:
-            # What is left after a timed run would spoil a loop, or lengthen a hold.
-            is_exact = self.is_timed and not any(map(self._is_other_figure, scene.objects))
-            timeline.set_end_unless_theirs(scene, end if is_exact else max(scene.frame_end, end))
-            if warn and end != old_end:
-                timeline.warn_if_past_end(scene, "run", end)
-
-    def _is_other_figure(self, candidate: Object) -> bool:
-        return candidate != self._owner and has_custom_property(candidate, _PLAYBACK_PROPERTY)
-
     @property
-    def _path(self) -> str:
+    def path(self) -> str:
         return self._inputs.get_path(PRESENT)
 
-    def _find_curve(self) -> FCurve | None:
-        return keyframes.find_fcurve(self._owner, self._path)
+    @property
+    def curve(self) -> FCurve | None:
+        return keyframes.find_fcurve(self._owner, self.path)
 
     def _find_strip(self) -> tuple[NlaStrip, FCurve] | None:
-        return keyframes.find_strip(self._owner, self._path)
+        return keyframes.find_strip(self._owner, self.path)
 
     def _find_playing_curve(self, scene: Scene) -> _PlayingCurve | None:
-        strip, curve = self._find_strip() or (None, self._find_curve())
+        strip, curve = self._find_strip() or (None, self.curve)
         if curve is None or not curve.keyframe_points or keyframes.is_muted(curve) or self.is_driven:
             return None
         times = {key.co.x for key in curve.keyframe_points}

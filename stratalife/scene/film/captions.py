@@ -6,8 +6,8 @@ from typing import Any
 
 from ...formats.writing_systems import normalize_text
 from ...recipe.schema.recipe import Setting
-from ..figure.inputs import SHOT_TEXT_LENGTH, SHOT_TEXT_START, TEXT_FADE
-from ..keyframes import Key
+from ..blender.keyframes import Key
+from ..storage.inputs import SHOT_TEXT_LENGTH, SHOT_TEXT_START, TEXT_FADE
 from .shots import list_shot_starts
 
 

@@ -5,8 +5,8 @@ from typing import Any
 
 from bpy.types import Scene
 
-from .. import timeline
-from ..figure.playback import get_frame_rate
+from ..blender import timeline
+from ..blender.timeline import get_frame_rate
 from .shots import list_shot_starts
 
 

@@ -2,19 +2,16 @@
 
 import math
 
-from ...errors import StratalifeError
 from ...recipe.run import fit_recipe_to_span
 from ...recipe.timing import LOOKAHEAD, NO_PERIOD
-from ...tasks import run_task
-from ..figure.data import compute_figure_data
 from ..figure.figure import Figure
 from .poses import Pose
 
-_PROPERTY = "stratalife_played_on"
+PLAYED_ON = "stratalife_played_on"
 """On the figure's object: the run's last generation without the film, and with it."""
 
 
-class Player:
+class ShotPlayback:
     """Plans the keys on Generation for the shots in which Life plays on."""
 
     def __init__(self, figure: Figure) -> None:
@@ -42,33 +39,11 @@ class Player:
         return [(time, {"present": value}) for time, value in keys.items()]
 
 
-def extend_run(figure: Figure, last: int) -> None:
-    """Compute the generations up to `last`, and note that they are the film's."""
-    own_last = figure.last_generation
-    _end_run_at(figure, last)
-    figure.object[_PROPERTY] = [own_last, last]
-
-
-def remove_extension(figure: Figure) -> None:
-    """Take away the generations that `extend_run` added, unless the run has been changed since."""
-    if own_values := get_unextended_values(figure):
-        _end_run_at(figure, own_values["run.generations"])
-    figure.object.pop(_PROPERTY, None)
-
-
 def get_unextended_values(figure: Figure) -> dict[str, int]:
     """Return, by key, the run's settings without the generations that a film has added. Picked cells stay within."""
-    own_last, extended_last = figure.object.get(_PROPERTY, (0, -1))
+    own_last, extended_last = figure.object.get(PLAYED_ON, (0, -1))
     if extended_last != figure.last_generation:
         return {}
     last = max([own_last, *(pick.generation or 0 for pick in figure.stored_recipe.highlight.cells)])
     run = fit_recipe_to_span(figure.stored_recipe, range(figure.first_generation, last + 1)).run
     return {"run.generations": run.generations, "run.keep": run.keep}
-
-
-def _end_run_at(figure: Figure, last: int) -> None:
-    recipe = figure.add_coloring(figure.stored_recipe.updated({"run.generations": last}))
-    data = run_task(compute_figure_data(recipe, figure.read_span(), keep_picks=False, first=figure.first_generation))
-    if data.warning:
-        raise StratalifeError(f"Life cannot play on for so long. {data.warning}")
-    figure.store_history(data)

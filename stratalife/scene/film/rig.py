@@ -8,23 +8,23 @@ import bpy
 from bpy.types import ID, Camera, FCurve, Object, Scene
 
 from ...errors import warn_user
-from .. import compat, keyframes, released_animation
-from ..ownership import Ledger, claim, get_role, is_editable, release
+from ..blender import compat, keyframes
+from ..blender.ownership import Ledger, Notes, claim, find_claimed, get_role, hand_over
+from ..blender.untyped import get_animation_data
 from ..stage.camera import LENS, add_camera, angles_to_rotation, find_staged_object, fit_sensor, set_clipping, set_lens
-from ..stage.records import LAMP_ROLE
-from ..untyped import get_animation_data, has_custom_property
+from ..stage.ownership import LAMP_ROLE
 
-_PIVOT_ROLE = "film pivot"
-_CAMERA_ROLE = "film camera"
+PIVOT_ROLE = "film pivot"
+FILM_CAMERA_ROLE = "film camera"
 _FIGURE = "stratalife_figure"
 """On the pivot: the object of the figure that is filmed."""
 # Cameras are known by their data, because Blender's Delete leaves an object in the file while a property refers to it.
-_OWN_CAMERA = "stratalife_camera"
+OWN_CAMERA = "stratalife_camera"
 """On the pivot: the data of the film's camera. The user's duplicate of that has its role, but other data."""
 _STILL_CAMERA = "stratalife_still_camera"
 """On the pivot: the data of the camera that the scene had before."""
-_STILL_CAMERA_NAME = "still camera"
-_REST_LENS = "stratalife_lens"
+STILL_CAMERA_NAME = "still camera"
+REST_LENS = "stratalife_lens"
 """On the pivot, while the film animates the lens: the focal length without that."""
 
 
@@ -41,12 +41,7 @@ class _Target(NamedTuple):
 
 
 def find_rigs(objects: Iterable[Object]) -> list["Rig"]:
-    return [
-        Rig(each)
-        for each in objects
-        if (get_role(each) == _PIVOT_ROLE or has_custom_property(each, released_animation.PIVOT_MARK))
-        and is_editable(each)
-    ]
+    return list(map(Rig, find_claimed(objects, PIVOT_ROLE)))
 
 
 class Rig:
@@ -57,7 +52,7 @@ class Rig:
 
     @classmethod
     def create(cls, scene: Scene, figure_size: float) -> "Rig":
-        pivot = claim(bpy.data.objects.new("Stratalife Pivot", None), _PIVOT_ROLE)
+        pivot = claim(bpy.data.objects.new("Stratalife Pivot", None), PIVOT_ROLE)
         pivot.empty_display_size = figure_size / 20
         scene.collection.objects.link(pivot)
         return cls(pivot)
@@ -70,24 +65,22 @@ class Rig:
     @property
     def camera(self) -> Object | None:
         """The film's camera, unless the user has deleted it or taken it off the pivot."""
-        if self._is_released:
-            return released_animation.find_film_camera(self.pivot)
-        data = self.pivot.get(_OWN_CAMERA)
+        data = self.pivot.get(OWN_CAMERA)
         return next(
-            (each for each in self.pivot.children if get_role(each) == _CAMERA_ROLE and each.data == data), None
+            (each for each in self.pivot.children if get_role(each) == FILM_CAMERA_ROLE and each.data == data), None
         )
 
     @property
     def is_edited(self) -> bool:
-        """Whether a curve on a camera channel is not as it was written. A released rig's figure has that record."""
-        return not self._is_released and not all(
+        """Whether a curve on a camera channel is not as it was written."""
+        return not all(
             keyframes.is_curve_as_recorded(target.owner, f"{channel} keys", target.find_curve())
-            for channel, target in self._list_targets().items()
+            for channel, target in self.list_targets().items()
         )
 
     def list_curves(self) -> list[FCurve]:
         """Return the curves on the camera channels."""
-        return [curve for target in self._list_targets().values() if (curve := target.find_curve())]
+        return [curve for target in self.list_targets().values() if (curve := target.find_curve())]
 
     def carries(self, candidate: Object | None) -> bool:
         """Whether an object, such as the user's own camera, moves with the pivot."""
@@ -97,7 +90,7 @@ class Rig:
         """Return the scene's camera, or the one that it had before one that the pivot carries."""
         if scene.camera is not None and not self.carries(scene.camera):
             return scene.camera
-        name = self.pivot.get(released_animation.PIVOT_MARK) or Ledger(self.pivot).get_fingerprint(_STILL_CAMERA_NAME)
+        name = Notes(self.pivot)[STILL_CAMERA_NAME]
         named: Object | None = scene.objects.get(name or "")
         data = self.pivot.get(_STILL_CAMERA)
         if data is None or (named is not None and named.data == data):
@@ -108,25 +101,24 @@ class Rig:
 
     def attach(self, scene: Scene, figure_object: Object, figure_size: float) -> None:
         """Film a figure, and make the scene look through the rig. A user's camera on the pivot stays in use."""
-        self._adopt_released()
         self.pivot[_FIGURE] = figure_object
         camera = self.camera or self._add_camera(scene, figure_size)
         set_clipping(camera, figure_size)
         if not self.carries(scene.camera):
             if scene.camera is not None:
                 self.pivot[_STILL_CAMERA] = scene.camera.data
-                Ledger(self.pivot).record(_STILL_CAMERA_NAME, scene.camera.name)
+                Notes(self.pivot)[STILL_CAMERA_NAME] = scene.camera.name
             scene.camera = camera
         fit_sensor(scene)
 
     def write_keys(self, keys: Mapping[str, Sequence[keyframes.Key]]) -> None:
         """Key the camera channels. A lens that no shot changes is left for the user to set."""
         data = cast(Camera, self.camera.data)
-        rest_lens = self.pivot.pop(_REST_LENS, data.lens)
-        targets = self._list_targets(rest_lens)
+        rest_lens = self.pivot.pop(REST_LENS, data.lens)
+        targets = self.list_targets(rest_lens)
         ledger = Ledger(data)
         if any(key.value != LENS for key in keys["lens"]):
-            self.pivot[_REST_LENS] = rest_lens
+            self.pivot[REST_LENS] = rest_lens
         else:
             del targets["lens"]
             if "lens keys" in ledger:
@@ -138,14 +130,13 @@ class Rig:
             keyframes.record_curve(owner, f"{channel} keys", keyframes.replace_keys(owner, path, converted, index))
 
     def stretch_keys(self, start: float, factor: float) -> None:
-        for channel, target in self._list_targets().items():
+        for channel, target in self.list_targets().items():
             if curve := target.find_curve():
                 stretched = keyframes.stretch_curve(target.owner, curve, start, factor)
                 keyframes.record_curve(target.owner, f"{channel} keys", stretched)
 
     def remove(self) -> None:
         """Give each scene its still camera again, and delete the rig. One that the user has built on becomes theirs."""
-        self._adopt_released()
         camera = self.camera
         for scene in self.pivot.users_scene:
             if scene.camera in (camera, None):
@@ -154,10 +145,10 @@ class Rig:
 
         parts = self._list_parts()
         if any(self._list_signs_of_use()):
-            for name in (_FIGURE, _OWN_CAMERA, _STILL_CAMERA, _REST_LENS):
+            for name in (_FIGURE, OWN_CAMERA, _STILL_CAMERA, REST_LENS):
                 self.pivot.pop(name, None)
             for part in parts:
-                release(part)
+                hand_over(part)
             warn_user(
                 f'You have built on the film\'s rig, so "{self.pivot.name}" stays with its keys. It is yours now.'
             )
@@ -166,40 +157,19 @@ class Rig:
             bpy.data.batch_remove(parts)
             bpy.data.batch_remove([action for action in actions if action and not action.users])
 
-    @property
-    def _is_released(self) -> bool:
-        return has_custom_property(self.pivot, released_animation.PIVOT_MARK)
-
-    def _adopt_released(self) -> None:
-        """Replace the marks of a rig from before there were ledgers."""
-        if not self._is_released:
-            return
-        camera = self.camera
-        Ledger(claim(self.pivot, _PIVOT_ROLE)).record(_STILL_CAMERA_NAME, self.pivot.pop(released_animation.PIVOT_MARK))
-        if camera is not None:
-            del claim(camera, _CAMERA_ROLE)[released_animation.CAMERA_MARK]
-            self.pivot[_OWN_CAMERA] = camera.data
-            for path in ("sensor_width", "sensor_height", "sensor_fit", "clip_start", "clip_end"):
-                Ledger(camera.data).adopt(path)
-        for channel, target in self._list_targets().items():
-            if curve := target.find_curve():
-                keyframes.record_curve(target.owner, f"{channel} keys", curve)
-                if channel == "lens" and len(curve.keyframe_points) > 1:
-                    self.pivot[_REST_LENS] = LENS
-
     def _add_camera(self, scene: Scene, figure_size: float) -> Object:
-        camera = claim(add_camera(scene, "Stratalife Film Camera"), _CAMERA_ROLE)
+        camera = claim(add_camera(scene, "Stratalife Film Camera"), FILM_CAMERA_ROLE)
         camera.parent = self.pivot
         set_lens(camera, figure_size)
-        self.pivot[_OWN_CAMERA] = camera.data
-        self.pivot.pop(_REST_LENS, None)
+        self.pivot[OWN_CAMERA] = camera.data
+        self.pivot.pop(REST_LENS, None)
         return camera
 
     def _list_parts(self) -> list[ID]:
         camera = self.camera
         return [self.pivot, camera, camera.data] if camera else [self.pivot]
 
-    def _list_targets(self, rest_lens: float = LENS) -> dict[str, _Target]:
+    def list_targets(self, rest_lens: float = LENS) -> dict[str, _Target]:
         """Return the target of each camera channel. A shot changes the lens in proportion to `rest_lens`."""
         pivot = self.pivot
         targets = {
@@ -221,7 +191,7 @@ class Rig:
             for user in users.difference(parts):
                 yield user.id_type not in ("SCENE", "COLLECTION", "SCREEN") and get_role(user) != LAMP_ROLE
 
-        targets = self._list_targets().items()
+        targets = self.list_targets().items()
         ours = [target.find_curve() for channel, target in targets if f"{channel} keys" in Ledger(target.owner)]
         for part in parts:
             yield from (curve not in ours for curve in compat.get_fcurves(part))
@@ -237,7 +207,7 @@ class Rig:
         data = cast(Camera, camera.data)
         yield from (*camera.location[:2], *camera.rotation_euler[:])
         yield from (marker.camera == camera for scene in bpy.data.scenes for marker in scene.timeline_markers)
-        yield pivot.get(_REST_LENS, data.lens) != LENS or len(data.background_images)
+        yield pivot.get(REST_LENS, data.lens) != LENS or len(data.background_images)
         yield from map(Ledger(data).is_theirs, _list_camera_settings(data))
 
 

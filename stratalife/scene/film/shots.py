@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 from ...recipe.schema.scene_settings import SHOTS, CameraSettings
 from ..figure.figure import Figure
 from ..stage.camera import FRAME_SLOPE, LENS
-from ..worlds.lookup import get_display
-from .playing import Player
+from .playing import ShotPlayback
 from .poses import FRAMED_CHANNELS, VIEW_CHANNELS, Framing, Pose, aim_at
 from .subject import PickedCell, Subject
+from .worlds.registry import CAMERA_MOVES
 
 SHOTS_WITH_PICKED_CELL = {"birth", "ancestry"}
 SHOTS_THAT_CAN_PLAY = {"turntable", "window", "ancestry", "dive"}
@@ -59,11 +59,11 @@ class ShotPlanner:
         }
         if SHOTS_WITH_PICKED_CELL & set(shot_names):
             self.home |= {"view.highlight": 0}
-        self._moves = get_display(figure.kind).camera_moves(self._subject, self.rest, self.home)
+        self._moves = CAMERA_MOVES[figure.kind](self._subject, self.rest, self.home)
         if "dive" in shot_names:
             self.home |= self._moves.get_dive_start()
 
-    def plan_poses(self, shots: Sequence[dict[str, Any]], player: Player) -> list[tuple[float, Pose]]:
+    def plan_poses(self, shots: Sequence[dict[str, Any]], playback: ShotPlayback) -> list[tuple[float, Pose]]:
         """Return (seconds, pose) pairs. One shot flows into the next. The first and last poses have every channel."""
         poses: list[tuple[float, Pose]] = []
         time = 0.0
@@ -97,7 +97,7 @@ class ShotPlanner:
                 shot_poses.append((time + lead_in + share * (seconds - lead_in), pose))
             if entry.get("play") and entry["shot"] in SHOTS_THAT_CAN_PLAY:
                 start = time + lead_in * ("present" in changing)
-                played = player.play(begin, start, time + seconds, is_opening=not poses)
+                played = playback.play(begin, start, time + seconds, is_opening=not poses)
                 shot_poses = [(at, _without_present(pose)) for at, pose in shot_poses] + played
                 self.home = self.home | played[-1][1]
                 current = current | played[-1][1]

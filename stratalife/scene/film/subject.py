@@ -7,9 +7,8 @@ import numpy as np
 
 from ...engine.arrays import Floats
 from ...recipe.run import find_picked_records
-from ..figure.figure import Figure
+from ..figure.figure import Figure, get_placement
 from ..stage.camera import FRAME_SLOPE, angles_to_rotation
-from ..worlds.lookup import get_placement
 
 
 class PickedCell(NamedTuple):

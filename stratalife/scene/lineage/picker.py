@@ -9,8 +9,7 @@ from mathutils import Vector
 
 from ...engine.arrays import Floats
 from ...engine.history import History
-from ..figure.figure import Figure
-from ..worlds.lookup import get_placement
+from ..figure.figure import Figure, get_placement
 from ..worlds.placement import Placement
 
 _PICK_RADIUS = 0.45

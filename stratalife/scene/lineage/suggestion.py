@@ -6,8 +6,7 @@ from mathutils import Matrix
 from ...engine.arrays import Floats, Ints
 from ...engine.lineage import find_oldest_generations
 from ...errors import StratalifeError
-from ..figure.figure import Figure
-from ..worlds.lookup import get_placement
+from ..figure.figure import Figure, get_placement
 from ..worlds.placement import Placement
 
 _SHORTLIST_LENGTH = 24

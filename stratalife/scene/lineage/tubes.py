@@ -4,7 +4,7 @@ from typing import Any, cast
 
 from bpy.types import GeometryNodeTree, NodesModifier, NodeTree, Object
 
-from .. import compat
+from ..blender import compat
 from ..blender.colors import hex_to_working_color
 from ..nodes.builder.geometry import attribute, set_material, store_attributes
 from ..nodes.builder.groups import ensure_node_group, set_outputs

@@ -6,6 +6,7 @@ import sys
 import time
 from contextlib import suppress
 from functools import cache
+from graphlib import TopologicalSorter
 from pathlib import Path
 from typing import Any
 
@@ -13,23 +14,24 @@ import bpy
 from bpy.types import NodeTree
 
 from ...scratch_folders import use_scratch_folder
-from ..ownership import Ledger
+from ..blender.ownership import Ledger
+from ..storage.marks import is_ours
 from .builder.duplicates import merge_duplicate_parts
-from .builder.parts import Fingerprints, is_ours
+from .builder.parts import Fingerprints
 
 _PACKAGE = Path(__file__).parents[2]
 _SOURCES = [
     "scene/nodes/**/*.py",
     "scene/worlds/**/*.py",
-    "scene/figure/input*.py",
-    "scene/compat.py",
+    "scene/storage/*.py",
+    "scene/blender/compat.py",
     "recipe/worlds/*.py",
     "recipe/schema/display_settings.py",
+    "recipe/schema/features.py",
     "recipe/schema/looks.py",
 ]
 _KEPT_SECONDS = 30 * 24 * 3600
 """Another installation may still use a tree that this one has replaced."""
-_MAX_PATH_LENGTH = 1023
 
 
 def get_tree_path(world: str) -> Path:
@@ -56,20 +58,23 @@ def append_tree(path: Path, name: str, fingerprints: Fingerprints) -> None:
     data: Any = bpy.data
     earlier = {*data.node_groups, *data.materials, *data.fonts, *data.libraries}
     try:
-        with data.libraries.load(str(path)) as (_, wanted):
+        # Blender's own Append would store the cache's path, and so the user's name, on each part.
+        with data.libraries.load(str(path), link=True) as (_, wanted):
             wanted.node_groups = [name]
     except OSError:
         with suppress(OSError):
             path.unlink()
-    for part in {*data.node_groups, *data.materials, *data.fonts} - earlier:
-        if origin := part.library_weak_reference:
-            # Blender notes where a part came from, and saves the letters that a shorter path does not cover.
-            origin.filepath = " " * _MAX_PATH_LENGTH
-            origin.filepath = "/stratalife.blend"
-        if is_ours(part):
-            fingerprints.record(part)
-            Ledger(part).adopt("name")
-    data.batch_remove(set(data.libraries) - earlier)
+        return
+    parts = {*data.node_groups, *data.materials, *data.fonts} - earlier
+    # From Blender 5 on, only what has a local user is made local.
+    holder = data.node_groups.new("Holder", "GeometryNodeTree")
+    holder.nodes.new("GeometryNodeGroup").node_tree = wanted.node_groups[0]
+    for part in TopologicalSorter(data.user_map(subset=parts)).static_order():
+        part.make_local()
+    data.batch_remove([holder, *(set(data.libraries) - earlier)])
+    for part in filter(is_ours, parts):
+        fingerprints.record(part)
+        Ledger(part).adopt("name")
     merge_duplicate_parts(fingerprints=fingerprints)
 
 

@@ -37,12 +37,12 @@ def write_farm(
         folder.check_replaceable(*files)
         _check_results(folder, suffix)
         _prepare_scene(scene, frames, suffix)
-        origin = {"source": ", ".join(file.name for file in inputs) or "a preset"}
-        with folder.replace(blend_path, origin) as partial:
+        provenance = {"source": ", ".join(file.name for file in inputs) or "a preset"}
+        with folder.replace(blend_path, provenance) as partial:
             write_scene(partial, blend_path)
-        with folder.replace(worker_path, origin) as partial:
+        with folder.replace(worker_path, provenance) as partial:
             partial.write_text(_join_worker_modules("main", set()), encoding="utf-8")
-        with folder.replace(template_path, origin) as partial:
+        with folder.replace(template_path, provenance) as partial:
             template = _make_template(list_film_frames(scene), chunk, suffix)
             partial.write_text(json.dumps(template, indent=2) + "\n", encoding="utf-8")
     return template_path

@@ -18,7 +18,7 @@ from ...scratch_folders import lock_unless_held
 
 MANIFEST_NAME = "stratalife-manifest.jsonl"
 
-Origin = dict[str, str]
+Provenance = dict[str, str]
 """What a file was made from, in the writer's own terms."""
 
 
@@ -32,7 +32,7 @@ class OwnedFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._manifest_path = path / MANIFEST_NAME
-        self._origins: dict[Path, dict[str, Origin]] = {}
+        self._provenances: dict[Path, dict[str, Provenance]] = {}
         """By file, and then by the digest of its contents."""
 
     def __enter__(self) -> Self:
@@ -41,7 +41,7 @@ class OwnedFolder:
         return self
 
     def __exit__(self, *_: object) -> None:
-        if any(file.exists() for file in self._origins):
+        if any(file.exists() for file in self._provenances):
             self._manifest.close()
             return
         # Deleting it before the lock is given up keeps the next command from locking a file that is about to go.
@@ -51,77 +51,70 @@ class OwnedFolder:
         with suppress(OSError):
             self._manifest_path.unlink()
         self._manifest.close()
-        if self._origins or not self._was_theirs:
+        if self._provenances or not self._was_theirs:
             remove_if_empty(self.path)
 
     @property
     def is_new(self) -> bool:
         """Whether the manifest lists no file."""
-        return not self._origins
+        return not self._provenances
 
-    def get_origin(self, file: Path) -> Origin | None:
+    def get_provenance(self, file: Path) -> Provenance | None:
         """Return what a file was made from, or None if it is missing or not ours."""
-        if file not in self._origins or file.is_symlink():
+        if file not in self._provenances or file.is_symlink():
             return None
         try:
-            return self._origins[file].get(hash_file(file))
+            return self._provenances[file].get(hash_file(file))
         except OSError:
             return None
 
     def find_files(self, **wanted: str) -> list[Path]:
-        """Return our files whose origin has these values."""
+        """Return our files whose provenance has these values."""
         return [
             file
-            for file, origins in self._origins.items()
-            if any(wanted.items() <= origin.items() for origin in origins.values())
-            and (origin := self.get_origin(file)) is not None
-            and wanted.items() <= origin.items()
+            for file, provenances in self._provenances.items()
+            if any(wanted.items() <= provenance.items() for provenance in provenances.values())
+            and (provenance := self.get_provenance(file)) is not None
+            and wanted.items() <= provenance.items()
         ]
 
     def check_replaceable(self, *files: Path) -> None:
         """Raise unless each name is free, or has a file of ours that can be written."""
         for file in files:
             if os.path.lexists(file):
-                if self.get_origin(file) is None:
+                if self.get_provenance(file) is None:
                     cause = "it has changed since Stratalife wrote it"
-                    if file not in self._origins:
+                    if file not in self._provenances:
                         cause = "Stratalife has no record of making it"
                     raise StratalifeError(f"Cannot replace {file}: {cause}. Move it away, or choose another output.")
                 check_writable(file)
 
     @contextmanager
-    def replace(self, file: Path, origin: Origin) -> Iterator[Path]:
+    def replace(self, file: Path, provenance: Provenance) -> Iterator[Path]:
         """Yield a temporary path to write to. If the block succeeds, that becomes a file of ours."""
         self.check_replaceable(file)
         make_folder(file.parent)
         with replace_atomically(file) as partial:
             yield partial
-            self._add_entry(file, hash_file(partial), origin)
-
-    def adopt(self, file: Path, origin: Origin) -> None:
-        """List a file that is known by other means to be ours."""
-        try:
-            self._add_entry(file, hash_file(file), origin)
-        except OSError as error:
-            raise StratalifeError(f"Cannot list {file} in {self._manifest_path}: {error.strerror}.") from None
+            self._add_entry(file, hash_file(partial), provenance)
 
     def remove(self, files: Iterable[Path]) -> None:
         """Delete those of the files that are ours, and the subfolders that this empties. A locked file stays."""
         for file in files:
-            if self.get_origin(file) is not None:
+            if self.get_provenance(file) is not None:
                 with suppress(OSError):
                     file.unlink()
                 if file.parent != self.path:
                     remove_if_empty(file.parent)
 
-    def _add_entry(self, file: Path, digest: str, origin: Origin) -> None:
+    def _add_entry(self, file: Path, digest: str, provenance: Provenance) -> None:
         if not self._holds_manifest():
             self._manifest.close()
             self._open_manifest()
-        entry = {"file": file.relative_to(self.path).as_posix(), "sha256": digest, "made_from": origin}
+        entry = {"file": file.relative_to(self.path).as_posix(), "sha256": digest, "made_from": provenance}
         # The line break comes first, to end a line that a full disk cut short.
         self._manifest.write(f"\n{json.dumps(entry)}".encode())
-        self._origins.setdefault(file, {})[digest] = origin
+        self._provenances.setdefault(file, {})[digest] = provenance
 
     def _open_manifest(self) -> None:
         make_folder(self.path)
@@ -133,13 +126,13 @@ class OwnedFolder:
         if not (lock_unless_held(self._manifest) and self._holds_manifest()):
             self._manifest.close()
             raise StratalifeError(f"Another command is using {self.path}. Wait for it, or choose another output.")
-        self._origins = {}
+        self._provenances = {}
         for line in self._manifest.read().splitlines():
             with suppress(ValueError, KeyError, TypeError):
                 entry = json.loads(line)
                 name = Path(entry["file"])
                 if not name.anchor and ".." not in name.parts:
-                    self._origins.setdefault(self.path / name, {})[entry["sha256"]] = dict(entry["made_from"])
+                    self._provenances.setdefault(self.path / name, {})[entry["sha256"]] = dict(entry["made_from"])
 
     def _holds_manifest(self) -> bool:
         """Whether the open manifest is still in the folder, which somebody may have deleted."""

@@ -11,13 +11,15 @@ from typing import cast
 
 from bpy.types import Camera, Object, Scene
 
-from ..figure.figure import Figure, is_figure
-from ..figure.inputs import PAINTED, PAINTED_BACKGROUND
+from ..blender.ownership import is_editable
+from ..figure.figure import Figure, get_placement, is_figure
+from ..figure.rendered import list_rendered_objects
 from ..nodes.builder.parts import Fingerprints
-from ..ownership import is_editable
 from ..stage.backdrop import read_background
 from ..stage.glow import is_glow_only_effect
-from .rendered import list_rendered_objects
+from ..storage.inputs import PAINTED, PAINTED_BACKGROUND, find_modifier
+from ..worlds.painted_tree import PaintedTree
+from ..worlds.registry import get_display
 from .worker.frames import get_frame_size
 
 _UNSEEN_TYPES = {"ARMATURE", "CAMERA", "EMPTY", "LATTICE", "LIGHT", "SPEAKER"}
@@ -50,7 +52,15 @@ def find_paintable_figure(scene: Scene) -> Figure | None:
     ]
     if len(seen) != 1 or not _is_plain_view(scene) or _count_camera_rays(scene) < _MIN_CAMERA_RAYS:
         return None
-    return Figure(seen[0]) if _is_plain_figure(seen[0]) else None
+    if not _is_plain_figure(seen[0]):
+        return None
+    # A script may just have moved the camera.
+    scene.view_layers[0].update()
+    figure = Figure(seen[0])
+    tree = get_display(figure.kind).tree
+    placement = get_placement(figure)
+    camera = placement.matrix.inverted_safe() @ scene.camera.matrix_world.translation
+    return figure if issubclass(tree, PaintedTree) and tree.can_paint(placement, camera) else None
 
 
 def _count_camera_rays(scene: Scene) -> int:
@@ -75,7 +85,7 @@ def _is_plain_view(scene: Scene) -> bool:
 
 def _is_plain_figure(owner: Object) -> bool:
     """Return whether an object is a figure that the user has not stretched, dressed or given other nodes."""
-    if not (is_figure(owner) and is_editable(owner) and len(owner.modifiers) == 1):
+    if not (is_figure(owner) and is_editable(owner) and list(owner.modifiers) == [find_modifier(owner)]):
         return False
     inputs = Figure(owner).inputs
     scales = owner.matrix_world.to_scale()[:]

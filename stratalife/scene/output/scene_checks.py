@@ -5,7 +5,7 @@ from typing import Any
 from bpy.types import Scene
 
 from ...errors import StratalifeError, warn_user
-from ..markers import list_their_markers
+from ..blender.markers import list_their_markers
 
 
 def warn_of_takeovers(scene: Scene) -> None:

@@ -77,7 +77,7 @@ class Video:
         }
         whole = list_film_frames(scene)
         frames = frames or whole
-        self._origin = self._film | {
+        self._provenance = self._film | {
             "files": self._external_files.digest,
             "part": "" if frames == whole else f"{frames[0]}-{frames[-1]}",
         }
@@ -94,7 +94,10 @@ class Video:
         self._external_files.check_unchanged()
         if file.exists() and read_png_size(file) is None:
             remove_file(file)
-        with translate_blender_errors(f"Cannot write {file}"), self._folder.replace(file, self._origin) as unfinished:
+        with (
+            translate_blender_errors(f"Cannot write {file}"),
+            self._folder.replace(file, self._provenance) as unfinished,
+        ):
             save_frame(image, self._scene, unfinished)
 
     def render(self, report: Callable[[float], None] = lambda share: None) -> None:
@@ -121,10 +124,10 @@ class Video:
             encode_video(self._scene, files, unfinished, self._path.suffix.lower(), scratch)
 
         folder = self._folder
-        if changed := [file for file in files if folder.get_origin(file) is None]:
+        if changed := [file for file in files if folder.get_provenance(file) is None]:
             warn_user(f"The video has frames that were edited, such as {changed[0]}. They are not deleted.")
-        if self._origin["part"]:
-            folder.remove(folder.find_files(**self._origin))
+        if self._provenance["part"]:
+            folder.remove(folder.find_files(**self._provenance))
             return
         folder.remove(files)
         folder.remove(filter(self._is_outdated, folder.find_files(**self._film)))
@@ -133,8 +136,8 @@ class Video:
 
     def _is_outdated(self, file: Path) -> bool:
         """Whether a frame is known to be from external files that have changed since."""
-        origin = self._folder.get_origin(file) or {}
-        return origin.get("files", "") not in ("", self._external_files.digest)
+        provenance = self._folder.get_provenance(file) or {}
+        return provenance.get("files", "") not in ("", self._external_files.digest)
 
     def _list_missing(self) -> list[int]:
         """Return the frames whose file is absent or damaged. One that the user has retouched counts as done."""

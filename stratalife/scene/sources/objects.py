@@ -18,7 +18,7 @@ from ...files import check_readable, read_bytes, use_temporary_folder, write_byt
 from ...formats.obj import move_near_origin
 from ..blender.errors import translate_blender_errors
 from ..blender.meshes import SURFACE_TYPES, evaluate_mesh, read_mesh, triangulate
-from ..new_scene import load_empty_scene
+from ..blender.startup_file import load_empty_scene
 
 MESH_IMPORTERS = {
     ".obj": "wm.obj_import",

@@ -1,26 +1,27 @@
 """The surroundings of a staged figure: the world, and for the lit finish a lamp and a ground."""
 
 import math
+from collections.abc import Sequence
 from typing import cast
 
 import bpy
-from bpy.types import Mesh, NodeTree, Object, Scene, SunLight, World
+from bpy.types import Mesh, Object, Scene, SunLight, World
 from mathutils import Vector
 
-from .. import compat
+from ...recipe.schema.scene_settings import CameraSettings
+from ..blender import compat
 from ..blender.colors import hex_to_working_color, working_color_to_hex
-from ..figure.figure import Figure
+from ..blender.ownership import Ledger, Notes, claim, get_role, hand_over, is_editable
+from ..figure.figure import Figure, get_placement
 from ..nodes.builder.layout import arrange_nodes
 from ..nodes.builder.maths import dot, normalize, smoothstep
 from ..nodes.builder.shader import choose_shader, is_camera_ray
 from ..nodes.builder.sockets import Socket, build_in, node
 from ..nodes.materials.ground import ground
-from ..ownership import Ledger, claim, get_role, is_editable, release
-from ..worlds.lookup import get_placement
 from .camera import is_our_camera
-from .color_drivers import drive_color, release_color
-from .old_stage import adopt_old_stage, has_old_mark
-from .records import (
+from .color_drivers import drive_color, remove_color_drivers
+from .ownership import (
+    CAMERA_ROLE,
     GROUND_ROLE,
     LAMP_PARENT,
     LAMP_ROLE,
@@ -28,97 +29,124 @@ from .records import (
     WORLD_ROLE,
     find_stage_objects,
     get_stage_ledger,
-    has_their_values,
     is_rigged,
     remove_object,
     summarize_nodes,
-    write_free_values,
 )
+from .part import StagePart
 from .startup import is_startup_lamp, is_startup_world
 
 _GROUND_RADIUS = 2.4
 """The radius of the ground, in figure widths."""
 _GROUND_CORNERS = [(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0)]
-_COLOR_NODE = "Background Color"
+COLOR_NODE = "Background Color"
 _STUDIO_NODE = "Studio Light"
 _WORLD_PATHS = (
     "color",
-    *(f'node_tree.nodes["{name}"].outputs[0].default_value' for name in (_COLOR_NODE, _STUDIO_NODE)),
+    *(f'node_tree.nodes["{name}"].outputs[0].default_value' for name in (COLOR_NODE, _STUDIO_NODE)),
 )
 _WORLD_COLOR = _WORLD_PATHS[1]
-_WORLD_NODES = "nodes"
+WORLD_NODES = "nodes"
 _TRANSFORM_PATHS = ("location", "rotation_euler", "scale")
+
+
+class Backdrop(StagePart):
+    def is_theirs(self, scene: Scene) -> bool:
+        """Return whether the user has chosen the scene's world, or changed the stage's."""
+        if has_backdrop(scene):
+            return _is_world_changed(scene.world)
+        return scene.world is not None and not is_startup_world(scene.world)
+
+    def apply(self, scene: Scene, figures: Sequence[Figure], view: CameraSettings) -> None:
+        """Give the scene the stage's world. Its own stays in the file, as does one of ours that was changed."""
+        ledger = get_stage_ledger(scene)
+        if has_backdrop(scene):
+            if not _is_world_changed(scene.world):
+                return
+            hand_over(scene.world)
+            scene.world.use_fake_user = True
+        world = claim(bpy.data.worlds.new("Stratalife"), WORLD_ROLE)
+        # EEVEE treats a world's brightest part as a sun, and pays for its shadow even when there is none.
+        world.use_sun_shadow = False
+        build_world_tree(world)
+        record_world(world)
+        ledger.write("world", world)
+
+    def match_look(self, scene: Scene, figure: Figure) -> None:
+        """Set the world's colour, and show or hide the lamp and the ground, to suit a figure's look."""
+        if not has_backdrop(scene):
+            return
+        color = hex_to_working_color(figure.inputs["look.background"])
+        is_lit = figure.inputs["look.finish"] == "lit"
+        world = scene.world
+        remove_color_drivers(world, _WORLD_COLOR)
+        Ledger(world).write_free_values(dict(zip(_WORLD_PATHS, [color, (*color, 1), float(is_lit)], strict=True)))
+
+        lamp, floor = _find_lamp_and_ground(scene)
+        if is_lit:
+            lamp = lamp or _add_lamp(scene)
+            floor = floor or _add_ground(scene)
+            if lamp.parent != scene.camera and not _is_lamp_moved(lamp):
+                lamp.parent = scene.camera
+                Notes(lamp)[LAMP_PARENT] = scene.camera.name if scene.camera else None
+            remove_color_drivers(floor, "color")
+            Ledger(floor).write_free_values({"color": (*color, 1)})
+            _place_ground(floor, figure)
+        _set_visible(lamp, is_lit)
+        update_ground_visibility(scene)
+        # Blender's startup lamp would overexpose the glaze.
+        for other in filter(is_startup_lamp, scene.objects):
+            if is_lit:
+                _set_visible(other, False)
+            else:
+                Ledger(other).restore_all()
+        follow_keyed_background(scene, figure)
+
+    def remove(self, scene: Scene) -> list[str]:
+        """Give the scene its earlier world again, and remove the lamp and the ground. Name what stays."""
+        kept = []
+        if has_backdrop(scene):
+            remove_color_drivers(scene.world, _WORLD_COLOR)
+        for lamp in find_stage_objects(scene, LAMP_ROLE):
+            kept += remove_object(scene, lamp, _is_lamp_changed(lamp))
+        for floor in find_stage_objects(scene, GROUND_ROLE):
+            remove_color_drivers(floor, "color")
+            kept += remove_object(scene, floor, _is_ground_changed(floor))
+        for other in scene.objects:
+            if other.type == "LIGHT" and get_role(other) is None and is_editable(other):
+                Ledger(other).restore(*VISIBILITY_PATHS)
+
+        world = scene.world if has_backdrop(scene) else None
+        get_stage_ledger(scene).restore("world")
+        if world is not None and _is_world_changed(world):
+            hand_over(world)
+            world.use_fake_user = True
+            scene.world = scene.world or world
+            kept.append(world.name)
+        elif world is not None:
+            if scene.world == world:
+                scene.world = None
+            if not world.users:
+                bpy.data.worlds.remove(world)
+        return kept
 
 
 def is_staged(scene: Scene) -> bool:
     """Return whether Stratalife has set up any part of this scene's stage."""
-    return len(get_stage_ledger(scene)) > 0 or has_backdrop(scene)
+    return len(get_stage_ledger(scene)) > 0 or has_backdrop(scene) or bool(find_stage_objects(scene, CAMERA_ROLE))
 
 
 def has_backdrop(scene: Scene) -> bool:
     """Return whether the scene has the stage's world."""
     world = scene.world
-    return world is not None and is_editable(world) and (get_role(world) == WORLD_ROLE or has_old_mark(world))
-
-
-def is_backdrop_theirs(scene: Scene) -> bool:
-    """Return whether the user has chosen the scene's world, or changed the stage's."""
-    if has_backdrop(scene):
-        return _is_world_changed(scene.world)
-    return scene.world is not None and not is_startup_world(scene.world)
+    return world is not None and is_editable(world) and get_role(world) == WORLD_ROLE
 
 
 def read_background(scene: Scene) -> str | None:
     """Return the hex colour that the camera sees in the stage's world, or None if the world is the user's."""
-    if not has_backdrop(scene) or _WORLD_NODES not in Ledger(scene.world) or _is_world_changed(scene.world):
+    if not has_backdrop(scene) or _is_world_changed(scene.world):
         return None
     return working_color_to_hex(list(scene.world.path_resolve(_WORLD_COLOR)))
-
-
-def ensure_world(scene: Scene) -> None:
-    """Give the scene the stage's world. Its own stays in the file, as does one of ours that the user has changed."""
-    ledger = get_stage_ledger(scene)
-    if has_backdrop(scene):
-        if not _is_world_changed(scene.world):
-            return
-        release(scene.world)
-        scene.world.use_fake_user = True
-    world = claim(bpy.data.worlds.new("Stratalife"), WORLD_ROLE)
-    # EEVEE treats a world's brightest part as a sun, and pays for that sun's shadow even when, as here, there is none.
-    world.use_sun_shadow = False
-    _record_world(world)
-    ledger.write("world", world)
-
-
-def update_backdrop(scene: Scene, figure: Figure) -> None:
-    """Set the world's colour, and show or hide the lamp and the ground, to suit a figure's look."""
-    color = hex_to_working_color(figure.inputs["look.background"])
-    is_lit = figure.inputs["look.finish"] == "lit"
-    world = scene.world
-    if _WORLD_NODES not in Ledger(world):
-        _record_world(world)
-    release_color(world, _WORLD_COLOR)
-    write_free_values(world, dict(zip(_WORLD_PATHS, [color, (*color, 1), float(is_lit)], strict=True)))
-
-    lamp, floor = _find_lamp_and_ground(scene)
-    if is_lit:
-        lamp = lamp or _add_lamp(scene)
-        floor = floor or _add_ground(scene)
-        if lamp.parent != scene.camera and not _is_lamp_moved(lamp):
-            lamp.parent = scene.camera
-            Ledger(lamp).record(LAMP_PARENT, scene.camera.name if scene.camera else "")
-        release_color(floor, "color")
-        write_free_values(floor, {"color": (*color, 1)})
-        _place_ground(floor, figure)
-    _set_visible(lamp, is_lit)
-    update_ground_visibility(scene)
-    # Blender's startup lamp would overexpose the glaze.
-    for other in filter(is_startup_lamp, scene.objects):
-        if is_lit:
-            _set_visible(other, False)
-        else:
-            Ledger(other).restore_all()
-    follow_keyed_background(scene, figure)
 
 
 def follow_keyed_background(scene: Scene, figure: Figure) -> None:
@@ -126,44 +154,14 @@ def follow_keyed_background(scene: Scene, figure: Figure) -> None:
     if has_backdrop(scene) and figure.inputs.is_animated("look.background"):
         _, floor = _find_lamp_and_ground(scene)
         for owner, path in [(scene.world, _WORLD_COLOR), (floor, "color")]:
-            if owner is not None and not has_their_values(owner, path):
+            if owner is not None and not Ledger(owner).has_theirs(path):
                 drive_color(owner, path, figure.object, figure.inputs.get_path("look.background"))
 
 
 def update_ground_visibility(scene: Scene) -> None:
     """Show the ground whenever the lamp is on, unless the background is transparent."""
-    adopt_old_stage(scene)
     lamp, floor = _find_lamp_and_ground(scene)
     _set_visible(floor, lamp is not None and not lamp.hide_render and not scene.render.film_transparent)
-
-
-def remove_backdrop(scene: Scene) -> list[str]:
-    """Give the scene its earlier world again, and remove the lamp and the ground. Return the names of what stays."""
-    kept = []
-    if has_backdrop(scene):
-        release_color(scene.world, _WORLD_COLOR)
-    for lamp in find_stage_objects(scene, LAMP_ROLE):
-        kept += remove_object(scene, lamp, _is_lamp_changed(lamp))
-    for floor in find_stage_objects(scene, GROUND_ROLE):
-        release_color(floor, "color")
-        kept += remove_object(scene, floor, _is_ground_changed(floor))
-    for other in scene.objects:
-        if other.type == "LIGHT" and get_role(other) is None and is_editable(other):
-            Ledger(other).restore(*VISIBILITY_PATHS)
-
-    world = scene.world if has_backdrop(scene) else None
-    get_stage_ledger(scene).restore("world")
-    if world is not None and _is_world_changed(world):
-        release(world)
-        world.use_fake_user = True
-        scene.world = scene.world or world
-        kept.append(world.name)
-    elif world is not None:
-        if scene.world == world:
-            scene.world = None
-        if not world.users:
-            bpy.data.worlds.remove(world)
-    return kept
 
 
 def _find_lamp_and_ground(scene: Scene) -> tuple[Object | None, Object | None]:
@@ -173,25 +171,21 @@ def _find_lamp_and_ground(scene: Scene) -> tuple[Object | None, Object | None]:
 
 
 def _is_world_changed(world: World) -> bool:
-    recorded = Ledger(world).get_fingerprint(_WORLD_NODES)
-    if recorded is None:
-        return False
-    return recorded != summarize_nodes(world.node_tree.nodes) or has_their_values(world, *_WORLD_PATHS)
+    recorded = Ledger(world).get_fingerprint(WORLD_NODES)
+    return recorded != summarize_nodes(world.node_tree.nodes) or Ledger(world).has_theirs(*_WORLD_PATHS)
 
 
 def _is_lamp_moved(lamp: Object) -> bool:
     parent = lamp.parent
-    has_their_parent = (
-        parent is not None and not is_our_camera(parent) and parent.name != Ledger(lamp).get_fingerprint(LAMP_PARENT)
-    )
-    return has_their_parent or bool(lamp.constraints) or has_their_values(lamp, *_TRANSFORM_PATHS)
+    has_their_parent = parent is not None and not is_our_camera(parent) and parent.name != Notes(lamp)[LAMP_PARENT]
+    return has_their_parent or bool(lamp.constraints) or Ledger(lamp).has_theirs(*_TRANSFORM_PATHS)
 
 
 def _is_lamp_changed(lamp: Object) -> bool:
     return (
         _is_lamp_moved(lamp)
         or cast(SunLight, lamp.data).type != "SUN"
-        or has_their_values(lamp.data, "energy", "angle", "color")
+        or Ledger(lamp.data).has_theirs("energy", "angle", "color")
     )
 
 
@@ -199,28 +193,26 @@ def _is_ground_changed(floor: Object) -> bool:
     mesh = cast(Mesh, floor.data)
     return (
         is_rigged(floor)
-        or has_their_values(floor, "color", *_TRANSFORM_PATHS)
+        or Ledger(floor).has_theirs("color", *_TRANSFORM_PATHS)
         or bool(floor.modifiers)
         or [vertex.co[:] for vertex in mesh.vertices] != _GROUND_CORNERS
         or not all(material and material.name.startswith("Stratalife") for material in mesh.materials)
     )
 
 
-def _record_world(world: World) -> None:
-    """Take a new world, or an earlier version's, as ours. If it lacks the stage's nodes, build them."""
-    tree = compat.ensure_node_tree(world)
-    if _COLOR_NODE not in tree.nodes:
-        _build_world_tree(tree)
+def record_world(world: World) -> None:
+    """Take a world that has the stage's nodes as ours, as it is now."""
     ledger = Ledger(world)
-    ledger.record(_WORLD_NODES, summarize_nodes(tree.nodes))
+    ledger.record(WORLD_NODES, summarize_nodes(world.node_tree.nodes))
     for path in _WORLD_PATHS:
         ledger.adopt(path)
 
 
-def _build_world_tree(tree: NodeTree) -> None:
+def build_world_tree(world: World) -> None:
+    tree = compat.ensure_node_tree(world)
     tree.nodes.clear()
     with build_in(tree):
-        color = node("ShaderNodeRGB", name=_COLOR_NODE, label=_COLOR_NODE)
+        color = node("ShaderNodeRGB", name=COLOR_NODE, label=COLOR_NODE)
         studio = node("ShaderNodeValue", name=_STUDIO_NODE, label=_STUDIO_NODE)
         plain, room = (node("ShaderNodeBackground", each) for each in (color, _build_studio_light()))
         node("ShaderNodeOutputWorld", choose_shader(studio * (1 - is_camera_ray()), plain, room))
@@ -267,9 +259,9 @@ def _place_ground(floor: Object, figure: Figure) -> None:
     high = outline.max(axis=0)
     size = float((high - low).max())
     location = (*(low + high)[:2] / 2, low[2] - 0.004 * size)
-    write_free_values(floor, {"location": location, "scale": (size * _GROUND_RADIUS,) * 3})
+    Ledger(floor).write_free_values({"location": location, "scale": (size * _GROUND_RADIUS,) * 3})
 
 
 def _set_visible(stage_object: Object | None, is_visible: bool) -> None:
     if stage_object is not None:
-        write_free_values(stage_object, dict.fromkeys(VISIBILITY_PATHS, not is_visible))
+        Ledger(stage_object).write_free_values(dict.fromkeys(VISIBILITY_PATHS, not is_visible))

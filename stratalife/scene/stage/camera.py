@@ -12,11 +12,10 @@ from mathutils import Euler, Matrix, Vector
 
 from ...engine.arrays import Floats
 from ...recipe.schema.scene_settings import CameraSettings
-from ..figure.figure import Figure, find_figures
-from ..ownership import Ledger, claim, get_role, release
-from ..worlds.lookup import get_placement
-from .old_stage import adopt_old_stage, has_old_mark
-from .records import CAMERA_ROLE, find_stage_objects, get_stage_ledger, has_their_values, is_rigged, remove_object
+from ..blender.ownership import Ledger, Notes, claim, get_role, hand_over
+from ..figure.figure import Figure, find_figures, get_placement
+from .ownership import CAMERA_ROLE, find_stage_objects, is_rigged, remove_object
+from .part import StagePart
 from .startup import is_startup_camera
 
 LENS = 70.0
@@ -30,13 +29,32 @@ _EARLIER_CAMERA = "earlier camera"
 _FRAMING_PATHS = ("lens", "sensor_width", "sensor_height", "shift_x", "shift_y", "type", "dof.use_dof")
 
 
+class CameraPart(StagePart):
+    def is_theirs(self, scene: Scene) -> bool:
+        return is_camera_theirs(scene)
+
+    def apply(self, scene: Scene, figures: Sequence[Figure], view: CameraSettings) -> None:
+        aim_camera(scene, figures, view)
+
+    def remove(self, scene: Scene) -> list[str]:
+        """Give the scene its earlier camera again, and remove the stage's. Return its name if it has to stay."""
+        cameras = find_stage_objects(scene, CAMERA_ROLE)
+        if is_film_camera(scene.camera):
+            # The film starts from the stage's camera, and goes back to it when it is cleared.
+            return [camera.name for camera in cameras]
+        if scene.camera in [None, *cameras] and (earlier := _find_earlier_camera(scene)):
+            scene.camera = earlier
+        Notes(scene)[_EARLIER_CAMERA] = None
+        return [name for camera in cameras for name in remove_object(scene, camera, _is_changed(camera))]
+
+
 def find_staged_object(scene: Scene, object_type: str) -> Object | None:
     """Return the stage's object of a type, such as "CAMERA", that has no parent."""
     return next(
         (
             candidate
             for candidate in scene.objects
-            if (get_role(candidate) == CAMERA_ROLE or has_old_mark(candidate))
+            if get_role(candidate) == CAMERA_ROLE
             and candidate.type == object_type
             and candidate.parent is None
             and candidate.library is None
@@ -50,7 +68,6 @@ def aim_camera(scene: Scene, figures: Sequence[Figure], view: CameraSettings = D
 
     While a film is keyed, the scene keeps the film's camera.
     """
-    adopt_old_stage(scene)
     bpy.context.evaluated_depsgraph_get()
     placements = [get_placement(figure) for figure in figures]
     outline = np.concatenate([placement.compute_outline() for placement in placements])
@@ -70,23 +87,10 @@ def aim_camera(scene: Scene, figures: Sequence[Figure], view: CameraSettings = D
     ledger.write("location", _compute_centre(outline) + depth_offset / view.zoom + sideways)
     set_lens(camera, float(np.ptp(outline, axis=0).max()))
     if scene.camera is None or not is_our_camera(scene.camera):
-        get_stage_ledger(scene).record(_EARLIER_CAMERA, scene.camera.name if scene.camera else "")
+        Notes(scene)[_EARLIER_CAMERA] = scene.camera.name if scene.camera else None
     if not is_film_camera(scene.camera):
         scene.camera = camera
     fit_sensor(scene)
-
-
-def remove_camera(scene: Scene) -> list[str]:
-    """Give the scene its earlier camera again, and remove the stage's. Return its name if it has to stay."""
-    cameras = find_stage_objects(scene, CAMERA_ROLE)
-    if is_film_camera(scene.camera):
-        # The film starts from the stage's camera, and goes back to it when it is cleared.
-        return [camera.name for camera in cameras]
-    ledger = get_stage_ledger(scene)
-    if scene.camera in [None, *cameras] and (earlier := _find_earlier_camera(scene)):
-        scene.camera = earlier
-    ledger.forget(_EARLIER_CAMERA)
-    return [name for camera in cameras for name in remove_object(scene, camera, _is_changed(camera))]
 
 
 def measure_view(camera: Object, figure: Figure, scene: Scene) -> CameraSettings:
@@ -165,7 +169,6 @@ def keep_framed(scene: Scene) -> Iterator[None]:
 
 def fit_sensor(scene: Scene) -> None:
     """Make the stage camera's angle of view apply to the picture's shorter side."""
-    adopt_old_stage(scene)
     camera = scene.camera
     if camera is not None and is_our_camera(camera) and camera.data.library is None:
         fit = "VERTICAL" if get_aspect_ratio(scene) >= 1 else "HORIZONTAL"
@@ -174,7 +177,6 @@ def fit_sensor(scene: Scene) -> None:
 
 def is_camera_unmoved(scene: Scene) -> bool:
     """Return whether the camera is as it was staged, so that aiming it again undoes none of the user's work."""
-    adopt_old_stage(scene)
     return scene.camera in find_stage_objects(scene, CAMERA_ROLE) and not _is_changed(scene.camera)
 
 
@@ -189,7 +191,7 @@ def is_camera_theirs(scene: Scene) -> bool:
 
 def is_our_camera(camera: Object) -> bool:
     """Return whether Stratalife made a camera, for the stage or for a film."""
-    return camera.type == "CAMERA" and (get_role(camera) is not None or has_old_mark(camera))
+    return camera.type == "CAMERA" and get_role(camera) is not None
 
 
 def is_film_camera(camera: Object | None) -> bool:
@@ -207,7 +209,7 @@ def _ensure_camera(scene: Scene) -> Object:
         is_in_use = camera == scene.camera or is_film_camera(scene.camera)
         if not is_rigged(camera) and (is_in_use or not _is_changed(camera)):
             return camera
-        release(camera)
+        hand_over(camera)
     return add_camera(scene, "Stratalife Camera")
 
 
@@ -215,14 +217,14 @@ def _is_changed(camera: Object) -> bool:
     """Return whether the user has moved or rigged one of our cameras, or changed its lens."""
     return (
         is_rigged(camera)
-        or has_their_values(camera, "location", "rotation_euler", "rotation_mode")
-        or has_their_values(camera.data, *_FRAMING_PATHS)
+        or Ledger(camera).has_theirs("location", "rotation_euler", "rotation_mode")
+        or Ledger(camera.data).has_theirs(*_FRAMING_PATHS)
     )
 
 
 def _find_earlier_camera(scene: Scene) -> Object | None:
     """Return the camera that the scene had before the stage's. If it was renamed, return the first of the user's."""
-    name = get_stage_ledger(scene).get_fingerprint(_EARLIER_CAMERA)
+    name = Notes(scene)[_EARLIER_CAMERA]
     if not name:
         return None
     theirs = (each for each in scene.objects if each.type == "CAMERA" and not is_our_camera(each))

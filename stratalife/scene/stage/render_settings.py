@@ -9,11 +9,11 @@ from bpy.types import Scene
 from ...errors import warn_user
 from ...recipe.schema.recipe import get_setting
 from ...recipe.schema.scene_settings import FRAME_RATE_RANGE, RESOLUTION_RANGE, SAMPLES_RANGE
-from .. import compat
-from ..figure.playback import get_frame_rate
+from ..blender import compat
+from ..blender.timeline import get_frame_rate
 from .backdrop import update_ground_visibility
 from .camera import keep_framed
-from .records import get_stage_ledger, is_theirs
+from .ownership import get_stage_ledger
 
 _ENGINES: dict[str, Any] = {"cycles": "CYCLES", "eevee": compat.EEVEE}
 
@@ -38,7 +38,7 @@ def offer_render_settings(scene: Scene, fields: dict[str, Any]) -> None:
     ledger = get_stage_ledger(scene)
     for name, value in fields.items():
         values = _to_scene_values(scene, name, value)
-        if not any(is_theirs(scene, path, ledger=ledger) for path in values):
+        if not any(ledger.is_theirs(path) for path in values):
             _write_field(scene, name, values, ledger.write)
         elif read_render_settings(scene)[name] != value:
             shown = " x ".join(map(str, value)) if isinstance(value, tuple) else value

@@ -8,8 +8,9 @@ import numpy as np
 from bpy.types import Mesh, Object, PointLight, Scene, World
 from mathutils import Matrix
 
-from ..ownership import Ledger, is_editable
-from .records import has_their_values, is_animated, is_rigged
+from ..blender.ownership import Ledger, get_role, is_editable
+from ..figure.figure import is_figure
+from .ownership import is_animated, is_rigged
 
 _CAMERA_POSE = (7.3589, -6.9258, 4.9583, 1.1093, 0, 0.8149)
 _LAMP_POSE = (4.0762, 1.0055, 5.9039, 0.6503, 0.0552, 1.8664)
@@ -23,11 +24,17 @@ def is_blank_scene(scene: Scene, replaced: Sequence[Object] = ()) -> bool:
     return not bpy.data.filepath and len(objects) <= 3 and all(map(_is_startup_cube, models))
 
 
+def has_their_objects(scene: Scene) -> bool:
+    """Return whether the scene has an object that neither Stratalife made nor Blender starts with."""
+    kinds = (is_figure, get_role, _is_startup_cube, is_startup_camera, is_startup_lamp)
+    return any(not any(is_kind(candidate) for is_kind in kinds) for candidate in scene.objects)
+
+
 def is_startup_camera(candidate: Object) -> bool:
     return (
         candidate.type == "CAMERA"
         and _is_untouched(candidate, _CAMERA_POSE)
-        and not has_their_values(candidate.data, "lens", "sensor_width", "shift_x", "shift_y", "type", "dof.use_dof")
+        and not Ledger(candidate.data).has_theirs("lens", "sensor_width", "shift_x", "shift_y", "type", "dof.use_dof")
     )
 
 

@@ -3,14 +3,14 @@
 import numpy as np
 
 from ...engine.arrays import NOWHERE, Floats, Ints
-from ..figure.figure import Figure
+from ..storage.shown import Shown
 from .placement import Placement
 
 
 class LatticePlacement(Placement):
-    def __init__(self, figure: Figure) -> None:
-        super().__init__(figure)
-        self._world = figure.world
+    def __init__(self, shown: Shown) -> None:
+        super().__init__(shown)
+        self._world = shown.world
         self._middle = compute_middle(self.sides)
         self.cell_width = 2 / max(self.sides)
         self._shift = np.zeros(3)

@@ -17,10 +17,10 @@ from mathutils import Euler, Matrix
 from ...engine.arrays import Flags, Floats, Ints
 from ...engine.history import History
 from ...engine.worlds.sphere import Sphere
-from ...recipe.worlds.registry import get_sides
-from ..figure import storage
-from ..figure.figure import Figure
-from ..figure.playback import get_frame_rate
+from ...recipe.worlds.registry import get_sides, get_world_type
+from ..blender.timeline import get_frame_rate
+from ..storage import history_mesh
+from ..storage.shown import Shown
 
 _CORNERS = np.array(list(product((-1, 1), repeat=3)))
 BEST_SIDE = (37.0, -27.0)
@@ -43,11 +43,11 @@ class Placement(ABC):
 
     cell_width: float
 
-    def __init__(self, figure: Figure) -> None:
-        self.figure = figure
-        self.inputs = figure.inputs
-        self.sides = get_sides(figure.stored_recipe)
-        self.best_view = figure.world_type.default_view
+    def __init__(self, shown: Shown) -> None:
+        self.shown = shown
+        self.inputs = shown.inputs
+        self.sides = get_sides(shown.recipe)
+        self.best_view = get_world_type(shown.recipe).default_view
 
     @property
     def base_matrix(self) -> Matrix:
@@ -62,7 +62,7 @@ class Placement(ABC):
         speeds = [inputs["view.spin"] * inputs[f"view.spin_{axis}"] for axis in "xy"]
         speeds.append(inputs["view.turn"] * inputs["view.turn_speed"])
         rotation = Euler([math.radians(speed) * scene.frame_float / get_frame_rate(scene) for speed in speeds])
-        matrix: Matrix = self.figure.object.matrix_world @ self.base_matrix @ rotation.to_matrix().to_4x4()
+        matrix: Matrix = self.shown.matrix_world @ self.base_matrix @ rotation.to_matrix().to_4x4()
         return matrix
 
     @abstractmethod
@@ -88,7 +88,7 @@ class Placement(ABC):
 
     def compute_deepest_positions(self, cells: Ints) -> Floats:
         """Return where the oldest past of these cells lies."""
-        return self.compute_record_positions(self.figure.world.centres(cells), np.zeros(len(cells)), np.arange(0))
+        return self.compute_record_positions(self.shown.world.centres(cells), np.zeros(len(cells)), np.arange(0))
 
     def are_visible(self, positions: Floats, origin: Floats, direction: Floats, up: Floats) -> Flags:
         """Return whether each past record near a ray is visible: neither cut away nor hidden under whole tiles."""
@@ -121,19 +121,21 @@ class Placement(ABC):
 
     def list_displayed(self, history: History) -> DisplayedRecords:
         """Return the records on display, without the fur if that is hidden."""
-        figure = self.figure
-        mesh = figure.mesh
+        shown = self.shown
+        mesh = shown.mesh
         records = self._list_displayed_records(history)
-        is_highlighted = bool(figure.stored_recipe.highlight.cells and self.inputs["view.highlight"])
+        is_highlighted = bool(shown.recipe.highlight.cells and self.inputs["view.highlight"])
         if len(records) and (is_highlighted or not self.inputs["view.fur"]):
-            on_line = storage.read_attribute(mesh, "reach")[records, 0] > figure.present - 1
-            is_lit = storage.read_attribute(mesh, "highlight")[records, 0] > storage.Highlight.DIMMED
+            on_line = history_mesh.read_by_record(mesh, "reach")[records, 0] > shown.present - 1
+            is_lit = history_mesh.read_by_record(mesh, "highlight")[records, 0] > history_mesh.Highlight.DIMMED
             records = records[on_line | is_lit]
 
         centres = history.world.centres(history.cell[records])
         if len(records) and self.inputs["look.links"] == "eased":
-            share = np.clip((figure.present - history.generation[records]) / 3, 0, 1)[:, None]
-            centres = centres + (storage.read_attribute(mesh, "eased")[records] - centres) * share**2 * (3 - 2 * share)
+            share = np.clip((shown.present - history.generation[records]) / 3, 0, 1)[:, None]
+            centres = centres + (history_mesh.read_by_record(mesh, "eased")[records] - centres) * share**2 * (
+                3 - 2 * share
+            )
         depths = self.compute_depths(history.generation[records])
         return DisplayedRecords(records, self.compute_record_positions(centres, depths, records), depths)
 
@@ -152,7 +154,7 @@ class Placement(ABC):
 
     def _hide_undisplayed(self, generations: Ints, depths: Floats) -> Floats:
         """Return the depths, with -1 for generations that are in the future or older than those shown."""
-        ages = self.figure.present - generations
+        ages = self.shown.present - generations
         max_age = self.inputs["view.generations"] or math.inf
         return np.where((ages > -1e-3) & (ages < max_age), depths, -1)
 
@@ -169,7 +171,7 @@ class Placement(ABC):
     @property
     def horizon(self) -> float:
         """About how many generations can be seen at once."""
-        return float(self.inputs["view.horizon"] or self.figure.world_type.choose_horizon(self.figure.stored_recipe))
+        return float(self.inputs["view.horizon"] or get_world_type(self.shown.recipe).choose_horizon(self.shown.recipe))
 
     @cached_property
     def followed_corners(self) -> Floats | None:
@@ -200,7 +202,7 @@ class Placement(ABC):
         return self._to_world_space(corners)
 
     def _to_world_space(self, points: Floats) -> Floats:
-        return transform_points(points, self.figure.object.matrix_world @ self.base_matrix)
+        return transform_points(points, self.shown.matrix_world @ self.base_matrix)
 
 
 def transform_points(points: Floats, transform: Matrix) -> Floats:

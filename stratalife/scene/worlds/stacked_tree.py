@@ -5,7 +5,6 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import ClassVar
 
-from ..figure.inputs import FIRST_GENERATION
 from ..nodes.builder.geometry import (
     as_instances,
     attribute,
@@ -28,6 +27,7 @@ from ..nodes.groups.records import first_record, gather_records, past_records
 from ..nodes.groups.strands import parent_generation, prune
 from ..nodes.groups.text import join_words, value_to_string
 from ..nodes.materials.parts import LIT_LINKS, PartMaterials
+from ..storage.inputs import FIRST_GENERATION
 from .tree import FigureTree
 
 DrawStrands = Callable[[Socket, PartMaterials], Socket]

@@ -7,22 +7,6 @@ from typing import ClassVar, cast
 from bpy.types import GeometryNodeTree, NodeTree
 
 from ...recipe.worlds.world_type import WorldType
-from ..figure.input_keys import read_input_identifiers
-from ..figure.inputs import (
-    BAKED_LINKS,
-    BAKED_SCENERY,
-    BAKING,
-    FIRST_GENERATION,
-    FIRST_PICKED,
-    LAST_GENERATION,
-    LAST_PICKED,
-    LONGEST_DECAY,
-    PAINTED,
-    PAINTED_BACKGROUND,
-    PRESENT,
-    list_input_settings,
-)
-from ..figure.storage import Highlight
 from ..nodes.builder.duplicates import merge_equal_inner_groups
 from ..nodes.builder.geometry import (
     as_instances,
@@ -53,7 +37,7 @@ from ..nodes.builder.groups import (
     is_current,
     set_outputs,
 )
-from ..nodes.builder.maths import absolute, ceil, clamp, floor, length, maximum, minimum, vector
+from ..nodes.builder.maths import absolute, and_not, ceil, clamp, floor, length, maximum, minimum, vector
 from ..nodes.builder.sockets import Socket, Value, build_in, node
 from ..nodes.formulas.spectrum import brightest_channel
 from ..nodes.groups.baking import store_baked_colors
@@ -76,13 +60,25 @@ from ..nodes.materials.parts import (
     FLAT_TILES,
     FRAME,
     LIT_LINKS,
-    OPAQUE_HALO,
     PICKED,
     POINTS,
     WIDE_HALO,
     PartMaterials,
 )
-from ..nodes.materials.viewer import with_viewer
+from ..storage.history_mesh import Highlight
+from ..storage.inputs import (
+    BAKED_LINKS,
+    BAKED_SCENERY,
+    BAKING,
+    FIRST_GENERATION,
+    FIRST_PICKED,
+    LAST_GENERATION,
+    LAST_PICKED,
+    LONGEST_DECAY,
+    PRESENT,
+    list_input_settings,
+    read_input_identifiers,
+)
 
 _MAX_FULL_SIZE_RINGS = 8
 
@@ -127,14 +123,8 @@ class FigureTree(ABC):
         self.is_real = maximum(inputs[BAKING], inputs["view.real_mesh"])
         """Whether the output is one plain mesh."""
         self.is_draft = is_viewport() * (1 - self.is_real)
-        self.is_plain = self.is_real > inputs.is_set_to("view.detail", "high")
+        self.is_plain = and_not(self.is_real, inputs.is_set_to("view.detail", "high"))
         """Whether shapes have as few faces as will do."""
-        self.is_for_camera = inputs[PAINTED] > is_viewport() + self.is_real
-        """Whether the scene camera is the only viewer."""
-        self.is_painted = self.is_for_camera * self.style.glowing
-        """Whether light is worked out on vertices, and not for each ray."""
-        self.has_opaque_halo = inputs[PAINTED_BACKGROUND]
-        """Whether the background is painted into the halo, so that rays end there."""
         self.turn = turn(*(inputs[f"view.{name}"] for name in ("turn", "turn_speed", "spin", "spin_x", "spin_y")))
 
     @abstractmethod
@@ -211,12 +201,6 @@ class FigureTree(ABC):
         with build_in(self.inputs.tree):
             return self.get_material_attributes()
 
-    @in_own_group("Canvas")
-    def to_canvas(self, geometry: Socket, **attributes: Value) -> Socket:
-        """Store on points all that a material's formulas read, and these attributes, so that nodes can paint them."""
-        geometry = with_viewer(geometry, self.locate_camera(), self.turn)
-        return store_attributes(geometry, **self.material_attributes, **attributes)
-
     @in_own_group("Drawn Cells")
     def draw_cells(self, cells: Socket) -> Socket:
         """Turn placed and coloured points into cells of the chosen style, scaled by their weight."""
@@ -242,7 +226,7 @@ class FigureTree(ABC):
         return switch(use_dots, self.instance_cell_shape(cells, shape), dots)
 
     def instance_cell_shape(self, cells: Socket, shape: Socket) -> Socket:
-        return self._instance_on_cells(cells, shape)
+        return self.instance_on_cells(cells, shape)
 
     def to_object_space(self, instances: Socket) -> Socket:
         """Move the finished figure from the space that it was built in."""
@@ -278,7 +262,7 @@ class FigureTree(ABC):
         # Many rings are drawn smaller, or they would hide the selection.
         count = sum_field(picked, attribute("weight") > 0)
         size = self.style.highlighted * minimum(_MAX_FULL_SIZE_RINGS / count, 1) ** 0.5
-        return self._instance_on_cells(store_attributes(picked, weight=attribute("weight") * size), shape)
+        return self.instance_on_cells(store_attributes(picked, weight=attribute("weight") * size), shape)
 
     def gather_frontier(self, eased: Value) -> Socket:
         """Return the lit records that a spreading highlight has just reached, not yet placed."""
@@ -304,17 +288,17 @@ class FigureTree(ABC):
         amount = self.inputs["view.halo"]
         light = attribute("light", "FLOAT_VECTOR") * (amount * self.inputs["look.strength"])
         mesh = store_attributes(facing_camera(mesh, self.turn), clear=compute_transmission(light), light=light)
-        with_background = attribute("light", "FLOAT_VECTOR") + self.style.background * attribute("clear")
-        opaque = self.style.apply_material(store_attributes(mesh, light=with_background), OPAQUE_HALO)
-        mesh = switch(self.has_opaque_halo, self.style.apply_material(mesh, WIDE_HALO), opaque)
-        return switch((amount > 0) > is_viewport(), None, mesh)
+        return switch(and_not(amount > 0, is_viewport()), None, self.shade_halo(mesh))
+
+    def shade_halo(self, mesh: Socket) -> Socket:
+        return self.style.apply_material(mesh, WIDE_HALO)
 
     def _hide_unreached(self, records: Socket) -> Socket:
         return store_attributes(
             records, weight=minimum(attribute("weight"), clamp(1 + self.shown - attribute("generation")))
         )
 
-    def _instance_on_cells(self, cells: Socket, shape: Socket) -> Socket:
+    def instance_on_cells(self, cells: Socket, shape: Socket) -> Socket:
         return place_instances(cells, shape, *(axis * attribute("weight") for axis in self.compute_cell_axes()))
 
     def _draw_captions(self) -> Socket:

@@ -13,7 +13,7 @@ from ..blender.second_blender import SecondBlenderError, call_in_second_blender
 from ..nodes.builder.groups import find_geometry_group, is_current, to_data_name
 from ..nodes.builder.parts import Fingerprints
 from ..nodes.tree_files import append_tree, get_tree_path, write_tree
-from .lookup import get_display
+from .registry import get_display
 
 _MAX_BUILD_SECONDS = 300
 

@@ -8,6 +8,7 @@ from bpy.types import Context, Event, UIPopupMenu
 
 from ...errors import StratalifeError, send_warnings_to
 from ...scene.figure.figure import Figure
+from ...scene.migrations import migrate_file
 from ..context import get_active_figure, require_active_figure
 
 OperatorResult = set[Literal["RUNNING_MODAL", "CANCELLED", "FINISHED", "PASS_THROUGH", "INTERFACE"]]
@@ -26,14 +27,14 @@ class BaseOperator(bpy.types.Operator):
         if plain_execute := vars(cls).get("execute"):
 
             def execute(self: BaseOperator, context: Context) -> OperatorResult:
-                return self.call_and_report_errors(plain_execute, self, context)
+                return self.call_and_report_errors(_after_migration, plain_execute, self, context)
 
             cls.execute = execute  # type: ignore[method-assign,assignment]
 
         if plain_invoke := vars(cls).get("invoke"):
 
             def invoke(self: BaseOperator, context: Context, event: Event) -> OperatorResult:
-                return self.call_and_report_errors(plain_invoke, self, context, event)
+                return self.call_and_report_errors(_after_migration, plain_invoke, self, context, event)
 
             cls.invoke = invoke  # type: ignore[method-assign,assignment]
 
@@ -66,6 +67,11 @@ class BaseOperator(bpy.types.Operator):
         figure = require_active_figure(context)
         figure.check()
         return figure
+
+
+def _after_migration(function: Callable[..., OperatorResult], *args: Any) -> OperatorResult:
+    migrate_file()
+    return function(*args)
 
 
 def show_choice_menu(context: Context, title: str, operator_id: str, choices: dict[str, dict[str, Any]]) -> None:

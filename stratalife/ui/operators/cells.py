@@ -16,11 +16,11 @@ from ...formats.patterns.pattern import LineError
 from ...recipe.changes import add_drawing, get_step_values_at
 from ...recipe.run import parse_rule_setting
 from ...recipe.schema.toml import read_cells
-from ...recipe.starts.pattern_cells import place_pattern
-from ...scene.figure.data import FigureData
-from ...scene.figure.figure import Figure
+from ...recipe.worlds.pattern_cells import place_pattern
+from ...scene.editing.data import FigureData
+from ...scene.editing.runs import compute_change
+from ...scene.figure.figure import Figure, get_placement
 from ...scene.lineage.picker import find_cell_under_ray
-from ...scene.worlds.lookup import get_placement
 from ...tasks import Task
 from ..context import get_mouse_ray, pause_on_generation
 from ..previews.patterns import get_chosen_pattern, make_pattern_property
@@ -37,7 +37,7 @@ def _compute_drawing(figure: Figure, cells: Any, erase: bool = False) -> Task[Fi
     """Return the task that sets or erases the cells in the present, and runs the future again."""
     generation = figure.generation
     figure.check_present_held()
-    return figure.compute_change(add_drawing(figure.stored_recipe, generation, cells, erase), generation)
+    return compute_change(figure, add_drawing(figure.stored_recipe, generation, cells, erase), generation)
 
 
 class STRATALIFE_OT_draw(ChangeOperator):

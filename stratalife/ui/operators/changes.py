@@ -5,7 +5,9 @@ from bpy.types import Context
 from ...errors import StratalifeError
 from ...formats.rules import MAX_RULE_LENGTH
 from ...recipe.changes import add_settings_change
-from ...scene.figure.data import FigureData
+from ...scene.editing.change import change_figure
+from ...scene.editing.data import FigureData
+from ...scene.editing.runs import compute_again, compute_change
 from ...tasks import Task
 from ..context import redraw_regions
 from ..properties import get_properties
@@ -15,10 +17,10 @@ from .tasks import TaskOperator
 
 
 class ChangeOperator(TaskOperator):
-    """Replaces the figure's history with the result of `Figure.compute_change`, which `make_task` returns."""
+    """Replaces the figure's history with the result of `compute_change`, which `make_task` returns."""
 
     def apply_result(self, context: Context, result: FigureData) -> None:
-        self.get_figure(context).replace_history(result)
+        change_figure(self.get_figure(context), data=result)
         redraw_regions(context)
 
 
@@ -34,8 +36,8 @@ class STRATALIFE_OT_commit(ChangeOperator):
         generation = figure.generation
         if draft.rule_error:
             raise StratalifeError(draft.rule_error)
-        return figure.compute_change(
-            add_settings_change(figure.stored_recipe, generation, draft.step_edits), generation + 1
+        return compute_change(
+            figure, add_settings_change(figure.stored_recipe, generation, draft.step_edits), generation + 1
         )
 
     def apply_result(self, context: Context, result: FigureData) -> None:
@@ -53,7 +55,19 @@ class STRATALIFE_OT_forget_changes(ChangeOperator):
 
     def make_task(self, context: Context) -> Task[FigureData]:
         figure = self.get_figure(context)
-        return figure.compute_change(figure.stored_recipe.updated({"run.changes": []}), 0)
+        return compute_change(figure, figure.stored_recipe.updated({"run.changes": []}), 0)
+
+
+class STRATALIFE_OT_inherit(ChangeOperator):
+    bl_idname = "stratalife.inherit"
+    bl_label = "Inherit From the Start"
+    bl_description = (
+        "Run the generations that are no longer in memory again, for the colours and ages that they pass on"
+    )
+
+    def make_task(self, context: Context) -> Task[FigureData]:
+        figure = self.get_figure(context)
+        return compute_again(figure, figure.stored_recipe)
 
 
 class STRATALIFE_OT_revert(BaseOperator):
@@ -92,6 +106,7 @@ class STRATALIFE_OT_paste_rule(BaseOperator):
 CLASSES = (
     STRATALIFE_OT_commit,
     STRATALIFE_OT_forget_changes,
+    STRATALIFE_OT_inherit,
     STRATALIFE_OT_revert,
     STRATALIFE_OT_copy_rule,
     STRATALIFE_OT_paste_rule,

@@ -12,7 +12,7 @@ from ...formats.tables import HISTORY_SUFFIXES, list_history_files, save_census,
 from ...recipe.starts.patterns import generation_to_pattern, list_pattern_suffixes
 from ...scene.export.export import ExportRequest, export_objects
 from ...scene.figure.figure import Figure
-from ...scene.output.rendered import shows_figure
+from ...scene.figure.rendered import shows_figure
 from ...tasks import run_task
 from ..context import get_active_figure
 from .base import BaseOperator, OperatorResult

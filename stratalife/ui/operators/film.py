@@ -8,6 +8,7 @@ from bpy.types import Context, Event, OperatorProperties
 from ...errors import StratalifeError
 from ...recipe.presets.catalog import load_recipe
 from ...recipe.schema.scene_settings import SHOTS
+from ...scene.editing.change import change_figure
 from ...scene.film.film import Film
 from ..context import pause_playback
 from ..properties import get_properties
@@ -44,7 +45,7 @@ class _ShotListOperator(BaseOperator):
             raise StratalifeError(f"There is no shot {self.properties.index}: the film has {len(shots)}.")
         self.edit_shots(shots)
         pause_playback(context)
-        Film(figure, context.scene).write_keys(shots)
+        change_figure(figure, {"film.shots": shots}, has_film=bool(shots))
         if context.scene.camera:
             look_through_camera(context, figure)
         return {"FINISHED"}
@@ -117,9 +118,7 @@ class STRATALIFE_OT_tell_story(_ShotListOperator):
 class STRATALIFE_OT_key_film(_ShotListOperator):
     bl_idname = "stratalife.key_film"
     bl_label = "Update Animation"
-    bl_description = (
-        "Write the shots' keyframes again, after you have moved the figure or the camera, or picked another cell"
-    )
+    bl_description = "Write the shots' keyframes again, after you have moved the figure or the camera"
 
     def edit_shots(self, shots: list[dict[str, Any]]) -> None:
         """Keep the list as it is."""
@@ -138,7 +137,7 @@ class STRATALIFE_OT_clear_film(_ShotListOperator):
         return self.execute(context)
 
     def execute(self, context: Context) -> OperatorResult:
-        Film(self.get_figure(context), context.scene).clear()
+        change_figure(self.get_figure(context), has_film=False)
         return {"FINISHED"}
 
 

@@ -1,7 +1,7 @@
 """Operators that search for seeds and rules, and apply or save one that was found."""
 
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 import bpy
 from bpy.types import Context
@@ -10,33 +10,26 @@ from ...engine.arrays import Floats
 from ...formats.png import encode_png
 from ...recipe.named_rules import use_named_rule
 from ...recipe.presets.catalog import Preset
-from ...recipe.presets.thumbnails import run_and_draw_thumbnail
 from ...recipe.presets.user_presets import save_preset
 from ...recipe.rule_finder import DEFAULT_TRIES, NO_RULE_FOUND, RuleOffer, find_rules, replace_rule
 from ...recipe.schema.recipe import Recipe, get_setting
 from ...recipe.seed_finder import SeedOffer, find_seeds
-from ...scene.figure.data import FigureData, compute_figure_data
+from ...scene.editing.data import FigureData, compute_figure_data
+from ...scene.editing.playhead import show_unless_theirs
+from ...scene.editing.scene_recipe import read_scene_recipe
 from ...scene.figure.figure import Figure
-from ...scene.presets import read_scene_recipe
-from ...session import SESSION
 from ...tasks import Progress, Task
 from ..context import redraw_regions
 from ..previews.icons import make_icon
 from ..properties.draft import Draft
 from ..properties.fields import make_setting_property
+from ..session import SESSION, Offer
+from ..worlds.thumbnails import draw_thumbnail, run_and_draw_thumbnail
 from .new_figure import restart_figure
 from .preset_files import WritePresetOperator, replace_property
 from .tasks import TaskOperator
 
 _MAX_OFFERS = 6
-
-
-class Offer(NamedTuple):
-    """A seed or a rule that a finder found, as the sidebar shows it."""
-
-    value: Any
-    about: str
-    icon: int
 
 
 def forget_offers(figure: Figure) -> None:
@@ -62,8 +55,8 @@ class _UseOfferOperator(TaskOperator):
 
     def apply_result(self, context: Context, result: FigureData) -> None:
         figure = self.get_figure(context)
-        restart_figure(context, figure, result)
-        figure.playback.show_unless_theirs(context.scene, figure.last_generation)
+        restart_figure(figure, result)
+        show_unless_theirs(figure, figure.last_generation)
 
 
 class STRATALIFE_OT_find_seeds(TaskOperator):
@@ -80,13 +73,18 @@ class STRATALIFE_OT_find_seeds(TaskOperator):
         figure = self.get_figure(context)
         draft = Draft(figure)
         recipe = replace(draft.make_reseeded_recipe(draft["run.seed"]), look=figure.recipe.look)
+        self._recipe = recipe
         return find_seeds(recipe, self.tries, _MAX_OFFERS)
 
     def apply_result(self, context: Context, result: list[SeedOffer]) -> None:
         uid = self.get_figure(context).object.session_uid
         SESSION.offers["seeds", uid] = [
-            Offer(seed, f"{census.alive:,} alive", make_icon(f"seeds {uid} {index}", thumbnail))
-            for index, (seed, census, thumbnail) in enumerate(result)
+            Offer(
+                seed,
+                f"{census.alive:,} alive",
+                make_icon(f"seeds {uid} {index}", draw_thumbnail(self._recipe, history)),
+            )
+            for index, (seed, census, history) in enumerate(result)
         ]
         redraw_regions(context)
 
@@ -168,7 +166,7 @@ class STRATALIFE_OT_use_rule(TaskOperator):
         return compute_figure_data(use_named_rule(Draft(figure).make_restart_recipe(), self.name))
 
     def apply_result(self, context: Context, result: FigureData) -> None:
-        restart_figure(context, self.get_figure(context), result)
+        restart_figure(self.get_figure(context), result)
 
 
 class STRATALIFE_OT_save_rule(WritePresetOperator):

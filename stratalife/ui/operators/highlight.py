@@ -4,11 +4,12 @@ import bpy
 from bpy.types import Context, Event
 from mathutils import Vector
 
-from ...scene.figure.figure import find_figures
+from ...scene.editing.highlights import highlight_cells
+from ...scene.editing.playhead import show_unless_theirs
+from ...scene.figure.figure import find_figures, get_placement
 from ...scene.lineage.picker import pick_record
 from ...scene.lineage.suggestion import suggest_cell
 from ...scene.stage.camera import angles_to_rotation
-from ...scene.worlds.lookup import get_placement
 from ..context import (
     activate_object,
     get_active_figure,
@@ -44,7 +45,7 @@ class STRATALIFE_OT_trace(BaseOperator):
         figure = self.get_figure(context)
         cell = tuple(self.at[: figure.world.dimensions]) if self.properties.is_property_set("at") else self.cell
         generation = self.generation if self.properties.is_property_set("generation") else None
-        figure.highlight([cell], generation, self.add)
+        highlight_cells(figure, [cell], generation, self.add)
         return {"FINISHED"}
 
     def invoke(self, context: Context, event: Event) -> OperatorResult:
@@ -63,11 +64,11 @@ class STRATALIFE_OT_trace(BaseOperator):
             if is_playing(context) and hit.figure.stored_recipe.highlight.mode != "descendants":
                 # Otherwise the cell would sink out of sight at once.
                 pause_playback(context)
-                hit.figure.playback.show_unless_theirs(context.scene, max(hit.generation, hit.figure.generation))
-            hit.figure.highlight([hit.cell], hit.generation, self.add)
+                show_unless_theirs(hit.figure, max(hit.generation, hit.figure.generation))
+            highlight_cells(hit.figure, [hit.cell], hit.generation, self.add)
             activate_object(context, hit.figure.object)
         elif figure and figure.stored_recipe.highlight.cells and not self.add:
-            figure.clear_highlight()
+            highlight_cells(figure, [])
         else:
             return {"CANCELLED"} if hit else {"CANCELLED", "PASS_THROUGH"}
         redraw_regions(context)
@@ -80,7 +81,7 @@ class STRATALIFE_OT_clear_highlight(BaseOperator):
     bl_description = "Show the whole history again"
 
     def execute(self, context: Context) -> OperatorResult:
-        self.get_figure(context).clear_highlight()
+        highlight_cells(self.get_figure(context), [])
         return {"FINISHED"}
 
 
@@ -96,7 +97,7 @@ class STRATALIFE_OT_suggest_cell(BaseOperator):
         rotation = (
             camera.matrix_world.to_quaternion() if camera else angles_to_rotation(*get_placement(figure).best_view)
         )
-        figure.highlight([suggest_cell(figure, rotation.to_matrix(), figure.generation)])
+        highlight_cells(figure, [suggest_cell(figure, rotation.to_matrix(), figure.generation)])
         return {"FINISHED"}
 
 

@@ -1,30 +1,34 @@
 """Operators that make a figure, or start one again."""
 
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import bpy
-from bpy.types import Context, Event, Scene, SpaceView3D
+from bpy.types import Context, Scene, SpaceView3D
 
 from ...engine.randomness import next_seed
 from ...errors import StratalifeError
 from ...recipe.presets.catalog import load_recipe
 from ...recipe.worlds.registry import WORLD_TYPES
 from ...recipe.worlds.world_type import WorldType
-from ...scene.figure.data import FigureData, compute_figure_data
+from ...scene.blender.timeline import is_playhead_theirs
+from ...scene.editing.change import change_figure, create_figure
+from ...scene.editing.data import FigureData, compute_figure_data
+from ...scene.editing.new_scene import use_material_preview
+from ...scene.editing.playhead import show_unless_theirs
+from ...scene.editing.presets import remember_preset
+from ...scene.editing.scene_recipe import read_scene_recipe
 from ...scene.figure.figure import Figure, find_figures
-from ...scene.film.film import Film
-from ...scene.new_scene import use_material_preview
-from ...scene.presets import read_scene_recipe, remember_preset
 from ...scene.stage.arrangement import place_figure
 from ...scene.stage.camera import aim_camera, is_camera_unmoved
 from ...scene.stage.setup import find_free_parts, match_stage_to_look, set_up_stage
 from ...scene.stage.startup import hide_startup_cube, is_blank_scene
-from ...scene.timeline import is_playhead_theirs
 from ...tasks import Task
-from ..context import activate_object, get_active_figure, is_playing
+from ..context import activate_object, is_playing
 from ..preferences import should_play_new_figures
 from ..properties.draft import Draft
 from ..tools import TraceTool
+from ..worlds.registry import INTERFACES
+from ..worlds.world_interface import WorldInterface
 from .base import BaseOperator, OperatorResult
 from .tasks import TaskOperator
 from .view import look_through_camera
@@ -33,7 +37,7 @@ from .view import look_through_camera
 def add_figure(operator: BaseOperator, context: Context, data: FigureData, preset: str = "Untitled") -> Figure:
     """Add a figure at the 3D cursor, and present it."""
     was_blank = is_blank_scene(context.scene)
-    figure = Figure.create(data)
+    figure = create_figure(data)
     place_figure(figure, context.scene)
     present_new_figure(operator, context, figure, preset, was_blank)
     return figure
@@ -44,7 +48,7 @@ def present_new_figure(operator: BaseOperator, context: Context, figure: Figure,
     scene = context.scene
     activate_object(context, figure.object)
 
-    figure.playback.show_unless_theirs(scene, figure.first_generation)
+    show_unless_theirs(figure, figure.first_generation)
     if was_blank:
         _stage_blank_scene(operator, scene, figure)
     if is_camera_unmoved(scene):
@@ -80,38 +84,19 @@ def start_playing(context: Context, figure: Figure, was_blank: bool) -> None:
     bpy.ops.stratalife.run()  # type: ignore[attr-defined]
 
 
-def restart_figure(context: Context, figure: Figure, data: FigureData) -> None:
+def restart_figure(figure: Figure, data: FigureData) -> None:
     """Replace the figure's history, drop its unapplied edits and show its first generation."""
-    film = Film(figure, context.scene)
-    if not film.is_edited:
-        # The film's keyframes follow cells of the history that is being replaced.
-        film.clear()
-    figure.replace_history(data)
+    change_figure(figure, data=data)
     Draft(figure).discard()
-    if figure.first_generation and not figure.playback.is_edited:
-        figure.set_speed(figure.playback.speed)
-    figure.playback.show_unless_theirs(context.scene, figure.first_generation)
+    show_unless_theirs(figure, figure.first_generation)
 
 
 class _NewFigureOperator(TaskOperator):
-    """Adds a figure. From a script without `add`, it reseeds an active one of this world whose start is random."""
-
     world_type: ClassVar[WorldType]
+    interface: ClassVar[WorldInterface]
     needs_figure = False
 
-    def invoke(self, context: Context, event: Event) -> OperatorResult:
-        if not self.properties.is_property_set("add"):
-            self.add = True
-        return super().invoke(context, event)
-
     def make_task(self, context: Context) -> Task[FigureData]:
-        figure = self._find_figure_to_reseed(context)
-        if figure:
-            figure.check_editable()
-            draft = Draft(figure)
-            seed = draft.edits.get("run.seed", next_seed(figure.stored_recipe.run.seed))
-            return compute_figure_data(draft.make_fresh_recipe(seed))
-
         recipe = load_recipe(self.world_type.default_preset)
         figures = find_figures(context.scene.objects)
         used_seeds = {other.stored_recipe.run.seed for other in figures if other.world_type is self.world_type}
@@ -122,34 +107,20 @@ class _NewFigureOperator(TaskOperator):
 
     def apply_result(self, context: Context, result: FigureData) -> None:
         was_blank = is_blank_scene(context.scene)
-        if figure := self._find_figure_to_reseed(context):
-            restart_figure(context, figure, result)
-        else:
-            add_figure(self, context, result, self.world_type.default_preset)
-        if self.options.is_invoke and (was_blank or self.world_type.runs_when_added):
-            start_playing(context, self.get_figure(context), was_blank)
-
-    def _find_figure_to_reseed(self, context: Context) -> Figure | None:
-        figure = get_active_figure(context)
-        if figure is None or figure.world_type is not self.world_type or self.properties.add:
-            return None
-        return figure if Draft(figure)["start.kind"] == "random" else None
-
-
-def add_property() -> Any:
-    return bpy.props.BoolProperty(
-        name="Add", description="Add a figure even if one is active", options={"SKIP_SAVE", "HIDDEN"}
-    )
+        figure = add_figure(self, context, result, self.world_type.default_preset)
+        if self.options.is_invoke and (was_blank or self.interface.runs_when_added):
+            start_playing(context, figure, was_blank)
 
 
 def _make_new_operator(world_type: WorldType) -> type[_NewFigureOperator]:
     """Return the operator class for one world, such as `STRATALIFE_OT_new_sphere`."""
+    interface = INTERFACES[world_type.key]
     namespace = {
         "bl_idname": f"stratalife.new_{world_type.key}",
-        "bl_label": world_type.button_label,
-        "bl_description": world_type.button_description,
+        "bl_label": interface.button_label,
+        "bl_description": interface.button_description,
         "world_type": world_type,
-        "__annotations__": {"add": add_property()},
+        "interface": interface,
     }
     return type(f"STRATALIFE_OT_new_{world_type.key}", (_NewFigureOperator,), namespace)
 
@@ -170,7 +141,7 @@ class STRATALIFE_OT_restart(TaskOperator):
         return compute_figure_data(Draft(figure).make_restart_recipe())
 
     def apply_result(self, context: Context, result: FigureData) -> None:
-        restart_figure(context, self.get_figure(context), result)
+        restart_figure(self.get_figure(context), result)
 
 
 class STRATALIFE_OT_reseed(TaskOperator):
@@ -186,9 +157,9 @@ class STRATALIFE_OT_reseed(TaskOperator):
     def apply_result(self, context: Context, result: FigureData) -> None:
         figure = self.get_figure(context)
         generation = figure.generation
-        restart_figure(context, figure, result)
+        restart_figure(figure, result)
         if not is_playing(context):
-            figure.playback.show_unless_theirs(context.scene, min(generation, figure.last_generation))
+            show_unless_theirs(figure, min(generation, figure.last_generation))
 
 
 class STRATALIFE_OT_select_figure(BaseOperator):

@@ -11,7 +11,7 @@ from ...formats.patterns.pattern import Pattern
 from ...formats.patterns.pattern_files import load_pattern, parse_pattern
 from ...recipe.starts.patterns import find_world_for_pattern, recipe_from_pattern, start_from_pattern
 from ...scene.blender.errors import extract_error_message
-from ...scene.figure.data import FigureData, compute_figure_data
+from ...scene.editing.data import FigureData, compute_figure_data
 from ...tasks import Task
 from ..context import get_active_figure
 from ..previews.patterns import get_chosen_pattern, make_pattern_property
@@ -67,7 +67,7 @@ class _StartFromPatternOperator(TaskOperator):
 
     def apply_result(self, context: Context, result: FigureData) -> None:
         if self._into_active:
-            restart_figure(context, self.get_figure(context), result)
+            restart_figure(self.get_figure(context), result)
         else:
             add_figure(self, context, result)
 

@@ -6,27 +6,19 @@ from bpy.types import Context, Event, Scene
 from ...errors import StratalifeError
 from ...recipe.schema.recipe import get_setting
 from ...recipe.schema.run_settings import MAX_GENERATIONS
-from ...scene import timeline
-from ...scene.figure.data import FigureData
+from ...scene.blender import timeline
+from ...scene.editing.change import change_figure
+from ...scene.editing.data import FigureData
+from ...scene.editing.playhead import show_generation
+from ...scene.editing.span_planning import compute_batch, compute_jump, find_obstacle, move_span
 from ...scene.figure.figure import Figure
-from ...scene.figure.travel import compute_batch, compute_jump, move_span
 from ...scene.film.film import Film
-from ...scene.ownership import is_editable
 from ...tasks import Task
 from ..context import pause_playback, redraw_regions
 from ..preferences import get_memory_budget
 from ..properties.fields import make_setting_property
 from .base import BaseOperator, OperatorResult
 from .tasks import TaskOperator
-
-
-def find_obstacle(figure: Figure, scene: Scene) -> str | None:
-    """Return why a figure cannot play past the end of its keys, as the start of a sentence. None if it can."""
-    if Film(figure, scene).is_keyed:
-        return "A film plays Generation"
-    if not (is_editable(figure.object) and is_editable(figure.mesh)):
-        return f"{figure.object.name} is linked from another file"
-    return figure.playback.obstacle
 
 
 class STRATALIFE_OT_pause(BaseOperator):
@@ -39,7 +31,7 @@ class STRATALIFE_OT_pause(BaseOperator):
         pause_playback(context)
         is_between_generations = abs(figure.present - round(figure.present)) > 1e-3
         if is_between_generations and not figure.playback.is_driven:
-            figure.playback.show(context.scene, round(figure.present), near=context.scene.frame_float)
+            show_generation(figure, round(figure.present), near=context.scene.frame_float)
         return {"FINISHED"}
 
 
@@ -73,13 +65,10 @@ class _GenerationOperator(TaskOperator):
     def apply_result(self, context: Context, result: FigureData | None) -> None:
         figure = self.get_figure(context)
         scene = context.scene
-        if result:
-            move_span(figure, scene, result)
+        if result or not figure.playback.reaches(scene, self._generation):
+            move_span(figure, result)
         generation = min(self._generation, figure.last_generation)
-        playback = figure.playback
-        if not playback.reaches(scene, generation):
-            playback.extend_keys(scene, figure.generations)
-        playback.show(scene, generation, near=self.get_nearest_frame(scene))
+        show_generation(figure, generation, near=self.get_nearest_frame(scene))
         if figure.generation < generation:
             self.report_warnings(
                 f"Your animation of Generation keeps {self.bl_label} from showing generation {generation:,}"
@@ -167,7 +156,7 @@ class STRATALIFE_OT_set_speed(BaseOperator):
         )
 
     def execute(self, context: Context) -> OperatorResult:
-        self.get_figure(context).set_speed(self.speed)
+        change_figure(self.get_figure(context), {"playback.speed": self.speed}, replaces_keys=True)
         return {"FINISHED"}
 
 

@@ -10,7 +10,6 @@ from ...files import check_output
 from ...formats.png import encode_png
 from ...recipe.fonts import replace_fonts
 from ...recipe.presets.catalog import Preset, find_free_name, read_preset
-from ...recipe.presets.thumbnails import draw_thumbnail, run_and_draw_thumbnail
 from ...recipe.presets.user_presets import (
     NameTakenError,
     delete_preset,
@@ -18,12 +17,14 @@ from ...recipe.presets.user_presets import (
     save_preset,
     write_preset_file,
 )
+from ...scene.editing.presets import get_figure_preset, remember_preset
+from ...scene.editing.scene_recipe import read_scene_recipe
 from ...scene.figure.figure import find_figures
-from ...scene.presets import get_figure_preset, read_scene_recipe, remember_preset
 from ..context import redraw_regions
 from ..previews.presets import get_catalog, get_chosen_preset, make_preset_property
 from ..properties import get_properties
 from ..properties.draft import Draft
+from ..worlds.thumbnails import draw_thumbnail, run_and_draw_thumbnail
 from .base import BaseOperator, OperatorResult, show_choice_menu
 from .file_browser import (
     ExportOperator,

@@ -6,22 +6,22 @@ from bpy.types import Context, Event, OperatorProperties
 from ...recipe.schema.looks import LOOKS
 from ...recipe.schema.recipe import get_setting
 from ...recipe.schema.run_settings import RUN_SECTIONS
-from ...scene.figure.data import FigureData, compute_figure_data
-from ...scene.figure.figure import find_figures
-from ...scene.figure.inputs import clear_missing_data_names
-from ...scene.figure.modifier import find_modifier
-from ...scene.film.film import Film
-from ...scene.presets import (
-    adjust_settings,
+from ...scene.editing.change import change_figure
+from ...scene.editing.data import FigureData, compute_figure_data
+from ...scene.editing.presets import (
     apply_recipe,
     apply_scene_settings,
     find_preset_differences,
     get_figure_preset,
     get_look_values,
-    read_scene_recipe,
     remember_preset,
 )
+from ...scene.editing.runs import compute_change
+from ...scene.editing.scene_recipe import read_scene_recipe
+from ...scene.figure.figure import find_figures
+from ...scene.film.film import Film
 from ...scene.stage.camera import is_camera_unmoved
+from ...scene.storage.inputs import clear_missing_data_names, find_modifier
 from ...tasks import Task
 from ..context import get_active_figure, pause_playback
 from ..previews.presets import get_chosen_preset, make_preset_property
@@ -29,7 +29,7 @@ from ..properties.draft import Draft
 from .base import BaseOperator, OperatorResult
 from .film import ask_to_replace_keys
 from .finders import forget_offers
-from .new_figure import add_figure, add_property
+from .new_figure import add_figure
 from .tasks import TaskOperator
 from .view import look_through_camera
 
@@ -41,7 +41,9 @@ class STRATALIFE_OT_apply_preset(TaskOperator):
     needs_figure = False
 
     preset: make_preset_property()  # type: ignore[valid-type]
-    add: add_property()  # type: ignore[valid-type]
+    add: bpy.props.BoolProperty(  # type: ignore[valid-type]
+        name="Add", description="Add a figure even if one is active", options={"SKIP_SAVE", "HIDDEN"}
+    )
 
     def invoke(self, context: Context, event: Event) -> OperatorResult:
         if self._replaces_edited_keys(context):
@@ -91,7 +93,7 @@ class STRATALIFE_OT_apply_look(BaseOperator):
     def execute(self, context: Context) -> OperatorResult:
         figure = self.get_figure(context)
         preset = get_chosen_preset(context, self.preset)
-        adjust_settings(figure, context.scene, clear_missing_data_names(get_look_values(preset.recipe, figure.kind)))
+        change_figure(figure, clear_missing_data_names(get_look_values(preset.recipe, figure.kind)))
         return {"FINISHED"}
 
 
@@ -109,7 +111,7 @@ class STRATALIFE_OT_set_look(BaseOperator):
         return LOOKS[properties.look].about
 
     def execute(self, context: Context) -> OperatorResult:
-        adjust_settings(self.get_figure(context), context.scene, {"look.name": self.look})
+        change_figure(self.get_figure(context), {"look.name": self.look})
         return {"FINISHED"}
 
 
@@ -136,14 +138,12 @@ class STRATALIFE_OT_revert_to_preset(TaskOperator):
         recipe = figure.stored_recipe.updated(run_values)
         if recipe == figure.stored_recipe:
             return None
-        return (yield from figure.compute_change(recipe, 0))
+        return (yield from compute_change(figure, recipe, 0))
 
     def apply_result(self, context: Context, result: FigureData | None) -> None:
         figure = self.get_figure(context)
-        if result:
-            figure.replace_history(result)
+        change_figure(figure, self._values, result)
         Draft(figure).discard(list(self._values))
-        adjust_settings(figure, context.scene, self._values)
 
 
 CLASSES = (STRATALIFE_OT_apply_preset, STRATALIFE_OT_apply_look, STRATALIFE_OT_set_look, STRATALIFE_OT_revert_to_preset)

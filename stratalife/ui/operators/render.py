@@ -12,11 +12,11 @@ from ...scene.export.sizes import estimate_size
 from ...scene.output.blend_files import save_scene
 from ...scene.output.farm import FARM_FILES
 from ...scene.output.frames_folder import get_frames_folder, save_resume_file
-from ...session import SESSION
 from ..context import get_active_figure
 from ..properties import get_properties
-from ..render_job import RenderJob
-from ..render_monitor import stop_job, watch_job
+from ..rendering.job import RenderJob
+from ..rendering.monitor import stop_job, watch_job
+from ..session import SESSION
 from .base import BaseOperator, OperatorResult, show_choice_menu
 from .file_browser import (
     ExportOperator,

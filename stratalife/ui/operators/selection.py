@@ -4,9 +4,10 @@ import bpy
 from bpy.types import Context, Object
 
 from ...errors import StratalifeError
-from ...scene.figure import storage
-from ...scene.lineage.selection import copy_records, find_source_figure, read_lit_records, trace_selection
-from ...scene.ownership import Ledger
+from ...scene.blender.ownership import Ledger
+from ...scene.editing.highlights import trace_selection
+from ...scene.lineage.selection import copy_records, find_source_figure, read_lit_records
+from ...scene.storage import history_mesh
 from ..context import activate_object, pause_on_generation
 from .base import BaseOperator, OperatorResult
 
@@ -67,7 +68,7 @@ class STRATALIFE_OT_select_highlight(BaseOperator):
     def execute(self, context: Context) -> OperatorResult:
         figure = self.get_figure(context)
         figure.check_editable()
-        storage.write_selection(figure.mesh, read_lit_records(figure))
+        history_mesh.write_selection(figure.mesh, read_lit_records(figure))
         _enter_vertex_edit_mode(context, figure.object)
         return {"FINISHED"}
 

@@ -10,9 +10,9 @@ from ...recipe.schema.recipe import Recipe, get_setting
 from ...recipe.starts.pictures import make_family_settings
 from ...recipe.starts.sources import start_from_pixels, start_from_triangles
 from ...recipe.worlds.surface import list_udim_tiles
-from ...scene.figure.data import FigureData, compute_figure_data
+from ...scene.editing.change import change_figure
+from ...scene.editing.data import FigureData, compute_figure_data
 from ...scene.figure.figure import is_figure
-from ...scene.presets import adjust_settings
 from ...scene.sources.objects import has_surface, read_closed_surface
 from ...scene.sources.pictures import read_picture
 from ...scene.sources.text import start_from_text
@@ -76,7 +76,7 @@ class StartFromSourceOperator(TaskOperator):
         return compute_figure_data(self.replace_start(context, Draft(figure).make_restart_recipe()))
 
     def apply_result(self, context: Context, result: FigureData) -> None:
-        restart_figure(context, self.get_figure(context), result)
+        restart_figure(self.get_figure(context), result)
 
 
 class _PlacedSourceOperator(StartFromSourceOperator):
@@ -199,7 +199,7 @@ class STRATALIFE_OT_color_from_picture(ImportOperator):
     def execute(self, context: Context) -> OperatorResult:
         figure = self.get_figure(context)
         pixels = read_picture(to_absolute_path(self.filepath))
-        adjust_settings(figure, context.scene, make_family_settings(pixels))
+        change_figure(figure, make_family_settings(pixels))
         return {"FINISHED"}
 
 
@@ -215,7 +215,7 @@ class STRATALIFE_OT_resize_palette(BaseOperator):
         palette = figure.stored_recipe.family.palette
         length = max(len(palette) + self.by, 1)
         resized = [palette[index] if index < len(palette) else "#ffffff" for index in range(length)]
-        adjust_settings(figure, context.scene, {"family.palette": resized})
+        change_figure(figure, {"family.palette": resized})
         return {"FINISHED"}
 
 

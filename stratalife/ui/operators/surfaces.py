@@ -11,14 +11,15 @@ from ...recipe.presets.catalog import load_recipe
 from ...recipe.schema.recipe import Recipe
 from ...recipe.starts.surfaces import suits_life
 from ...recipe.worlds.surface import SurfaceType
-from ...scene.figure.data import FigureData, compute_figure_data
-from ...scene.figure.figure import Figure, is_figure
-from ...scene.figure.linking import choose_collection
+from ...scene.blender.linking import choose_collection
+from ...scene.editing import following
+from ...scene.editing.change import create_figure
+from ...scene.editing.data import FigureData, compute_figure_data
+from ...scene.figure.figure import is_figure
 from ...scene.sources.objects import count_own_corners, has_surface, read_objects
 from ...scene.sources.remesh import DEFAULT_REMESH_CELLS, MAX_REMESH_CELLS, MIN_REMESH_CELLS
 from ...scene.sources.surfaces import make_surface_recipe, read_vertex_group, start_from_weights
 from ...scene.stage.startup import is_blank_scene
-from ...scene.worlds.surface import following
 from ...tasks import Task
 from .base import BaseOperator, OperatorResult
 from .new_figure import present_new_figure
@@ -139,11 +140,11 @@ class STRATALIFE_OT_life_on_selected(TaskOperator):
         sources = _list_sources(context)
         source = sources[0]
         was_blank = is_blank_scene(context.scene, replaced=sources)
-        figure = Figure.create(result, choose_collection(source.users_collection))
+        figure = create_figure(result, choose_collection(source.users_collection))
         figure.object.name = figure.mesh.name = f"Life on {source.name}"
         following.take_place(figure, source, as_child=self.follow)
         if self._bends:
-            following.set_source(figure, source)
+            figure.inputs.set_object("view.source", source)
         following.hide_sources(sources)
         present_new_figure(self, context, figure, "Untitled", was_blank)
 

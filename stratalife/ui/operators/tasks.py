@@ -6,10 +6,10 @@ from typing import Any
 import bpy
 from bpy.types import Context, Event, Timer
 
-from ...scene.figure.data import FigureData
-from ...session import SESSION
+from ...scene.editing.data import FigureData
 from ...tasks import Progress, Task, run_task
 from ..context import redraw_regions
+from ..session import SESSION
 from .base import BaseOperator, OperatorResult
 
 _SLICE_SECONDS = 0.1

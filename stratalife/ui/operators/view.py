@@ -5,16 +5,15 @@ from typing import Any, cast
 import bpy
 from bpy.types import Context, Event, SpaceView3D
 
-from ...recipe.worlds.world_type import Feature
-from ...scene.figure.cut import cut_from
-from ...scene.figure.figure import Figure, find_figures
-from ...scene.film.film import Film
-from ...scene.new_scene import use_material_preview
-from ...scene.presets import get_figure_preset
+from ...recipe.schema.features import Feature
+from ...scene.editing.change import change_figure
+from ...scene.editing.cut import cut_from
+from ...scene.editing.new_scene import use_material_preview
+from ...scene.editing.presets import get_figure_preset
+from ...scene.figure.figure import Figure, find_figures, get_placement
 from ...scene.stage.backdrop import has_backdrop
 from ...scene.stage.render_settings import apply_render_settings
 from ...scene.stage.setup import PARTS, find_free_parts, match_stage_to_look, remove_stage, set_up_stage
-from ...scene.worlds.lookup import get_placement
 from ..context import get_active_figure, get_region_3d
 from .base import BaseOperator, OperatorResult
 
@@ -165,8 +164,8 @@ class STRATALIFE_OT_set_format(BaseOperator):
     )
 
     def execute(self, context: Context) -> OperatorResult:
+        change_figure(self.get_figure(context), {"render.resolution": FORMATS[self.format]})
         apply_render_settings(context.scene, FORMATS[self.format])
-        Film(self.get_figure(context), context.scene).reframe()
         return {"FINISHED"}
 
 

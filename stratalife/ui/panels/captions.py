@@ -3,7 +3,7 @@
 from bpy.types import Context, UILayout
 
 from ...scene.figure.figure import Figure
-from ...scene.figure.inputs import CAPTION_KEYS
+from ...scene.storage.inputs import CAPTION_KEYS
 from ..properties import get_properties
 from .widgets import FigurePanel, add_button_grid, add_labelled_row, draw_inputs, draw_settings, get_input_slot
 

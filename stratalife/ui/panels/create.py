@@ -1,22 +1,18 @@
 """The Create panel: adding a figure, giving it a new seed, and repairing it."""
 
-from typing import TYPE_CHECKING, cast
-
 from bpy.types import Context, UILayout
 
 from ...scene.figure.figure import Figure, find_figures
+from ...scene.migrations import needs_migration
 from ...scene.stage.backdrop import is_staged
-from ...session import SESSION
 from ..context import get_active_figure
 from ..operators.new_figure import NEW_OPERATORS, STRATALIFE_OT_reseed, STRATALIFE_OT_select_figure
-from ..operators.rebuild import STRATALIFE_OT_rebuild
+from ..operators.rebuild import STRATALIFE_OT_rebuild, STRATALIFE_OT_update_file
 from ..operators.selection import STRATALIFE_OT_trace_selection
 from ..operators.surfaces import STRATALIFE_OT_life_on_selected
 from ..operators.view import STRATALIFE_OT_unstage_scene
+from ..session import SESSION
 from .widgets import BasePanel, add_tall_row, draw_paragraph, find_figure_error
-
-if TYPE_CHECKING:
-    from bpy.stub_internal.rna_enums import IconItems
 
 
 class STRATALIFE_PT_main(BasePanel):
@@ -40,10 +36,10 @@ class STRATALIFE_PT_main(BasePanel):
         column = layout.column(align=True)
         first, *others = NEW_OPERATORS
         row = add_tall_row(column, 1.2 if figure else 2.2)
-        row.operator(first.bl_idname, icon=cast("IconItems", first.world_type.icon))
+        row.operator(first.bl_idname, icon=first.interface.icon)
         row = column.row(align=True)
         for operator in others:
-            row.operator(operator.bl_idname, icon=cast("IconItems", operator.world_type.icon))
+            row.operator(operator.bl_idname, icon=operator.interface.icon)
         if figure:
             _draw_figure_buttons(layout, context, figure)
         else:
@@ -53,11 +49,13 @@ class STRATALIFE_PT_main(BasePanel):
 
 def _draw_figure_buttons(layout: UILayout, context: Context, figure: Figure) -> None:
     if message := find_figure_error(figure):
-        draw_paragraph(layout.box(), context, message, alert=True)
-        add_tall_row(layout, 1.3).operator(STRATALIFE_OT_rebuild.bl_idname, icon="FILE_REFRESH")
+        is_damaged = not needs_migration(figure)
+        draw_paragraph(layout.box(), context, message, alert=is_damaged)
+        operator = STRATALIFE_OT_rebuild if is_damaged else STRATALIFE_OT_update_file
+        add_tall_row(layout, 1.3).operator(operator.bl_idname, icon="FILE_REFRESH")
         return
     if figure.is_outdated:
-        draw_paragraph(layout, context, "This figure is from an earlier version. Rebuild adds the newer settings.")
+        draw_paragraph(layout, context, "There are newer nodes for this figure. Rebuild gives it those.")
         layout.operator(STRATALIFE_OT_rebuild.bl_idname, icon="FILE_REFRESH")
     row = layout.split(factor=0.56)
     row.label(text=figure.object.name, translate=False, icon="OBJECT_DATA")

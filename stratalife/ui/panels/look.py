@@ -3,8 +3,10 @@
 from bpy.types import Context, UILayout
 
 from ...recipe.schema.looks import LOOKS
+from ...scene.editing.history import lacks_lineage
 from ...scene.figure.figure import Figure
 from ...scene.nodes.formulas.spectrum import COLORS
+from ..operators.changes import STRATALIFE_OT_inherit
 from ..operators.presets import STRATALIFE_OT_set_look
 from ..operators.rebuild import STRATALIFE_OT_rebuild
 from ..operators.sources import STRATALIFE_OT_color_from_picture, STRATALIFE_OT_resize_palette
@@ -17,6 +19,7 @@ from .widgets import (
     add_folded_section,
     add_labelled_row,
     draw_inputs,
+    draw_paragraph,
     draw_settings,
     get_input_slot,
 )
@@ -42,6 +45,11 @@ class STRATALIFE_PT_look(FigurePanel):
         draw_inputs(layout, figure, "look.color_by")
         if figure.inputs["look.color_by"] == "family":
             _draw_family_colors(layout, figure)
+        if lacks_lineage(figure):
+            draw_paragraph(
+                layout, context, f"The colours are inherited only from generation {figure.first_generation:,}."
+            )
+            layout.operator(STRATALIFE_OT_inherit.bl_idname, icon="FILE_REFRESH")
 
 
 def _draw_family_colors(layout: UILayout, figure: Figure) -> None:

@@ -5,7 +5,6 @@ from bpy.types import Context, UILayout
 from ...scene.figure.figure import Figure
 from ...scene.stage.backdrop import is_staged
 from ...scene.stage.render_settings import get_render_size
-from ...session import SESSION
 from ..operators.render import (
     STRATALIFE_OT_export_farm,
     STRATALIFE_OT_render_film,
@@ -14,6 +13,7 @@ from ..operators.render import (
 )
 from ..operators.view import FORMATS, STRATALIFE_OT_set_format, STRATALIFE_OT_stage_scene, STRATALIFE_OT_unstage_scene
 from ..properties import get_properties
+from ..session import SESSION
 from .widgets import FigurePanel, add_tall_row, draw_paragraph
 
 

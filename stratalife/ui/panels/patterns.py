@@ -3,7 +3,7 @@
 from bpy.types import Context
 
 from ...formats.patterns.library import LIBRARY
-from ...recipe.worlds.world_type import Feature
+from ...recipe.schema.features import Feature
 from ..context import get_active_figure
 from ..operators.exports import STRATALIFE_OT_copy_pattern, STRATALIFE_OT_export_pattern
 from ..operators.pattern_import import (

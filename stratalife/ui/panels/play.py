@@ -6,11 +6,9 @@ from bpy.types import Context, UILayout
 from ...recipe.schema.recipe import get_setting
 from ...recipe.worlds.world_type import describe_counted_span
 from ...scene.figure.figure import Figure
-from ...scene.figure.inputs import PRESENT
 from ...scene.film.film import Film
-from ...session import SESSION
+from ...scene.storage.inputs import PRESENT
 from ..context import get_active_figure
-from ..next_step import describe_next_step, shows_look
 from ..operators.explanation import STRATALIFE_OT_explain
 from ..operators.highlight import STRATALIFE_OT_clear_highlight
 from ..operators.playback import (
@@ -24,7 +22,9 @@ from ..operators.playback import (
 from ..operators.run import STRATALIFE_OT_run
 from ..operators.view import STRATALIFE_OT_show_look
 from ..properties import get_properties
+from ..session import SESSION
 from ..tools import DrawTool, TraceTool
+from .next_step import describe_next_step, shows_look
 from .widgets import TAB_NAME, FigurePanel, add_tall_row, draw_paragraph, draw_table, draw_tool_button
 
 _COUNT_MEANINGS = [
@@ -94,6 +94,8 @@ def _draw_playback(layout: UILayout, context: Context, figure: Figure) -> None:
         column.operator(STRATALIFE_OT_set_speed.bl_idname, text=f"{get_setting('playback.speed').label}...")
     else:
         column.prop(get_properties(figure.object), "speed")
+    if SESSION.run_message:
+        draw_paragraph(layout.box(), context, f"{SESSION.run_message.rstrip('.')}.")
     draw_range_offer(layout, context, Film(figure, context.scene))
 
 

@@ -3,8 +3,8 @@
 from bpy.types import Context, UILayout
 
 from ...recipe.presets.catalog import Preset
+from ...scene.editing.presets import find_preset_differences, get_figure_preset
 from ...scene.figure.figure import Figure
-from ...scene.presets import find_preset_differences, get_figure_preset
 from ..context import get_active_figure
 from ..operators.preset_files import (
     STRATALIFE_OT_delete_preset,

@@ -6,7 +6,6 @@ from ...engine.rules.neighbourhoods import OFFSETS_3D
 from ...engine.rules.non_totalistic import find_mixed_counts
 from ...recipe.named_rules import find_name_of_rule, list_named_rules
 from ...scene.figure.figure import Figure
-from ...session import SESSION
 from ..context import get_active_figure
 from ..operators.changes import (
     STRATALIFE_OT_commit,
@@ -22,6 +21,7 @@ from ..operators.finders import (
 )
 from ..properties import get_properties
 from ..properties.draft import Draft
+from ..session import SESSION
 from .widgets import FigurePanel, add_button_grid, add_tall_row, draw_paragraph, draw_settings
 
 _LAYER_NAMES = {-1: "Below", 0: "Level", 1: "Above"}

@@ -3,10 +3,9 @@
 from bpy.types import Context, UILayout
 
 from ...engine.worlds.edges import EDGE_TYPES
-from ...recipe.worlds.surface import OWN_MESH
-from ...recipe.worlds.world_type import Feature
+from ...recipe.schema.features import Feature
+from ...recipe.schema.run_settings import OWN_MESH
 from ...scene.figure.figure import Figure
-from ...session import SESSION
 from ..operators.changes import STRATALIFE_OT_forget_changes, STRATALIFE_OT_revert
 from ..operators.finders import STRATALIFE_OT_find_seeds, STRATALIFE_OT_use_seed
 from ..operators.new_figure import STRATALIFE_OT_restart
@@ -18,6 +17,7 @@ from ..operators.sources import (
 from ..operators.surfaces import STRATALIFE_OT_start_from_vertex_group
 from ..properties import get_properties
 from ..properties.draft import Draft
+from ..session import SESSION
 from .widgets import FigurePanel, draw_paragraph, draw_settings
 
 # The settings that are shown for each value of start.kind.

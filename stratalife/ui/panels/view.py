@@ -2,10 +2,10 @@
 
 from bpy.types import Context, UILayout
 
+from ...recipe.schema.features import Feature
 from ...recipe.schema.recipe import get_setting
-from ...recipe.worlds.world_type import Feature
+from ...scene.editing.following import explain_lost_following
 from ...scene.figure.figure import Figure
-from ...scene.worlds.surface.following import explain_lost_following
 from ..operators.view import STRATALIFE_OT_cut_from_here
 from .widgets import FigurePanel, draw_inputs, draw_paragraph
 

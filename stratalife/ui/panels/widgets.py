@@ -10,9 +10,10 @@ from bpy.types import Context, UILayout
 from ...errors import StratalifeError
 from ...recipe.schema import value_types
 from ...recipe.schema.recipe import get_setting
+from ...scene.editing.modifier import has_camera_drivers
 from ...scene.figure.figure import Figure
-from ...scene.figure.inputs import CAPTION_KEYS, get_data_collection_name
-from ...scene.figure.modifier import has_camera_drivers
+from ...scene.migrations import needs_migration
+from ...scene.storage.inputs import CAPTION_KEYS, get_data_collection_name
 from ..context import get_active_figure, require_active_figure
 from ..properties import get_properties
 from ..properties.fields import get_property_name
@@ -47,7 +48,9 @@ class FigurePanel(BasePanel):
 
 
 def find_figure_error(figure: Figure) -> str | None:
-    """Return the message that says how the figure is damaged, or None if it is not."""
+    """Return the message that says why the sidebar cannot show the figure, or None if it can."""
+    if needs_migration(figure):
+        return "An earlier version of Stratalife made this figure."
     try:
         figure.check()
     except StratalifeError as error:

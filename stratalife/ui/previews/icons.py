@@ -8,7 +8,7 @@ import numpy as np
 from bpy.utils.previews import ImagePreviewCollection
 
 from ...engine.arrays import Floats
-from ...session import SESSION
+from ..session import SESSION
 
 _ICON_SIZE = 32
 

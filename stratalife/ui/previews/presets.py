@@ -9,8 +9,9 @@ import bpy
 from bpy.types import Context
 
 from ...recipe.presets.catalog import Catalog, Preset, list_user_files, read_catalog
-from ...recipe.worlds.registry import WORLD_TYPES, get_world_type
+from ...recipe.worlds.registry import WORLD_TYPES
 from ..properties import get_properties
+from ..worlds.registry import INTERFACES
 from .icons import load_icon
 
 _EnumItem = tuple[str, str, str, int | str, int]
@@ -81,4 +82,4 @@ def _read_file_stamps() -> _FileStamps:
 
 def _load_preset_icon(preset: Preset) -> int | str:
     """Return the icon id of the preset's thumbnail, or the name of its world's icon if it has no thumbnail."""
-    return load_icon(preset.thumbnail) if preset.thumbnail.is_file() else get_world_type(preset.recipe).icon
+    return load_icon(preset.thumbnail) if preset.thumbnail.is_file() else INTERFACES[preset.recipe.world.kind].icon

@@ -6,13 +6,14 @@ from ...engine.rules.rule import Rule
 from ...errors import StratalifeError
 from ...recipe.changes import get_step_values_at, remove_drawings
 from ...recipe.run import parse_rule_setting
+from ...recipe.schema.features import Feature
 from ...recipe.schema.recipe import Recipe, get_setting
 from ...recipe.schema.run_settings import STEP_SETTING_TYPES
 from ...recipe.worlds.registry import get_sides
-from ...recipe.worlds.world_type import Feature
+from ...scene.editing.presets import get_figure_preset
+from ...scene.editing.runs import with_color_by
 from ...scene.figure.figure import Figure
 from ...scene.film.playing import get_unextended_values
-from ...scene.presets import get_figure_preset
 
 _DRAFT_PROPERTY = "stratalife_draft"
 STEP_SETTING_KEYS = [f"run.{name}" for name in STEP_SETTING_TYPES]
@@ -73,7 +74,7 @@ class Draft:
         because the cells are numbered differently or the kind of start is another.
         """
         figure = self.figure
-        recipe = figure.add_coloring(figure.stored_recipe).updated(
+        recipe = with_color_by(figure, figure.stored_recipe).updated(
             {**get_unextended_values(figure), **self.edits, "highlight.cells": []}
         )
         if figure.first_generation and not recipe.run.keep and "run.generations" not in self.edits:
@@ -89,14 +90,6 @@ class Draft:
     def make_reseeded_recipe(self, seed: int) -> Recipe:
         """Return the recipe for a restart, with another seed."""
         return self.make_restart_recipe().updated({"run.seed": seed})
-
-    def make_fresh_recipe(self, seed: int) -> Recipe:
-        """Return a recipe with the sidebar's step settings, no changes, and a random start unless that was edited."""
-        step_values = {key: self[key] for key in STEP_SETTING_KEYS}
-        start_kind = self.edits.get("start.kind", "random")
-        return self.make_restart_recipe().updated(
-            {**step_values, "run.seed": seed, "run.changes": [], "start.kind": start_kind}
-        )
 
     def _get_current_value(self, key: str) -> Any:
         """Return the value that applies at the figure's generation, ignoring the edits."""

@@ -10,8 +10,9 @@ from bpy.types import Object, PropertyGroup
 from ...errors import StratalifeError, warn_user
 from ...recipe.schema import value_types
 from ...recipe.schema.recipe import Setting
+from ...scene.editing.change import change_figure
 from ...scene.figure.figure import Figure
-from ...scene.presets import adjust_settings
+from ...scene.migrations import migrate_file
 from .draft import Draft
 
 _PERCENTAGE_KEYS = {"run.spontaneous"}
@@ -86,6 +87,7 @@ def make_draft_accessors(
             return fallback
 
     def set_value(group: PropertyGroup, value: Any) -> None:
+        migrate_file()
         write(get_draft(group), value)
 
     # Empty options leave out ANIMATABLE, which Blender sets by default.
@@ -94,7 +96,8 @@ def make_draft_accessors(
 
 def apply_settings(draft: Draft, values: dict[str, Any]) -> None:
     try:
-        adjust_settings(draft.figure, bpy.context.scene, values)
+        # In a window, a long run would freeze it. The handlers then begin that as a task that can be cancelled.
+        change_figure(draft.figure, values, may_run=bpy.app.background)
     except StratalifeError as error:
         _show_error(str(error))
 

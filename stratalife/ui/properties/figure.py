@@ -11,13 +11,14 @@ from ...recipe.presets.catalog import load_recipe
 from ...recipe.schema import value_types
 from ...recipe.schema.export_settings import EXPORT_KEYS
 from ...recipe.schema.recipe import get_setting
+from ...recipe.schema.run_settings import OWN_MESH
 from ...recipe.schema.scene_settings import RESOLUTION_RANGE, TIMING_NAMES
 from ...recipe.worlds.registry import WORLD_TYPES, get_sides
-from ...recipe.worlds.surface import OWN_MESH
 from ...recipe.worlds.world_type import Side
 from ...scene.blender.colors import hex_to_working_color, working_color_to_hex
-from ...scene.figure.inputs import CAPTION_KEYS
+from ...scene.editing.change import change_figure
 from ...scene.stage.render_settings import apply_render_settings, read_render_settings
+from ...scene.storage.inputs import CAPTION_KEYS
 from .draft import Draft
 from .fields import apply_settings, get_display_scale, get_property_name, make_draft_accessors, make_setting_property
 from .rule import RULE_PROPERTIES
@@ -124,7 +125,7 @@ def _make_speed_property() -> Any:
         if not draft.figure.playback.is_edited:
             # A property cannot report an error, so a speed that is too slow for Blender's timeline is ignored.
             with suppress(StratalifeError):
-                draft.figure.set_speed(max(speed, 0.01))
+                change_figure(draft.figure, {"playback.speed": max(speed, 0.01)})
 
     accessors = make_draft_accessors(lambda draft: draft.figure.playback.speed, write, fallback=6)
     return make_setting_property(get_setting("playback.speed"), **accessors)

@@ -13,7 +13,7 @@ from ...engine.rules.totalistic import TotalisticRule
 from ...errors import StratalifeError
 from ...formats.bounds import split_bounds
 from ...recipe.run import list_bounds_settings
-from ...recipe.worlds.world_type import Feature
+from ...recipe.schema.features import Feature
 from .draft import Draft
 from .fields import make_draft_accessors
 

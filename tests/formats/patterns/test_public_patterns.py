@@ -9,6 +9,8 @@ import shared
 
 from stratalife.cli import main
 
+pytestmark = pytest.mark.thorough
+
 FOLDER = shared.FOLDER / "patterns"
 TABLE = FOLDER / "expected.tsv"
 ROWS = list(csv.DictReader(TABLE.read_text().splitlines(), delimiter="\t")) if TABLE.exists() else []

@@ -10,10 +10,10 @@ from stratalife.cli import main
 from stratalife.engine.stepping import simulate
 from stratalife.errors import StratalifeError
 from stratalife.formats.png import encode_png
-from stratalife.recipe.canvas import THUMBNAIL_PIXELS
 from stratalife.recipe.presets import folders
 from stratalife.recipe.presets.catalog import list_built_in_files, load_recipe, read_catalog, read_preset
 from stratalife.recipe.presets.user_presets import (
+    THUMBNAIL_PIXELS,
     NameTakenError,
     delete_preset,
     format_preset,
@@ -227,6 +227,5 @@ def test_found_seeds_are_the_best_of_those_tried():
     offers = run_task(find_seeds(recipe, 20, 3))
     best_seeds = sorted(counts, key=lambda seed: -counts[seed].alive * counts[seed].on_line)[:3]
     assert [offer.seed for offer in offers] == best_seeds
-    assert abs(offers[0].thumbnail - offers[1].thumbnail).max() > 0.5
     with pytest.raises(StratalifeError, match="every seed gives the same"):
         run_task(find_seeds(load_recipe("pulsar"), 5, 3))

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from factories import ran
 
+from stratalife.engine import eased_links
 from stratalife.engine.stepping import simulate
 from stratalife.recipe.presets.catalog import load_recipe
 from stratalife.recipe.run import make_run
-from stratalife.scene.figure import eased_links
 from stratalife.tasks import run_task
 
 

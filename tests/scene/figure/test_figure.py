@@ -4,20 +4,25 @@ import sys
 import bpy
 import numpy as np
 import pytest
+from edits import extend, set_speed
 from scene.inspection import difference, origins, picture, read_picture
 
 from stratalife.engine.stepping import simulate
 from stratalife.errors import StratalifeError
 from stratalife.recipe.presets.catalog import load_recipe
 from stratalife.recipe.run import make_run
-from stratalife.scene import compat
-from stratalife.scene.figure import data as figure_data
-from stratalife.scene.figure import storage
+from stratalife.scene.blender import compat
+from stratalife.scene.blender.timeline import set_end
+from stratalife.scene.editing import data as figure_data
+from stratalife.scene.editing.change import create_figure
+from stratalife.scene.editing.highlights import highlight_cells
+from stratalife.scene.editing.playhead import show_generation
+from stratalife.scene.editing.span_planning import move_span
 from stratalife.scene.figure.figure import Figure
-from stratalife.scene.figure.inputs import PRESENT
 from stratalife.scene.output.blend_files import save_scene
 from stratalife.scene.stage.setup import set_up_stage
-from stratalife.scene.timeline import set_end
+from stratalife.scene.storage import history_mesh
+from stratalife.scene.storage.inputs import PRESENT
 from stratalife.tasks import run_task
 
 
@@ -32,16 +37,16 @@ def test_the_mesh_holds_the_history(make):
 def test_a_figure_gives_back_its_recipe(scene):
     changed = {"view.window": 33.5, "view.fur": False, "look.cells": "cubes", "look.color_3": "#123456"}
     recipe = load_recipe().updated({**changed, "playback.speed": 2.5, "run.generations": 3})
-    assert Figure.create(recipe).recipe == recipe
+    assert create_figure(recipe).recipe == recipe
 
 
 def test_an_extended_figure_equals_one_made_in_one_go(make):
     extended = make()
     whole = make(run_generations=40)
     picked = extended.read_history().alive(12)[:2]
-    extended.highlight(picked)
-    whole.highlight(picked, 12)
-    extended.extend(40)
+    highlight_cells(extended, picked)
+    highlight_cells(whole, picked, 12)
+    extend(extended, 40)
     assert extended.recipe == whole.recipe
     assert extended.mesh.unit_test_compare(mesh=whole.mesh, threshold=1e-6) == "Same"
 
@@ -54,11 +59,11 @@ def test_speed_is_in_generations_a_second_whatever_the_frame_rate(make, scene, f
     figure = make()
     scene.frame_set(1 + fps)
     assert (figure.present, scene.frame_end) == (pytest.approx(6), 1 + 2 * fps)
-    figure.set_speed(2)
+    set_speed(figure, 2)
     assert (figure.generation, scene.frame_current, scene.frame_end) == (6, 1 + 3 * fps, 1 + 6 * fps)
     for generation in range(13):
-        figure.set_speed(7)
-        figure.show(generation)
+        set_speed(figure, 7)
+        show_generation(figure, generation)
         assert figure.census().generation == generation
 
 
@@ -68,8 +73,8 @@ def test_edited_keys_are_noticed_and_kept(make, scene):
     figure.inputs[PRESENT] = 2
     figure.object.keyframe_insert(figure.inputs.get_path(PRESENT), frame=30)
     assert figure.playback.is_edited
-    figure.extend(20)
-    figure.playback.extend_keys(scene, range(21))
+    extend(figure, 20)
+    move_span(figure, None)
     assert [tuple(key.co) for key in compat.get_fcurves(figure.object)[0].keyframe_points] == [
         (1, 0),
         (30, 2),
@@ -86,8 +91,8 @@ def test_a_renamed_copy_is_a_figure_of_its_own(make, scene):
     scene.collection.objects.link(owner)
     before = original.recipe
     copy = Figure(owner)
-    copy.extend(30)
-    copy.set_speed(1)
+    extend(copy, 30)
+    set_speed(copy, 1)
     copy.inputs["view.fur"] = False
     assert (original.recipe, original.playback.is_edited, copy.last_generation) == (before, False, 30)
 
@@ -118,14 +123,14 @@ def test_an_edited_mesh_gets_a_message(make):
     figure = make()
     figure.mesh.vertices.add(1)
     with pytest.raises(StratalifeError, match="mesh has been edited"):
-        figure.extend(20)
-    assert storage.read_generations(figure.mesh) == range(13)
+        extend(figure, 20)
+    assert history_mesh.read_generations(figure.mesh) == range(13)
 
 
 @pytest.mark.thorough
 def test_a_saved_scene_plays_and_renders_without_the_extension(make, scene, tmp_path):
     figure = make(view_turn=True)
-    figure.highlight(figure.read_history().alive(12)[:3])
+    highlight_cells(figure, figure.read_history().alive(12)[:3])
     set_up_stage(scene, [figure])
     scene.frame_set(31)
     expected = picture(scene, tmp_path / "here.png", size=64)
@@ -146,10 +151,10 @@ assert not any("stratalife" in name for name in sys.modules)
 
 
 def test_a_run_that_outgrows_a_figure_keeps_the_generations_it_has(scene, monkeypatch):
-    monkeypatch.setattr("stratalife.scene.figure.spans.MAX_ELEMENTS", 5000)
+    monkeypatch.setattr("stratalife.recipe.spans.MAX_ELEMENTS", 5000)
     data = run_task(figure_data.compute_figure_data(load_recipe()))
-    figure = Figure.create(data)
+    figure = create_figure(data)
     assert f"stops at generation {figure.last_generation}" in data.warning
     assert figure.recipe.run.generations == figure.last_generation > 0
     with pytest.raises(StratalifeError, match="limit of 5,000"):
-        figure.extend(62)
+        extend(figure, 62)

@@ -2,13 +2,12 @@
 
 import bpy
 import pytest
+from edits import extend, rebuild
 
 from stratalife.errors import StratalifeError
-from stratalife.scene import compat
-from stratalife.scene.figure.data import compute_figure_data
+from stratalife.scene.blender import compat
 from stratalife.scene.figure.figure import Figure
 from stratalife.scene.lineage.selection import copy_records
-from stratalife.tasks import run_task
 
 
 def link_back(data, kind, folder):
@@ -53,7 +52,7 @@ def test_new_nodes_keep_a_linked_material_beside_a_local_namesake(make, tmp_path
     old_tree = figure.inputs.modifier.node_group
     next(node for node in old_tree.nodes if node.type == "GROUP").node_tree = None
     with pytest.warns(UserWarning, match="The ones that you edited stay"):
-        figure.rebuild(run_task(compute_figure_data(figure.stored_recipe)))
+        rebuild(figure)
     modifier, identifiers = figure.inputs.modifier, figure.inputs.identifiers
     assert (modifier.node_group != old_tree, old_tree.use_fake_user) == (True, True)
     assert compat.get_input(modifier, identifiers["look.cell_material"]) == linked
@@ -64,5 +63,5 @@ def test_an_override_of_the_mesh_is_not_run(make, tmp_path):
     figure = make()
     figure.object.data = link_back(figure.mesh, "meshes", tmp_path).override_create()
     with pytest.raises(StratalifeError, match="library override"):
-        figure.extend(20)
+        extend(figure, 20)
     assert Figure(figure.object).last_generation == 12

@@ -3,17 +3,19 @@
 import bpy
 import numpy as np
 import pytest
+from edits import key_film
 from scene.inspection import difference, parts, picture
 
 from stratalife import api
 from stratalife.errors import StratalifeError
 from stratalife.recipe.schema.scene_settings import MAX_FRAME
-from stratalife.scene.figure import storage
-from stratalife.scene.figure.figure import Figure
-from stratalife.scene.figure.travel import compute_batch, compute_jump, hold_generations_of_frames, move_span
+from stratalife.scene.editing.highlights import highlight_cells
+from stratalife.scene.editing.playhead import show_generation
+from stratalife.scene.editing.span_planning import compute_batch, compute_jump, hold_generations_of_frames, move_span
+from stratalife.scene.figure.figure import Figure, get_placement
 from stratalife.scene.film.film import Film
 from stratalife.scene.output.blend_files import open_scene, save_scene
-from stratalife.scene.worlds.lookup import get_placement
+from stratalife.scene.storage import history_mesh
 from stratalife.tasks import run_task
 
 pytestmark = pytest.mark.thorough
@@ -38,17 +40,17 @@ def run_on(figure, generation, budget=BUDGET):
     """Do what Run does, without a window."""
     while figure.last_generation < generation:
         present = figure.last_generation
-        move_span(figure, bpy.context.scene, run_task(compute_batch(figure, range(present, present + 2), budget)))
-    figure.show(figure.last_generation)
+        move_span(figure, run_task(compute_batch(figure, range(present, present + 2), budget)), is_running=True)
+    show_generation(figure, figure.last_generation)
 
 
 def read_newest(figure, name, generation):
     history = figure.read_history()
-    return storage.read_attribute(figure.mesh, name)[history.get_records(generation)]
+    return history_mesh.read_by_record(figure.mesh, name)[history.get_records(generation)]
 
 
 def test_a_moving_span_has_the_cells_colours_and_ages_of_the_whole_run(make_world):
-    figure = make_world(run_generations=5)
+    figure = make_world(run_generations=5, look_color_by="age")
     run_on(figure, 90)
     whole = make_world(run_generations=figure.last_generation)
     figure.check()
@@ -105,16 +107,28 @@ def test_a_generation_that_does_not_fit_says_what_to_change(make):
         run_on(figure, 5, 1_000_000)
 
 
-def test_nothing_is_let_go_from_a_mesh_with_layers_of_the_users(make):
+def test_the_users_layers_go_with_their_generations_and_come_back_with_them(make):
     figure = make()
-    figure.object.vertex_groups.new(name="Mine").add([0], 1, "REPLACE")
+    figure.object.vertex_groups.new(name="Mine").add([0], 0.5, "REPLACE")
     run_on(figure, 90)
-    assert (figure.first_generation, len(figure.mesh.vertices[0].groups)) == (0, 1)
+    assert (figure.first_generation > 0, len(figure.mesh.vertices[0].groups)) == (True, 0)
+    move_span(figure, run_task(compute_jump(figure, 0, BUDGET)))
+    assert figure.object.vertex_groups["Mine"].weight(0) == 0.5
+
+
+def test_a_linked_duplicate_is_keyed_for_the_span_that_it_shares(make, scene):
+    figure = make()
+    twin = Figure(figure.object.copy())
+    twin.object.animation_data.action = twin.object.animation_data.action.copy()
+    scene.collection.objects.link(twin.object)
+    move_span(figure, run_task(compute_jump(figure, 3000, BUDGET)))
+    ends = [each.playback.list_values(scene, [scene.frame_start, scene.frame_end]) for each in (figure, twin)]
+    assert ends == [[figure.first_generation, 3000]] * 2
 
 
 def test_a_frame_before_the_span_shows_a_notice_until_its_generation_is_computed(make, scene, tmp_path):
     figure = make(run_spontaneous=0.01)
-    figure.show(10)
+    show_generation(figure, 10)
     frame = scene.frame_current
     expected = figure.census()
     run_on(figure, 90)
@@ -129,7 +143,7 @@ def test_a_frame_before_the_span_shows_a_notice_until_its_generation_is_computed
 def test_frames_that_do_not_fit_at_once_are_refused(make, scene, monkeypatch):
     figure = make(run_spontaneous=0.01)
     run_on(figure, 90)
-    monkeypatch.setattr("stratalife.scene.figure.spans.MAX_ELEMENTS", 2000)
+    monkeypatch.setattr("stratalife.recipe.spans.MAX_ELEMENTS", 2000)
     with pytest.raises(StratalifeError, match=r"Frames 1 to 300 show generations 0 to .* Render fewer"):
         run_task(hold_generations_of_frames(scene, scene.objects, range(1, 301)))
 
@@ -137,21 +151,21 @@ def test_frames_that_do_not_fit_at_once_are_refused(make, scene, monkeypatch):
 @pytest.mark.parametrize("generation", [300_000, 16_777_214])
 def test_the_keys_start_afresh_past_the_end_of_the_timeline(make, scene, generation):
     figure = make(run_spontaneous=0, start_kind="pattern", start_pattern="blinker", run_keep=10)
-    move_span(figure, scene, run_task(compute_jump(figure, generation, BUDGET)))
-    figure.show(generation - 1)
+    move_span(figure, run_task(compute_jump(figure, generation, BUDGET)))
+    show_generation(figure, generation - 1)
     assert (figure.census()[:3:2], scene.frame_end < MAX_FRAME) == ((generation - 1, 3), True)
 
 
 def test_an_ancestry_that_reaches_the_first_kept_generation_says_so(make):
     figure = make(run_spontaneous=0, start_kind="pattern", start_pattern="block", run_keep=4)
-    figure.highlight(figure.read_history().alive(12)[:1].tolist())
+    highlight_cells(figure, figure.read_history().alive(12)[:1].tolist())
     readout = dict(figure.readout)
     assert (readout["Born in generation"], readout["Goes back at least to"]) == ("9 or earlier", "generation 9")
 
 
 def test_a_film_stays_within_the_span(make_world, scene):
     figure = make_world(run_generations=30, run_keep=12)
-    Film(figure, scene).write_keys(["window", "growth", "birth", "ancestry", "dive"])
+    key_film(Film(figure, scene), ["window", "growth", "birth", "ancestry", "dive"])
     shown = figure.playback.find_generations_shown(scene, range(scene.frame_start, scene.frame_end + 1))
     assert shown == range(19, 31)
 

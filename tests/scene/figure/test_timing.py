@@ -1,15 +1,17 @@
 import bpy
 import numpy as np
 import pytest
+from edits import extend
 from scene.inspection import origins, parts, vertices
 
 from stratalife.recipe.presets.user_presets import format_preset
 from stratalife.recipe.schema.toml import read_recipe
-from stratalife.scene.figure.figure import Figure
-from stratalife.scene.figure.inputs import PRESENT
-from stratalife.scene.presets import adjust_settings, read_scene_recipe
-from stratalife.scene.updates import follow_scene
-from stratalife.scene.worlds.lookup import get_placement
+from stratalife.scene.editing.change import change_figure, create_figure
+from stratalife.scene.editing.playhead import show_generation
+from stratalife.scene.editing.scene_recipe import read_scene_recipe
+from stratalife.scene.editing.updates import follow_scene
+from stratalife.scene.figure.figure import get_placement
+from stratalife.scene.storage.inputs import PRESENT
 
 PULSAR = {"preset": "life-2d", "world_size": 17, "start_kind": "pattern", "start_pattern": "pulsar"}
 
@@ -25,17 +27,17 @@ def list_shown(figure, scene, frames):
 def test_timing_is_keys_that_a_preset_keeps(make, scene):
     figure = make()
     values = {"playback.mode": "reverse", "playback.start_frame": 11, "playback.hold_end": 1, "playback.easing": "out"}
-    adjust_settings(figure, scene, values)
+    change_figure(figure, values)
     frames = [1, 11, 35, 59, 83]
     assert (list_shown(figure, scene, frames), scene.frame_end) == ([12, 12, 3, 0, 0], 83)
-    copy = Figure.create(read_recipe(format_preset("", read_scene_recipe(figure, scene))))
+    copy = create_figure(read_recipe(format_preset("", read_scene_recipe(figure, scene))))
     assert list_shown(copy, scene, frames) == [12, 12, 3, 0, 0]
 
 
 def test_timed_keys_follow_a_longer_run_and_the_frame_rate_until_they_are_edited(make, scene):
     figure = make(playback_mode="ping-pong")
     assert (scene.frame_end, list_shown(figure, scene, [49, 97, 101])) == (96, [12, 0, 1])
-    figure.extend(18)
+    extend(figure, 18)
     assert scene.frame_end == 144
     scene.render.fps = 48
     follow_scene(scene)
@@ -58,7 +60,7 @@ def test_a_loop_ends_one_frame_before_its_first_picture(make, scene):
     assert (scene.frame_end, figure.playback.notice) == (12, "")
     assert list_shown(figure, scene, [1, 12, 14]) == [52, 54.75, 52.25]
     figure.object.animation_data_clear()
-    first, last = (figure.show(generation) or vertices(figure, "Hanging Links") for generation in (52, 55))
+    first, last = (show_generation(figure, generation) or vertices(figure, "Hanging Links") for generation in (52, 55))
     assert len(first) > 1000
     np.testing.assert_allclose(last, first, atol=1e-4)
 
@@ -76,23 +78,23 @@ def test_a_stagger_shows_each_side_at_its_own_exact_generation(make, preset):
     material = max(parts(figure), key=lambda name: len(parts(figure)[name]))
 
     def list_cubes(generation, side):
-        figure.show(generation)
+        show_generation(figure, generation)
         places = origins(figure, material)
         return places[places[:, 0] * side > 0]
 
     plain = {generation: list_cubes(generation, 1) for generation in (0, 10)}
     # So long a stagger holds back all but the left edge.
-    figure.adjust({"view.stagger": 1000})
+    change_figure(figure, {"view.stagger": 1000})
     held = list_cubes(10, 1)
     assert len(held) == len(plain[0]) != len(plain[10])
-    figure.adjust({"view.stagger": 0.001, "view.stagger_from": "right"})
+    change_figure(figure, {"view.stagger": 0.001, "view.stagger_from": "right"})
     assert abs(len(list_cubes(10, 1)) - len(plain[10])) <= len(history.alive(9))
     np.testing.assert_array_equal(figure.read_history().cell, history.cell)
 
 
 def test_a_stagger_runs_from_left_to_right(make):
     figure = make("life-2d", world_size="41x20", run_generations=30, view_flat=True, view_stagger=20.5)
-    figure.show(25)
+    show_generation(figure, 25)
     bpy.context.view_layer.update()
     history = figure.read_history()
     placement = get_placement(figure)

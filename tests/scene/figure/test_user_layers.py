@@ -2,12 +2,13 @@
 
 import numpy as np
 import pytest
+from edits import extend, rebuild
 
 from stratalife.recipe.changes import add_drawing
-from stratalife.scene.figure import storage
-from stratalife.scene.figure.data import compute_figure_data
-from stratalife.scene.figure.inputs import CAMERA_INPUTS
-from stratalife.scene.ownership import release
+from stratalife.scene.editing.change import change_figure
+from stratalife.scene.editing.runs import compute_change
+from stratalife.scene.storage import history_mesh
+from stratalife.scene.storage.inputs import CAMERA_INPUTS
 from stratalife.tasks import run_task
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
@@ -16,12 +17,12 @@ SMALL = {"world_size": 12, "run_generations": 6}
 
 def name_records(figure):
     """A number for each record that depends only on its place and its generation."""
-    places = storage.read_attribute(figure.mesh, "position") @ [1, 50, 2500]
-    return (places + 10_000 * (storage.read_attribute(figure.mesh, "generation")[:, 0] + 1)).astype(np.float32)
+    places = history_mesh.read_by_record(figure.mesh, "position") @ [1, 50, 2500]
+    return (places + 10_000 * (history_mesh.read_by_record(figure.mesh, "generation")[:, 0] + 1)).astype(np.float32)
 
 
 def read_user_values(figure, name):
-    return storage.read_attribute(figure.mesh, name)[:, 0]
+    return history_mesh.read_by_record(figure.mesh, name)[:, 0]
 
 
 @pytest.mark.parametrize(("preset", "settings"), [("stratasphere", {}), ("life-2d", {**SMALL, "world_edges": "open"})])
@@ -42,8 +43,8 @@ def test_every_kind_of_layer_outlasts_a_longer_run_and_a_rebuild(make, preset, s
     key.data[5].co.z += 1
     key.keyframe_insert("value")
 
-    figure.extend(20)
-    figure.rebuild(run_task(compute_figure_data(figure.stored_recipe)))
+    extend(figure, 20)
+    rebuild(figure)
     figure.check()
     for data_type, value in values.items():
         assert np.allclose(getattr(mesh.attributes[data_type].data[5], fields.get(data_type, "value")), value)
@@ -52,19 +53,19 @@ def test_every_kind_of_layer_outlasts_a_longer_run_and_a_rebuild(make, preset, s
     assert [(each.index, each.groups[0].weight) for each in mesh.vertices if each.groups] == [(2, 0.75), (5, 0.75)]
     assert owner.vertex_groups["Top"].lock_weight
     basis, lift = (np.array([point.co for point in each.data]) for each in mesh.shape_keys.key_blocks)
-    np.testing.assert_allclose(basis, storage.read_attribute(mesh, "position"))
+    np.testing.assert_allclose(basis, history_mesh.read_by_record(mesh, "position"))
     assert (np.flatnonzero((lift - basis).any(axis=1)).tolist(), bool(mesh.shape_keys.animation_data)) == ([5], True)
 
 
 def test_a_drawing_keeps_the_values_of_the_records_that_stay_and_names_what_is_lost(make):
     figure = make("life-2d", **SMALL)
     before = name_records(figure)
-    storage.write_attribute(figure.mesh, "POINT", "FLOAT", "Mine", before)
+    history_mesh.write_attribute(figure.mesh, "POINT", "FLOAT", "Mine", before)
     figure.object.vertex_groups.new(name="Founders").add([0, 1], 1, "REPLACE")
     figure.mesh.attributes.new("Words", "STRING", "POINT")
     recipe = add_drawing(figure.stored_recipe, 2, figure.read_history().alive(2)[:8], erase=True)
-    with pytest.warns(UserWarning, match="is lost: (Mine, Words|Words, Mine)\\."):
-        figure.replace_history(run_task(figure.compute_change(recipe, 2)))
+    with pytest.warns(UserWarning, match="is lost: Words\\."):
+        change_figure(figure, data=run_task(compute_change(figure, recipe, 2)))
     after = name_records(figure)
     assert 0 < np.isin(after, before).sum() < len(before)
     np.testing.assert_array_equal(read_user_values(figure, "Mine"), np.where(np.isin(after, before), after, 0))
@@ -79,22 +80,17 @@ def test_a_failure_in_the_counts_leaves_the_mesh(make, monkeypatch):
 
     monkeypatch.setattr(type(history), "counts", property(run_out_of_memory))
     with pytest.raises(MemoryError):
-        figure.extend(20)
+        extend(figure, 20)
     np.testing.assert_array_equal(figure.read_history().cell, history.cell)
 
 
-@pytest.mark.parametrize("is_from_release", [False, True])
 @pytest.mark.parametrize("is_users_choice", [False, True])
-def test_shadows_follow_the_finish_until_the_user_chooses(make, is_from_release, is_users_choice):
+def test_shadows_follow_the_finish_until_the_user_chooses(make, is_users_choice):
     figure = make(look_finish="lit")
-    if is_from_release:
-        release(figure.object)
     figure.object.visible_shadow = not is_users_choice
-    figure.adjust({"look.finish": "ink"})
+    change_figure(figure, {"look.finish": "ink"})
     assert not figure.object.visible_shadow
-    if is_from_release and not is_users_choice:
-        release(figure.object)
-    figure.adjust({"look.finish": "lit"})
+    change_figure(figure, {"look.finish": "lit"})
     assert figure.object.visible_shadow != is_users_choice
 
 
@@ -104,6 +100,6 @@ def test_the_users_driver_on_a_camera_input_stays(make):
     driver = drivers.find(figure.inputs.get_path(CAMERA_INPUTS["camera.data.lens"])).driver
     driver.type = "MAX"
     driver.variables[0].targets[0].data_path = "frame_current"
-    figure.adjust({"view.caption_legend": True})
+    change_figure(figure, {"view.caption_legend": True})
     assert (driver.type, driver.variables[0].targets[0].data_path) == ("MAX", "frame_current")
     assert len(drivers) == len(CAMERA_INPUTS)

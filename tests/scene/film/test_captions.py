@@ -3,17 +3,18 @@ from pathlib import Path
 import bpy
 import numpy as np
 import pytest
+from edits import remove_film
 from scene.film.test_film import make_filmed_figure, project_to_screen
 from scene.inspection import picture, vertices
 from scene.nodes.test_looks import staged
 
 from stratalife.recipe.schema.display_settings import CAPTION_PLACES
-from stratalife.scene.figure.inputs import TEXT_FADE
+from stratalife.scene.editing.change import change_figure
+from stratalife.scene.editing.updates import follow_scene
 from stratalife.scene.film.film import Film
-from stratalife.scene.presets import adjust_settings
 from stratalife.scene.stage.render_settings import apply_render_settings
 from stratalife.scene.stage.setup import remove_stage
-from stratalife.scene.updates import follow_scene
+from stratalife.scene.storage.inputs import TEXT_FADE
 
 FONT = next(Path(bpy.utils.system_resource("DATAFILES", path="fonts")).glob("DejaVuSansMono*"))
 
@@ -24,7 +25,7 @@ def read_caption(figure, scene):
 
 
 def draw_text(figure, scene, text):
-    adjust_settings(figure, scene, {"view.caption_text": text})
+    change_figure(figure, {"view.caption_text": text})
     return read_caption(figure, scene)
 
 
@@ -45,13 +46,13 @@ def test_every_caption_is_in_its_place_within_title_safe(make, scene, size):
     apply_render_settings(scene, size)
     figure = staged(make, scene)
     scene.camera.data.shift_x = 0.2
-    adjust_settings(figure, scene, {"view.caption_backing": 0.5})
+    change_figure(figure, {"view.caption_backing": 0.5})
     for place, corner in CAPTION_PLACES.items():
-        adjust_settings(figure, scene, {"view.caption_place": place})
+        change_figure(figure, {"view.caption_place": place})
         drawn = draw_text(figure, scene, "Life")
         assert np.rint((drawn.mean(axis=0) - 0.5) * 2.4).tolist() == list(corner), place
     switches = {f"view.caption_{name}": True for name in ("generation", "counts", "legend", "chart")}
-    adjust_settings(figure, scene, switches)
+    change_figure(figure, switches)
     for text in ("A few words that wrap " * 6, "W" * 90):
         assert 0.44 < np.abs(draw_text(figure, scene, text) - 0.5).max() <= 0.45
 
@@ -61,14 +62,14 @@ def test_each_shot_shows_its_text_and_fades_it(make, scene):
     figure = make_filmed_figure(make, scene, shots, view_caption_text="Year")
     sizes = [scene.frame_set(frame) or len(read_caption(figure, scene)) for frame in (24, 72, 120)]
     assert [scene.frame_set(frame) or figure.inputs[TEXT_FADE] for frame in (1, 24, 49, 144)] == [0, 1, 0, 0]
-    Film(figure, scene).clear()
+    remove_film(Film(figure, scene))
     assert sizes == [len(draw_text(figure, scene, text)) for text in ("\u00e9t\u00e9", "Year", "Winter")]
 
 
 def test_a_dive_names_the_generation_that_it_passes(make, scene):
     figure = make_filmed_figure(make, scene, [{"shot": "dive", "seconds": 1}], view_caption_text="{generation}")
     sizes = [scene.frame_set(frame) or len(read_caption(figure, scene)) for frame in (1, 24)]
-    Film(figure, scene).clear()
+    remove_film(Film(figure, scene))
     assert sizes == [len(draw_text(figure, scene, text)) for text in ("12", "0")]
 
 
@@ -86,17 +87,17 @@ def test_a_font_is_one_figures_own_and_is_packed(make, scene):
     other = make(view_caption_text="Life")
     plain = len(read_caption(figure, scene))
     group_count = len(bpy.data.node_groups)
-    adjust_settings(figure, scene, {"film.font": str(FONT)})
+    change_figure(figure, {"film.font": str(FONT)})
     assert len(read_caption(figure, scene)) != plain == len(read_caption(other, scene))
     assert any(font.packed_file for font in bpy.data.fonts)
     assert make().inputs.modifier.node_group == other.inputs.modifier.node_group
     with pytest.warns(UserWarning, match="Blender's own font"):
-        adjust_settings(figure, scene, {"film.font": "missing.ttf"})
+        change_figure(figure, {"film.font": "missing.ttf"})
     assert (len(read_caption(figure, scene)), len(bpy.data.node_groups) - group_count < 6) == (plain, True)
 
 
 @pytest.mark.thorough
-@pytest.mark.every_blender
+@pytest.mark.versioned
 @pytest.mark.parametrize("focus", ["distance", "object"])
 def test_a_caption_is_sharp_and_in_front_under_depth_of_field(make, scene, tmp_path, focus):
     settings = {"view_caption_text": "LIFE", "view_caption_place": "middle", "view_caption_size": 4}

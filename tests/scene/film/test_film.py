@@ -2,6 +2,7 @@ import bpy
 import numpy as np
 import pytest
 from bpy_extras.object_utils import world_to_camera_view
+from edits import key_film
 from mathutils import Vector
 from scene.inspection import difference, parts, picture, vertices
 from scene.nodes.test_looks import SMALL, staged
@@ -10,21 +11,22 @@ from stratalife.errors import StratalifeError
 from stratalife.recipe.presets.catalog import load_recipe
 from stratalife.recipe.run import find_picked_records
 from stratalife.recipe.schema.scene_settings import SHOTS
-from stratalife.scene import compat
-from stratalife.scene.figure.inputs import PRESENT
+from stratalife.scene.blender import compat
+from stratalife.scene.editing.change import change_figure
+from stratalife.scene.editing.scene_recipe import read_scene_recipe
+from stratalife.scene.figure.figure import get_placement
 from stratalife.scene.film.film import Film
 from stratalife.scene.lineage.suggestion import suggest_cell
-from stratalife.scene.presets import adjust_settings, read_scene_recipe
 from stratalife.scene.stage.render_settings import apply_render_settings
 from stratalife.scene.stage.setup import set_up_stage
-from stratalife.scene.worlds.lookup import get_placement
+from stratalife.scene.storage.inputs import PRESENT
 
 STORY = load_recipe("story").film.shots
 
 
 def make_filmed_figure(make, scene, shots, **settings):
     figure = staged(make, scene, **settings)
-    Film(figure, scene).write_keys(shots)
+    key_film(Film(figure, scene), shots)
     return figure
 
 
@@ -62,7 +64,7 @@ def test_framing_holds_in_every_format_for_a_figure_of_any_size(make, scene, wor
             - 0.5
         ).max()
     ]
-    Film(figure, scene).write_keys(["turntable"])
+    key_film(Film(figure, scene), ["turntable"])
     for frame in range(1, 193, 12):
         scene.frame_set(frame)
         reach.append(
@@ -139,20 +141,20 @@ def test_clearing_a_film_gives_back_the_figure_and_the_camera(make, scene, world
     film = Film(figure, scene)
     scene.frame_end = 999
     for _ in range(2):
-        film.write_keys(STORY)
+        key_film(film, STORY)
         scene.frame_set(650)
     assert read_scene_recipe(figure, scene) == before.updated({"film.shots": STORY})
-    film.write_keys([])
+    key_film(film, [])
     assert (read_scene_recipe(figure, scene), set(bpy.data.objects), scene.camera) == (before, objects, camera)
     assert (figure.playback.is_edited, scene.frame_end) == (False, 999)
 
 
 def test_keys_that_the_user_has_edited_are_noticed_and_kept(make, scene):
     figure = make_filmed_figure(make, scene, ["growth"])
-    adjust_settings(figure, scene, {"film.shots": [{"shot": "growth", "seconds": 2, "hold": 1}]})
+    change_figure(figure, {"film.shots": [{"shot": "growth", "seconds": 2, "hold": 1}]})
     assert (scene.frame_end, Film(figure, scene).is_edited) == (72, False)
     scene.camera.keyframe_insert("location", index=2, frame=30)
-    adjust_settings(figure, scene, {"film.shots": ["dive"]})
+    change_figure(figure, {"film.shots": ["dive"]})
     assert (scene.frame_end, Film(figure, scene).is_edited) == (72, True)
 
 
@@ -169,7 +171,7 @@ def test_every_shot_copes_with_a_run_that_is_short_or_dies(make, scene, world, s
 def test_a_run_with_no_cells_has_no_birth_to_show(make, scene):
     figure = staged(make, scene, start_density=0, run_spontaneous=0)
     with pytest.raises(StratalifeError, match="No cell ever lives"):
-        Film(figure, scene).write_keys(["birth"])
+        key_film(Film(figure, scene), ["birth"])
     assert figure.object_settings["film.shots"] == ()
 
 

@@ -4,18 +4,18 @@ from pathlib import Path
 
 import bpy
 import pytest
+from edits import key_film, open_migrated, remove_film
 from furniture import furnish
 
 from stratalife.errors import StratalifeError
-from stratalife.scene import compat
+from stratalife.scene.blender import compat
+from stratalife.scene.blender.keyframes import find_fcurve
+from stratalife.scene.editing.change import change_figure
 from stratalife.scene.figure.figure import Figure
 from stratalife.scene.film.film import Film
-from stratalife.scene.keyframes import find_fcurve
-from stratalife.scene.output.blend_files import open_scene
-from stratalife.scene.presets import adjust_settings
 from stratalife.scene.stage.setup import set_up_stage
 
-pytestmark = pytest.mark.thorough
+pytestmark = [pytest.mark.thorough, pytest.mark.versioned]
 
 RELEASED = Path(__file__).parents[2] / "stored" / "trees-2.blend"
 
@@ -30,7 +30,7 @@ def figure(make, scene):
 @pytest.fixture
 def film(figure, scene):
     film = Film(figure, scene)
-    film.write_keys(["growth"])
+    key_film(film, ["growth"])
     return film
 
 
@@ -61,16 +61,16 @@ def test_the_rig_and_all_on_it_survive_new_shots_and_lengths(figure, film, scene
     data.keyframe_insert("dof.focus_distance", frame=3)
     assert not film.is_edited
 
-    film.write_keys(["growth", "turntable"])
-    adjust_settings(figure, scene, {"film.shots": [{"shot": "growth", "seconds": 2}]})
+    key_film(film, ["growth", "turntable"])
+    change_figure(figure, {"film.shots": [{"shot": "growth", "seconds": 2}]})
     assert (scene.camera, mine.parent, card.parent, scene.frame_end) == (camera, pivot, camera, 48)
     assert (data.lens, data.shift_x, data.clip_end, data.dof.use_dof) == (35, 0.25, 77, True)
     assert (len(camera.constraints), len(compat.get_fcurves(data))) == (1, 1)
 
     scene.camera = mine
-    film.write_keys(["turntable"])
+    key_film(film, ["turntable"])
     with pytest.warns(UserWarning, match="It is yours now"):
-        film.clear()
+        remove_film(film)
     assert (scene.camera, mine.parent) == (mine, pivot)
 
 
@@ -78,11 +78,11 @@ def test_a_dive_widens_the_users_lens_in_proportion_and_gives_it_back(film, scen
     data = scene.camera.data
     data.lens = 35
     for _ in range(2):
-        film.write_keys(["dive"])
+        key_film(film, ["dive"])
         assert data.lens == 35
         scene.frame_set(scene.frame_end)
         assert data.lens == pytest.approx(10)
-    film.write_keys(["growth"])
+    key_film(film, ["growth"])
     assert (data.lens, find_fcurve(data, "lens")) == (35, None)
 
 
@@ -103,11 +103,11 @@ def test_a_rig_that_is_built_on_is_handed_over(figure, film, scene, build):
     BUILDS[build](scene, camera)
     objects = set(scene.objects)
     with pytest.warns(UserWarning, match="It is yours now"):
-        film.clear()
+        remove_film(film)
     assert (set(scene.objects), scene.camera) == (objects, still_camera)
-    film.write_keys(["turntable"])
+    key_film(film, ["turntable"])
     assert scene.camera.parent not in objects
-    film.clear()
+    remove_film(film)
     assert set(scene.objects) == objects
 
 
@@ -115,7 +115,7 @@ def test_a_camera_that_a_marker_cuts_to_is_handed_over(film, scene):
     marker = scene.timeline_markers.new("Cut")
     marker.camera = scene.camera
     with pytest.warns(UserWarning, match="It is yours now"):
-        film.clear()
+        remove_film(film)
     assert marker.camera.name == "Stratalife Film Camera"
 
 
@@ -126,7 +126,7 @@ def test_a_duplicate_of_the_film_camera_is_the_users(film, scene):
     duplicate.name = "A Duplicate"
     scene.collection.objects.link(duplicate)
     bpy.data.objects.remove(camera)
-    film.write_keys(["dive"])
+    key_film(film, ["dive"])
     assert scene.camera not in (duplicate, None)
     assert len(find_fcurve(duplicate, "location", 2).keyframe_points) == 1
 
@@ -135,9 +135,9 @@ def test_the_users_camera_comes_back_though_it_was_renamed(make, scene):
     furnish(scene)
     camera = scene.camera
     film = Film(make(world_size=4, run_generations=4), scene)
-    film.write_keys([{"shot": "growth", "seconds": 1}])
+    key_film(film, [{"shot": "growth", "seconds": 1}])
     camera.name = "Renamed"
-    film.clear()
+    remove_film(film)
     assert scene.camera == camera
 
 
@@ -155,13 +155,13 @@ def test_any_edit_to_a_curve_counts(figure, film, scene, edit):
     for owner in (figure.object, scene.camera.parent):
         EDITS[edit](compat.get_fcurves(owner)[0])
         assert film.is_edited
-        film.write_keys()
+        key_film(film)
         assert not film.is_edited
 
 
 def test_the_users_keys_that_one_film_spares_still_count_for_the_next(figure, film):
     figure.object.keyframe_insert(figure.inputs.get_path("view.window"), frame=9)
-    film.write_keys(["turntable"])
+    key_film(film, ["turntable"])
     assert film.is_edited
 
 
@@ -177,10 +177,10 @@ def test_a_shot_in_a_copy_of_the_scene_leaves_the_first_its_camera(film, scene, 
     camera = scene.camera
     still_camera = film.still_camera
     copy, figure = copy_scene(kind)
-    Film(figure, copy).write_keys(["growth", "turntable"])
+    key_film(Film(figure, copy), ["growth", "turntable"])
     assert (scene.camera, camera.name in scene.objects, film.is_edited) == (camera, True, False)
     assert len(copy.objects) == len(scene.objects)
-    Film(figure, copy).clear()
+    remove_film(Film(figure, copy))
     assert scene.camera == (still_camera if kind == "LINK_COPY" else camera)
     assert (copy.camera.name in copy.objects, copy.camera.parent) == (True, None)
 
@@ -188,7 +188,7 @@ def test_a_shot_in_a_copy_of_the_scene_leaves_the_first_its_camera(film, scene, 
 def test_filming_a_new_figure_in_a_linked_copy_leaves_the_first_film(film, make, scene):
     camera = scene.camera
     copy, _ = copy_scene("LINK_COPY")
-    Film(make(world_size=4, run_generations=4), copy).write_keys(["dive"])
+    key_film(Film(make(world_size=4, run_generations=4), copy), ["dive"])
     assert (scene.camera, film.is_keyed, film.is_edited) == (camera, True, False)
     assert copy.camera != camera
 
@@ -196,23 +196,23 @@ def test_filming_a_new_figure_in_a_linked_copy_leaves_the_first_film(film, make,
 def test_a_figure_of_no_size_is_refused_and_keeps_its_film(figure, film):
     figure.object.scale = (0, 0, 0)
     with pytest.raises(StratalifeError, match="scale of 0"):
-        film.write_keys(["dive"])
+        key_film(film, ["dive"])
     assert (film.is_keyed, film.is_edited, figure.object_settings["film.shots"]) == (True, False, ({"shot": "growth"},))
 
 
 def test_a_released_film_is_keyed_in_place_and_removed_whole():
-    scene = open_scene(RELEASED)
+    scene = open_migrated(RELEASED)
     camera = scene.camera
     film = Film(Figure(scene.objects["Stratasphere"]), scene)
     assert (film.is_edited, film.last_frame) == (False, 48)
-    film.write_keys([{"shot": "growth", "seconds": 3}])
+    key_film(film, [{"shot": "growth", "seconds": 3}])
     assert (scene.camera, camera.data.lens, scene.frame_end, film.is_edited) == (camera, 70, 72, False)
-    film.clear()
-    assert (scene.camera.name, scene.frame_end) == ("Stratalife Camera", 250)
+    remove_film(film)
+    assert (scene.camera.name, scene.frame_end) == ("Stratalife Camera", 49)
     assert "Stratalife Pivot" not in bpy.data.objects
 
 
 def test_a_dragged_handle_counts_in_a_released_film():
-    scene = open_scene(RELEASED)
+    scene = open_migrated(RELEASED)
     EDITS["handle type"](compat.get_fcurves(scene.camera)[0])
     assert Film(Figure(scene.objects["Stratasphere"]), scene).is_edited

@@ -1,18 +1,20 @@
 import bpy
 import numpy as np
 import pytest
+from edits import key_film, remove_film
 from scene.film.test_film import make_filmed_figure, project_to_screen, read_camera_matrix
 from scene.inspection import difference, picture, vertices
 from scene.nodes.test_looks import staged
 
 from stratalife.recipe.presets.catalog import load_recipe
-from stratalife.scene.figure.data import compute_figure_data
+from stratalife.scene.editing.change import change_figure
+from stratalife.scene.editing.data import compute_figure_data
+from stratalife.scene.editing.new_scene import build_scene
+from stratalife.scene.editing.scene_recipe import read_scene_recipe
+from stratalife.scene.editing.updates import follow_scene
+from stratalife.scene.figure.figure import get_placement
 from stratalife.scene.film.film import Film
-from stratalife.scene.new_scene import build_scene
-from stratalife.scene.presets import adjust_settings, read_scene_recipe
 from stratalife.scene.stage.render_settings import apply_render_settings
-from stratalife.scene.updates import follow_scene
-from stratalife.scene.worlds.lookup import get_placement
 from stratalife.tasks import run_task
 
 pytestmark = pytest.mark.thorough
@@ -28,7 +30,7 @@ def list_markers(scene):
 def test_a_shot_has_its_own_lens_angle_and_distance(make, scene):
     figure = make_filmed_figure(make, scene, [GROWTH, TURN, GROWTH])
     plain = [read_camera_matrix(scene, frame)[:3, 3] for frame in (24, 60, 96)]
-    Film(figure, scene).write_keys([GROWTH, TURN | {"lens": 35, "up": 30, "distance": 0.8}, GROWTH])
+    key_film(Film(figure, scene), [GROWTH, TURN | {"lens": 35, "up": 30, "distance": 0.8}, GROWTH])
     framed = read_camera_matrix(scene, 60)[:3, 3]
     assert (scene.camera.data.lens, np.linalg.norm(framed)) == pytest.approx((35, np.linalg.norm(plain[1]) * 0.4))
     assert np.degrees(np.arcsin(framed[2] / np.linalg.norm(framed))) == pytest.approx(18 + 30, abs=0.1)
@@ -42,11 +44,11 @@ def test_shots_make_markers_which_cut_to_the_users_camera_and_leave_theirs(make,
     own = scene.camera
     film = Film(figure, scene)
     for _ in range(2):
-        film.write_keys([GROWTH, TURN | {"keep_camera": True}, GROWTH])
+        key_film(film, [GROWTH, TURN | {"keep_camera": True}, GROWTH])
         assert list_markers(scene) == [(1, "Growth"), (1, "Growth"), (25, "Turntable"), (72, "Growth")]
         cameras = [scene.frame_set(frame) or scene.camera for frame in (10, 80, 30)]
         assert [camera == own for camera in cameras] == [False, False, True]
-    film.clear()
+    remove_film(film)
     assert (list_markers(scene), scene.camera, len(scene.objects)) == ([(1, "Growth")], own, 2)
 
 
@@ -54,11 +56,11 @@ def test_life_plays_on_past_the_run_which_the_recipe_does_not_notice(make, scene
     figure = staged(make, scene)
     film = Film(figure, scene)
     for _ in range(2):
-        film.write_keys([GROWTH, TURN | {"play": True}])
+        key_film(film, [GROWTH, TURN | {"play": True}])
         shown = [scene.frame_set(frame) or figure.present for frame in (25, 37, 49, 72)]
         assert shown == pytest.approx([12, 15, 18, 24], abs=0.2)
         assert read_scene_recipe(figure, scene).run.generations == 12
-    film.clear()
+    remove_film(film)
     assert figure.last_generation == 12
 
 
@@ -108,6 +110,6 @@ def test_the_loop_preset_is_alive_and_leads_into_its_first_frame(scene, tmp_path
 def test_a_turntable_loops_a_run_with_no_period_by_going_back(make, scene):
     figure = make_filmed_figure(make, scene, [TURN | {"play": True}])
     with pytest.warns(UserWarning, match="forward and then back"):
-        adjust_settings(figure, scene, {"playback.mode": "loop"})
+        change_figure(figure, {"playback.mode": "loop"})
     assert [scene.frame_set(frame) or figure.present for frame in (1, 25, 49)] == [12, 18, 12]
     assert bpy.context.scene.frame_end == 48

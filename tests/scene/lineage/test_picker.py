@@ -3,9 +3,10 @@ import pytest
 from mathutils import Vector
 from scene.inspection import origins
 
-from stratalife.scene.figure.cut import cut_from
+from stratalife.scene.editing.cut import cut_from
+from stratalife.scene.editing.playhead import show_generation
+from stratalife.scene.figure.figure import get_placement
 from stratalife.scene.lineage.picker import pick_record
-from stratalife.scene.worlds.lookup import get_placement
 
 
 def test_the_ray_to_a_tile_picks_its_cell_on_a_moved_scaled_and_turning_figure(make, scene):
@@ -35,7 +36,7 @@ def test_an_empty_cell_and_a_miss_pick_nothing(make, scene):
 @pytest.mark.parametrize("present", [6.2, 6.8])
 def test_between_generations_both_fading_and_swelling_cells_can_be_picked(make, scene, present):
     figure = make()
-    figure.show(present)
+    show_generation(figure, present)
     history = figure.read_history()
     for generation, other in [(6, 7), (7, 6)]:
         cells = np.setdiff1d(history.alive(generation), history.alive(other))

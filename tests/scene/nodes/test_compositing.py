@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from scene.inspection import parts, picture, read_picture
 
+from stratalife.scene.editing.change import change_figure
 from stratalife.scene.stage.setup import set_up_stage
 
 EMPTY = {"start_density": 0, "run_spontaneous": 0, "run_generations": 2}
@@ -50,7 +51,7 @@ def test_without_skin_halo_and_frame_an_empty_world_draws_nothing(make, scene, t
     figure = make(preset, **SMALL[preset] | EMPTY)
     set_up_stage(scene, [figure])
     assert render_alpha(scene, tmp_path)[..., 3].mean() > 0.02
-    figure.adjust({"view.skin": False, "view.halo": 0, "view.frame": False})
+    change_figure(figure, {"view.skin": False, "view.halo": 0, "view.frame": False})
     assert render_alpha(scene, tmp_path)[..., 3].max() == 0
 
 
@@ -60,6 +61,7 @@ def test_a_flat_board_without_skin_is_living_cells_alone(make):
 
 
 @pytest.mark.thorough
+@pytest.mark.versioned
 def test_the_halo_and_the_shells_have_alpha_without_a_stage(make, scene, tmp_path):
     add_camera(scene, 5)
     figure = make(view_window=180, look_body=0)
@@ -77,6 +79,7 @@ def test_the_halo_and_the_shells_have_alpha_without_a_stage(make, scene, tmp_pat
 
 
 @pytest.mark.thorough
+@pytest.mark.versioned
 def test_strength_takes_keys_and_scales_the_light(make, scene, tmp_path):
     add_camera(scene, 4)
     scene.view_settings.view_transform = "Raw"
@@ -92,6 +95,7 @@ def test_strength_takes_keys_and_scales_the_light(make, scene, tmp_path):
 
 
 @pytest.mark.thorough
+@pytest.mark.versioned
 def test_the_body_hides_and_shadows_and_the_figure_lights_the_floor(make, scene, tmp_path):
     add_camera(scene)
     scene.camera.location.z = 3
@@ -104,7 +108,7 @@ def test_the_body_hides_and_shadows_and_the_figure_lights_the_floor(make, scene,
     scene.cycles.use_denoising = False
 
     def measure(**values):
-        figure.adjust({f"look.{name}": value for name, value in values.items()})
+        change_figure(figure, {f"look.{name}": value for name, value in values.items()})
         pixels = picture(scene, tmp_path / "room.png", 48, 8).mean(axis=2)
         return {"behind": pixels[21:26, 17:21].mean(), "floor": pixels[29:32, 36:39].mean()}
 

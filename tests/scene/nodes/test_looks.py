@@ -7,12 +7,13 @@ from scene.inspection import difference, parts, picture, read_picture
 
 from stratalife.formats.colors import hex_to_linear, hex_to_srgb
 from stratalife.recipe.schema.looks import LOOKS
-from stratalife.scene import compat
+from stratalife.scene.blender import compat
+from stratalife.scene.editing.change import change_figure
+from stratalife.scene.editing.playhead import show_generation
 from stratalife.scene.nodes.builder.groups import ensure_node_group, set_outputs
 from stratalife.scene.nodes.builder.maths import vector
 from stratalife.scene.nodes.builder.sockets import node
 from stratalife.scene.nodes.groups.captions import counts
-from stratalife.scene.presets import adjust_settings
 from stratalife.scene.stage.render_settings import apply_render_settings
 from stratalife.scene.stage.setup import set_up_stage
 
@@ -35,7 +36,7 @@ def test_every_look_shows_the_figure_on_its_background_and_differs_from_the_rest
     figure = staged(make, scene, **SMALL[world])
     pictures = {}
     for name, look in LOOKS.items():
-        adjust_settings(figure, scene, {"look.name": name})
+        change_figure(figure, {"look.name": name})
         pixels = picture(scene, tmp_path / "look.png", size=64, samples=4)
         pictures[name] = pixels
         background = np.broadcast_to(hex_to_srgb(look.values["look.background"]), pixels.shape)
@@ -64,13 +65,14 @@ def test_the_science_spectrum_keeps_its_order_without_red_or_green_cones():
 def test_a_colour_can_be_edited(make, scene, tmp_path, key):
     figure = staged(make, scene)
     before = picture(scene, tmp_path / "a.png", 48, 4)
-    adjust_settings(figure, scene, {f"look.{key}": "#00ff00"})
+    change_figure(figure, {f"look.{key}": "#00ff00"})
     change = picture(scene, tmp_path / "b.png", 48, 4) - before
     assert (change[..., 1] - change[..., 2]).max() > 0.2
 
 
 @pytest.mark.thorough
 @pytest.mark.parametrize("look", ["glow", "ink", "porcelain"])
+@pytest.mark.versioned
 def test_a_transparent_background_keeps_the_figure_and_its_glow(make, scene, tmp_path, look):
     staged(make, scene, look_name=look)
     apply_render_settings(scene, transparent=True)
@@ -97,7 +99,7 @@ def test_a_material_of_the_users_replaces_ours_and_reads_the_attributes(make, sc
         return (pixels[..., 1] - pixels[..., 2]).max()
 
     assert measure_greenness() < 0.45
-    figure.adjust({f"look.{key}": "Mine"})
+    change_figure(figure, {f"look.{key}": "Mine"})
     assert "Mine" in parts(figure)
     assert measure_greenness() > 0.7
 
@@ -111,7 +113,7 @@ def test_a_caption_stays_in_its_corner_whatever_the_lens(make, scene, tmp_path, 
     figure.object.scale = (0.5, 0.5, 0.5)
     apply_render_settings(scene, size, 4, "cycles")
     plain = picture(scene, tmp_path / "a.png", size)
-    figure.adjust({f"view.caption_{caption}": True})
+    change_figure(figure, {f"view.caption_{caption}": True})
     marked = np.argwhere(np.abs(picture(scene, tmp_path / "b.png", size) - plain).max(axis=2) > 0.08)
     assert np.abs(marked - np.multiply(corner, size[::-1])).min(axis=0).max() < 8
 
@@ -123,7 +125,7 @@ def test_the_captions_counts_are_the_sidebars(make, scene):
         set_outputs({"Out": node("GeometryNodeMeshLine", 1, vector(numbers[0], numbers[1], numbers[2]))})
 
     figure = make()
-    figure.show(7)
+    show_generation(figure, 7)
     expected = figure.census()[2:]
     figure.object.modifiers.clear()
     figure.object.modifiers.new("Counts", "NODES").node_group = ensure_node_group("Probe", "GeometryNodeTree", fill)

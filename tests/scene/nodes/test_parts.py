@@ -2,12 +2,11 @@
 
 import bpy
 import pytest
+from edits import extend, rebuild
 
-from stratalife.scene.figure.data import compute_figure_data
 from stratalife.scene.figure.figure import Figure
 from stratalife.scene.nodes.builder.duplicates import merge_duplicate_parts
 from stratalife.scene.nodes.builder.parts import list_used_parts
-from stratalife.tasks import run_task
 from stratalife.ui import handlers
 
 
@@ -36,12 +35,13 @@ def test_a_copy_of_our_tree_is_neither_adopted_nor_merged_nor_rebuilt_away(make)
     first = make()
     ours = get_tree(first)
     copy = first.inputs.modifier.node_group = ours.copy()
-    first.rebuild(run_task(compute_figure_data(first.stored_recipe)))
+    rebuild(first)
     copy.name = "A Copy"
     assert (get_tree(first), get_tree(make())) == (copy, ours)
 
 
 @pytest.mark.thorough
+@pytest.mark.versioned
 def test_an_edit_deep_inside_stays_with_the_figures_that_have_it(make):
     first = make()
     tree = get_tree(first)
@@ -56,6 +56,7 @@ def test_an_edit_deep_inside_stays_with_the_figures_that_have_it(make):
 
 @pytest.mark.thorough
 @pytest.mark.parametrize("has_handler", [False, True])
+@pytest.mark.versioned
 def test_an_appended_figure_shares_the_files_parts(make, tmp_path, has_handler, request):
     if has_handler:
         if not hasattr(bpy.app.handlers, "blend_import_post"):
@@ -68,7 +69,7 @@ def test_an_appended_figure_shares_the_files_parts(make, tmp_path, has_handler, 
     appended = append_back(figure, tmp_path)
     if not has_handler:
         assert count_parts() > before
-        figure.extend(12)
+        extend(figure, 12)
     assert (count_parts(), get_tree(appended), appended.recipe) == (before, get_tree(figure), figure.recipe)
 
 

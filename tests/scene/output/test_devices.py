@@ -4,13 +4,13 @@ from types import SimpleNamespace
 
 import pytest
 
-from stratalife.scene.output.worker.cards import Card, choose_cards, is_usable_card, render_with_fallback
+from stratalife.scene.output.worker.cards import Gpu, choose_cards, is_usable_card, render_with_fallback
 
 CARDS = [
-    Card("OPTIX", "1", "optix", True),
-    Card("CUDA", "2", "ticked", True),
-    Card("CUDA", "3", "display", False),
-    Card("HIP", "4", "unticked", False),
+    Gpu("OPTIX", "1", "optix", True),
+    Gpu("CUDA", "2", "ticked", True),
+    Gpu("CUDA", "3", "display", False),
+    Gpu("HIP", "4", "unticked", False),
 ]
 
 

@@ -6,8 +6,8 @@ from stratalife.errors import StratalifeError
 from stratalife.scene.output.owned_folder import MANIFEST_NAME, OwnedFolder, hash_file
 
 
-def write(folder, name, text="ours", **origin):
-    with folder.replace(folder.path / name, origin) as partial:
+def write(folder, name, text="ours", **provenance):
+    with folder.replace(folder.path / name, provenance) as partial:
         partial.write_text(text)
     return folder.path / name
 

@@ -5,13 +5,14 @@ from contextlib import suppress
 import bpy
 import numpy as np
 import pytest
+from furniture import add_compositor
 from scene.inspection import difference, picture
 
+from stratalife import api
 from stratalife.errors import StratalifeError
-from stratalife.scene import compat
-from stratalife.scene.figure.inputs import PAINTED, PAINTED_BACKGROUND
 from stratalife.scene.output.painting import find_paintable_figure, paint_if_alone
 from stratalife.scene.stage.setup import set_up_stage
+from stratalife.scene.storage.inputs import PAINTED, PAINTED_BACKGROUND
 
 SPHERE = {"world_size": 12, "run_generations": 30}
 FIGURES = {
@@ -78,7 +79,7 @@ def instance_a_collection(scene, figure):
 
 
 def add_an_effect(scene, figure):
-    compat.ensure_compositor(scene)[0].nodes.new("CompositorNodeInvert")
+    add_compositor(scene)[0].nodes.new("CompositorNodeInvert")
 
 
 def edit_the_tree(scene, figure):
@@ -137,3 +138,12 @@ def test_the_background_is_not_painted_into_a_transparent_picture(figure, scene)
     scene.render.film_transparent = True
     with paint_if_alone(scene):
         assert (figure.inputs[PAINTED], figure.inputs[PAINTED_BACKGROUND]) == (True, False)
+
+
+def test_a_figure_whose_modifier_was_swapped_for_the_users_still_renders(figure, scene, tmp_path):
+    figure.object.modifiers.clear()
+    figure.object.modifiers.new("Mine", "WELD")
+    scene.render.resolution_x = scene.render.resolution_y = 140
+    scene.cycles.samples = 16
+    api.blender.render(tmp_path / "still.png")
+    assert (tmp_path / "still.png").exists()

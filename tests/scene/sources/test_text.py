@@ -8,13 +8,14 @@ from pathlib import Path
 import bpy
 import numpy as np
 import pytest
+from edits import key_film
 from PIL import Image, ImageDraw, ImageFont
 from shared import get_installed_font
 
 from stratalife import api
 from stratalife.errors import StratalifeError
 from stratalife.formats.outlines import embolden, fill_outlines
-from stratalife.scene import compat
+from stratalife.scene.blender import compat
 from stratalife.scene.export.baking import add_node_object, evaluate
 from stratalife.scene.film.film import Film
 from stratalife.scene.nodes.builder.sockets import node
@@ -107,7 +108,7 @@ def test_what_would_be_misspelt_is_refused_in_a_start_and_in_a_caption(make, sce
         recipe = figure.recipe
         for change in [
             lambda: api.blender.adjust(figure.object, {"view.caption_text": text}),
-            lambda: Film(figure, scene).write_keys([{"shot": "growth", "caption": text}]),
+            lambda: key_film(Film(figure, scene), [{"shot": "growth", "caption": text}]),
             lambda: api.blender.create_figure(recipe.updated({"view.caption_text": text})),
         ]:
             with pytest.raises(StratalifeError, match=cause):

@@ -9,12 +9,15 @@ from pathlib import Path
 import bpy
 import numpy as np
 import pytest
+from furniture import add_compositor
 from scene.inspection import difference, picture, read_picture
 
-from stratalife.scene import compat
+from stratalife.scene.blender import compat
+from stratalife.scene.editing.playhead import show_generation
 from stratalife.scene.output.stills import render_still
+from stratalife.scene.stage.glow import is_glow_only_effect
 from stratalife.scene.stage.render_settings import apply_render_settings
-from stratalife.scene.stage.setup import PARTS, set_up_stage
+from stratalife.scene.stage.setup import PARTS, remove_stage, set_up_stage
 
 GOLDEN = Path(__file__).parent / "golden"
 FULL = {"world_size": 18, "run_generations": 62}
@@ -24,6 +27,7 @@ PICTURES = {
     "ancestry": {**FULL, "highlight_cells": [92]},
     "plane": {"preset": "life-2d"},
     "volume": {"preset": "life-3d"},
+    "surface": {"preset": "torus"},
 }
 
 
@@ -69,17 +73,57 @@ def test_staging_keeps_what_the_user_had_and_can_be_repeated(make, scene):
     bpy.ops.object.camera_add(location=(1, 2, 3))
     camera = scene.camera = bpy.context.object
     world = scene.world = bpy.data.worlds.new("Mine")
-    tree, final = compat.ensure_compositor(scene)
+    tree, final = add_compositor(scene)
     user_node = tree.nodes.new("CompositorNodeInvert")
     tree.links.new(user_node.outputs[0], final)
     figure = make()
     set_up_stage(scene, [figure], parts=PARTS)
-    once = len(bpy.data.objects), len(bpy.data.worlds), len(tree.nodes)
+    last = compat.list_compositors(scene)[-1]
+    once = len(bpy.data.objects), len(bpy.data.worlds), len(bpy.data.node_groups), len(last.nodes)
     set_up_stage(scene, [figure], parts=PARTS)
-    assert (len(bpy.data.objects), len(bpy.data.worlds), len(tree.nodes)) == once
+    assert (len(bpy.data.objects), len(bpy.data.worlds), len(bpy.data.node_groups), len(last.nodes)) == once
     assert (tuple(camera.location), world.users) == ((1, 2, 3), 1)
-    glow = final.links[0].from_node.inputs[0].links[0].from_node
-    assert glow.inputs[0].links[0].from_node == user_node
+    glow = compat.ensure_final_input(last).links[0].from_node.inputs[0].links[0].from_node
+    source = glow.inputs[0].links[0].from_node
+    if compat.HAS_EFFECT_STACK:
+        assert (source.type, final.links[0].from_node) == ("GROUP_INPUT", user_node)
+    else:
+        assert source == user_node
+
+
+@pytest.mark.thorough
+@pytest.mark.versioned
+def test_the_glow_comes_after_the_users_effect_and_goes_without_it(make, scene, tmp_path):
+    tree, final = add_compositor(scene)
+    invert = tree.nodes.new("CompositorNodeInvert")
+    tree.links.new(tree.nodes.new("CompositorNodeRLayers").outputs[0], invert.inputs["Color"])
+    tree.links.new(invert.outputs[0], final)
+    theirs = {tree: len(tree.nodes)}
+    set_up_stage(scene, [make()], parts=PARTS)
+    assert picture(scene, tmp_path / "inverted.png", 32, 1)[0, 0].min() > 0.9
+    assert not is_glow_only_effect(scene)
+    remove_stage(scene)
+    assert {each: len(each.nodes) for each in compat.list_compositors(scene)} == theirs
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize(
+    ("preset", "engine"),
+    [
+        pytest.param("stratasphere", "cycles", marks=pytest.mark.versioned),
+        *((preset, "cycles") for preset in ("life-2d", "life-3d", "torus")),
+        pytest.param("stratasphere", "eevee", marks=pytest.mark.slow),
+    ],
+)
+def test_motion_blur_does_not_smear_cells_on_a_whole_generation(make, scene, tmp_path, preset, engine):
+    figure = make(preset, run_generations=12, look_cells="cubes")
+    set_up_stage(scene, [figure])
+    show_generation(figure, 10)
+    sharp = picture(scene, tmp_path / "sharp.png", 96, 8, engine=engine)
+    scene.render.use_motion_blur = True
+    found = difference(picture(scene, tmp_path / "blurred.png", 96, 8, engine=engine), sharp)
+    print("BLUR", preset, engine, found)
+    assert found < 0.1
 
 
 def test_ctrl_c_during_a_scripts_render_is_raised_and_writes_nothing(make, scene, tmp_path):

@@ -9,14 +9,15 @@ from scene.inspection import difference, parts, picture
 from stratalife import api, ui
 from stratalife.formats.colors import hex_to_srgb
 from stratalife.recipe.presets.catalog import load_recipe
-from stratalife.recipe.presets.thumbnails import draw_thumbnail
+from stratalife.recipe.schema.features import Feature
 from stratalife.recipe.schema.looks import LOOKS
 from stratalife.recipe.schema.scene_settings import SHOTS
 from stratalife.recipe.worlds.registry import WORLD_TYPES
-from stratalife.recipe.worlds.world_type import Feature
-from stratalife.scene.figure.figure import Figure
+from stratalife.scene.editing.change import change_figure
+from stratalife.scene.editing.playhead import show_generation
+from stratalife.scene.figure.figure import Figure, get_placement
 from stratalife.scene.lineage.picker import pick_record
-from stratalife.scene.worlds.lookup import get_placement
+from stratalife.ui.worlds.thumbnails import draw_thumbnail
 
 ops = bpy.ops.stratalife
 
@@ -32,7 +33,7 @@ def figure(request, scene):
     figure.object.stratalife.start_region = 0
     figure.object.stratalife.run_generations = 8
     ops.restart()
-    figure.show(8)
+    show_generation(figure, 8)
     yield figure
     ui.unregister()
 
@@ -40,7 +41,7 @@ def figure(request, scene):
 def list_drawn_cells(figure):
     """Return the position of each cell that the tree draws, in world space."""
     marker = bpy.data.materials.new("Marker")
-    figure.adjust({"look.cell_material": marker.name})
+    change_figure(figure, {"look.cell_material": marker.name})
     return np.array([part.matrix[:3, 3] for part in parts(figure)[marker.name]])
 
 
@@ -65,7 +66,7 @@ def test_its_entry_agrees_with_its_engine_class(figure):
 @pytest.mark.skipif(bpy.app.version < (4, 3), reason="Blender lists a modifier's warnings from 4.3")
 def test_its_modifier_shows_no_warnings(figure):
     for generation in (0, 1, 8):
-        figure.show(generation)
+        show_generation(figure, generation)
         bpy.context.view_layer.update()
         assert [warning.message for modifier in figure.object.modifiers for warning in modifier.node_warnings] == []
 
@@ -79,7 +80,7 @@ def test_it_runs_on_as_the_engine_does(figure):
 
 def test_cells_are_drawn_where_its_placement_says(figure):
     figure.object.location = (1, 2, 3)
-    figure.adjust({"view.turn": True})
+    change_figure(figure, {"view.turn": True})
     drawn = list_drawn_cells(figure)
     placement = get_placement(figure)
     assert len(drawn) == figure.census().alive
@@ -93,9 +94,9 @@ def test_cells_are_drawn_where_its_placement_says(figure):
 def test_past_records_are_drawn_where_its_placement_says(figure, links):
     history = figure.read_history()
     if figure.world_type.has(Feature.STACKED):
-        figure.adjust({"look.links": links, "look.past_cells": "cells"})
+        change_figure(figure, {"look.links": links, "look.past_cells": "cells"})
     else:
-        figure.adjust({"view.trail": 2})
+        change_figure(figure, {"view.trail": 2})
     drawn = list_drawn_cells(figure)
     placement = get_placement(figure)
     records, positions, _ = placement.list_displayed(history)

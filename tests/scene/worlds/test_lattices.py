@@ -4,15 +4,18 @@ import bpy
 import numpy as np
 import pytest
 from bpy_extras.object_utils import world_to_camera_view
+from edits import extend
 from factories import states_at
 from mathutils import Vector
 from scene.inspection import origins, parts, vertices
 
 from stratalife.recipe.run import make_run
-from stratalife.scene.figure.figure import Figure
+from stratalife.scene.editing.change import create_figure
+from stratalife.scene.editing.highlights import highlight_cells
+from stratalife.scene.editing.playhead import show_generation
+from stratalife.scene.figure.figure import get_placement
 from stratalife.scene.lineage.picker import find_cell_under_ray, pick_record
 from stratalife.scene.stage.setup import set_up_stage
-from stratalife.scene.worlds.lookup import get_placement
 
 PLANE = {"preset": "life-2d", "world_size": "21x14", "run_generations": 20}
 OPEN = {**PLANE, "world_edges": "open", "start_kind": "pattern", "start_pattern": "glider", "run_generations": 200}
@@ -47,7 +50,7 @@ def living(figure, generation):
 def test_the_cells_on_show_are_the_living_ones(make, settings):
     figure = make(**settings, **SPINNING)
     for generation in (figure.last_generation, 0, 7):
-        figure.show(generation)
+        show_generation(figure, generation)
         assert set(cells_drawn(figure)) == living(figure, generation) != set()
 
 
@@ -59,7 +62,7 @@ def test_a_pattern_reads_from_above_as_in_its_file(make):
 def test_the_board_follows_a_glider_or_stays_if_told(make):
     figure = make(**OPEN)
     for present in np.linspace(0, 200, 23):
-        figure.show(present)
+        show_generation(figure, present)
         assert np.abs(origins(figure, "Flat Tiles")[:, :2]).max() < 1
     figure.inputs["view.follow"] = False
     assert origins(figure, "Flat Tiles")[:, 0].min() > 4
@@ -78,14 +81,14 @@ def test_links_hang_below_the_board_and_none_crosses_a_wrapped_one(make):
 @pytest.mark.parametrize("present", [8, 8.5])
 def test_a_flat_board_shows_only_the_present(make, present):
     figure = make(**PLANE, view_flat=True)
-    figure.show(present)
+    show_generation(figure, present)
     assert {name for name, found in parts(figure).items() if found} == {"Flat Tiles", "Board", "Frame"}
 
 
 def test_decaying_cells_are_drawn_smaller_from_the_start(make):
     figure = make(**{**OPEN, "run_generations": 6, "run_rule": "345/2/5", "start_pattern": "x=4,y=2\n2ACD$.2BA!"})
     for generation in range(7):
-        figure.show(generation)
+        show_generation(figure, generation)
         states, sizes = (
             states_at(make_run(figure.stored_recipe), figure.read_history(), generation),
             cells_drawn(figure),
@@ -93,9 +96,9 @@ def test_decaying_cells_are_drawn_smaller_from_the_start(make):
         by_state = sorted({(states[cell], round(size, 3)) for cell, size in sizes.items()})
         assert set(sizes) == set(states)
         assert [size for _, size in by_state] == sorted({size for _, size in by_state}, reverse=True)
-    figure.extend(12)
-    figure.highlight(figure.read_history().alive(6)[:1])
-    assert figure.object.data.unit_test_compare(mesh=Figure.create(figure.recipe).object.data) == "Same"
+    extend(figure, 12)
+    highlight_cells(figure, figure.read_history().alive(6)[:1])
+    assert figure.object.data.unit_test_compare(mesh=create_figure(figure.recipe).object.data) == "Same"
 
 
 def test_a_trail_shows_the_recently_dead(make):
@@ -154,7 +157,7 @@ def test_an_ancestry_in_a_volume_shows_its_birth_links(make):
     figure = make(**VOLUME)
     history = figure.read_history()
     assert len(vertices(figure, "Lit Links")) == 0
-    figure.highlight(history.alive(10)[:1])
+    highlight_cells(figure, history.alive(10)[:1])
     lit = (
         history.trace_ancestry(history.find_record(history.alive(10)[0], 10))[history.links[:, 1]]
         & ~history.is_survival_link

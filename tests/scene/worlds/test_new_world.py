@@ -1,4 +1,4 @@
-"""A world needs only its own files and an entry in the registry."""
+"""A world needs only its own files and an entry in each layer's registry."""
 
 import ast
 import shutil
@@ -11,6 +11,13 @@ import pytest
 from stratalife.recipe.worlds.registry import WORLD_TYPES
 
 ROOT = Path(__file__).parents[3]
+ENTRIES = {
+    "recipe/schema/features.py": 'WORLD_FEATURES["drum"] = Feature.STACKED',
+    "recipe/worlds/registry.py": 'from .drum import DrumType\nWORLD_TYPES["drum"] = DrumType()',
+    "scene/worlds/registry.py": 'from .drum import *\nDISPLAYS["drum"] = WorldDisplay(DrumTree, DrumPlacement)',
+    "scene/film/worlds/registry.py": 'from .drum import DrumCameraMoves\nCAMERA_MOVES["drum"] = DrumCameraMoves',
+    "ui/worlds/registry.py": 'from .drum import DrumInterface\nINTERFACES["drum"] = DrumInterface()',
+}
 ENGINE_CLASSES = {"Sphere", "Grid", "OpenPlane", "Lattice", "TableWorld", "Surface"}
 
 
@@ -20,9 +27,9 @@ def test_another_world_passes_the_contract(tmp_path):
         shutil.copytree(ROOT / folder, tmp_path / folder, ignore=shutil.ignore_patterns("__pycache__", "*.blend"))
     shutil.copy(ROOT / "pyproject.toml", tmp_path)
     shutil.copytree(Path(__file__).with_name("drum"), tmp_path, dirs_exist_ok=True)
-    registry = tmp_path / "stratalife" / "recipe" / "worlds" / "registry.py"
-    text = registry.read_text().replace("VolumeType()", "VolumeType(), DrumType()")
-    registry.write_text(text.replace("from .plane", "from .drum import DrumType\nfrom .plane"))
+    for path, entry in ENTRIES.items():
+        with (tmp_path / "stratalife" / path).open("a") as registry:
+            registry.write(f"{entry}\n")
 
     command = [sys.executable, "-m", "pytest", "-m", "", "-k", "drum", "tests/scene/worlds/test_contract.py"]
     result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
@@ -50,7 +57,8 @@ def test_no_code_outside_a_worlds_own_files_asks_which_world_it_has():
     own_names = {*WORLD_TYPES, "registry"}
     questions = []
     for path in (ROOT / "stratalife").rglob("*.py"):
-        if "worlds" in path.parts and own_names & {path.stem, path.parent.name}:
+        is_own = "worlds" in path.parts and own_names & {path.stem, path.parent.name}
+        if is_own or path.name == "features.py":
             continue
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):
             if any(map(names_a_world, list_questions(node))):

@@ -6,10 +6,10 @@ import sys
 import bpy
 import pytest
 
-from stratalife.scene.new_scene import load_empty_scene
+from stratalife.scene.blender.startup_file import load_empty_scene
 from stratalife.scene.nodes.builder.parts import Fingerprints
 from stratalife.scene.nodes.tree_files import get_tree_path
-from stratalife.scene.worlds.lookup import get_display
+from stratalife.scene.worlds.registry import get_display
 from stratalife.scene.worlds.tree_cache import ensure_tree
 
 

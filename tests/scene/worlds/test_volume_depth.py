@@ -4,7 +4,8 @@ import bpy
 import numpy as np
 from scene.inspection import origins
 
-from stratalife.scene.worlds.lookup import get_placement
+from stratalife.scene.editing.change import change_figure
+from stratalife.scene.figure.figure import get_placement
 
 BLOCK = {"preset": "life-3d", "world_size": 12, "start_region": 8, "start_density": 1, "run_generations": 0}
 
@@ -29,7 +30,7 @@ def test_buried_cells_have_other_colours_in_solid_shading_than_exposed_ones(make
 def test_a_peeled_corner_takes_only_the_cells_in_front_at_the_right_and_on_top(make):
     figure = make(**BLOCK)
     everything = {tuple(place) for place in origins(figure, "Cube Cells").round(3)}
-    figure.adjust({"view.peel": 1, "view.peel_corner": True})
+    change_figure(figure, {"view.peel": 1, "view.peel_corner": True})
     left = origins(figure, "Cube Cells")
     gone = np.array(list(everything - {tuple(place) for place in left.round(3)}))
     assert (np.sign(gone) == (1, -1, 1)).all()

@@ -7,6 +7,9 @@ import pytest
 from stratalife.engine.rules.neighbourhoods import OFFSETS_3D
 from stratalife.formats.patterns.library import LIBRARY
 from stratalife.recipe.schema.toml import read_recipe, write_recipe
+from stratalife.scene.editing.change import create_figure
+from stratalife.scene.editing.highlights import highlight_cells
+from stratalife.scene.editing.playhead import show_generation
 from stratalife.scene.figure.figure import Figure
 from stratalife.ui.previews.patterns import draw_pattern_thumbnail
 from stratalife.ui.properties.draft import Draft
@@ -40,7 +43,7 @@ def test_the_2d_and_3d_buttons_add_their_worlds_and_reseed_them(scene):
         operator()
         figure = Figure(bpy.context.object)
         first = get_living_cells(figure)
-        operator()
+        ops.reseed()
         assert (figure.census().cells, figure.object.stratalife.rule, bpy.context.object) == (
             cells,
             rule,
@@ -75,8 +78,8 @@ def test_commit_keeps_the_past_and_the_recipe_reproduces_the_figure(make_active,
     figure = make_active(preset)
     before = figure.read_history()
     editor = figure.object.stratalife
-    figure.highlight(before.alive(12)[:20])
-    figure.show(5)
+    highlight_cells(figure, before.alive(12)[:20])
+    show_generation(figure, 5)
     editor.birth[2] = True
     editor.run_upper_limit = 900
     editor.run_seed = 77
@@ -86,9 +89,9 @@ def test_commit_keeps_the_past_and_the_recipe_reproduces_the_figure(make_active,
     assert set(after.alive(6)) != set(before.alive(6))
     assert (figure.generation, figure.last_generation, list(Draft(figure).edits)) == (5, 12, ["run.seed"])
     assert editor.birth[2]
-    figure.show(4)
+    show_generation(figure, 4)
     assert not editor.birth[2]
-    again = Figure.create(read_recipe(write_recipe(figure.recipe)))
+    again = create_figure(read_recipe(write_recipe(figure.recipe)))
     assert again.object.data.unit_test_compare(mesh=figure.object.data, threshold=1e-5) == "Same"
 
 
@@ -130,7 +133,7 @@ def test_a_pasted_rule_brings_its_bounds_to_the_world_settings(make_active):
 
 def test_a_drawing_outlasts_a_restart_but_not_a_new_start(make_active):
     figure = make_active(start_kind="solid", start_region=1)
-    figure.show(0)
+    show_generation(figure, 0)
     ops.draw(cells="[[5, 5]]")
     figure.object.stratalife.width = 30
     ops.restart()
@@ -142,7 +145,7 @@ def test_a_drawing_outlasts_a_restart_but_not_a_new_start(make_active):
 
 def test_drawing_and_erasing_change_the_present_and_its_future(make_active):
     figure = make_active(start_kind="empty")
-    figure.show(3)
+    show_generation(figure, 3)
     ops.draw(cells="[[-1, 0], [0, 0], [1, 0], [5, 5]]")
     ops.draw(cells="[[5, 5]]", erase=True)
     assert (get_living_cells(figure, 2), get_living_cells(figure, 4)) == (set(), {(0, -1), (0, 0), (0, 1)})
@@ -154,7 +157,7 @@ def test_drawing_and_erasing_change_the_present_and_its_future(make_active):
 @pytest.mark.parametrize("cell", ["15", "3", "130"])
 def test_a_pattern_is_placed_on_the_sphere_except_across_a_corner(make_active, cell):
     figure = make_active("stratasphere", start_kind="empty", run_spontaneous=0)
-    figure.show(0)
+    show_generation(figure, 0)
     if cell == "15":
         with pytest.raises(RuntimeError, match="across a corner"):
             ops.place(pattern="beacon", cell=cell)
@@ -176,7 +179,7 @@ def test_each_library_pattern_has_a_picture_of_its_own():
 @pytest.mark.parametrize(("preset", "name"), [("life-2d", "p.rle"), ("life-3d", "p.rle3")])
 def test_an_exported_present_imports_as_a_figure_that_needs_no_file(make_active, tmp_path, preset, name):
     figure = make_active(preset)
-    figure.show(7)
+    show_generation(figure, 7)
     ops.export_pattern(filepath=str(tmp_path / name))
     ops.import_pattern(filepath=str(tmp_path / name), target="NEW")
     (tmp_path / name).unlink()

@@ -8,6 +8,8 @@ from furniture import furnish, list_changes, list_data, take_snapshot
 from scene.export.readers import read_usd
 
 from stratalife import api
+from stratalife.scene.editing.change import change_figure
+from stratalife.scene.editing.updates import follow_frame_rate
 from stratalife.ui.context import activate_object
 
 ops = bpy.ops.stratalife
@@ -25,15 +27,16 @@ def count_faces(owner):
 
 
 def test_a_real_mesh_reaches_the_users_modifiers(figure):
-    figure.adjust({"view.real_mesh": True})
+    change_figure(figure, {"view.real_mesh": True})
     faces = count_faces(figure.object)
     figure.object.modifiers.new("Array", "ARRAY").count = 3
     assert count_faces(figure.object) == 3 * faces > 3000
 
 
 @pytest.mark.thorough
+@pytest.mark.versioned
 def test_blenders_own_exporters_write_a_real_mesh_with_its_colours(figure, tmp_path):
-    figure.adjust({"view.real_mesh": True})
+    change_figure(figure, {"view.real_mesh": True})
     faces = count_faces(figure.object)
     glb, usd, abc = (str(tmp_path / name) for name in ("m.glb", "m.usdc", "m.abc"))
     bpy.ops.export_scene.gltf(filepath=glb, export_apply=True, export_current_frame=True)
@@ -73,8 +76,9 @@ def test_a_curve_with_a_bevel_has_faces_and_colours(figure):
 
 
 @pytest.mark.thorough
+@pytest.mark.versioned
 def test_a_solid_of_one_ancestry_has_its_true_size_and_less_in_it(figure):
-    figure.adjust({"print.size": 40})
+    change_figure(figure, {"print.size": 40})
     volumes = []
     for cells in ([], figure.read_history().alive(6)[:1].tolist()):
         activate_object(bpy.context, figure.object)
@@ -89,9 +93,11 @@ def test_a_solid_of_one_ancestry_has_its_true_size_and_less_in_it(figure):
 
 
 @pytest.mark.thorough
+@pytest.mark.versioned
 def test_conversions_and_exports_leave_the_users_work_and_nothing_temporary(scene, figure, tmp_path):
     furnish(scene)
-    figure.adjust({"print.size": 20})
+    change_figure(figure, {"print.size": 20})
+    follow_frame_rate(scene)
     theirs = list_data()
     before = take_snapshot(scene, theirs)
     names = set(bpy.data.objects.keys())

@@ -5,12 +5,17 @@ import math
 import bpy
 import numpy as np
 import pytest
+from edits import extend
 from furniture import furnish, list_changes, list_data, take_snapshot
 
 from stratalife.errors import StratalifeError
 from stratalife.recipe.changes import add_drawing, add_settings_change
+from stratalife.scene.editing.change import change_figure
+from stratalife.scene.editing.highlights import highlight_cells
+from stratalife.scene.editing.playhead import show_generation
+from stratalife.scene.editing.runs import compute_change
 from stratalife.scene.figure.figure import warn_of_damaged_figures
-from stratalife.scene.output.rendered import list_rendered_objects
+from stratalife.scene.figure.rendered import list_rendered_objects
 from stratalife.tasks import run_task
 
 ops = bpy.ops.stratalife
@@ -58,7 +63,7 @@ def test_an_applied_transform_is_noticed_and_given_back_to_the_object(make, scen
         bpy.ops.object.origin_set(type="ORIGIN_CURSOR")
 
     with pytest.raises(StratalifeError, match="Press Rebuild"):
-        figure.extend(20)
+        extend(figure, 20)
     with pytest.warns(UserWarning, match="Set Origin"):
         warn_of_damaged_figures(scene.objects)
     ops.rebuild()
@@ -106,10 +111,10 @@ def test_an_export_is_the_same_whatever_the_viewport_shows(make, scene, tmp_path
 
 def test_a_volumes_highlight_is_copied_whole_after_the_present_has_moved_on(make):
     figure = make("life-3d", world_size=16, run_generations=30)
-    figure.highlight(figure.read_history().alive(10)[:1], 10)
+    highlight_cells(figure, figure.read_history().alive(10)[:1], 10)
     counts = set()
     for generation in (10, 16, 30):
-        figure.show(generation)
+        show_generation(figure, generation)
         activate(figure.object)
         ops.separate_highlight()
         counts.add(len(bpy.context.object.data.vertices))
@@ -120,7 +125,9 @@ def test_a_volumes_highlight_is_copied_whole_after_the_present_has_moved_on(make
 def test_trying_a_rule_keeps_drawings_and_the_users_scene(make, scene):
     figure = make("life-2d", **SMALL)
     recipe = add_drawing(figure.stored_recipe, 2, figure.world.find_cells([(0, 0)]))
-    figure.replace_history(run_task(figure.compute_change(add_settings_change(recipe, 3, {"run.rule": "B2/S"}), 0)))
+    change_figure(
+        figure, data=run_task(compute_change(figure, add_settings_change(recipe, 3, {"run.rule": "B2/S"}), 0))
+    )
     furnish(scene)
     theirs = [each for each in list_data() if not each.name.startswith(figure.object.name)]
     # Blender 5.2 changes how it stores an attribute when that is first read.

@@ -4,6 +4,7 @@ import bmesh
 import bpy
 import numpy as np
 import pytest
+from edits import extend
 from mathutils import Vector
 from scene.inspection import difference, parts, picture, vertices
 from scene.nodes.test_looks import SMALL
@@ -12,11 +13,13 @@ from stratalife.engine.lineage import trace_lineage
 from stratalife.recipe.presets.catalog import load_recipe
 from stratalife.recipe.run import find_picked_records
 from stratalife.recipe.schema.display_settings import COLOR_SOURCES
+from stratalife.scene.editing.highlights import highlight_cells
+from stratalife.scene.editing.playhead import show_generation
+from stratalife.scene.figure.figure import get_placement
 from stratalife.scene.lineage.picker import pick_record
 from stratalife.scene.lineage.selection import read_lit_records
 from stratalife.scene.stage.setup import set_up_stage
-from stratalife.scene.worlds.lookup import get_placement
-from stratalife.session import SESSION
+from stratalife.ui.session import SESSION
 
 pytestmark = pytest.mark.thorough
 
@@ -60,8 +63,8 @@ def test_each_mode_draws_exactly_the_links_between_its_records(make_active, mode
 def test_descendants_go_on_lighting_as_the_run_does(make_active):
     figure = make_active(highlight_mode="descendants")
     history = figure.read_history()
-    figure.highlight(history.alive(20))
-    figure.extend(24)
+    highlight_cells(figure, history.alive(20))
+    extend(figure, 24)
     assert read_lit_records(figure)[len(history.cell) :].mean() > 0.8
 
 
@@ -69,7 +72,7 @@ def test_descendants_go_on_lighting_as_the_run_does(make_active):
 @pytest.mark.parametrize("links", ["eased", "straight"])
 def test_past_records_are_worked_out_where_the_tree_draws_them(make_active, world, links):
     figure = make_active(world, look_links=links, view_generations=12)
-    figure.show(17.5)
+    show_generation(figure, 17.5)
     knots = vertices(figure, "Links Points" if world == "sphere" else "Hanging Links Points")
     places = get_placement(figure).list_displayed(figure.read_history()).positions
     assert len(knots) == len(places) > 100
@@ -149,7 +152,7 @@ def test_records_are_selected_where_they_are_drawn_and_a_highlight_becomes_an_ob
 def test_every_colouring_gives_another_picture(make_active, scene, tmp_path, world):
     figure = make_active(world, run_spontaneous=0.01, look_link_width=3)
     set_up_stage(scene, [figure])
-    figure.extend(figure.last_generation + 8)
+    extend(figure, figure.last_generation + 8)
     pictures = []
     for source in COLOR_SOURCES:
         figure.inputs["look.color_by"] = source

@@ -1,9 +1,11 @@
 import bpy
 import pytest
 
+from stratalife.scene.editing.highlights import highlight_cells
+from stratalife.scene.editing.playhead import show_generation
 from stratalife.scene.figure.figure import Figure, find_figures
-from stratalife.scene.figure.inputs import PRESENT
 from stratalife.scene.stage.backdrop import is_staged
+from stratalife.scene.storage.inputs import PRESENT
 
 ops = bpy.ops.stratalife
 PRESET_FILE_OPERATORS = {"save_preset", "rename_preset", "delete_preset", "import_preset", "save_rule"}
@@ -41,28 +43,27 @@ def test_the_staged_camera_turns_to_a_new_figure_until_it_is_moved(scene):
     assert scene.camera.location == first
 
 
-def test_new_sphere_reseeds_the_active_figure_and_keeps_its_look(figure):
+def test_new_seed_reseeds_the_active_figure_and_keeps_its_look(figure):
     figure.inputs["view.gradient"] = 3
     figure.object.location = (1, 2, 3)
     figure.object.modifiers.new("Mine", "WELD")
-    figure.highlight(figure.read_history().alive(12)[:1])
+    highlight_cells(figure, figure.read_history().alive(12)[:1])
     figure.object.stratalife.cells_along = 10
     before = figure.recipe
     assert figure.census().cells == 384
-    ops.new_sphere()
+    ops.reseed()
     assert figure.recipe.run.seed != before.run.seed
     assert (figure.census().cells, figure.recipe.view, figure.recipe.highlight.cells) == (600, before.view, ())
     assert (len(bpy.data.objects), tuple(figure.object.location), len(figure.object.modifiers)) == (1, (1, 2, 3), 2)
 
 
-@pytest.mark.parametrize("operator", ["new_sphere", "restart"])
-def test_typed_world_settings_give_the_run_that_a_recipe_gives(figure, operator):
+def test_typed_world_settings_give_the_run_that_a_recipe_gives(figure):
     properties = figure.object.stratalife
     properties.run_seed = 5
     properties.start_density = 0.35
     properties.run_spontaneous = 0.7
     properties.run_generations = 20
-    getattr(ops, operator)()
+    ops.restart()
     stored = figure.stored_recipe
     assert (stored.run.seed, stored.start.density, stored.run.spontaneous, figure.last_generation) == (
         5,
@@ -74,7 +75,7 @@ def test_typed_world_settings_give_the_run_that_a_recipe_gives(figure, operator)
 
 def test_added_figures_differ_and_stand_apart(scene):
     for _ in range(3):
-        ops.new_sphere(add=True)
+        ops.new_sphere()
         scene.view_layers[0].update()
     figures = find_figures(scene.objects)
     assert (
@@ -85,7 +86,7 @@ def test_added_figures_differ_and_stand_apart(scene):
 
 
 def test_step_goes_on_past_the_last_computed_generation(figure):
-    figure.show(10.5)
+    show_generation(figure, 10.5)
     for generation in (11, 12, 13, 14):
         ops.step()
         assert figure.present == pytest.approx(generation)
@@ -131,4 +132,6 @@ def test_every_operator_has_tooltips_and_can_be_undone():
             name.startswith(("copy_", "export_", "render_", "find_", "open_", "explain"))
             or name in PRESET_FILE_OPERATORS
         )
-        assert (bool(rna_type.description), "UNDO" in operator.bl_options) == (True, not changes_nothing), name
+        # Run adds its own undo step when it stops.
+        has_undo = not changes_nothing and name != "run"
+        assert (bool(rna_type.description), "UNDO" in operator.bl_options) == (True, has_undo), name

@@ -4,16 +4,19 @@ from pathlib import Path
 
 import bpy
 import pytest
+from edits import edit_keys, extend, key_film, open_migrated
 from furniture import furnish
 
 from stratalife.engine.stepping import simulate
 from stratalife.errors import StratalifeError, send_warnings_to
 from stratalife.recipe.run import make_run
-from stratalife.scene import compat, timeline
+from stratalife.scene.blender import compat, timeline
+from stratalife.scene.editing.change import change_figure
+from stratalife.scene.editing.playhead import show_generation
+from stratalife.scene.editing.span_planning import move_span
 from stratalife.scene.figure.figure import Figure
-from stratalife.scene.figure.inputs import PRESENT
 from stratalife.scene.film.film import Film
-from stratalife.scene.output.blend_files import open_scene
+from stratalife.scene.storage.inputs import PRESENT
 
 ops = bpy.ops.stratalife
 STORED = Path(__file__).parents[2] / "stored"
@@ -54,7 +57,7 @@ def test_the_users_range_and_playhead_stay_until_they_ask(scene, capfd):
     ops.extend_range()
     assert (scene.frame_end, scene.frame_float) == (1001 + 5 * figure.last_generation, 1040)
     assert ops.extend_range() == {"CANCELLED"}
-    figure.extend(figure.last_generation + 1)
+    extend(figure, figure.last_generation + 1)
     assert scene.frame_end == 1001 + 5 * figure.last_generation
 
 
@@ -67,9 +70,9 @@ def test_a_playhead_that_was_placed_in_a_factory_range_stays(scene):
 
 @pytest.mark.parametrize("end", [1, 30, 250])
 def test_step_leaves_a_trimmed_end(figure, scene, end):
-    figure.extend(70)
+    extend(figure, 70)
     scene.frame_end = end
-    figure.show(70)
+    show_generation(figure, 70)
     ops.step()
     assert (figure.generation, scene.frame_end) == (71, end)
 
@@ -79,20 +82,34 @@ def test_a_film_that_outlasts_the_range_warns_and_can_be_included(figure, scene,
     scene.frame_end = 20
     warnings = []
     with send_warnings_to(warnings.append):
-        Film(figure, scene).write_keys([{"shot": shot, "seconds": 2}])
+        key_film(Film(figure, scene), [{"shot": shot, "seconds": 2}])
     assert [warning.split(",")[0] for warning in warnings] == ["The film lasts until frame 48"]
     assert (scene.frame_end, scene.frame_current) == (20, 49)
     ops.extend_range()
     assert scene.frame_end == 48
 
 
-def test_keys_stay_on_their_line_after_a_new_frame_rate_and_start(figure, scene):
+def test_keys_keep_their_seconds_and_their_start_after_a_new_frame_rate_and_start(figure, scene):
     scene.render.fps = 60
     scene.frame_start = 10
     ops.rebuild()
-    assert list_keys(figure) == [(1, 0), (49, 12)]
-    figure.extend(20)
-    assert (list_keys(figure), figure.playback.is_edited) == ([(1, 0), (81, 20)], False)
+    assert list_keys(figure) == [(1, 0), (121, 12)]
+    extend(figure, 20)
+    assert (list_keys(figure), figure.playback.is_edited) == ([(1, 0), (201, 20)], False)
+
+
+def test_our_frame_range_shrinks_when_the_speed_rises(figure, scene):
+    ops.set_speed(speed=1)
+    assert scene.frame_end == 1 + 12 * 24
+    ops.set_speed(speed=12)
+    assert scene.frame_end == 1 + 24
+
+
+def test_a_growth_shot_of_no_generations_survives_a_new_frame_rate(make, scene):
+    figure = make(run_generations=0)
+    key_film(Film(figure, scene), [{"shot": "growth", "seconds": 2}])
+    change_figure(figure, {"render.fps": 60})
+    assert scene.frame_end == 120
 
 
 def test_step_follows_reversed_keys_and_adds_none(figure, scene):
@@ -105,7 +122,7 @@ def test_step_follows_reversed_keys_and_adds_none(figure, scene):
     scene.frame_set(1)
     with pytest.raises(RuntimeError, match="run backward, so Step cannot go on to generation 13"):
         ops.step()
-    figure.playback.extend_keys(scene, range(13))
+    move_span(figure, None)
     assert (list_keys(figure), figure.last_generation) == ([(1, 12), (49, 0)], 12)
 
 
@@ -126,7 +143,7 @@ def test_step_and_rewind_follow_an_nla_strip_and_never_override_it(figure, scene
     ops.rewind()
     ops.step()
     assert (figure.generation, scene.frame_current) == (1, 109)
-    figure.show(12)
+    show_generation(figure, 12)
     with pytest.raises(RuntimeError, match=r"NLA strip .* plays Generation"):
         ops.step()
     ops.rebuild()
@@ -140,7 +157,7 @@ def test_a_driver_on_generation_is_named_and_left(figure, scene):
         with pytest.raises(RuntimeError, match="Generation has a driver"):
             operator()
     ops.pause()
-    figure.extend(20)
+    extend(figure, 20)
     assert (list_keys(figure), scene.frame_current, figure.playback.is_edited) == ([(1, 0), (49, 12)], 10, True)
 
 
@@ -165,10 +182,10 @@ def test_step_does_not_add_to_a_film(figure, scene):
     assert not Film(figure, scene).is_edited
 
 
-@pytest.mark.parametrize(("new", "frame", "end"), [(200, 106, 386), (50, 26, 250)])
+@pytest.mark.parametrize(("new", "frame", "end"), [(200, 106, 386), (50, 26, 97)])
 def test_step_advances_under_time_stretching(figure, scene, new, frame, end):
     scene.render.frame_map_new = new
-    figure.show(12)
+    show_generation(figure, 12)
     ops.step()
     assert (figure.generation, scene.frame_current, scene.frame_end) == (13, frame, end)
 
@@ -183,11 +200,11 @@ def test_pause_stays_near_the_playhead_when_a_generation_shows_twice(figure, sce
 @pytest.mark.parametrize("generation", [float("nan"), float("inf"), "3"])
 def test_only_a_finite_generation_can_be_shown(figure, scene, generation):
     with pytest.raises(StratalifeError, match="finite number"):
-        figure.playback.show(scene, generation)
+        show_generation(figure, generation)
 
 
 def test_a_released_range_is_ours_unless_it_was_changed():
-    scene = open_scene(STORED / "trees-2.blend")
+    scene = open_migrated(STORED / "trees-2.blend")
     assert (timeline.is_end_theirs(scene), timeline.is_playhead_theirs(scene)) == (False, False)
     scene.frame_end = 40
     assert (timeline.is_end_theirs(scene), timeline.is_playhead_theirs(scene)) == (True, True)
@@ -198,7 +215,8 @@ def test_go_to_generation_lets_the_oldest_go_and_rewind_computes_them_again(figu
     start = figure.read_history().alive(0).tolist()
     ops.go_to_generation(generation=700)
     expected = simulate(make_run(figure.stored_recipe), 700).alive(700)
-    assert (figure.generation, scene.frame_current, figure.first_generation > 600) == (700, 2801, True)
+    assert (figure.generation, scene.frame_current, figure.first_generation > 600) == (700, scene.frame_end, True)
+    assert figure.playback.list_values(scene, [scene.frame_start]) == [figure.first_generation]
     assert figure.read_history().alive(700).tolist() == expected.tolist()
     held = figure.generations
     ops.rebuild()
@@ -228,6 +246,7 @@ def test_restart_after_a_run_that_outgrew_the_budget_begins_at_0_and_with_keep_a
 
 def test_nothing_is_drawn_or_committed_in_a_generation_that_has_been_let_go(figure, scene, monkeypatch):
     monkeypatch.setattr("stratalife.ui.preferences.DEFAULT_BUDGET", 400_000)
+    edit_keys(figure)
     ops.go_to_generation(generation=700)
     scene.frame_set(9)
     for operator in (

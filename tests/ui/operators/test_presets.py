@@ -5,10 +5,13 @@ from scene.inspection import difference, picture, read_picture
 
 from stratalife.cli import main
 from stratalife.recipe.presets.catalog import load_recipe, read_catalog
+from stratalife.scene.editing.change import change_figure
+from stratalife.scene.editing.playhead import show_generation
+from stratalife.scene.editing.presets import find_preset_differences, get_figure_preset
 from stratalife.scene.figure.figure import Figure, find_figures
-from stratalife.scene.presets import adjust_settings, find_preset_differences, get_figure_preset
-from stratalife.session import SESSION
+from stratalife.scene.film.film import Film
 from stratalife.ui.properties.draft import Draft
+from stratalife.ui.session import SESSION
 
 pytestmark = pytest.mark.thorough
 
@@ -89,16 +92,16 @@ def test_figure_to_preset_to_figure_gives_the_same_cells_and_picture(scene, tmp_
     figure = get_active_figure()
     figure.object.stratalife.run_generations = 14
     ops.restart()
-    figure.show(5)
+    show_generation(figure, 5)
     ops.draw(cells="[1, 2, 3]")
     figure.object.stratalife.run_spontaneous = 0.1
     ops.commit()
-    figure.show(12)
+    show_generation(figure, 12)
     ops.suggest_cell()
     ops.set_look(look="blueprint")
     figure.object.stratalife.view_caption_generation = True
     figure.inputs["look.trace_color"] = "#ff00ff"
-    adjust_settings(figure, scene, {"camera.around": 40, "camera.zoom": 1.3})
+    change_figure(figure, {"camera.around": 40, "camera.zoom": 1.3})
     history = figure.read_history()
     before = picture(scene, tmp_path / "before.png", 64, 4)
     ops.save_preset(name="Mine / 1")
@@ -144,8 +147,12 @@ def test_shots_are_listed_timed_and_keyed_from_the_sidebar(scene):
         {"shot": "dive", "hold": 1.5},
     )
     assert scene.frame_end == 10.5 * 24
-    ops.new_sphere()
-    assert (scene.camera.parent, len(get_active_figure().object_settings["film.shots"])) == (None, 2)
+    camera = scene.camera
+    camera.data.shift_x = 0.2
+    camera.data.dof.use_dof = True
+    ops.reseed()
+    assert (scene.camera, scene.frame_end, Film(get_active_figure(), scene).is_keyed) == (camera, 10.5 * 24, True)
+    assert (camera.data.shift_x, camera.data.dof.use_dof) == (pytest.approx(0.2), True)
     ops.remove_shot(index=1)
     assert scene.frame_end == 48
     ops.tell_story()
@@ -180,7 +187,7 @@ def test_the_sidebar_renders_and_exports_without_changing_the_scene(scene, tmp_p
 
 def test_a_second_blender_that_fails_without_a_word_is_reported(scene, tmp_path, monkeypatch):
     (tmp_path / "fail.py").write_text("raise SystemExit(2)")
-    monkeypatch.setattr("stratalife.ui.render_job._SCRIPT", tmp_path / "fail.py")
+    monkeypatch.setattr("stratalife.ui.rendering.job._SCRIPT", tmp_path / "fail.py")
     ops.new_plane()
     with pytest.raises(RuntimeError, match=r"^Error: The rendering Blender stopped with status 2"):
         ops.render_still(filepath=str(tmp_path / "still.png"))

@@ -6,8 +6,8 @@ import bpy
 import pytest
 from furniture import furnish, list_changes, list_data, take_snapshot
 
-from stratalife.scene.output.frames_folder import compute_scene_digest, fingerprint_blend_file
-from stratalife.session import SESSION
+from stratalife.scene.editing.updates import follow_frame_rate
+from stratalife.ui.session import SESSION
 
 ops = bpy.ops.stratalife
 
@@ -21,7 +21,7 @@ def _figure(_registered, make, tmp_path, monkeypatch):
 @pytest.fixture
 def run_instead(tmp_path, monkeypatch):
     """Return a function that sets the code which the second Blender runs."""
-    monkeypatch.setattr("stratalife.ui.render_job._SCRIPT", tmp_path / "script.py")
+    monkeypatch.setattr("stratalife.ui.rendering.job._SCRIPT", tmp_path / "script.py")
     return (tmp_path / "script.py").write_text
 
 
@@ -29,6 +29,7 @@ def run_instead(tmp_path, monkeypatch):
 def test_a_still_with_no_camera_changes_nothing_and_passes_its_warnings_on(scene, tmp_path):
     figure = bpy.context.object
     furnish(scene)
+    follow_frame_rate(scene)
     bpy.context.view_layer.objects.active = figure
     scene.camera = None
     scene.cycles.device = "GPU"
@@ -59,18 +60,3 @@ def test_a_crash_keeps_the_resume_file_and_an_edited_one_is_never_replaced(tmp_p
     run_instead("""import os; open(os.environ["STRATALIFE_REPORT_FILE"], "w").write('{"event": "success"}\\n')""")
     ops.render_film(filepath=str(tmp_path / "f.mp4"), resume=True)
     assert resume_file.read_text() == "edited"
-
-
-def test_starting_a_released_film_again_deletes_its_frames_and_no_others(tmp_path, run_instead):
-    resume_file = tmp_path / "f.mp4.frames" / "final.blend"
-    resume_file.parent.mkdir()
-    resume_file.write_text("the scene as it was")
-    scenes = [compute_scene_digest(fingerprint_blend_file(resume_file)), "1" * 12]
-    frames = [resume_file.parent / f"{'0' * 12}-{scene}" / "0000001.png" for scene in scenes]
-    for frame in frames:
-        frame.parent.mkdir()
-        frame.write_text("a frame")
-    run_instead("pass")
-    with pytest.raises(RuntimeError, match="status 0"):
-        ops.render_film(filepath=str(tmp_path / "f.mp4"), resume=False)
-    assert ([frame.exists() for frame in frames], resume_file.stat().st_size > 1000) == ([False, True], True)

@@ -8,15 +8,16 @@ from pathlib import Path
 import addon_utils
 import bpy
 import pytest
+from edits import open_migrated
 from furniture import furnish, list_changes, list_data, take_snapshot
 
 from stratalife.api import blender
 from stratalife.errors import StratalifeError
 from stratalife.recipe.presets.catalog import load_recipe
 from stratalife.recipe.presets.user_presets import save_preset
-from stratalife.scene import compat
+from stratalife.scene.blender import compat
+from stratalife.scene.editing.change import change_figure
 from stratalife.scene.figure.figure import Figure, find_figures
-from stratalife.scene.presets import adjust_settings
 from stratalife.scene.stage.backdrop import is_staged
 from stratalife.scene.stage.camera import is_camera_unmoved
 from stratalife.scene.stage.render_settings import apply_render_settings, lower_to_draft
@@ -89,7 +90,7 @@ def test_with_no_camera_only_a_camera_is_added_to_a_furnished_scene(scene, make)
     list_changed = watch(scene)
     figure = make()
     set_up_stage(scene, [figure])
-    adjust_settings(figure, scene, {"look.name": "porcelain"})
+    change_figure(figure, {"look.name": "porcelain"})
     assert (list_changed(), len(scene.objects)) == ({"scene.camera"}, 5)
 
 
@@ -147,7 +148,7 @@ def test_unstaging_keeps_what_the_user_has_built_on(scene, figure):
     bpy.data.lights["Stratalife Lamp"].energy = 5
     scene.world.node_tree.nodes.new("ShaderNodeTexNoise")
     scene.cycles.samples = 7
-    tree = compat.find_compositor(scene)
+    tree = compat.list_compositors(scene)[0]
     tree.nodes.new("CompositorNodeInvert")
     assert remove_stage(scene) == ["Stratalife Lamp", "Stratalife", "Stratalife Camera"]
     assert (scene.camera, scene.world.name, scene.cycles.samples, scene.eevee.taa_render_samples) == (
@@ -156,7 +157,7 @@ def test_unstaging_keeps_what_the_user_has_built_on(scene, figure):
         7,
         64,
     )
-    assert {each.type for each in compat.find_compositor(scene).nodes} & {"INVERT", "GLARE"} == {"INVERT"}
+    assert {each.type for each in compat.list_compositors(scene)[0].nodes} & {"INVERT", "GLARE"} == {"INVERT"}
     assert all(map(scene.path_resolve, compat.list_compositor_switches()))
     assert not is_staged(scene)
 
@@ -263,14 +264,13 @@ def test_the_api_stages_named_parts_and_refuses_bad_numbers(scene, figure):
 @pytest.mark.thorough
 @pytest.mark.parametrize("name", ["trees-1", "trees-2"])
 def test_a_stage_of_the_release_is_still_ours(name):
-    bpy.ops.wm.open_mainfile(filepath=str(ROOT / "tests" / "stored" / f"{name}.blend"))
-    scene = bpy.context.scene
+    scene = open_migrated(ROOT / "tests" / "stored" / f"{name}.blend")
     assert is_staged(scene)
     world = scene.world
     figure = find_figures(scene.objects)[0]
     assert find_free_parts(scene) == set(PARTS)
     blender.key_film(figure.object, [])
-    adjust_settings(figure, scene, {"look.name": "ink"})
+    change_figure(figure, {"look.name": "ink"})
     assert (is_camera_unmoved(scene), scene.world, scene.render.dither_intensity) == (True, world, 0)
     assert world.color.r > 0.5
     assert remove_stage(scene) == []

@@ -6,13 +6,14 @@ from scene.inspection import difference, origins, parts, picture
 
 from stratalife import api
 from stratalife.formats.png import encode_png
-from stratalife.scene.figure.data import compute_figure_data
-from stratalife.scene.figure.figure import Figure
+from stratalife.scene.editing.change import change_figure
+from stratalife.scene.editing.data import compute_figure_data
+from stratalife.scene.editing.following import explain_lost_following
+from stratalife.scene.editing.playhead import show_generation
+from stratalife.scene.figure.figure import Figure, get_placement
 from stratalife.scene.lineage.picker import pick_record
 from stratalife.scene.nodes.builder.groups import set_outputs
 from stratalife.scene.nodes.builder.sockets import build_in, node
-from stratalife.scene.worlds.lookup import get_placement
-from stratalife.scene.worlds.surface.following import explain_lost_following
 from stratalife.tasks import run_task
 from stratalife.ui.properties.draft import Draft
 
@@ -32,7 +33,7 @@ def grow(**options):
 def list_tiles(figure):
     """Return where the living tiles are drawn, in world space."""
     marker = bpy.data.materials.get("Marker") or bpy.data.materials.new("Marker")
-    figure.adjust({"look.cell_material": marker.name})
+    change_figure(figure, {"look.cell_material": marker.name})
     return origins(figure, marker.name)
 
 
@@ -143,7 +144,7 @@ def test_it_follows_shape_keys_an_armature_and_the_objects_keys(scene):
     source.vertex_groups.new(name="Bone").add([each.index for each in source.data.vertices if each.co.x > 0], 1, "ADD")
     source.modifiers.new("Rig", "ARMATURE").object = rig
     figure = grow()
-    figure.show(5)
+    show_generation(figure, 5)
     at_rest = list_tiles(figure)
 
     stretch.value = 1
@@ -204,7 +205,7 @@ def test_a_picture_lies_on_through_the_uv_map(tmp_path):
 def test_another_shape_brings_its_size_and_rule_and_drops_cells_that_were_chosen():
     ops.new_surface()
     figure = Figure(bpy.context.object)
-    figure.replace_history(run_task(compute_figure_data(api.start_from_pixels(figure.recipe, np.eye(9)))))
+    change_figure(figure, data=run_task(compute_figure_data(api.start_from_pixels(figure.recipe, np.eye(9)))))
     ops.draw(cells="[7]")
     figure.object.stratalife.world_shape = "hexsphere"
     ops.restart()
@@ -236,7 +237,7 @@ def test_a_following_figure_is_appended_and_renders_as_it_was(scene, tmp_path):
     for point in stretch.data:
         point.co.z *= 2
     figure = grow()
-    figure.show(20)
+    show_generation(figure, 20)
     at_rest = picture(scene, tmp_path / "a.png", 48, 2)
     stretch.value = 1
     assert difference(picture(scene, tmp_path / "a.png", 48, 2), at_rest, 4) > 0.1
@@ -315,7 +316,7 @@ def test_doubled_and_flat_faces_are_left_out_and_the_rest_still_follow():
     for point in stretch.data:
         point.co.z *= 2
     figure = grow()
-    figure.show(5)
+    show_generation(figure, 5)
     assert (figure.world.cell_count, figure.world.max_neighbours, explain_lost_following(figure)) == (48 * 24, 8, None)
     stretch.value = 1
     alive = figure.read_history().alive(5)

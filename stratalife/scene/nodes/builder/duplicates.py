@@ -7,8 +7,9 @@ from typing import Any
 import bpy
 from bpy.types import ID, NodeTree
 
-from ...ownership import Ledger, is_editable
-from .parts import MARK, Fingerprints, is_ours, list_used_parts
+from ...blender.ownership import Notes, is_editable
+from ...storage.marks import MARK, is_ours
+from .parts import Fingerprints, list_used_parts
 
 _COMPARED = "compared with"
 """Comparing is slow, so the first of several parts that must stay apart notes which they were."""
@@ -48,7 +49,7 @@ def merge_duplicate_parts(spared: Collection[ID] = (), fingerprints: Fingerprint
     for parts in namesakes:
         remaining = [part for part in parts if part not in originals]
         if len(remaining) > 1:
-            Ledger(remaining[0]).record(_COMPARED, _identify(remaining))
+            Notes(remaining[0])[_COMPARED] = _identify(remaining)
     _replace_parts(originals)
 
 
@@ -64,7 +65,7 @@ def merge_equal_inner_groups(tree: NodeTree) -> None:
 
 
 def _were_compared(parts: list[ID]) -> bool:
-    return Ledger(parts[0]).get_fingerprint(_COMPARED) == _identify(parts)
+    return bool(Notes(parts[0])[_COMPARED] == _identify(parts))
 
 
 def _identify(parts: list[ID]) -> str:

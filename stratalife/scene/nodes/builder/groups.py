@@ -9,14 +9,12 @@ from typing import Annotated, Any, ParamSpec, TypeVar, cast, get_args
 import bpy
 from bpy.types import ID, NodeTree
 
-from ... import compat
-from ...ownership import Ledger, is_editable
+from ...blender import compat
+from ...blender.ownership import Ledger, is_editable
+from ...storage.marks import MARK, VERSION
 from .layout import arrange_nodes
-from .parts import FONT, MARK, Fingerprints
+from .parts import FONT, Fingerprints
 from .sockets import Socket, build_in, connect, get_current_tree, get_socket_type, node
-
-# The first change to a tree or a material after a release raises this, so that new figures do not reuse older ones.
-VERSION = 6
 
 _fingerprints: ContextVar[Fingerprints | None] = ContextVar("fingerprints", default=None)
 """Shared by the parts of one build, which would otherwise each go over all the groups that they use."""
@@ -150,15 +148,6 @@ def set_outputs(outputs: dict[str, Socket]) -> None:
 def is_current(tree: NodeTree, name: str) -> bool:
     """Return whether this VERSION built a group under this name. It may have been copied or edited since."""
     return bool(tree.get(MARK) == _make_mark(name, tree.bl_idname))
-
-
-def read_version(data: ID) -> int:
-    """Return the VERSION that built one of our groups or materials."""
-    return int(data[MARK].rpartition(" ")[2])
-
-
-def is_outdated(data: ID) -> bool:
-    return read_version(data) < VERSION
 
 
 def has_missing_parts(tree: NodeTree) -> bool:

@@ -81,3 +81,8 @@ def mix_stops(stops: list[Value], x: Socket, low: float = 0, high: float = 1) ->
     for stop, amount in zip(stops[2:], amounts[1:], strict=True):
         value = mix(value, stop, amount)
     return value
+
+
+def and_not(a: Socket, b: Value) -> Socket:
+    """Return 1 where `a` is on and `b` is not. `a` is from 0 to 1, and `b` may be a sum of conditions."""
+    return a > b

@@ -8,11 +8,9 @@ from typing import Any
 import bpy
 from bpy.types import ID, Material, Node, NodeTree
 
-from ...ownership import Ledger
-from ...untyped import get_animation_data
+from ...blender.ownership import Ledger
+from ...blender.untyped import get_animation_data
 
-MARK = "stratalife_part"
-"""The custom property that says under which name a group or material was built, and ends with the VERSION."""
 FONT = "stratalife_font"
 """On a copy of a group that was made to give it a font: the font's path, as the user gave it."""
 
@@ -40,7 +38,7 @@ class Fingerprints:
         Ledger(part).record(_FINGERPRINT, self[part])
 
     def is_unedited(self, part: ID) -> bool:
-        """Whether a part is known to be as we built it. Those of release 0.1.0 have no fingerprint, so are not."""
+        """Whether a part is known to be as we built it. One without a fingerprint is not."""
         recorded = Ledger(part).get_fingerprint(_FINGERPRINT)
         return recorded is not None and recorded == self[part]
 
@@ -86,11 +84,6 @@ class Fingerprints:
         if isinstance(value, ID):
             return self[value] if isinstance(value, Material) else value.id_type
         return _to_plain_value(value)
-
-
-def is_ours(data: ID | None) -> bool:
-    """Return whether Stratalife built this group or material, or the one that it is a copy of."""
-    return data is not None and data.get(MARK) is not None
 
 
 def list_used_parts(part: ID) -> Iterator[ID]:

@@ -3,7 +3,7 @@
 from ....formats.colors import hex_to_linear
 from ....recipe.schema.display_settings import CAPTION_PLACES
 from ....recipe.schema.recipe import get_setting
-from ...figure.inputs import FIRST_GENERATION, LAST_GENERATION, SHOT_INPUTS
+from ...storage.inputs import FIRST_GENERATION, LAST_GENERATION, SHOT_INPUTS
 from ..builder.geometry import (
     attribute,
     index,

@@ -2,7 +2,16 @@
 
 import math
 
-from ..builder.geometry import delete, position, set_position, shade_smooth, store_attributes, switch, transform
+from ..builder.geometry import (
+    attribute,
+    delete,
+    position,
+    set_position,
+    shade_smooth,
+    store_attributes,
+    switch,
+    transform,
+)
 from ..builder.groups import Bool, Float, Geometry, Vector, group
 from ..builder.maths import absolute, floor, length, maximum, normalize, smoothstep, vector
 from ..builder.sockets import Socket, node
@@ -69,14 +78,18 @@ def ring() -> Socket:
 @group
 def place_instances(cloud: Geometry, shape: Geometry, x: Vector, y: Vector, z: Vector) -> Socket:
     """The shape on each point, with these three axes, which need not be square to each other."""
-    return _set_axes(node("GeometryNodeInstanceOnPoints", cloud, Instance=shape), x, y, z)
+    return _set_axes(node("GeometryNodeInstanceOnPoints", _identify(cloud), Instance=shape), x, y, z)
 
 
 @group
 def place_variants(cloud: Geometry, shapes: Geometry, variant: Float, x: Vector, y: Vector, z: Vector) -> Socket:
     """As Place Instances, but each point gets one of several shapes, by its number."""
     instances = node(
-        "GeometryNodeInstanceOnPoints", cloud, Instance=shapes, Pick_Instance=True, Instance_Index=floor(variant)
+        "GeometryNodeInstanceOnPoints",
+        _identify(cloud),
+        Instance=shapes,
+        Pick_Instance=True,
+        Instance_Index=floor(variant),
     )
     return _set_axes(instances, x, y, z)
 
@@ -89,6 +102,11 @@ def combine_axes(*columns: Socket) -> Socket:
         for row, component in enumerate(axis.xyz(), start=1)
     }
     return node("FunctionNodeCombineMatrix", **matrix)
+
+
+def _identify(cloud: Socket) -> Socket:
+    """Motion blur pairs the instances of two moments by ID. Without one it goes by index, and smears them all."""
+    return node("GeometryNodeSetID", cloud, ID=attribute("record", "INT"))
 
 
 def _set_axes(instances: Socket, x: Socket, y: Socket, z: Socket) -> Socket:

@@ -6,14 +6,14 @@ from bpy.types import GeometryNodeMenuSwitch, NodeTree, NodeTreeInterfacePanel, 
 
 from ....recipe.schema import value_types
 from ....recipe.schema.recipe import Setting
-from ...figure.input_keys import write_input_identifiers
-from ...figure.inputs import (
+from ...storage.inputs import (
     HIDDEN_INPUTS,
     PRESENT,
     SKIN_OBJECT,
     as_setting,
     list_input_settings,
     to_socket_value,
+    write_input_identifiers,
 )
 from ..builder.sockets import Socket, build_in, connect, node
 

@@ -1,7 +1,7 @@
 """Links as curves, and curves as tubes."""
 
-from ... import compat
-from ...figure.storage import Highlight
+from ...blender import compat
+from ...storage.history_mesh import Highlight
 from ..builder import geometry
 from ..builder.geometry import (
     attribute,
@@ -19,6 +19,7 @@ from ..builder.geometry import (
 from ..builder.groups import Bool, Float, Geometry, Int, group
 from ..builder.maths import ceil, clamp, floor, maximum, minimum, mix, sqrt
 from ..builder.sockets import Socket, node
+from ..builder.versions import curve_to_mesh
 from .records import first_link, read_record
 
 _SURVIVOR_WEIGHT = 1.5
@@ -148,4 +149,4 @@ def gather_links(
 def tubes(curves: Geometry, sides: Int) -> Socket:
     """Curves as tubes of their own radius. A mesh object's modifier cannot render curves themselves."""
     upright = node("GeometryNodeSetCurveNormal", curves, **compat.Z_UP)
-    return compat.curve_to_mesh(upright, node("GeometryNodeCurvePrimitiveCircle", sides, 1.0))
+    return curve_to_mesh(upright, node("GeometryNodeCurvePrimitiveCircle", sides, 1.0))

@@ -1,6 +1,6 @@
 """Laying flat geometry over the scene camera's picture. Its unit is half the picture's shorter side."""
 
-from ...figure.inputs import CAMERA_INPUTS, NO_FOCUS_OBJECT
+from ...storage.inputs import CAMERA_INPUTS, NO_FOCUS_OBJECT
 from ..builder.geometry import (
     as_instances,
     is_viewport,
@@ -12,7 +12,7 @@ from ..builder.geometry import (
     transform,
 )
 from ..builder.groups import Float, Geometry, Vector, group
-from ..builder.maths import maximum, minimum, mix, vector
+from ..builder.maths import and_not, maximum, minimum, mix, vector
 from ..builder.sockets import Socket, node
 from ..materials.captions import caption, caption_portal, eevee_caption
 from .inputs import TreeInputs
@@ -49,7 +49,7 @@ def lay_over_picture(inputs: TreeInputs, flat: Socket) -> Socket:
     focus = maximum(focus_distance(read("dof.focus_distance"), focus_point), near * 1.1)
     sheet_size = (view["Fixed Unit"] + view["Unit per Distance"] * focus) * view["Side"] * 4
     in_camera_space = switch(
-        read("dof.use_dof") > is_viewport(),
+        and_not(read("dof.use_dof"), is_viewport()),
         set_material(move_to(near), caption()),
         sharp_overlay(move_to(focus), near, focus, sheet_size),
     )

@@ -1,7 +1,7 @@
 """A figure's look inside its tree: its colours, its materials, and how far its highlight has spread."""
 
-from ...figure.inputs import FIRST_GENERATION, FIRST_PICKED, FORWARD, KEEP, LAST_GENERATION, LAST_PICKED
-from ...figure.storage import Highlight
+from ...storage.history_mesh import Highlight
+from ...storage.inputs import FIRST_GENERATION, FIRST_PICKED, FORWARD, KEEP, LAST_GENERATION, LAST_PICKED
 from ..builder.geometry import (
     attribute,
     index,

@@ -1,6 +1,6 @@
 """Strings, and text as flat meshes."""
 
-from ... import compat
+from ...blender import compat
 from ..builder.geometry import attribute, index, index_switch, join, position, store_attributes, transform
 from ..builder.groups import Float, Geometry, String, Vector, group
 from ..builder.maths import dot

@@ -12,7 +12,7 @@ _BACKENDS = ("OPTIX", "CUDA", "HIP", "METAL", "ONEAPI")
 T = TypeVar("T")
 
 
-class Card(NamedTuple):
+class Gpu(NamedTuple):
     """A graphics card, as one of Cycles' backends lists it in the preferences."""
 
     backend: str
@@ -40,7 +40,7 @@ def is_set_to_cards(scene: Scene) -> bool:
     return str(scene.render.engine) == "CYCLES" and hasattr(scene, "cycles") and scene.cycles.device == "GPU"
 
 
-def choose_cards(list_cards: Callable[[str], list[Card]], chosen_backend: str | None, insist: bool) -> list[Card]:
+def choose_cards(list_cards: Callable[[str], list[Gpu]], chosen_backend: str | None, insist: bool) -> list[Gpu]:
     """Return the cards that the user has ticked. If they never chose a backend, return those of the best one.
 
     With `insist`, any card is better than none. A backend is not listed without need, since a bad driver can crash.
@@ -69,9 +69,9 @@ def use_cards(scene: Scene, insist: bool = False) -> list[str]:
         return []
     supported = [backend for backend, *_ in cycles.get_device_types(bpy.context)]
 
-    def list_cards(backend: str) -> list[Card]:
+    def list_cards(backend: str) -> list[Gpu]:
         devices = cycles.get_devices_for_type(backend) if backend in supported else []
-        return [Card(backend, device.id, device.name, device.use) for device in devices if is_usable_card(device)]
+        return [Gpu(backend, device.id, device.name, device.use) for device in devices if is_usable_card(device)]
 
     chosen_backend = cycles.compute_device_type if cycles.is_property_set("compute_device_type") else None
     cards = choose_cards(list_cards, chosen_backend, insist)

@@ -8,7 +8,7 @@ from ....engine.history import History
 from ....engine.worlds.open_plane import OpenPlane
 from ....engine.worlds.tube import Tube
 from ....tasks import Progress, Task
-from ...figure.world_attributes import WorldAttributes
+from ...storage.world_attributes import WorldAttributes
 from ..lattice_placement import compute_middle
 
 _SMOOTHED_GENERATIONS = 10

@@ -4,15 +4,15 @@ import numpy as np
 
 from ....engine.arrays import Flags, Floats, Ints
 from ....recipe.worlds.plane import compute_box_depths
-from ...figure import storage
-from ...figure.figure import Figure
-from ...nodes.builder.groups import read_version
+from ...storage import history_mesh
+from ...storage.marks import SQUARE_BOARD
+from ...storage.shown import Shown
 from ..lattice_placement import LatticePlacement
 
 
 class PlanePlacement(LatticePlacement):
-    def __init__(self, figure: Figure) -> None:
-        super().__init__(figure)
+    def __init__(self, shown: Shown) -> None:
+        super().__init__(shown)
         if self.inputs["view.flat"]:
             self.best_view = (0, 90)
         self._shift[2] = self.inputs["view.height"] / 2
@@ -22,14 +22,14 @@ class PlanePlacement(LatticePlacement):
             x, y, side = board
             self._middle = np.array([x, y, 0])
             self.cell_width = 2 / side
-            size = None if read_version(self.inputs.modifier.node_group) < 3 else self._read_at_present("board_size")
+            size = None if self.inputs.modifier.node_group.get(SQUARE_BOARD) else self._read_at_present("board_size")
             self._board_half_size = np.ones(2) if size is None else size[:2] / side
             self._shift[2] *= self._board_half_size.min()
 
     def _read_at_present(self, name: str) -> Floats | None:
-        generation, fraction = divmod(self.figure.present, 1)
+        generation, fraction = divmod(self.shown.present, 1)
         before, after = (
-            storage.read_generation_vector(self.figure.mesh, name, int(generation) + offset) for offset in (0, 1)
+            history_mesh.read_generation_vector(self.shown.mesh, name, int(generation) + offset) for offset in (0, 1)
         )
         return None if before is None or after is None else before + (after - before) * fraction
 
@@ -41,7 +41,7 @@ class PlanePlacement(LatticePlacement):
         return self._intersect_layer(origin, direction, 2, self._shift[2])
 
     def compute_depths(self, generations: Ints) -> Floats:
-        present = self.figure.present
+        present = self.shown.present
         if self.inputs["view.flat"]:
             return self._hide_undisplayed(generations, 1 - 2 * (present - generations))
         return self._hide_undisplayed(generations, compute_box_depths(generations, present, self.horizon))

@@ -1,7 +1,6 @@
 """The flat game: a board with the present on it, and its history hanging below in a box."""
 
 from ....recipe.worlds.plane import HORIZON_PER_BOARD_CELL, MAX_BOARD_HORIZON, MIN_BOARD_HORIZON, PlaneType
-from ...figure.inputs import FIRST_GENERATION, KEEP, SIDES
 from ...nodes.builder.geometry import (
     attribute,
     delete,
@@ -14,12 +13,13 @@ from ...nodes.builder.geometry import (
     transform,
 )
 from ...nodes.builder.groups import Bool, Float, Geometry, Vector, group
-from ...nodes.builder.maths import clamp, dot, floor, fraction, length, maximum, minimum, mix, vector
+from ...nodes.builder.maths import and_not, clamp, floor, fraction, length, maximum, minimum, mix, vector
 from ...nodes.builder.sockets import Socket, Value, node
 from ...nodes.groups.halo import aura
 from ...nodes.groups.inputs import TreeInputs
 from ...nodes.groups.lattice import frame, middle
 from ...nodes.groups.records import first_record
+from ...storage.inputs import FIRST_GENERATION, KEEP, SIDES
 from ..stacked_tree import StackedTree
 from .materials import BOARD, PLANE_DIMMED, PLANE_LINKS, POSTS, WALLS
 
@@ -37,7 +37,7 @@ class PlaneTree(StackedTree):
         self.cell_count = size_x * size_y
         self.height = inputs["view.height"] * self.board["Height"]
         self.is_flat = inputs["view.flat"]
-        self.is_bare = self.is_flat > inputs["view.skin"]
+        self.is_bare = and_not(self.is_flat, inputs["view.skin"])
         """Whether the living cells are all that is drawn."""
         self.present_depth = 1 + 0.12 * self.cell_width / self.height
         default_horizon = clamp(HORIZON_PER_BOARD_CELL * maximum(size_x, size_y), MIN_BOARD_HORIZON, MAX_BOARD_HORIZON)
@@ -63,7 +63,7 @@ class PlaneTree(StackedTree):
         """In a dive, it is the generation just below the camera, so that the dive ends on the floor's."""
         depth = clamp((self.locate_camera().xyz()[2] - 2 * self.inputs["view.clearance"]) / self.height + 0.5)
         passed = maximum(self.present - (1 - depth) * self.span, self.inputs[FIRST_GENERATION])
-        return switch(self.inputs["view.clearance"] > self.is_flat, self.present, passed)
+        return switch(and_not(self.inputs["view.clearance"] > 0, self.is_flat), self.present, passed)
 
     def compute_link_radius(self) -> Socket:
         return mix(0.45, 1, attribute("depth")) * 0.0021 * (50 / self.board["Side"]) ** 0.6
@@ -93,10 +93,8 @@ class PlaneTree(StackedTree):
         walls = delete(
             node("GeometryNodeMeshCube", box_half * 2), node("GeometryNodeInputNormal").xyz()[2] > 0.5, "FACE"
         )
-        # The near walls show nothing from outside.
-        is_near = dot(node("GeometryNodeInputNormal"), self.locate_camera() - position()) > 0
         walls = store_attributes(
-            style.store_body(delete(walls, self.is_for_camera * is_near, "FACE")),
+            style.store_body(self.choose_walls(walls)),
             "FACE",
             halo=halo,
             half=box_half,
@@ -108,8 +106,11 @@ class PlaneTree(StackedTree):
             switch(has_skin, None, style.apply_material(skin, BOARD)),
             switch(self.is_bare, self.draw_halo(aura(style.skin_color, self.turn, length(box_half))), None),
             *self.build_solid_scenery(),
-            switch(self.inputs["view.frame"] > self.is_flat, None, style.apply_material(walls, WALLS)),
+            switch(and_not(self.inputs["view.frame"], self.is_flat), None, style.apply_material(walls, WALLS)),
         ]
+
+    def choose_walls(self, walls: Socket) -> Socket:
+        return walls
 
     def build_solid_scenery(self) -> list[Socket]:
         half = self.board["Half"]
@@ -117,7 +118,7 @@ class PlaneTree(StackedTree):
         posts = self.color_rods(frame(half + top, 0.004), POSTS)
         outline = self.color_rods(transform(frame(half, 0.0025), Translation=top))
         rods = join(outline, switch(self.is_flat, posts, None))
-        return [switch(self.inputs["view.frame"] > self.is_bare, None, rods)]
+        return [switch(and_not(self.inputs["view.frame"], self.is_bare), None, rods)]
 
 
 @group

@@ -1,7 +1,7 @@
 """The glowing globe, painted on vertices for the scene camera.
 
 A ray then meets one plain surface, where it would cross the globe twice and work out the glow. A `canvas` is geometry
-that has been through `FigureTree.to_canvas`.
+that has been through `PaintedTree.with_shader_inputs`.
 """
 
 import math

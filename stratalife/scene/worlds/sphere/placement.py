@@ -9,14 +9,14 @@ from mathutils import Vector
 from ....engine.arrays import Flags, Floats, Ints
 from ....engine.worlds.sphere import Sphere
 from ....recipe.worlds.stacked import compute_shell_radii
-from ...figure.figure import Figure
+from ...storage.shown import Shown
 from ..placement import Placement, sample_unit_sphere
 from .tree import tile_radius
 
 
 class SpherePlacement(Placement):
-    def __init__(self, figure: Figure) -> None:
-        super().__init__(figure)
+    def __init__(self, shown: Shown) -> None:
+        super().__init__(shown)
         self._world = Sphere(*self.sides)
         self.cell_width = math.pi / 2 / self._world.n
         self._radius = tile_radius(self.cell_width)
@@ -44,7 +44,7 @@ class SpherePlacement(Placement):
         return None
 
     def compute_depths(self, generations: Ints) -> Floats:
-        radii = compute_shell_radii(generations, self.figure.present, self.horizon, self.inputs["view.gradient"])
+        radii = compute_shell_radii(generations, self.shown.present, self.horizon, self.inputs["view.gradient"])
         return self._hide_undisplayed(generations, np.where(radii < self.inputs["view.smallest_shell"], -1, radii))
 
     def compute_record_positions(self, centres: Floats, depths: Floats, records: Ints) -> Floats:
@@ -66,7 +66,7 @@ class SpherePlacement(Placement):
         if not self.inputs["view.cut"]:
             return np.zeros(3)
         if self.inputs["view.cut_fixed"] or camera is None:
-            toward = self.figure.object.matrix_world @ Vector(self.inputs["view.cut_direction"])
+            toward = self.shown.matrix_world @ Vector(self.inputs["view.cut_direction"])
         else:
             toward = camera.matrix_world.translation
         return np.array(self.matrix.inverted_safe() @ toward)

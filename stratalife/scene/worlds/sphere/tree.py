@@ -3,7 +3,6 @@
 import math
 
 from ....recipe.worlds.sphere import HORIZON_PER_CELL, SphereType
-from ...figure.inputs import FIRST_GENERATION, SIDES
 from ...nodes.builder.geometry import (
     attribute,
     is_viewport,
@@ -11,19 +10,18 @@ from ...nodes.builder.geometry import (
     position,
     rotate_vector,
     scene_camera,
-    set_material,
     set_position,
     shade_smooth,
     store_attributes,
     switch,
     transform,
 )
-from ...nodes.builder.groups import Bool, Float, Vector, group, in_own_group
+from ...nodes.builder.groups import Bool, Float, Vector, group
 from ...nodes.builder.maths import (
     absolute,
+    and_not,
     cross,
     dot,
-    floor,
     length,
     maximum,
     minimum,
@@ -41,7 +39,8 @@ from ...nodes.groups.halo import HALO_RINGS, camera_axes, facing_camera, rings
 from ...nodes.groups.inputs import TreeInputs
 from ...nodes.groups.shells import Shells
 from ...nodes.materials.viewer import key_light
-from ..stacked_tree import DrawStrands, StackedTree
+from ...storage.inputs import FIRST_GENERATION, SIDES
+from ..stacked_tree import StackedTree
 from .formulas import cube_angles, dominant_axis, inflate
 from .glow import SKIN_RADIUS, halo_falloff
 from .groups import cell_ball, far_half, without_tiles
@@ -51,21 +50,18 @@ from .materials import (
     CLOSE_HALO_HEIGHT,
     CUT_SKIN,
     GLOBE,
-    PAINTED_LINKS,
     SPHERE_DIMMED,
     SPHERE_LINKS,
     SPHERE_POINTS,
     SPHERE_SOLIDS,
     SPHERE_TILES,
     TILE_BACKS,
-    painted_tiles,
 )
-from .painting import build_ring_points, near_cap, painted_body, painted_skin, painted_strands, shaded_tiles
 
 _SIZE = SIDES[0]
-_BUBBLE_DISTANCES = 1.2, 1.6
+RIMS_IN_HORIZON = 9
+BUBBLE_DISTANCES = 1.2, 1.6
 """Between these distances of the camera from the centre, a bubble around it takes over the glow."""
-_MAX_PAINTED_RIMS = 100
 
 
 def tile_radius(cell_width: FloatOrSocket) -> FloatOrSocket:
@@ -86,18 +82,9 @@ class SphereTree(StackedTree):
         self.present_depth = tile_radius(self.cell_width)
         self.cell_count = 6 * inputs[_SIZE] ** 2
         self.horizon = switch(inputs["view.horizon"] > 0, HORIZON_PER_CELL * inputs[_SIZE], inputs["view.horizon"])
-        self.rim_step = self.compute_rim_step(9)
+        self.rim_step = self.compute_rim_step(RIMS_IN_HORIZON)
         self.shells = Shells(self.present, self.horizon, inputs["view.gradient"], self.rim_step)
-        self.rim_count = floor(self.present / self.rim_step) - floor(maximum(self.oldest, 0) / self.rim_step) + 1
         self.glow_colors = self._compute_glow_colors()
-        # Painting needs a whole globe that is seen from outside, with only links and points in its glow.
-        self.is_painted = self.is_painted > (
-            inputs["view.cut"]
-            + (inputs["view.first_cells"] > 0)
-            + inputs.is_set_to("look.past_cells", "cells")
-            + (camera_axes(self.turn)["Distance"] < _BUBBLE_DISTANCES[1])
-            + (self.rim_count > _MAX_PAINTED_RIMS)
-        )
 
     def compute_depth(self, generation: Socket) -> Socket:
         return self.shells.compute_radius(generation)
@@ -142,50 +129,47 @@ class SphereTree(StackedTree):
         back = self.style.apply_material(set_position(tile(dome), position() - (0, 0, 0.02)), TILE_BACKS)
         return join(super().build_tile(dome), switch(self.is_draft, None, back))
 
-    def instance_cell_shape(self, cells: Socket, shape: Socket) -> Socket:
-        painted = super().instance_cell_shape(
-            shaded_tiles(cells, self.to_canvas(cells)), set_material(shape, painted_tiles())
-        )
-        is_painted = self.is_painted * self.inputs.is_set_to("look.cells", "tiles")
-        return switch(is_painted, super().instance_cell_shape(cells, shape), painted)
-
-    def draw_plain_strands(self, strands: Socket, draw: DrawStrands) -> Socket:
-        painted = painted_strands(strands, self._to_glowing_canvas(strands))
-        return switch(self.is_painted, super().draw_plain_strands(strands, draw), draw(painted, PAINTED_LINKS))
-
     def build_scenery(self) -> list[Socket]:
         inputs = self.inputs
         style = self.style
         is_cut = inputs["view.cut"]
         has_skin = inputs["view.skin"]
+        has_tiles = and_not(has_skin, is_cut)
         ball = shade_smooth(node("GeometryNodeMeshUVSphere", 96, 48, 1.0))
         skin = cell_ball(inputs[_SIZE])
 
         # A cut shows the far side's living tiles from within, so the body moves out behind them.
         globe = transform(
-            switch(has_skin > is_cut, without_tiles(ball), skin),
+            switch(has_tiles, without_tiles(ball), skin),
             Scale=switch(is_cut, SKIN_RADIUS, self.present_depth + 0.004),
         )
         # A camera that enters the globe has no near side before it, so a bubble around it takes over the glow.
         distance = camera_axes(self.turn)["Distance"]
-        has_bubble = ((distance > 1e-6) > is_viewport()) * style.glowing
-        handed_over = smoothstep(*_BUBBLE_DISTANCES, distance, has_bubble, 0)
+        has_bubble = and_not(distance > 1e-6, is_viewport()) * style.glowing
+        handed_over = smoothstep(*BUBBLE_DISTANCES, distance, has_bubble, 0)
         globe = self._store_inner_glow(style.store_body(globe), 1 - handed_over)
         bubble = facing_camera(transform(ball, Translation=vector(0, 0, distance), Scale=distance / 2), self.turn)
         bubble = self._store_inner_glow(bubble, handed_over)
-        is_empty = inputs.is_set_to("look.finish", "lit") > (has_skin > is_cut)
+        is_empty = and_not(inputs.is_set_to("look.finish", "lit"), has_tiles)
         globe = switch(is_empty, style.apply_material(globe, GLOBE), None)
         half = transform(far_half(skin, self.cut), Scale=SKIN_RADIUS)
 
         halo = inputs["view.halo"]
         close_halo = store_attributes(transform(ball, Scale=1 + CLOSE_HALO_HEIGHT), halo=halo)
         return [
-            switch(self.is_painted, globe, self._paint_globe(skin)),
+            self.choose_globe(globe, skin),
             switch(handed_over > 0, None, style.apply_material(bubble, BUBBLE)),
             switch(is_cut * has_skin, None, style.apply_material(half, CUT_SKIN)),
             switch(is_viewport() * halo > 0, None, style.apply_material(close_halo, CLOSE_HALO)),
-            self.draw_halo(halo_ring(style.line_color, self.turn, self.has_opaque_halo)),
+            self.draw_halo(halo_ring(style.line_color, self.turn, self.is_halo_set_back)),
         ]
+
+    def choose_globe(self, globe: Socket, skin: Socket) -> Socket:
+        return globe
+
+    @property
+    def is_halo_set_back(self) -> Socket | bool:
+        return False
 
     def _compute_glow_colors(self) -> dict[str, Socket]:
         """Return the attributes with which `inner_glow` colours the shells' rims and the core."""
@@ -199,16 +183,6 @@ class SphereTree(StackedTree):
 
     def _store_inner_glow(self, mesh: Socket, amount: Socket) -> Socket:
         return store_attributes(mesh, "FACE", **{name: color * amount for name, color in self.glow_colors.items()})
-
-    def _to_glowing_canvas(self, geometry: Socket) -> Socket:
-        return self.to_canvas(geometry, body=self.style.body, **self.glow_colors)
-
-    @in_own_group("Painted Globe")
-    def _paint_globe(self, skin: Socket) -> Socket:
-        newest_rim = floor(self.present / self.rim_step) * self.rim_step
-        cap = near_cap(build_ring_points(self.shells, newest_rim, self.rim_step, self.rim_count), self.turn)
-        tiles = painted_skin(self.to_canvas(skin, body=self.style.body), self.inputs[_SIZE])
-        return join(painted_body(self._to_glowing_canvas(cap)), switch(self.inputs["view.skin"], None, tiles))
 
     def build_solid_scenery(self) -> list[Socket]:
         """Return the skin as separate tiles, with the window opened toward the scene camera."""

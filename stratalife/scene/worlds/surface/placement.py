@@ -13,10 +13,9 @@ from ....engine.worlds.surface import Surface
 from ....recipe.worlds.stacked import compute_shell_radii
 from ....recipe.worlds.surface import measure_cell_width
 from ...blender.meshes import SURFACE_TYPES, evaluate_mesh, make_bvh_tree, read_mesh
-from ...figure import storage
-from ...figure.figure import Figure
+from ...storage import history_mesh
+from ...storage.shown import Shown
 from ..placement import Placement, transform_points
-from .following import get_source
 from .formulas import PLACE_WEIGHT, SLOPE_WEIGHT, WINDOW_SHIFT
 from .skeleton import find_skeleton, to_unit_space
 from .skin import compute_face_axes, fit_polygons
@@ -26,16 +25,16 @@ _MAX_OUTLINE_POINTS = 2000
 
 
 class SurfacePlacement(Placement):
-    def __init__(self, figure: Figure) -> None:
-        super().__init__(figure)
-        self._surface = cast(Surface, figure.world)
+    def __init__(self, shown: Shown) -> None:
+        super().__init__(shown)
+        self._surface = cast(Surface, shown.world)
         self._faces = self._surface.faces
         self.skeleton = find_skeleton(self._surface)
         self.cell_width = measure_cell_width(self._faces)
         past = self.inputs["view.past"]
         self.is_lifted = self.skeleton.is_sheet if past == "auto" else past == "outward"
         sample = self._faces.vertices[:: len(self._faces.vertices) // _MAX_OUTLINE_POINTS + 1]
-        self.best_view = _choose_view(transform_points(sample, figure.object.matrix_world), *self.best_view)
+        self.best_view = _choose_view(transform_points(sample, shown.matrix_world), *self.best_view)
 
     @property
     def base_matrix(self) -> Matrix:
@@ -70,14 +69,14 @@ class SurfacePlacement(Placement):
         return self._place(centres, self.skeleton.cores[cells], np.zeros(len(cells)), cells)
 
     def compute_depths(self, generations: Ints) -> Floats:
-        radii = compute_shell_radii(generations, self.figure.present, self.horizon, self.inputs["view.gradient"])
+        radii = compute_shell_radii(generations, self.shown.present, self.horizon, self.inputs["view.gradient"])
         return self._hide_undisplayed(generations, np.where(radii < self.inputs["view.smallest_shell"], -1, radii))
 
     def compute_record_positions(self, centres: Floats, depths: Floats, records: Ints) -> Floats:
         if not len(records):
             return centres
-        cells = storage.read_attribute(self.figure.mesh, "cell")[records, 0]
-        return self._place(centres, storage.read_attribute(self.figure.mesh, "core")[records], depths, cells)
+        cells = history_mesh.read_by_record(self.shown.mesh, "cell")[records, 0]
+        return self._place(centres, history_mesh.read_by_record(self.shown.mesh, "core")[records], depths, cells)
 
     def intersect_surface(self, origin: Floats, direction: Floats) -> tuple[float, int] | None:
         return _cast_ray(self._tree, origin, direction)
@@ -141,7 +140,7 @@ class SurfacePlacement(Placement):
 
     @cached_property
     def followed_corners(self) -> Floats | None:
-        source = get_source(self.figure)
+        source = self.inputs.get_object("view.source")
         if source is None or source.type not in SURFACE_TYPES:
             return None
         with evaluate_mesh(source) as mesh:

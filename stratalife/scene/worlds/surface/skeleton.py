@@ -8,6 +8,7 @@ from mathutils import Vector
 from mathutils.bvhtree import BVHTree
 
 from ....engine.arrays import Floats
+from ....engine.eased_links import ease_links
 from ....engine.history import History
 from ....engine.worlds.faces import Faces
 from ....engine.worlds.surface import Surface
@@ -15,8 +16,7 @@ from ....engine.worlds.winding import find_flipped_faces
 from ....recipe.worlds.surface import measure_cell_width
 from ....tasks import Progress, Task
 from ...blender.meshes import make_bvh_tree
-from ...figure.eased_links import ease_links
-from ...figure.world_attributes import WorldAttributes
+from ...storage.world_attributes import WorldAttributes
 
 _MIN_HIT_SHARE = 0.85
 """A mesh has an inside if at least this share of the rays cast into it meet it again."""

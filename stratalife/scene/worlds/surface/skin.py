@@ -14,6 +14,7 @@ skipped   on vertices: how many of those come before this corner
 """
 
 import hashlib
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import cast
 
@@ -24,14 +25,13 @@ from bpy.types import Mesh, Object
 from ....engine.arrays import Floats
 from ....engine.worlds.faces import Faces
 from ....engine.worlds.surface import Surface
+from ....engine.worlds.world import World
 from ....errors import StratalifeError
 from ....recipe.worlds.surface import measure_cell_width
-from ... import compat
+from ...blender.attributes import write_attribute
 from ...blender.meshes import make_mesh
-from ...figure.figure import Figure
-from ...figure.inputs import SKIN_OBJECT
-from ...ownership import Ledger, claim, find_claimed, get_role
-from ...untyped import get_attribute_data
+from ...blender.ownership import Ledger, claim, find_claimed, get_role
+from ...storage.inputs import SKIN_OBJECT, ModifierInputs
 from .skeleton import find_skeleton, to_unit_space
 
 _ROLE = "skin"
@@ -54,28 +54,22 @@ def compute_face_axes(faces: Faces, positions: Floats, polygons: Floats) -> tupl
     return faces.average_corners(positions), across, up
 
 
-def update_skin(figure: Figure) -> None:
-    """Give the figure's modifier the skin of its surface. Figures on one surface share a skin."""
-    surface = cast(Surface, figure.world)
-    old = _get_skin(figure)
+def update_skin(world: World, users: Sequence[ModifierInputs]) -> None:
+    """Give the modifiers that show a surface its skin. Figures on one surface share a skin."""
+    surface = cast(Surface, world)
+    old = users[0].get_object(SKIN_OBJECT)
     fitting = (skin for skin in find_claimed(bpy.data.objects, _ROLE) if _is_skin_of(skin, surface))
     skin = next(fitting, None) or _make_skin(surface)
-    for inputs in figure.list_inputs_sharing_mesh():
-        compat.set_input(inputs.modifier, inputs.identifiers[SKIN_OBJECT.key], skin)
+    for inputs in users:
+        inputs.set_object(SKIN_OBJECT, skin)
     if old and old != skin and get_role(old) == _ROLE and not bpy.data.user_map(subset=[old])[old]:
         bpy.data.batch_remove([old, old.data])
 
 
-def check_skin(figure: Figure) -> None:
-    skin = _get_skin(figure)
-    if skin is None or not _is_skin_of(skin, cast(Surface, figure.world)):
+def check_skin(world: World, inputs: ModifierInputs) -> None:
+    skin = inputs.get_object(SKIN_OBJECT)
+    if skin is None or not _is_skin_of(skin, cast(Surface, world)):
         raise StratalifeError("The hidden object that holds this figure's faces is missing or edited. Press Rebuild.")
-
-
-def _get_skin(figure: Figure) -> Object | None:
-    inputs = figure.inputs
-    skin: Object | None = compat.get_input(inputs.modifier, inputs.identifiers.get(SKIN_OBJECT.key, ""))
-    return skin
 
 
 def _is_skin_of(skin: Object, surface: Surface) -> bool:
@@ -104,15 +98,13 @@ def _make_skin(surface: Surface) -> Object:
     centres, across, up = compute_face_axes(faces, positions, polygons)
     facts = np.tile([measure_cell_width(faces), skeleton.is_sheet, len(faces)], (len(faces), 1))
     attributes = {"centre": centres, "across": across, "up": up, "outward": skeleton.normals, "surface": facts}
-    for name, values in {"corner": polygons, **attributes}.items():
-        attribute = mesh.attributes.new(name, "FLOAT_VECTOR", "POINT" if name == "corner" else "FACE")
-        get_attribute_data(attribute).foreach_set("vector", values.astype(np.float32).ravel())
-    get_attribute_data(mesh.attributes.new("corners", "INT", "FACE")).foreach_set("value", faces.sizes.astype(np.intc))
+    for name, values in attributes.items():
+        write_attribute(mesh, "FACE", "FLOAT_VECTOR", name, values)
+    write_attribute(mesh, "POINT", "FLOAT_VECTOR", "corner", polygons)
+    write_attribute(mesh, "FACE", "INT", "corners", faces.sizes)
     if len(faces.left_out):
-        skipped = (faces.source_corners - np.arange(len(positions))).astype(np.intc)
-        get_attribute_data(mesh.attributes.new("skipped", "INT", "POINT")).foreach_set("value", skipped)
-        left_out = np.full(len(faces), len(faces.left_out), np.intc)
-        get_attribute_data(mesh.attributes.new("left_out", "INT", "FACE")).foreach_set("value", left_out)
+        write_attribute(mesh, "POINT", "INT", "skipped", faces.source_corners - np.arange(len(positions)))
+        write_attribute(mesh, "FACE", "INT", "left_out", np.full(len(faces), len(faces.left_out)))
 
     skin = claim(bpy.data.objects.new(mesh.name, mesh), _ROLE)
     # Appending a figure puts the objects that it uses into the scene.

@@ -1,7 +1,6 @@
 """Life on a mesh: the present on its faces, and the past sinking inside or growing outward."""
 
 from ....recipe.worlds.surface import SURFACE_HORIZON, SurfaceType
-from ...figure.inputs import SKIN_OBJECT
 from ...nodes.builder.geometry import (
     as_instances,
     attribute,
@@ -22,11 +21,11 @@ from ...nodes.formulas.window import window_aim
 from ...nodes.groups.cells import loose_tiles, place_variants
 from ...nodes.groups.inputs import TreeInputs
 from ...nodes.groups.shells import Shells
+from ...storage.inputs import SKIN_OBJECT
 from ..stacked_tree import StackedTree
 from .formulas import surface_cover
 from .groups import TILE_CORNERS, followed_skin, get_vector, polygon_tile
 from .materials import FACE_POINTS, FACE_SKIN, FACE_SOLIDS, FACE_TILES, SURFACE_DIMMED, SURFACE_LINKS
-from .painting import painted_faces
 
 TILE_LIFT = 0.08
 """How far living tiles float above the skin, in cell widths."""
@@ -144,9 +143,10 @@ class SurfaceTree(StackedTree):
         return switch(self.inputs.is_set_to("look.cells", "tiles"), super().instance_cell_shape(cells, shape), tiles)
 
     def build_scenery(self) -> list[Socket]:
-        skin = self.style.store_body(self.skin)
-        skin = switch(self.is_painted, self.style.apply_material(skin, FACE_SKIN), painted_faces(self.to_canvas(skin)))
-        return [switch(self.inputs["view.skin"], None, skin)]
+        return [switch(self.inputs["view.skin"], None, self.shade_skin(self.style.store_body(self.skin)))]
+
+    def shade_skin(self, skin: Socket) -> Socket:
+        return self.style.apply_material(skin, FACE_SKIN)
 
     def build_solid_scenery(self) -> list[Socket]:
         """Return the skin as separate tiles, with the window opened toward the scene camera."""

@@ -6,9 +6,9 @@ import numpy as np
 
 from ....engine.arrays import Flags, Floats, Ints
 from ....engine.history import History
-from ...figure.figure import Figure
-from ...figure.inputs import FIRST_PICKED, FORWARD, LAST_PICKED
 from ...nodes.materials.cell_shapes import HOLLOW_FACING
+from ...storage.inputs import FIRST_PICKED, FORWARD, LAST_PICKED
+from ...storage.shown import Shown
 from ..lattice_placement import LatticePlacement
 from ..placement import DisplayedRecords
 from .tree import DIMMED_SIZE, MASS_RANGE, SLICED_SIDES, SPREAD, VEIL_DEPTHS, peel_edge
@@ -20,8 +20,8 @@ def _smoothstep(low: float, high: float, values: Floats | float) -> Floats:
 
 
 class VolumePlacement(LatticePlacement):
-    def __init__(self, figure: Figure) -> None:
-        super().__init__(figure)
+    def __init__(self, shown: Shown) -> None:
+        super().__init__(shown)
         self._axis = "xyz".index(self.inputs["view.slice_axis"])
 
     @property
@@ -52,7 +52,7 @@ class VolumePlacement(LatticePlacement):
     def drop_hollow_cells(self, alive: Ints, direction: Floats) -> Ints:
         """This follows the tree's `veil` and `cube_hollowness`, but for Depth by Cover."""
         inputs = self.inputs
-        is_opened = inputs["view.slice"] or inputs["view.peel"] or self.figure.stored_recipe.highlight.cells
+        is_opened = inputs["view.slice"] or inputs["view.peel"] or self.shown.recipe.highlight.cells
         if (
             is_opened
             or inputs["look.finish"] == "lit"
@@ -70,7 +70,7 @@ class VolumePlacement(LatticePlacement):
 
     def compute_depths(self, generations: Ints) -> Floats:
         """Only cells that leave a trail are on display after they die."""
-        ages = self.figure.present - generations
+        ages = self.shown.present - generations
         return np.where((ages > -1e-3) & (ages < self.inputs["view.trail"] + 0.5), 1.0, -1.0)
 
     def compute_record_positions(self, centres: Floats, depths: Floats, records: Ints) -> Floats:
@@ -104,7 +104,7 @@ class VolumePlacement(LatticePlacement):
         spread = self.measure_spread(alive)
         depths_by_axis = dict(zip("xyz", 0.6 + (offsets * (1, -1, 1)).T / (1.7 * spread), strict=True))
         depth = depths_by_axis.get(self.inputs["look.depth"], radii / spread).clip(0, 1)
-        dimmed = DIMMED_SIZE if self.figure.stored_recipe.highlight.cells else 1
+        dimmed = DIMMED_SIZE if self.shown.recipe.highlight.cells else 1
         sizes: Floats = (1 - abs(amount) * (depth if amount > 0 else 1 - depth)) * self.inputs["look.cell_size"]
         return sizes * 0.9 * dimmed
 
@@ -114,7 +114,7 @@ class VolumePlacement(LatticePlacement):
 
     def list_highlighted(self, history: History, lit: Flags) -> DisplayedRecords:
         """A volume shows its past only as a highlight's links: those up to the picks, or forward to the present."""
-        first = newest = self.figure.generation
+        first = newest = self.shown.generation
         if not self.inputs[FORWARD]:
             first = min(self.inputs[FIRST_PICKED], first)
             newest = min(self.inputs[LAST_PICKED], newest)

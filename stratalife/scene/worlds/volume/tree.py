@@ -1,8 +1,6 @@
 """Life in 3D: the present as a cloud of cells, whose colour and size show their depth."""
 
 from ....recipe.worlds.volume import ANCESTRY_GENERATIONS, VolumeType
-from ...figure.inputs import FIRST_PICKED, LAST_PICKED, SIDES
-from ...figure.storage import Highlight
 from ...nodes.builder.geometry import (
     as_instances,
     attribute,
@@ -21,6 +19,7 @@ from ...nodes.builder.geometry import (
 from ...nodes.builder.groups import Float, Geometry, Int, Vector, group, in_own_group
 from ...nodes.builder.maths import (
     absolute,
+    and_not,
     ceil,
     clamp,
     dot,
@@ -36,19 +35,19 @@ from ...nodes.builder.maths import (
 from ...nodes.builder.sockets import FloatOrSocket, Socket, node
 from ...nodes.formulas.spectrum import deepened
 from ...nodes.groups.cells import place_variants
-from ...nodes.groups.halo import aura, facing_camera
+from ...nodes.groups.halo import aura
 from ...nodes.groups.inputs import TreeInputs
 from ...nodes.groups.lattice import frame, middle
 from ...nodes.groups.links import curved_links, lit_lines
 from ...nodes.groups.records import first_link
 from ...nodes.groups.strands import parent_generation, prune
 from ...nodes.groups.text import input_string
-from ...nodes.materials.glow import painted_cube_cells
 from ...nodes.materials.parts import LIT_LINKS
+from ...storage.history_mesh import Highlight
+from ...storage.inputs import FIRST_PICKED, LAST_PICKED, SIDES
 from ..tree import FigureTree
 from .exposure import exposed_cells
 from .materials import BANDS, CAGE, CLOUD_BODY, LAYER_GRID
-from .painting import painted_cloud_body, shaded_cubes
 
 SLICED_SIDES = [(1.0, 0.0, 0.0), (0.0, -1.0, 0.0), (0.0, 0.0, 1.0)]
 """For each axis, the side that a slice removes: the one toward the staged camera."""
@@ -128,12 +127,8 @@ class VolumeTree(FigureTree):
         axes = (axis * attribute("weight") for axis in self.compute_cell_axes())
         banded = place_variants(cells, shapes, clamp(exposure, 0, 0.999) * len(BANDS), *axes)
         is_solid = inputs.is_set_to("look.cells", "cubes") + inputs.is_set_to("look.cells", "spheres")
-        is_banded = self.is_draft * is_solid > self.style.has_user_material("look.cell_material")
-        painted = super().instance_cell_shape(
-            shaded_cubes(self.to_canvas(cells)), set_material(shape, painted_cube_cells())
-        )
-        is_painted = self.is_painted * inputs.is_set_to("look.cells", "cubes")
-        return switch(is_banded, switch(is_painted, super().instance_cell_shape(cells, shape), painted), banded)
+        is_banded = and_not(self.is_draft * is_solid, self.style.has_user_material("look.cell_material"))
+        return switch(is_banded, super().instance_cell_shape(cells, shape), banded)
 
     def _apply_slice(self, geometry: Socket) -> Socket:
         return prune(geometry, self.inputs["view.slice"], self.sliced_away, True)
@@ -184,20 +179,22 @@ class VolumeTree(FigureTree):
     @in_own_group("Body")
     def _draw_body(self) -> Socket:
         """Return a ball inside the cloud, which hides what is behind it, and casts its shadow and its light."""
-        style = self.style
         x, y, z = self.half.xyz()
         radius = minimum(self.depth["Spread"] * self.cell_width * 0.9, minimum(minimum(x, y), z))
-        # Paint needs more vertices, in rings around the line of sight.
-        fine_ball = facing_camera(node("GeometryNodeMeshUVSphere", 64, 128, radius), self.turn)
-        ball = switch(self.is_painted, shade_smooth(node("GeometryNodeMeshUVSphere", 32, 16, radius)), fine_ball)
-        ball = store_attributes(
+        return switch(self.mass, None, self.draw_ball(radius))
+
+    def draw_ball(self, radius: Socket) -> Socket:
+        ball = shade_smooth(node("GeometryNodeMeshUVSphere", 32, 16, radius))
+        return self.style.apply_material(self.store_core(ball), CLOUD_BODY)
+
+    def store_core(self, ball: Socket) -> Socket:
+        style = self.style
+        return store_attributes(
             style.store_body(ball, self.mass),
             "FACE",
             core=deepened(style.spectrum_colors["color_3"], 1.4) * (self.core * mix(0.9, 0.1, style.highlighted)),
             halo=self.inputs["view.halo"],
         )
-        body = switch(self.is_painted, style.apply_material(ball, CLOUD_BODY), painted_cloud_body(self.to_canvas(ball)))
-        return switch(self.mass, None, body)
 
     @in_own_group("Ancestry")
     def _draw_ancestry(self) -> Socket:

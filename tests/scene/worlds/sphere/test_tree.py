@@ -3,9 +3,12 @@
 import bpy
 import numpy as np
 import pytest
+from edits import extend
 from scene.inspection import origins, parts, vertices
 
-from stratalife.scene.figure.inputs import PRESENT
+from stratalife.scene.editing.highlights import highlight_cells
+from stratalife.scene.editing.playhead import show_generation
+from stratalife.scene.storage.inputs import PRESENT
 
 
 def shell_radius(generation, present, gradient=2, horizon=28):
@@ -46,7 +49,7 @@ def exact(make):
 def test_tiles_are_the_living_cells_on_any_frame_in_any_order(make):
     figure = make()
     for generation in [12, 0, 7, 3, 12, 1]:
-        figure.show(generation)
+        show_generation(figure, generation)
         assert tile_cells(figure) == figure.read_history().alive(generation).tolist()
 
 
@@ -76,7 +79,7 @@ def test_straight_links_join_each_record_to_its_parents_on_their_shells(exact, g
 
 def test_hiding_the_fur_leaves_the_lines_to_the_present(exact):
     exact.inputs["view.fur"] = False
-    exact.show(9)
+    show_generation(exact, 9)
     history = exact.read_history()
     child = history.links[:, 1]
     kept = history.links[(history.generation[child] <= 9) & (history.reach[child] >= 9)]
@@ -93,14 +96,14 @@ def test_generations_shown_keeps_the_newest(exact):
 def test_a_highlight_lights_the_ancestry_and_stays_as_playback_moves(exact):
     history = exact.read_history()
     cell = history.alive(10)[history.reach[history.generation == 10].argmax()]
-    exact.highlight([cell], 10)
+    highlight_cells(exact, [cell], 10)
     lit = history.links[history.trace_ancestry(history.find_record(cell, 10))[history.links[:, 1]]]
     for present in (10, 12):
-        exact.show(present)
+        show_generation(exact, present)
         assert_same_rows(link_ends(exact, "Lit Links"), expected_ends(history, lit, present))
         assert history.world.cells_at_points(origins(exact, "Picked")).tolist() == [cell]
         assert len(vertices(exact, "Dimmed Links")) > 0 == len(vertices(exact, "Links"))
-    exact.clear_highlight()
+    highlight_cells(exact, [])
     assert len(vertices(exact, "Lit Links")) == len(origins(exact, "Picked")) == 0
 
 
@@ -117,7 +120,7 @@ def test_nothing_pops_at_a_whole_generation(make):
     figure = make()
 
     def measure(present):
-        figure.show(present)
+        show_generation(figure, present)
         tile_area = sum(np.linalg.norm(np.cross(*tile.matrix[:3, :2].T)) for tile in parts(figure)["Tiles"])
         return tile_area, vertices(figure, "Links")
 
@@ -170,9 +173,9 @@ def test_view_settings_take_keyframes(make, scene):
 
 def test_a_long_run_builds_no_more_than_it_shows(make):
     figure = make(run_generations=1500, run_spontaneous=0.03, look_links="straight")
-    figure.show(300)
+    show_generation(figure, 300)
     early = len(link_ends(figure))
-    figure.show(1500)
+    show_generation(figure, 1500)
     assert 0 < len(link_ends(figure)) < 1.5 * early < len(figure.read_history().links) / 10
 
 
@@ -186,5 +189,5 @@ def test_a_world_with_no_life_is_still_a_globe(make):
     figure.object.animation_data_clear()
     figure.inputs[PRESENT] = 3.5
     assert {name for name, found in parts(figure).items() if found} == {"Globe", "Close Halo"}
-    figure.extend(20)
+    extend(figure, 20)
     assert figure.census() == (3, 384, 0, 0, 0)

@@ -3,12 +3,10 @@
 import numpy as np
 
 from ....recipe.worlds.drum import DrumType
-from ...figure.inputs import SIDES
 from ...nodes.builder.geometry import attribute, position
 from ...nodes.builder.maths import vector
 from ...nodes.materials.parts import FRAME
-from ..camera_moves import StackedCameraMoves
-from ..lookup import WorldDisplay
+from ...storage.inputs import SIDES
 from ..placement import Placement
 from ..stacked_tree import StackedTree
 
@@ -46,34 +44,23 @@ class DrumTree(StackedTree):
 class DrumPlacement(Placement):
     half_size = np.ones(3)
 
-    def __init__(self, figure):
-        super().__init__(figure)
+    def __init__(self, shown):
+        super().__init__(shown)
         self.cell_width = 2 / self.sides[0]
 
     def compute_cell_positions(self, cells):
-        return self.figure.world.centres(cells)
+        return self.shown.world.centres(cells)
 
     def intersect_surface(self, start, step):
         roots = np.roots([step[:2] @ step[:2], 2 * start[:2] @ step[:2], start[:2] @ start[:2] - 1])
         for distance in sorted(roots[np.isreal(roots)].real):
             point = start + distance * step
             if distance > 0 and abs(point[2]) < 1:
-                return distance, int(self.figure.world.cells_at_points(point[None])[0])
+                return distance, int(self.shown.world.cells_at_points(point[None])[0])
         return None
 
     def compute_depths(self, generations):
-        return self._hide_undisplayed(generations, (generations + 1) / (self.figure.present + 1))
+        return self._hide_undisplayed(generations, (generations + 1) / (self.shown.present + 1))
 
     def compute_record_positions(self, centres, depths, records):
         return centres * np.column_stack([depths, depths, np.ones(len(depths))])
-
-
-class DrumCameraMoves(StackedCameraMoves):
-    def get_closed_pose(self):
-        return {"up": 0}
-
-    def get_dive_end(self, around):
-        return {**super().get_dive_end(around), "around": around, "up": 80, "distance": 1.5 * self.subject.scale}
-
-
-DISPLAY = WorldDisplay(DrumTree, DrumPlacement, DrumCameraMoves)

@@ -1,0 +1,1 @@
+"""All that changes a figure. Start reading at change.py."""

@@ -1,0 +1,1 @@
+"""How each world is filmed."""

@@ -1,0 +1,1 @@
+"""Renders that run in a second Blender, and following them."""

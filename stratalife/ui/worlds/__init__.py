@@ -1,0 +1,1 @@
+"""How each world appears in the interface: its button and its thumbnails."""
