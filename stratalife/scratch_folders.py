@@ -61,7 +61,7 @@ def lock_unless_held(file: BinaryIO) -> bool:
     try:
         lock_file(file)
     except OSError as error:
-        return error.errno not in (errno.EAGAIN, errno.EACCES)
+        return error.errno in (errno.ENOLCK, errno.ENOSYS, errno.EOPNOTSUPP, errno.EINVAL)
     return True
 
 

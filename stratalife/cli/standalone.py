@@ -30,5 +30,4 @@ if __name__ == "__main__":
     cli = importlib.import_module(f"{package}.cli")
 
     with cli.send_reports_to(Path(os.environ.get("STRATALIFE_REPORT_FILE", os.devnull))):
-        status = cli.main(sys.argv[sys.argv.index("--") + 1 :])
-    sys.exit(status)
+        cli.run_and_exit(sys.argv[sys.argv.index("--") + 1 :])

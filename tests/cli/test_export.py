@@ -60,6 +60,7 @@ def test_the_other_worlds_export_too(flags):
 
 
 @pytest.mark.versioned
+@pytest.mark.skipif(bpy.app.version < (4, 5), reason="this Blender gives USD's curves no colours")
 def test_usd_plays_with_coloured_curves_and_materials(life):
     assert main(["export", *FLAGS, "--frames", "3-9", "-o", "m.usdc"]) == 0
     early, late = readers.read_usd("m.usdc", 3), readers.read_usd("m.usdc", 9)

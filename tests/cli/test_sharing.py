@@ -9,13 +9,13 @@ import bpy
 import numpy as np
 import pytest
 from PIL import Image
-from scene.export.readers import read_points_and_colors, read_usd
 
 from stratalife import api
 from stratalife.cli import main
 from stratalife.scene.blender.startup_file import load_empty_scene
 from stratalife.scene.output.blend_files import save_scene
 
+readers = pytest.importorskip("scene.export.readers")
 pytestmark = pytest.mark.thorough
 SMALL = ["--size", "8", "--generations", "12"]
 ACES = "ocio://cg-config-v2.1.0_aces-v1.3_ocio-v2.3"
@@ -55,8 +55,12 @@ def test_colours_are_the_same_in_an_aces_working_space(pytestconfig):
     def deliver(name, **variables):
         environment = os.environ | {"PYTHONPATH": str(pytestconfig.rootpath), **variables}
         subprocess.run([sys.executable, "-c", COLORS_SCRIPT, name], env=environment, check=True)
-        moving = read_usd(f"{name}.usdc", 49)["BasisCurves"]["colors"][:, :3]
-        return np.array(Image.open(f"{name}.png"))[..., :3] / 255, read_points_and_colors(f"{name}.ply")[1], moving
+        moving = readers.read_usd(f"{name}.usdc", 49)["Mesh"]["colors"][:, :3]
+        return (
+            np.array(Image.open(f"{name}.png"))[..., :3] / 255,
+            readers.read_points_and_colors(f"{name}.ply")[1],
+            moving,
+        )
 
     plain = deliver("plain")
     wide = deliver("acescg") if bpy.app.version >= (5, 0) else deliver("studio", OCIO=ACES)
@@ -103,5 +107,5 @@ def test_a_bending_figure_is_refused_as_gltf_and_bends_in_usd(tmp_path, capsys):
     assert (".usdc or .abc" in capsys.readouterr().err, Path("bent.glb").exists()) == (True, False)
     assert main(["export", "bent.blend", "--frames", "1-2", "-o", "still.glb"]) == 0
     assert main(["export", "bent.blend", "--frames", "1-4", "-o", "bent.usdc"]) == 0
-    heights = [np.ptp(read_usd("bent.usdc", frame)["Mesh"]["points"][:, 2]) for frame in (1, 4)]
+    heights = [np.ptp(readers.read_usd("bent.usdc", frame)["Mesh"]["points"][:, 2]) for frame in (1, 4)]
     assert heights == pytest.approx([0.5, 2], abs=0.1)

@@ -332,6 +332,8 @@ def render_an_animation_with_the_sidebar_open():
     bpy.context.preferences.view.render_display_type = "NONE"
     scene.render.engine = "CYCLES"
     scene.cycles.samples = 1
+    # The random walk may have removed the stage, and Debian's Blender has no denoiser.
+    scene.cycles.use_denoising = False
     with tempfile.TemporaryDirectory() as folder:
         scene.render.filepath = folder + os.sep
         with bpy.context.temp_override(window=window):
@@ -339,7 +341,7 @@ def render_an_animation_with_the_sidebar_open():
         while bpy.app.is_job_running("RENDER"):
             get_viewport()[0].tag_redraw()
             yield
-        assert len(os.listdir(folder)) == scene.frame_end == 5  # noqa: PTH208
+        assert len(os.listdir(folder)) == scene.frame_end == 5, (os.listdir(folder), scene.frame_end)  # noqa: PTH208
 
 
 def run_steps():

@@ -62,8 +62,8 @@ def undo_and_redo_at_random():
         "use_tool": {"tool": "stratalife.draw_tool"},
     }
     names = [name for name in dir(bpy.ops.stratalife) if "UNDO" in getattr(bpy.ops.stratalife, name).bl_options]
-    # Run lasts until it is paused, so `run_past_the_end` tests it instead.
-    names.remove("run")
+    # It needs Run, which lasts until it is paused and has steps of its own in `in_window.py`.
+    names.remove("stop_run")
     bpy.context.preferences.edit.undo_steps = 256
     bpy.context.window_manager.clipboard = "3o!"
     prepared_by = {

@@ -54,6 +54,7 @@ def test_the_picker_has_each_preset_in_one_group():
 
 @pytest.mark.thorough
 @pytest.mark.versioned
+@pytest.mark.skipif(bpy.app.version < (4, 5), reason="this module crashes at its end if any property has a getter")
 def test_a_script_that_registers_the_interface_can_simply_end():
     script = "import bpy; from stratalife import ui; ui.register(); bpy.ops.stratalife.new_sphere()"
     assert subprocess.run([sys.executable, "-c", script], timeout=300).returncode == 0

@@ -12,6 +12,7 @@ _VERSION = bpy.app.version
 
 EEVEE: Any = "BLENDER_EEVEE" if _VERSION >= (5, 0) else "BLENDER_EEVEE_NEXT"
 Z_UP = {"Mode": "Z Up"} if _VERSION >= (5, 0) else {"mode": "Z_UP"}
+HAS_USD_CURVE_COLORS = _VERSION >= (4, 5)
 HAS_EFFECT_STACK = _VERSION >= (5, 3)
 """Whether a scene's compositor is a stack of trees, each of which takes the picture from the one before."""
 COMPOSITOR_MATH = "ShaderNodeMath" if _VERSION >= (5, 0) else "CompositorNodeMath"

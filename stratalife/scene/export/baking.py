@@ -14,7 +14,7 @@ from ...engine.arrays import Floats, Ints
 from ...errors import prefix_errors
 from ..blender import compat
 from ..blender.attributes import read_attribute, write_attribute
-from ..blender.colors import to_rec709
+from ..blender.colors import find_rec709_matrix, to_rec709
 from ..editing.modifier import set_up_modifier
 from ..editing.settings import write_settings
 from ..figure.figure import Figure
@@ -153,6 +153,9 @@ def to_colors(light: Floats) -> Floats:
 
 
 def write_colors(data: Mesh | Curves, colors: Floats, color_type: Any) -> None:
+    if find_rec709_matrix() is not None:
+        # Blender takes these for working colours, and would clip them on their way into bytes.
+        color_type = "FLOAT_COLOR"
     write_attribute(data, "POINT", color_type, COLOR_ATTRIBUTE, np.column_stack([colors, np.ones(len(colors))]))
     if isinstance(data, Mesh):
         data.color_attributes.active_color_name = data.color_attributes.default_color_name = COLOR_ATTRIBUTE

@@ -9,6 +9,7 @@ from bpy.types import Object
 from mathutils import Matrix
 
 from ...errors import warn_user
+from ..blender import compat
 from ..blender.colors import find_rec709_matrix
 from ..figure.figure import Figure, get_placement
 from ..nodes.builder.geometry import attribute, remove_attributes, set_material, store_attributes, transform
@@ -34,9 +35,10 @@ def add_cache_objects(stack: ExitStack, copy: Figure, name: str, matrix: Matrix,
     parts: dict[str, Any] = {"Mesh": bpy.data.meshes.new(f"{name} Cells")}
     if links == "curves" and copy.world_type.count_generations_shown(copy.recipe) + len(copy.recipe.highlight.cells):
         parts["Curve"] = bpy.data.hair_curves.new(f"{name} Links")
-        if suffix == ".abc":
+        if suffix == ".abc" or not compat.HAS_USD_CURVE_COLORS:
             warn_user(
-                "Blender writes curves to Alembic without colours. For coloured links, set export.links to tubes."
+                f"This Blender writes curves to {'Alembic' if suffix == '.abc' else 'USD'} without colours. "
+                "For coloured links, set export.links to tubes."
             )
 
     objects = []

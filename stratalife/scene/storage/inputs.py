@@ -120,7 +120,7 @@ class ModifierInputs:
         match value_type:
             case value_types.Number():
                 return min(
-                    max(_round_to_single(math.degrees(value) if value_type.degrees else value), value_type.low),
+                    max(round_to_single(math.degrees(value) if value_type.degrees else value), value_type.low),
                     value_type.high,
                 )
             case value_types.Choice():
@@ -128,7 +128,7 @@ class ModifierInputs:
             case value_types.Color():
                 return working_color_to_hex(list(value))
             case value_types.Direction():
-                return tuple(map(_round_to_single, value))
+                return tuple(map(round_to_single, value))
             case value_types.DataName():
                 return value.name if value else ""
         return value
@@ -228,7 +228,7 @@ def to_socket_value(setting: Setting, value: Any) -> Any:
     return value
 
 
-def _round_to_single(value: float) -> float:
+def round_to_single(value: float) -> float:
     """Round to single precision's digits, to give 0.35 and not 0.3499999940395355. A late generation needs all."""
     if abs(value) > 10_000:
         return value

@@ -10,6 +10,7 @@ from ...errors import StratalifeError, send_warnings_to
 from ...scene.figure.figure import Figure
 from ...scene.migrations import migrate_file
 from ..context import get_active_figure, require_active_figure
+from ..session import SESSION
 
 OperatorResult = set[Literal["RUNNING_MODAL", "CANCELLED", "FINISHED", "PASS_THROUGH", "INTERFACE"]]
 
@@ -27,14 +28,14 @@ class BaseOperator(bpy.types.Operator):
         if plain_execute := vars(cls).get("execute"):
 
             def execute(self: BaseOperator, context: Context) -> OperatorResult:
-                return self.call_and_report_errors(_after_migration, plain_execute, self, context)
+                return self.call_and_report_errors(_act, plain_execute, self, context)
 
             cls.execute = execute  # type: ignore[method-assign,assignment]
 
         if plain_invoke := vars(cls).get("invoke"):
 
             def invoke(self: BaseOperator, context: Context, event: Event) -> OperatorResult:
-                return self.call_and_report_errors(_after_migration, plain_invoke, self, context, event)
+                return self.call_and_report_errors(_act, plain_invoke, self, context, event)
 
             cls.invoke = invoke  # type: ignore[method-assign,assignment]
 
@@ -69,8 +70,10 @@ class BaseOperator(bpy.types.Operator):
         return figure
 
 
-def _after_migration(function: Callable[..., OperatorResult], *args: Any) -> OperatorResult:
+def _act(function: Callable[..., OperatorResult], *args: Any) -> OperatorResult:
+    """Do what the user has asked for. The file gets the present form first, and Run's last message has been read."""
     migrate_file()
+    SESSION.run_message = ""
     return function(*args)
 
 

@@ -13,6 +13,7 @@ from ...scene.editing.playhead import show_generation
 from ...scene.editing.span_planning import compute_batch, compute_jump, find_obstacle, move_span
 from ...scene.figure.figure import Figure
 from ...scene.film.film import Film
+from ...scene.storage.inputs import round_to_single
 from ...tasks import Task
 from ..context import pause_playback, redraw_regions
 from ..preferences import get_memory_budget
@@ -156,7 +157,7 @@ class STRATALIFE_OT_set_speed(BaseOperator):
         )
 
     def execute(self, context: Context) -> OperatorResult:
-        change_figure(self.get_figure(context), {"playback.speed": self.speed}, replaces_keys=True)
+        change_figure(self.get_figure(context), {"playback.speed": round_to_single(self.speed)}, replaces_keys=True)
         return {"FINISHED"}
 
 

@@ -61,7 +61,8 @@ def test_new_nodes_keep_a_linked_material_beside_a_local_namesake(make, tmp_path
 
 def test_an_override_of_the_mesh_is_not_run(make, tmp_path):
     figure = make()
-    figure.object.data = link_back(figure.mesh, "meshes", tmp_path).override_create()
+    figure.object.data = link_back(figure.mesh, "meshes", tmp_path)
+    figure.object.data = figure.mesh.override_create()
     with pytest.raises(StratalifeError, match="library override"):
         extend(figure, 20)
     assert Figure(figure.object).last_generation == 12

@@ -98,6 +98,11 @@ def test_keys_keep_their_seconds_and_their_start_after_a_new_frame_rate_and_star
     assert (list_keys(figure), figure.playback.is_edited) == ([(1, 0), (201, 20)], False)
 
 
+def test_the_slowest_speed_can_be_typed(figure):
+    ops.set_speed(speed=0.01)
+    assert figure.playback.speed == 0.01
+
+
 def test_our_frame_range_shrinks_when_the_speed_rises(figure, scene):
     ops.set_speed(speed=1)
     assert scene.frame_end == 1 + 12 * 24
