@@ -36,9 +36,7 @@ SMALL_WORLDS = {
     "torus": {"world.size": 8},
 }
 SETTINGS = [
-    *(("look.color_by", value) for value in ("generation", "age", "family")),
-    *(("family.mixing", value) for value in ("blend", "majority")),
-    *(("playback.mode", value) for value in ("once", "loop")),
+    *(("playback.mode", value) for value in ("forward", "loop")),
     *(("playback.speed", value) for value in (3, 12)),
     *(("render.fps", value) for value in (24, 60)),
     ("playback.hold_start", 1),
@@ -87,14 +85,24 @@ class Edits(RuleBasedStateMachine):
         history = self.figure.read_history()
         return list(zip(history.cell.tolist(), history.generation.tolist(), strict=True))
 
-    @initialize(preset=st.sampled_from(sorted(SMALL_WORLDS)), keep=st.sampled_from([0, 6]))
-    def add_figure(self, preset, keep):
+    @initialize(
+        preset=st.sampled_from(sorted(SMALL_WORLDS)),
+        keep=st.sampled_from([6, 0]),
+        shots=st.sampled_from([[], ["growth", "ancestry"]]),
+        has_twin=st.booleans(),
+    )
+    def add_figure(self, preset, keep, shots, has_twin):
         bpy.ops.wm.read_homefile(filepath=str(self.template))
         values = SMALL_WORLDS[preset] | {"run.generations": 10, "run.keep": keep, "run.spontaneous": 0.01}
         figure = api.blender.create_figure(load_recipe(preset).updated(values))
         api.blender.stage(figure)
         figure.select_set(True)
         bpy.context.view_layer.objects.active = figure
+        if has_twin:
+            bpy.ops.object.duplicate(linked=True)
+            figure.animation_data.action = figure.animation_data.action.copy()
+        with allow_refusal():
+            api.blender.key_film(self.figure.object, shots)
         self.painted = {}
 
     @rule(number=st.integers(0, 5), erase=st.booleans())
@@ -102,10 +110,18 @@ class Edits(RuleBasedStateMachine):
         with allow_refusal():
             api.blender.draw(self.figure.object, self.choose_cells(number) if erase else [number], erase=erase)
 
-    @rule(text=st.sampled_from(["B36/S23", "B3/S234", "B34/S23"]))
-    def commit(self, text):
+    @rule(births=st.sampled_from([0.02, 0.05]))
+    def commit(self, births):
         with allow_refusal():
-            api.blender.commit(self.figure.object, {"run.rule": text})
+            api.blender.commit(self.figure.object, {"run.spontaneous": births})
+
+    @rule(more=st.integers(1, 9))
+    def extend(self, more):
+        api.blender.extend(self.figure.object, self.figure.last_generation + more)
+
+    @rule(color_by=st.sampled_from(["family", "age", "generation"]), mixing=st.sampled_from(["blend", "majority"]))
+    def color(self, color_by, mixing):
+        api.blender.adjust(self.figure.object, {"look.color_by": color_by, "family.mixing": mixing})
 
     @rule(generation=st.sampled_from([0, 3, 12, 40, 150]))
     def go_to(self, generation):
@@ -175,6 +191,7 @@ class Edits(RuleBasedStateMachine):
             figure.check()
             shown = figure.playback.list_values(scene, range(scene.frame_start, scene.frame_end + 1))
             assert figure.first_generation - 0.01 <= min(shown) <= max(shown) <= figure.last_generation + 0.01
+            assert figure.playback.reaches(scene, figure.last_generation) or figure.playback.timing.mode == "loop"
             assert not figure.playback.is_edited or Film(figure, scene).is_keyed
 
     @invariant()
@@ -210,7 +227,7 @@ def test_any_edits_leave_a_figure_as_its_recipe_makes_it(template, tmp_path, mon
     monkeypatch.setattr(Edits, "template", template)
     monkeypatch.setattr(Edits, "folder", tmp_path)
     walks = settings(
-        max_examples=int(WALKS or 12),
+        max_examples=int(WALKS or 20),
         stateful_step_count=14,
         derandomize=not WALKS,
         suppress_health_check=list(HealthCheck),

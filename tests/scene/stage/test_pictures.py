@@ -122,8 +122,7 @@ def test_motion_blur_does_not_smear_cells_on_a_whole_generation(make, scene, tmp
     sharp = picture(scene, tmp_path / "sharp.png", 96, 8, engine=engine)
     scene.render.use_motion_blur = True
     found = difference(picture(scene, tmp_path / "blurred.png", 96, 8, engine=engine), sharp)
-    print("BLUR", preset, engine, found)
-    assert found < 0.1
+    assert found < 0.04
 
 
 def test_ctrl_c_during_a_scripts_render_is_raised_and_writes_nothing(make, scene, tmp_path):
