@@ -34,7 +34,7 @@ def add_batch(figure: Figure) -> float:
             times.append(time.thread_time())
             next(task)
     except StopIteration as stop:
-        move_span(figure, stop.value)
+        move_span(figure, stop.value, is_running=True)
         show_generation(figure, present)
     times.append(time.thread_time())
     return 1000 * max(after - before for before, after in pairwise(times))

@@ -85,8 +85,8 @@ def rows() -> list[Row]:
         highlight_cells(figure, [hit.cell], hit.generation)
         bpy.context.view_layer.update()
 
-    def new_sphere(_: int) -> None:
-        bpy.ops.stratalife.new_sphere()
+    def new_seed(_: int) -> None:
+        bpy.ops.stratalife.reseed()
         figure.inputs[PRESENT] = 62
         bpy.context.view_layer.update()
 
@@ -95,6 +95,6 @@ def rows() -> list[Row]:
     return [
         *found,
         compare("A click, until the highlight is evaluated", click, baseline, 12),
-        compare("New Sphere, until generation 62 is evaluated", new_sphere, baseline, 40),
+        compare("New Seed, until generation 62 is evaluated", new_seed, baseline, 40),
         first,
     ]
