@@ -17,7 +17,7 @@ from ..nodes.builder.parts import FONT, Fingerprints
 from ..sources.glyphs import check_drawable, load_font, open_font
 from ..storage.marks import is_ours
 
-_ADVICE = "Or write it in another program, save it as an image, and lay that over the film."
+_ADVICE = "You can write it in another program, save it as an image, and lay that over the film."
 
 
 def set_font(modifier: NodesModifier, path: str) -> None:

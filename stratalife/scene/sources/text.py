@@ -15,7 +15,7 @@ from .glyphs import check_drawable, open_font, read_outlines
 BOLDNESS = 0.012
 _SPACING = 1.08
 _MIN_PIXELS_PER_LINE = 12
-_ADVICE = "Or write the text in another program, save it as an image, and start from that."
+_ADVICE = "You can write the text in another program, save it as an image, and start from that."
 
 
 def rasterize_text(text: str, font: str = "") -> Flags:
