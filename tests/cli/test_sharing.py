@@ -12,6 +12,7 @@ from PIL import Image
 
 from stratalife import api
 from stratalife.cli import main
+from stratalife.scene.blender import compat
 from stratalife.scene.blender.startup_file import load_empty_scene
 from stratalife.scene.output.blend_files import save_scene
 
@@ -55,17 +56,20 @@ def test_colours_are_the_same_in_an_aces_working_space(pytestconfig):
     def deliver(name, **variables):
         environment = os.environ | {"PYTHONPATH": str(pytestconfig.rootpath), **variables}
         subprocess.run([sys.executable, "-c", COLORS_SCRIPT, name], env=environment, check=True)
-        moving = readers.read_usd(f"{name}.usdc", 49)["Mesh"]["colors"][:, :3]
+        prims = readers.read_usd(f"{name}.usdc", 49)
+        kinds = ["Mesh", "BasisCurves"] if compat.HAS_USD_CURVE_COLORS else ["Mesh"]
+        moving = [prims[kind]["colors"][:, :3] for kind in kinds]
         return (
             np.array(Image.open(f"{name}.png"))[..., :3] / 255,
             readers.read_points_and_colors(f"{name}.ply")[1],
-            moving,
+            *moving,
         )
 
     plain = deliver("plain")
     wide = deliver("acescg") if bpy.app.version >= (5, 0) else deliver("studio", OCIO=ACES)
     assert plain[0].mean() > 0.05
-    assert [np.abs(each - expected).mean() < 0.012 for each, expected in zip(wide, plain, strict=True)] == [True] * 3
+    for each, expected in zip(wide, plain, strict=True):
+        assert np.abs(each - expected).mean() < 0.012
 
 
 def test_no_output_holds_a_path(tmp_path, pytestconfig):

@@ -12,7 +12,6 @@ from ...recipe.schema.toml import write_recipe
 from ...recipe.spans import inherit_within_span, shows_lineage
 from ...recipe.worlds.registry import get_sides
 from ...tasks import run_task
-from ..blender.ownership import is_editable
 from ..figure.figure import Figure
 from ..storage import history_mesh
 from ..storage.inputs import (
@@ -60,8 +59,9 @@ def store_highlight(figure: Figure, values: dict[str, Any]) -> None:
 
 def lacks_lineage(figure: Figure) -> bool:
     """Return whether the picture shows traits that were inherited only from the span's first generation."""
-    can_run = is_editable(figure.object) and is_editable(figure.mesh)
-    return not figure.has_whole_lineage and can_run and shows_lineage(with_color_by(figure, figure.stored_recipe))
+    if figure.has_whole_lineage or not figure.is_editable:
+        return False
+    return shows_lineage(with_color_by(figure, figure.stored_recipe))
 
 
 def update_traits(figure: Figure, family: dict[str, Any], may_run: bool = True) -> None:

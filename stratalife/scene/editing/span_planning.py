@@ -126,6 +126,6 @@ def find_obstacle(figure: Figure, scene: Scene) -> str | None:
     """Return why a figure cannot play past the end of its keys, as the start of a sentence. None if it can."""
     if Film(figure, scene).is_keyed:
         return "A film plays Generation"
-    if not (is_editable(figure.object) and is_editable(figure.mesh)):
+    if not figure.is_editable:
         return f"{figure.object.name} is linked from another file"
     return figure.playback.obstacle

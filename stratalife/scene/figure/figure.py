@@ -264,12 +264,17 @@ class Figure:
                 "Go To Generation computes it again."
             )
 
+    @property
+    def is_editable(self) -> bool:
+        """Whether neither the object nor its mesh is linked from another file or is a library override."""
+        return is_editable(self.object) and is_editable(self.mesh)
+
     def check_editable(self) -> None:
         """Raise an error if the figure is in Edit Mode, is linked from another file or is a library override."""
         self._check_not_edit_mode()
         if self.object.library or self.mesh.library:
             raise StratalifeError(f"{self.object.name} is linked from another file. Make it local to change it.")
-        if not (is_editable(self.object) and is_editable(self.mesh)):
+        if not self.is_editable:
             raise StratalifeError(
                 f"{self.object.name} is a library override, which cannot keep a history of its own. "
                 "Make it local to change it."

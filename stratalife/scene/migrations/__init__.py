@@ -16,7 +16,7 @@ from .version_2 import legacy_animation, legacy_figures, legacy_stage
 def migrate_file() -> None:
     """Bring the open file's records into the present form. This is quick when they have it."""
     figures = [figure for figure in find_figures(bpy.data.objects) if find_modifier(figure.object)]
-    editable = [figure for figure in figures if is_editable(figure.object) and is_editable(figure.mesh)]
+    editable = [figure for figure in figures if figure.is_editable]
     scenes = list(filter(is_editable, bpy.data.scenes))
     version_5.move_notes()
     # Linked trees too: what is noted on them lasts until the file is closed.

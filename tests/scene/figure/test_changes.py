@@ -7,6 +7,7 @@ from edits import extend, key_film
 from stratalife import api
 from stratalife.recipe.presets.catalog import load_recipe
 from stratalife.scene.editing.change import change_figure, create_figure
+from stratalife.scene.editing.runs import compute_extension
 from stratalife.scene.editing.span_planning import compute_jump, move_span
 from stratalife.scene.film.film import Film
 from stratalife.scene.storage import history_mesh
@@ -71,3 +72,12 @@ def test_a_growth_shot_covers_the_span_that_it_is_extended_to(make, scene):
     key_film(Film(figure, scene), ["growth"])
     extend(figure, 60)
     assert figure.playback.list_values(scene, [scene.frame_start, scene.frame_end]) == pytest.approx([51, 60])
+
+
+def test_a_run_that_is_cancelled_leaves_the_figure_as_it_was(make):
+    figure = make()
+    before = figure.recipe, figure.census(), figure.read_history().links.tobytes()
+    task = compute_extension(figure, 500)
+    next(task)
+    task.close()
+    assert (figure.recipe, figure.census(), figure.read_history().links.tobytes()) == before
