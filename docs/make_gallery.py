@@ -1,6 +1,6 @@
 """Remake the gallery, its animation and the presets' thumbnails: `python3 bootstrap.py gallery [NAME...]`.
 
-A name is a preset's, `looks`, `table`, `solids`, `late` or `film`. With none, all are remade.
+A name is a preset's, a job's, `looks`, `table`, `solids`, `late` or `film`. With none, all are remade.
 """
 
 import sys
@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import bpy
+from object_jobs import JOBS
 from PIL import Image
 from table_scene import build_table_scene
 
@@ -30,6 +31,7 @@ from stratalife.tasks import run_task
 PAGE = Path(__file__).with_name("gallery.md")
 PICTURES = PAGE.with_suffix("")
 SIDE, THUMBNAIL = 480, 160
+JOB_SIDE = 360
 TABLE_SIZE = 1080, 720
 FILM = {"render.resolution": "400x300", "render.samples": 3, "render.fps": 10}
 FILM_SHOTS = [{"shot": "growth", "seconds": 3}, {"shot": "ancestry", "seconds": 3, "hold": 0.5}]
@@ -63,9 +65,27 @@ def still(recipe: Recipe, name: str) -> Any:
 
 
 def animate(recipe: Recipe, name: str) -> None:
-    first, *rest = rendered(recipe, every_frame=True)
-    options = {"duration": round(1000 / recipe.render.fps), "loop": 0, "quality": 45}
+    save_moving(rendered(recipe, every_frame=True), name, recipe.render.fps)
+
+
+def save_moving(pictures: Iterator[Any], name: str, fps: float) -> None:
+    first, *rest = pictures
+    options = {"duration": round(1000 / fps), "loop": 0, "quality": 55}
     first.save(PICTURES / f"{name}.webp", save_all=True, append_images=rest, **options)
+
+
+def render_job(name: str) -> Iterator[Any]:
+    do_job, frames, _ = JOBS[name]
+    with tempfile.TemporaryDirectory() as folder, mute_blender():
+        load_empty_scene()
+        do_job()
+        scene = bpy.context.scene
+        scene.render.resolution_x = scene.render.resolution_y = JOB_SIDE
+        scene.cycles.samples = 5
+        for frame in frames:
+            scene.frame_set(frame)
+            render_still(scene, Path(folder, "frame.png"))
+            yield Image.open(Path(folder, "frame.png")).convert("RGB")
 
 
 def remake_table() -> None:
@@ -102,6 +122,8 @@ def remake_solids() -> None:
 def remake(name: str) -> None:
     if name == "film":
         animate(load_recipe("story").updated({**FILM, "film.shots": FILM_SHOTS}), name)
+    elif name in JOBS:
+        save_moving(render_job(name), name, 12)
     elif name == "table":
         remake_table()
     elif name == "solids":
@@ -137,6 +159,8 @@ def write_page() -> None:
     ]
     moving = [(f"{name}.webp", name, presets.pop(name).description) for name in MOVING]
     parts.append(f"## Motion design\n\n{table(moving)}")
+    jobs = [(f"{name}.webp", name, about) for name, (_, _, about) in JOBS.items()]
+    parts.append(f"## On your own object\n\nThese are no presets: [follow the steps](your-object.md).\n\n{table(jobs)}")
     for kind in WORLD_TYPES:
         entries = [(f"{name}.jpg", name, each.description) for name, each in presets.items() if each.world.kind == kind]
         parts.append(f"## {kind.title()}\n\n{table(entries)}")
@@ -146,7 +170,7 @@ def write_page() -> None:
 
 
 if __name__ == "__main__":
-    names = [*list_built_in_files(), "looks", "table", "solids", "late", "film"]
+    names = [*list_built_in_files(), *JOBS, "looks", "table", "solids", "late", "film"]
     if unknown := [each for each in sys.argv[1:] if each not in names]:
         sys.exit(f"There is no picture {unknown[0]!r}. The names are: {', '.join(names)}")
     PICTURES.mkdir(exist_ok=True)

@@ -25,7 +25,7 @@ def page() -> str:
         "# Settings",
         "",
         "Every key of a [recipe](presets.md#the-file), and of `--set section.key=value`. This page is made",
-        "from the schema. View and look settings are also the modifier's inputs, and take keyframes.",
+        "from the schema. View, look and mask settings are also the modifier's inputs, and take keyframes.",
     ]
     for section, settings in groupby(SETTINGS.values(), key=attrgetter("section")):
         lines += ["", f"## {section}", "", "| Key | Label | Default | Takes | Meaning |", "|---|---|---|---|---|"]

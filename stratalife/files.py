@@ -17,6 +17,7 @@ from .scratch_folders import use_scratch_folder
 IMAGE_FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".exr": "OPEN_EXR"}
 VIDEO_SUFFIXES = (".mp4", ".webm", ".mov", ".gif")
 ANIMATION_SUFFIXES = (".glb", ".usdc", ".abc")
+MASK_SUFFIXES = (".png", ".exr")
 MESH_SUFFIXES = (*ANIMATION_SUFFIXES, ".ply", ".stl")
 _MIN_FREE_BYTES = 2**16
 _BLOCK_BYTES = 2**16

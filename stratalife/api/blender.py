@@ -24,15 +24,20 @@ from ..recipe.starts import sources as _recipe_sources
 from ..scene.editing import change as _change
 from ..scene.editing import highlights as _highlights
 from ..scene.editing import history as _stored_history
+from ..scene.editing import on_objects as _on_objects
 from ..scene.editing import playhead as _playhead
 from ..scene.editing import presets as _presets
 from ..scene.editing import runs as _runs
 from ..scene.editing import scene_recipe as _scene_recipe
+from ..scene.editing import updates as _updates
 from ..scene.editing.data import FigureData as _FigureData
+from ..scene.export import mask_images as _mask_images
 from ..scene.figure import figure as _figures
 from ..scene.figure.figure import Figure as _Figure
 from ..scene.figure.rendered import list_rendered_objects as _list_rendered_objects
+from ..scene.masks import parts as _mask_parts
 from ..scene.migrations import migrate_file as _migrate_file
+from ..scene.nodes.groups import markers as _markers
 from ..scene.output import stills as _stills
 from ..scene.sources import objects as _objects
 from ..scene.sources import pictures as _picture_files
@@ -44,7 +49,10 @@ from ..tasks import run_task as _run_task
 from . import Cell, File, Life
 
 __all__ = [
+    "add_mask",
     "adjust",
+    "bake",
+    "cells_group",
     "color_from_picture",
     "commit",
     "create_figure",
@@ -53,7 +61,9 @@ __all__ = [
     "highlight",
     "key_film",
     "life_of",
+    "remove_mask",
     "render",
+    "reveal_material",
     "show",
     "stage",
     "start_from_mesh",
@@ -67,17 +77,63 @@ _SECTIONS_NEEDING_A_RUN = ("world", "start", "run")
 _COMMITTED_KEYS = [f"run.{name}" for name in _run_settings.STEP_SETTING_TYPES]
 
 
-def create_figure(recipe: Recipe) -> bpy.types.Object:
+def create_figure(recipe: Recipe, on: bpy.types.Object | None = None) -> bpy.types.Object:
     """Run a recipe, add its figure to the current collection, and return its object.
 
-    The scene moves to its last generation, unless the user has set the frame range or the playhead.
+    With `on`, the living cells lie on that object, which stays as it is, and move and bend with it. The scene moves to
+    the last generation, unless the user has set the frame range or the playhead.
     """
     _migrate_file()
-    figure = _change.create_figure(recipe)
+    if on is None:
+        figure = _change.create_figure(recipe)
+    else:
+        data = _run_task(_on_objects.compute_on_object(recipe, on))
+        figure = _on_objects.create_on_object(data, on)
+        recipe = figure.recipe.updated({"playback.still": recipe.playback.still})
     _playhead.show_still(figure, recipe)
     _presets.remember_preset(figure, "Untitled", recipe)
     figure_object: bpy.types.Object = figure.object
     return figure_object
+
+
+def add_mask(figure: bpy.types.Object, object: bpy.types.Object | None = None) -> bpy.types.NodeTree:
+    """Give an object the attributes of a figure's Life, and return the shader group Stratalife Mask for its materials.
+
+    By default the object is the one that the figure lies on. A plane is projected along its own Z axis.
+    """
+    wrapper = _open(figure)
+    _on_objects.add_mask(wrapper, object)
+    group = _mask_parts.find_group(wrapper, _mask_parts.SHADER_ROLE)
+    assert group
+    return group
+
+
+def reveal_material(figure: bpy.types.Object, where: str = "alive", object: bpy.types.Object | None = None) -> None:
+    """Show a second material on an object where cells are "alive", have left a "trail", or have ever "reached".
+
+    It adds the mask if need be. `adjust` changes the material and its edge, with the `mask` settings.
+    """
+    _on_objects.reveal_material(_open(figure), where, object)
+
+
+def remove_mask(figure: bpy.types.Object) -> None:
+    """Take a figure's mask off every object, which leaves those as they were."""
+    _on_objects.remove_all_masks(_open(figure))
+
+
+def cells_group() -> bpy.types.NodeTree:
+    """Return the Geometry Nodes group Stratalife Cells, which gives a figure's living cells as points."""
+    return _markers.ensure_cells_group()
+
+
+def bake(figure: bpy.types.Object, path: File, frames: Iterable[int] | None = None, size: int | None = None) -> None:
+    """Write a figure's mask as numbered .png or .exr images, by default of the scene's frames, and its arrival map.
+
+    `size` is the pixels across an object's UV map, or across each cell of a plane.
+    """
+    scene = bpy.context.scene
+    chosen = range(scene.frame_start, scene.frame_end + 1) if frames is None else list(frames)
+    _run_task(_mask_images.bake_images(_open(figure), scene, Path(path), chosen, size))
 
 
 def life_of(figure: bpy.types.Object) -> Life:
@@ -91,9 +147,13 @@ def life_of(figure: bpy.types.Object) -> Life:
 def adjust(figure: bpy.types.Object, settings: Mapping[str, Any]) -> None:
     """Change settings that need no new run, by key: `{"look.name": "ink"}`."""
     for key in settings:
-        if _schema.get_setting(key).section in _SECTIONS_NEEDING_A_RUN or key in ("highlight.cells", "playback.still"):
+        if _schema.get_setting(key).section in _SECTIONS_NEEDING_A_RUN or key in (
+            "highlight.cells",
+            "playback.still",
+            "mask.on",
+        ):
             raise StratalifeError(
-                f"{key} cannot be adjusted. Use create_figure with another recipe, highlight or show."
+                f"{key} cannot be adjusted. Use create_figure with another recipe, highlight, show or add_mask."
             )
     _change.change_figure(_open(figure), settings)
 
@@ -168,6 +228,7 @@ def render(path: File) -> None:
     objects = _list_rendered_objects(bpy.context.scene)
     _figures.check_presents_held(objects)
     _complete_lineage(_figures.find_figures(objects))
+    _updates.follow_objects(bpy.context.scene.objects)
     _stills.render_still(bpy.context.scene, Path(path))
 
 

@@ -93,6 +93,20 @@ def make_parser() -> argparse.ArgumentParser:
     export_frames.add_argument("--frame", metavar="N", help="The frame to export, if not the still's")
     export_frames.add_argument("--frames", metavar="A-B", help="Write these frames as an animation")
 
+    bake = add_verb("bake", verbs.bake_mask)
+    _add_recipe_arguments(bake, "A preset, a recipe or a .blend", _RECIPE_FLAGS, default_source="life-2d")
+    bake.add_argument(
+        "-o", "--output", type=Path, required=True, metavar="MASK.png", help="Or .exr. Frame numbers are added"
+    )
+    bake.add_argument("--frames", metavar="A-B", help="One frame or a range (default: all)")
+    bake.add_argument(
+        "--pixels",
+        type=int,
+        metavar="N",
+        help="Across a UV map (default: 1024), or across each cell of a plane (default: 1)",
+    )
+    bake.add_argument("--figure", metavar="NAME", help="Which figure of a .blend (default: the active one)")
+
     farm = add_verb("farm", verbs.prepare_farm_job)
     _add_scene_arguments(farm, "FOLDER", "Where the scene, the worker and template.json go")
     farm.add_argument("--frames", metavar="A-B", help="A part of the film")

@@ -66,7 +66,7 @@ def recipe_from_arguments(arguments: Namespace, default_world: WorldType = DEFAU
     return recipe
 
 
-def source_from_arguments(arguments: Namespace) -> SceneSource:
+def source_from_arguments(arguments: Namespace, default_world: WorldType = DEFAULT_WORLD) -> SceneSource:
     """Return the .blend file or the recipe that the arguments name. Only a .blend's output settings can change."""
     source = arguments.source or ""
     is_draft = getattr(arguments, "quality", "") == "draft"
@@ -74,7 +74,7 @@ def source_from_arguments(arguments: Namespace) -> SceneSource:
     needs_staging = getattr(arguments, "stage", False)
     if not source.lower().endswith(".blend"):
         name = Path(source.removesuffix(".toml")).name if source.endswith(".toml") else source
-        recipe = recipe_from_arguments(arguments)
+        recipe = recipe_from_arguments(arguments, default_world)
         return SceneSource(None, recipe, name, {}, is_draft, list_input_paths(arguments), device, needs_staging=False)
 
     check_readable(Path(source))

@@ -9,6 +9,7 @@ from bpy.types import Scene
 
 from ..errors import StratalifeError, send_warnings_to
 from ..files import check_separate
+from ..recipe.schema.features import Feature
 from ..recipe.schema.toml import write_recipe
 from ..scene.blender.startup_file import load_empty_scene
 from ..scene.blender.timeline import warn_if_past_end
@@ -16,11 +17,13 @@ from ..scene.editing.change import change_figure
 from ..scene.editing.data import compute_figure_data
 from ..scene.editing.new_scene import build_scene
 from ..scene.editing.span_planning import hold_generations_of_frames
-from ..scene.editing.updates import follow_scene
+from ..scene.editing.updates import follow_objects, follow_scene
 from ..scene.export.export import ExportRequest, export_objects
+from ..scene.export.mask_images import bake_images
 from ..scene.figure.figure import find_figures, warn_of_damaged_figures
 from ..scene.figure.rendered import list_rendered_objects, shows_figure
 from ..scene.film.film import Film
+from ..scene.masks.mask import find_mask
 from ..scene.migrations import migrate_file
 from ..scene.output.blend_files import open_scene, save_scene
 from ..scene.output.devices import set_device, start_cards
@@ -96,6 +99,21 @@ def export_frames(source: SceneSource, path: Path, frames: range | None) -> None
     run_with_progress_bar(export_objects(owners, request, print_message))
 
 
+def bake_frames(
+    source: SceneSource, path: Path, frames: range | None, size: int | None, name: str | None
+) -> list[Path]:
+    """Bake the figure of this name, or else the active or the first one that has a mask's world."""
+    scene = _load_scene(source, with_film=True)
+    figures = find_figures(filter(None, [bpy.context.view_layer.objects.active, *scene.objects]))
+    figures = [figure for figure in figures if name in (None, figure.object.name)]
+    if not figures:
+        raise StratalifeError(f"The scene has no Stratalife figure{f' named {name!r}' if name else ''}.")
+    figure = max(figures, key=lambda figure: figure.world_type.has(Feature.MASK))
+    frames = frames or range(scene.frame_start, scene.frame_end + 1)
+    run_with_progress_bar(hold_generations_of_frames(scene, [figure.object], frames))
+    return run_with_progress_bar(bake_images(figure, scene, path, frames, size, source.input_paths))
+
+
 def export_farm(source: SceneSource, folder: Path, chunk_size: int, frames: range | None, suffix: str) -> Path:
     """Write a render farm's folder, and return the path of its job template."""
     scene = _load_scene_with_camera(source, with_film=True)
@@ -104,7 +122,10 @@ def export_farm(source: SceneSource, folder: Path, chunk_size: int, frames: rang
 
 
 def _compute_missing_generations(scene: Scene, frames: Sequence[float]) -> None:
-    run_with_progress_bar(hold_generations_of_frames(scene, list_rendered_objects(scene), frames))
+    objects = list_rendered_objects(scene)
+    # A figure that is hidden still shows in its masks.
+    masked = [mask.figure_object for mask in filter(None, map(find_mask, objects))]
+    run_with_progress_bar(hold_generations_of_frames(scene, dict.fromkeys(filter(None, objects + masked)), frames))
 
 
 def _load_scene_to_render(source: SceneSource, with_film: bool) -> Scene:
@@ -132,6 +153,7 @@ def _load_scene(source: SceneSource, with_film: bool) -> Scene:
         migrate_file()
         warn_of_damaged_figures(list_rendered_objects(scene))
         follow_scene(scene)
+        follow_objects(scene.objects)
         if source.needs_staging:
             _stage_active_figure(scene, with_film)
         apply_render_settings(scene, **source.render_overrides)

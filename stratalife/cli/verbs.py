@@ -12,6 +12,7 @@ from ..errors import StratalifeError
 from ..files import (
     ANIMATION_SUFFIXES,
     IMAGE_FORMATS,
+    MASK_SUFFIXES,
     MESH_SUFFIXES,
     VIDEO_SUFFIXES,
     check_output,
@@ -142,6 +143,18 @@ def export_figure(arguments: Namespace) -> None:
     with mute_blender():
         import_with_blender("scenes").export_frames(source, output, frames)
     print(f"Wrote {output}")
+
+
+def bake_mask(arguments: Namespace) -> None:
+    """Write a plane's or an object's cells as images: red is alive, green the trail and blue the age"""
+    source = source_from_arguments(arguments, find_world_type(Feature.MASK, 2))
+    frames = _parse_frames(arguments.frames)
+    check_output(arguments.output, *MASK_SUFFIXES)
+    with mute_blender():
+        first, *_, arrival = import_with_blender("scenes").bake_frames(
+            source, arguments.output, frames, arguments.pixels, arguments.figure
+        )
+    print(f"Wrote the frames from {first} on, and {arrival}")
 
 
 def prepare_farm_job(arguments: Namespace) -> None:

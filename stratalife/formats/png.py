@@ -1,4 +1,4 @@
-"""Encoding small pictures as PNG, and recognising those."""
+"""Encoding pictures as PNG, and recognising those."""
 
 import struct
 import zlib
@@ -12,12 +12,13 @@ _ROWS_START = 41
 _ROWS_END = -16
 
 
-def encode_png(picture: Floats) -> bytes:
-    """Return the bytes of a PNG file. `picture` is (height, width, 3) sRGB values from 0 to 1, top row first."""
+def encode_png(picture: Floats, bits: int = 8) -> bytes:
+    """Return the bytes of a PNG file. `picture` is (height, width, 3) values from 0 to 1, top row first."""
     height, width, _ = picture.shape
     # Each row begins with its filter type, and 0 means no filter.
-    rows = np.pad(np.rint(picture * 255).astype(np.uint8).reshape(height, -1), ((0, 0), (1, 0)))
-    return _make_png(width, height, zlib.compress(rows.tobytes()))
+    samples = np.rint(picture * (2**bits - 1)).astype(f">u{bits // 8}").reshape(height, -1)
+    rows = np.pad(samples.view(np.uint8), ((0, 0), (1, 0)))
+    return _make_png(width, height, zlib.compress(rows.tobytes()), bits)
 
 
 def is_encoded_png(data: bytes, width: int, height: int) -> bool:
@@ -32,8 +33,8 @@ def is_encoded_png(data: bytes, width: int, height: int) -> bool:
         return False
 
 
-def _make_png(width: int, height: int, compressed_rows: bytes) -> bytes:
-    header = _make_chunk(b"IHDR", struct.pack(">IIBBBBB", width, height, 8, 2, 0, 0, 0))
+def _make_png(width: int, height: int, compressed_rows: bytes, bits: int = 8) -> bytes:
+    header = _make_chunk(b"IHDR", struct.pack(">IIBBBBB", width, height, bits, 2, 0, 0, 0))
     return b"\x89PNG\r\n\x1a\n" + header + _make_chunk(b"IDAT", compressed_rows) + _END_CHUNK
 
 

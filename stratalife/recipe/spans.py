@@ -16,6 +16,7 @@ from ..tasks import Progress, Task, as_subtask
 from .schema.features import Feature
 from .schema.recipe import Recipe
 from .traits import Traits, compute_traits
+from .visits import NO_VISITS, Visits, add_visits
 from .worlds.registry import get_world_type
 
 MAX_ELEMENTS = 2**24
@@ -23,7 +24,8 @@ MAX_ELEMENTS = 2**24
 MEGABYTE = 10**6
 DEFAULT_BUDGET = 50 * MEGABYTE
 LINEAGE_KEYS = ["look.color_by", "look.cells", "look.cell_object", "look.cell_material", "look.link_material"]
-"""The settings that `shows_lineage` goes by."""
+LINEAGE_KEYS += ["view.real_mesh"]
+"""The modifier's inputs that `shows_lineage` goes by."""
 
 
 class Span(NamedTuple):
@@ -35,9 +37,20 @@ class Span(NamedTuple):
     has_whole_lineage: bool = True
     """Whether the traits were inherited from generation 0, and not only from the history's first."""
 
+    visits: Visits | None = None
+    """Those of the generations before the history, if it has its whole lineage and does not begin at 0."""
+
+    @property
+    def earlier_visits(self) -> Visits:
+        return self.visits or NO_VISITS
+
     def since(self, run: Run, generation: int) -> "Span":
         records = slice(self.history.first_record(generation), None)
-        return self._select(drop_generations_before(run, self.history, generation), records)
+        later = self._select(drop_generations_before(run, self.history, generation), records)
+        knows_all = self.has_whole_lineage and (self.visits or not self.history.first_generation)
+        if generation <= self.history.first_generation or not (self.traits and knows_all):
+            return later
+        return later._replace(visits=add_visits(self.earlier_visits, self.history, self.traits.family, records.start))
 
     def until(self, generation: int) -> "Span":
         history = self.history.until(generation)
@@ -45,7 +58,7 @@ class Span(NamedTuple):
 
     def _select(self, history: History, records: slice) -> "Span":
         traits = self.traits.select(records) if self.traits else None
-        return Span(history, traits, self.eased.select(records) if self.eased else None, self.has_whole_lineage)
+        return self._replace(history=history, traits=traits, eased=self.eased.select(records) if self.eased else None)
 
 
 class Budget(NamedTuple):
@@ -55,11 +68,12 @@ class Budget(NamedTuple):
 
 
 def shows_lineage(recipe: Recipe) -> bool:
-    """Return whether the picture shows what cells inherit, or has a material of the user's, which may."""
+    """Return whether the picture shows what cells inherit, or the user's materials or nodes may."""
     look = recipe.look
     is_by_birth = look.color_by == "generation" and not get_world_type(recipe).has(Feature.STACKED)
     is_theirs = look.cell_material or look.link_material or (look.cells == "object" and look.cell_object)
-    return bool(look.color_by in ("age", "spontaneous", "family") or is_by_birth or is_theirs)
+    is_handed_on = recipe.mask.on or recipe.view.real_mesh
+    return bool(look.color_by in ("age", "spontaneous", "family") or is_by_birth or is_theirs or is_handed_on)
 
 
 def compute_span(
@@ -132,10 +146,10 @@ def _move_span(
 def _grow(
     recipe: Recipe, run: Run, span: Span | None, generations: range, max_records: int
 ) -> Task[tuple[Span, str | None]]:
-    past, known, eased, _ = span or (None, None, None, True)
+    past, known, eased, _, visits = span or (None, None, None, True, None)
     history, warning = yield from compute_history_to_limit(run, generations[-1], past, max_records, generations.start)
     traits = (yield from compute_traits(recipe, run, history, known)) if shows_lineage(recipe) else None
-    return Span(history, traits, eased), warning
+    return Span(history, traits, eased, True, visits if traits else None), warning
 
 
 def _choose_batch(recipe: Recipe, span: Span | None, max_bytes: int) -> int:
@@ -170,7 +184,7 @@ def _fit_budget(recipe: Recipe, history: History, budget: Budget) -> range:
 
 def estimate_bytes(recipe: Recipe, record_counts: Ints, link_counts: Ints) -> Ints:
     """Return the memory that generations with so many records and links take in a mesh."""
-    record_bytes = 90 if get_world_type(recipe).has(Feature.STACKED) else 58
+    record_bytes = 94 if get_world_type(recipe).has(Feature.STACKED) else 62
     link_bytes = 32 if recipe.world.edges not in ("dead", "open") and get_world_type(recipe).has(Feature.EDGES) else 20
     # Even an empty generation takes time at each rewrite, so each is charged something.
     return record_counts * record_bytes + link_counts * link_bytes + 10_000

@@ -8,7 +8,7 @@ from bpy.types import Depsgraph, Scene
 
 from ..errors import StratalifeError
 from ..scene.editing.history import lacks_lineage
-from ..scene.editing.updates import follow_scene, list_figures_at_other_rates
+from ..scene.editing.updates import follow_objects, follow_scene, list_figures_at_other_rates
 from ..scene.migrations import migrate_file
 from ..scene.nodes.builder.duplicates import merge_duplicate_parts
 from .context import get_active_figure
@@ -37,11 +37,20 @@ def _follow_changes(scene: Scene, depsgraph: Depsgraph) -> None:
         if list_figures_at_other_rates(scene):
             migrate_file()
         follow_scene(scene)
-    # Color By is a modifier input, so it can change at any time. The wait is for a colour that is being dragged.
-    if not bpy.app.background and any(update.is_updated_geometry for update in depsgraph.updates):
-        if bpy.app.timers.is_registered(_inherit_if_needed):
-            bpy.app.timers.unregister(_inherit_if_needed)
-        bpy.app.timers.register(_inherit_if_needed, first_interval=_SETTLING_SECONDS)
+    # Modifier inputs and materials can change at any time. The wait is for a value that is being dragged.
+    if not bpy.app.background and any(
+        each.is_updated_geometry or each.is_updated_shading for each in depsgraph.updates
+    ):
+        if bpy.app.timers.is_registered(_follow_settled_changes):
+            bpy.app.timers.unregister(_follow_settled_changes)
+        bpy.app.timers.register(_follow_settled_changes, first_interval=_SETTLING_SECONDS)
+
+
+def _follow_settled_changes() -> None:
+    context = bpy.context
+    if context.mode == "OBJECT" and not (SESSION.progress or bpy.app.is_job_running("RENDER")):
+        follow_objects(context.scene.objects)
+    _inherit_if_needed()
 
 
 def _inherit_if_needed() -> None:
@@ -64,8 +73,8 @@ def register() -> None:
 
 
 def unregister() -> None:
-    if bpy.app.timers.is_registered(_inherit_if_needed):
-        bpy.app.timers.unregister(_inherit_if_needed)
+    if bpy.app.timers.is_registered(_follow_settled_changes):
+        bpy.app.timers.unregister(_follow_settled_changes)
     bpy.app.handlers.depsgraph_update_post.remove(_follow_changes)
     if _merge_after_import in _get_import_handlers():
         _get_import_handlers().remove(_merge_after_import)

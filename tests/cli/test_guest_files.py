@@ -14,7 +14,7 @@ from stratalife.cli.arguments import make_parser
 RECIPE = '# Mine\n[world]\nkind = "plane"\nsize = [8, 8]\n[run]\ngenerations = 3\n'
 RECIPE += '[render]\nresolution = "16x16"\nsamples = 1\n'
 OUTPUTS = ["out.npz", "out.csv", "out.rle", "out.blend", "out.png", "out.mp4", "out.ply", "out.glb", "out.usdc"]
-OUTPUTS += ["out.abc", "out.stl", "out.graphml", "out_links.csv"]
+OUTPUTS += ["out.abc", "out.stl", "out.graphml", "out_links.csv", "out_arrival.png"]
 NUMBERED_OUTPUTS = ["out_0001.png", "out_0002.png"]
 # Names that Blender, its exporters or Stratalife might take for their own.
 BYSTANDERS = [
@@ -30,6 +30,7 @@ WRITTEN_BY_COMMAND = {
     "render r.toml -o out.png": ["out.png"],
     "render r.toml --frames 1-2 -o out.png": NUMBERED_OUTPUTS,
     "render r.toml --frames 1-2 -o out.mp4": ["out.mp4"],
+    "bake r.toml --frames 1-2 -o out.png": [*NUMBERED_OUTPUTS, "out_arrival.png"],
     "export r.toml -o out.ply": ["out.ply"],
     "export r.toml -o out.glb": ["out.glb"],
     "export r.toml -o out.usdc": ["out.usdc"],

@@ -162,3 +162,7 @@ def test_a_new_user_follows_the_tutorial_from_a_fresh_profile(tmp_path):
 
 def test_each_tool_and_dialog_works_in_a_real_window():
     play_in_window("in_window.py", 900, 640)
+
+
+def test_the_jobs_on_ones_own_object_can_be_done_in_a_real_window():
+    play_in_window("object_walk.py", 1500, 1016)

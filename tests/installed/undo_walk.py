@@ -51,7 +51,7 @@ def undo_and_redo_at_random():
         **{name: {"preset": "pulsar"} for name in ("apply_preset", "apply_look")},
         "import_pattern": {"filepath": f"{folder}/row.cells"},
         "start_from_mesh": {"source": "Cube"},
-        "life_on_selected": {"faces": "KEEP"},
+        "life_on_selected": {"faces": "KEEP", "follow": True},
         "start_from_vertex_group": {"source": "Cube", "vertex_group": "All"},
         "draw": {"cells": "[1, 2, 3]"},
         "trace": {"at": (-2, 0, 0), "generation": 0},
@@ -64,6 +64,8 @@ def undo_and_redo_at_random():
     names = [name for name in dir(bpy.ops.stratalife) if "UNDO" in getattr(bpy.ops.stratalife, name).bl_options]
     # It needs Run, which lasts until it is paused and has steps of its own in `in_window.py`.
     names.remove("stop_run")
+    # These need a node editor, which `object_walk.py` opens.
+    names = [name for name in names if not name.endswith("_node")]
     bpy.context.preferences.edit.undo_steps = 256
     bpy.context.window_manager.clipboard = "3o!"
     prepared_by = {
@@ -75,6 +77,9 @@ def undo_and_redo_at_random():
         "trace_selection": ["apply_preset", "suggest_cell", "select_highlight"],
         **{name: ["apply_preset", "step"] for name in ("links_to_curves", "make_solid")},
         "trace": ["apply_preset"],
+        **{name: ["life_on_selected"] for name in ("bind", "add_mask", "reveal_material")},
+        "lay_on_object": ["apply_preset", "new_plane"],
+        "remove_mask": ["life_on_selected", "add_mask"],
     }
     drawn = [name for _ in range(3) for name in rng.sample(names + ["undo"] * 18 + ["redo"] * 9, len(names) + 27)]
     past = [snapshot()]
@@ -82,7 +87,8 @@ def undo_and_redo_at_random():
     done = set()
     for name in [step for drawn_name in drawn for step in [*prepared_by.get(drawn_name, []), drawn_name]]:
         arguments["select_figure"] = {"name": get_figure().object.name}
-        if name == "life_on_selected":
+        if name in ("life_on_selected", "lay_on_object"):
+            window.scene.objects["Cube"].modifiers.clear()
             window.scene.objects["Cube"].hide_set(False)
             window.scene.objects["Cube"].select_set(True)
         area, region = get_viewport()

@@ -13,6 +13,7 @@ import pytest
 from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
+from objects import follow_cells, list_face_centres, read_mask
 
 from stratalife import api
 from stratalife.errors import StratalifeError
@@ -23,6 +24,7 @@ from stratalife.scene.editing.runs import with_color_by
 from stratalife.scene.editing.scene_recipe import read_scene_recipe
 from stratalife.scene.figure.figure import Figure, find_figures
 from stratalife.scene.film.film import Film
+from stratalife.scene.masks.mask import find_mask
 from stratalife.scene.storage import history_mesh
 from stratalife.tasks import run_task
 
@@ -90,10 +92,14 @@ class Edits(RuleBasedStateMachine):
         keep=st.sampled_from([6, 0]),
         shots=st.sampled_from([[], ["growth", "ancestry"]]),
         has_twin=st.booleans(),
+        has_mask=st.booleans(),
     )
-    def add_figure(self, preset, keep, shots, has_twin):
+    def add_figure(self, preset, keep, shots, has_twin, has_mask):
         bpy.ops.wm.read_homefile(filepath=str(self.template))
         values = SMALL_WORLDS[preset] | {"run.generations": 10, "run.keep": keep, "run.spontaneous": 0.01}
+        bpy.ops.mesh.primitive_grid_add(size=2, x_subdivisions=14, y_subdivisions=14)
+        bpy.context.object.name = "Floor"
+        bpy.context.object.select_set(False)
         figure = api.blender.create_figure(load_recipe(preset).updated(values))
         api.blender.stage(figure)
         figure.select_set(True)
@@ -104,6 +110,7 @@ class Edits(RuleBasedStateMachine):
         with allow_refusal():
             api.blender.key_film(self.figure.object, shots)
         self.painted = {}
+        self.switch_mask(has_mask)
 
     @rule(number=st.integers(0, 5), erase=st.booleans())
     def draw(self, number, erase):
@@ -173,6 +180,14 @@ class Edits(RuleBasedStateMachine):
             layer.data.foreach_set("value", np.arange(1, len(layer.data) + 1, dtype=np.float32))
             self.painted = dict(zip(records, read_column(mesh, THEIR_LAYER)[:, 0].tolist(), strict=True))
 
+    @rule(is_on=st.booleans())
+    def switch_mask(self, is_on):
+        with allow_refusal():
+            if not is_on:
+                api.blender.remove_mask(self.figure.object)
+            else:
+                api.blender.reveal_material(self.figure.object, "trail", bpy.data.objects["Floor"])
+
     @rule()
     def save_and_reopen(self):
         bpy.ops.wm.save_as_mainfile(filepath=str(self.folder / "walk.blend"))
@@ -183,6 +198,25 @@ class Edits(RuleBasedStateMachine):
         if self.painted:
             values = read_column(self.figure.mesh, THEIR_LAYER)[:, 0].tolist()
             assert values == [self.painted.get(record, 0) for record in self.list_records()]
+
+    @invariant()
+    def mask_shows_the_run(self):
+        floor = bpy.data.objects["Floor"]
+        if mask := find_mask(floor):
+            bpy.context.view_layer.update()
+            figure = Figure(mask.figure_object)
+            cells = (
+                [
+                    figure.world.cells_at_points(point[None] * 7 + (-0.5, 0.5, 0))[0]
+                    for point in list_face_centres(floor)
+                ]
+                if figure.kind == "plane"
+                else []
+            )
+            expected = follow_cells(figure, figure.generation)
+            assert set(read_mask(floor)[:, 3]) <= {-1, *expected[:, 3]}
+            if cells and abs(figure.present - figure.generation) < 1e-4:
+                assert np.allclose(read_mask(floor), expected[cells], atol=1e-3)
 
     @invariant()
     def keys_show_only_what_is_held(self):

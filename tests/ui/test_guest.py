@@ -22,6 +22,8 @@ NEED_A_WINDOW = {"run", "stop_run", "render_stop", "show_look", "cut_from_here",
 """The tests in `installed` press these."""
 TRIED_APART = {"remove_shot", "render_film", "extend_range", "life_on_selected", "start_from_vertex_group"}
 TRIED_APART |= {"export_animation", "export_solid", "make_solid", "links_to_curves"}
+TRIED_APART |= {"add_mask", "reveal_material", "remove_mask", "bind", "lay_on_object"}
+NEED_A_WINDOW |= {"add_mask_node", "add_cells_node"}
 
 
 def list_calls(folder):
@@ -84,6 +86,7 @@ def list_calls(folder):
         "export_census": file("counts.csv"),
         "export_frame": file("frame.ply"),
         "export_history": file("lineage.graphml"),
+        "bake_images": file("mask.png"),
         "export_farm": file("farm"),
         "render_still": file("still.png"),
         "stage_scene": {},

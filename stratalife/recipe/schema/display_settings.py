@@ -220,10 +220,10 @@ class ViewSettings:
     )
     past: str = declare(
         "auto",
-        Choice(("auto", "skeleton", "centre", "outward")),
+        Choice(("auto", "skeleton", "centre", "outward", "nowhere")),
         "Past Goes",
         "The past sinks to the skeleton or the centre, or stays on the surface while the present grows outward. "
-        "Auto is outward for an open sheet, and otherwise the skeleton",
+        "Auto is outward for an open sheet, and otherwise the skeleton. Nowhere shows only the present",
         Feature.FACES,
     )
     lift: float = declare(
@@ -237,7 +237,7 @@ class ViewSettings:
         "",
         DataName("object"),
         "Follow",
-        "An object that the figure bends with, as by an armature or shape keys. It must have the surface's own faces",
+        "An object of the surface's shape that the figure bends with, as by an armature or shape keys",
         Feature.FACES,
     )
 
@@ -262,7 +262,10 @@ class LookSettings:
         "finish", Choice(FINISHES), "Finish", "Made of light, flat like ink, or solid and lit"
     )
     cells: str = declare(
-        "tiles", Choice(("tiles", "spheres", "cubes", "points", "object")), "Cells", "What a living cell is drawn as"
+        "tiles",
+        Choice(("tiles", "spheres", "cubes", "points", "object", "none")),
+        "Cells",
+        "What a living cell is drawn as",
     )
     color_by: str = declare(
         "radius",

@@ -29,12 +29,20 @@ class Feature(Flag):
     """Its cells have coordinates, so pattern files can hold them."""
     RULE_BOUNDS = auto()
     """A rule's suffix, such as `:T48`, can give its size and edges."""
+    MASK = auto()
+    """Its cells can lie on an object, and be handed to that as a mask."""
 
 
 WORLD_FEATURES = {
     "sphere": Feature.STACKED | Feature.SHELLS | Feature.RIMS | Feature.WINDOW | Feature.CUT,
-    "plane": Feature.STACKED | Feature.RIMS | Feature.BOARD | Feature.EDGES | Feature.PATTERNS | Feature.RULE_BOUNDS,
+    "plane": Feature.STACKED
+    | Feature.RIMS
+    | Feature.BOARD
+    | Feature.EDGES
+    | Feature.PATTERNS
+    | Feature.RULE_BOUNDS
+    | Feature.MASK,
     "volume": Feature.CLOUD | Feature.EDGES | Feature.PATTERNS,
-    "surface": Feature.STACKED | Feature.SHELLS | Feature.WINDOW | Feature.FACES,
+    "surface": Feature.STACKED | Feature.SHELLS | Feature.WINDOW | Feature.FACES | Feature.MASK,
 }
 """By the value of `world.kind`. The first is the default."""

@@ -8,6 +8,7 @@ from .display_settings import LookSettings, ViewSettings
 from .export_settings import ExportSettings, PrintSettings
 from .features import WORLD_FEATURES, Feature
 from .looks import LOOKS
+from .mask_settings import MaskSettings
 from .run_settings import FamilySettings, HighlightSettings, RunSettings, StartSettings, WorldSettings
 from .scene_settings import CameraSettings, FilmSettings, PlaybackSettings, RenderSettings
 from .value_types import ValueType, make_unknown_name_error
@@ -24,6 +25,7 @@ class Recipe:
     playback: PlaybackSettings = field(default_factory=PlaybackSettings)
     view: ViewSettings = field(default_factory=ViewSettings)
     look: LookSettings = field(default_factory=LookSettings)
+    mask: MaskSettings = field(default_factory=MaskSettings)
     highlight: HighlightSettings = field(default_factory=HighlightSettings)
     family: FamilySettings = field(default_factory=FamilySettings)
     camera: CameraSettings = field(default_factory=CameraSettings)

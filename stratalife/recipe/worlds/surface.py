@@ -98,8 +98,13 @@ def list_udim_tiles(recipe: Recipe) -> list[int]:
         if (recipe.world.kind, recipe.world.shape) == (SurfaceType.key, OWN_MESH)
         else None
     )
-    tiles = [] if uvs is None else np.unique(_FIRST_TILE + uvs.astype(int) @ (1, UDIM_TILES[0])).tolist()
+    tiles = [] if uvs is None else np.unique(number_udim_tiles(uvs)).tolist()
     return tiles if len(tiles) > 1 else []
+
+
+def number_udim_tiles(uvs: Floats) -> Ints:
+    numbers: Ints = _FIRST_TILE + uvs.astype(int) @ (1, UDIM_TILES[0])
+    return numbers
 
 
 def measure_cell_width(faces: Faces) -> float:

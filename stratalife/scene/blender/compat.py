@@ -93,6 +93,10 @@ def ensure_node_tree(owner: Material | bpy.types.World) -> NodeTree:
     return owner.node_tree
 
 
+def uses_nodes(material: Material) -> bool:
+    return _VERSION >= (5, 0) or material.use_nodes
+
+
 def list_compositors(scene: Scene) -> list[NodeTree]:
     """Return the scene's compositor trees in the order that they run, even those that are switched off."""
     if HAS_EFFECT_STACK:

@@ -13,7 +13,7 @@ from bpy.types import Mesh, Object
 from mathutils.bvhtree import BVHTree
 from numpy.typing import NDArray
 
-from ...engine.arrays import Floats
+from ...engine.arrays import Floats, Ints
 from ...engine.worlds.faces import UDIM_TILES, Faces
 from ...errors import StratalifeError
 
@@ -27,10 +27,10 @@ def read_mesh(mesh: Mesh | None) -> Faces:
     vertices = _read_array(mesh.vertices, "co", np.float32).reshape(-1, 3)
     sizes = _read_array(mesh.polygons, "loop_total", np.intc, 1)
     faces = Faces(vertices, sizes, _read_array(mesh.loops, "vertex_index", np.intc, 1))
-    layer = next((each for each in mesh.uv_layers if each.active_render), mesh.uv_layers.active)
-    if layer is None or not len(faces):
+    uvs = read_uvs(mesh)
+    if uvs is None or not len(faces):
         return faces
-    uvs = np.nan_to_num(_read_array(layer.uv, "vector", np.float32, 2).reshape(-1, 2))
+
     middles = faces.average_corners(uvs)
     # A UDIM layout keeps each face within a tile. Any other map that goes past 1 is meant to repeat.
     tiles = np.floor(middles)
@@ -39,9 +39,27 @@ def read_mesh(mesh: Mesh | None) -> Faces:
     return replace(faces, uvs=middles if is_udim else middles - tiles)
 
 
+def read_triangles(mesh: Mesh, field: str = "vertices") -> Ints:
+    """Return the (triangles, 3) vertices, or the "loops", of the triangles that Blender draws."""
+    return _read_array(mesh.loop_triangles, field, np.intc).reshape(-1, 3)
+
+
+def read_normals(mesh: Mesh) -> Floats:
+    return _read_array(mesh.vertex_normals, "vector", np.float32).reshape(-1, 3)
+
+
+def read_uvs(mesh: Mesh) -> Floats | None:
+    """Return each corner's place in the UV map that renders, if there is one."""
+    layer = next((each for each in mesh.uv_layers if each.active_render), mesh.uv_layers.active)
+    if layer is None:
+        return None
+    uvs: Floats = np.nan_to_num(_read_array(layer.uv, "vector", np.float32, 2).reshape(-1, 2))
+    return uvs
+
+
 def triangulate(faces: Faces) -> Faces:
     with make_scratch_object(faces) as scratch:
-        corners = _read_array(cast(Mesh, scratch.data).loop_triangles, "vertices", np.intc)
+        corners = read_triangles(cast(Mesh, scratch.data)).ravel()
     return Faces(faces.vertices, np.full(len(corners) // 3, 3), corners)
 
 
@@ -110,3 +128,23 @@ def make_bvh_tree(vertices: Floats, faces: Faces) -> BVHTree:
     corners = faces.corners.tolist()
     bounds = [*faces.first_corners.tolist(), len(corners)]
     return BVHTree.FromPolygons(vertices.tolist(), [corners[start:end] for start, end in pairwise(bounds)])
+
+
+def find_nearest(faces: Faces, points: Floats) -> tuple[Ints, Floats]:
+    """Return the face that is nearest to each point, and the nearest point on it."""
+    # The tree has single precision, so it works near the origin.
+    tree = make_bvh_tree((faces.vertices - faces.middle) / faces.radius, faces)
+    found = [tree.find_nearest(point) for point in ((points - faces.middle) / faces.radius).tolist()]
+    nearest = np.array([each[0][:] for each in found]).reshape(-1, 3)
+    return np.array([each[2] for each in found], np.intp), nearest * faces.radius + faces.middle
+
+
+def interpolate_in_triangles(triangles: Floats, points: Floats) -> Floats:
+    """Return the (n, 3) weights of the corners of (n, 3, 3) triangles that give these points."""
+    spokes = triangles.astype(float) - points[:, None]
+    areas = np.linalg.norm(np.cross(np.roll(spokes, -1, axis=1), np.roll(spokes, -2, axis=1)), axis=2)
+    # On a triangle with no area, the nearest corner serves.
+    is_flat = areas.sum(axis=1) <= 1e-7 * (spokes**2).sum(axis=(1, 2))
+    areas[is_flat] = np.eye(3)[(spokes[is_flat] ** 2).sum(axis=2).argmin(axis=1)]
+    weights: Floats = areas / areas.sum(axis=1, keepdims=True)
+    return weights

@@ -11,11 +11,10 @@ from typing import Any
 import bpy
 from bpy.types import Collection, Scene
 
-from ...errors import StratalifeError, warn_user
+from ...errors import StratalifeError
 from ...recipe.run import make_run
 from ...recipe.schema.recipe import Recipe, list_settings
 from ...recipe.schema.run_settings import RUN_SECTIONS
-from ...recipe.schema.scene_settings import TIMING_NAMES
 from ...recipe.worlds.registry import get_world_type
 from ...tasks import run_task
 from ..blender import timeline
@@ -24,28 +23,25 @@ from ..blender.ownership import is_editable
 from ..figure.figure import DEPTH_KEYS, OBJECT_SETTING_KEYS, Figure
 from ..figure.playback import check_fits_timeline
 from ..film.film import Film
-from ..film.poses import VIEW_CHANNELS
-from ..film.shots import SHOTS_WITH_PICKED_CELL
 from ..nodes.builder.duplicates import merge_duplicate_parts
 from ..stage.camera import aim_camera
 from ..stage.render_settings import apply_render_settings
 from ..stage.setup import match_stage_to_look
 from ..storage.inputs import PRESENT, check_data_names, find_modifier, list_input_settings
+from .binding import update_binding
 from .data import FigureData, compute_figure_data
-from .filming import find_film_obstacle, remove_rigs, take_film_off, write_film
+from .film_changes import TIMING_KEYS, FilmChange
+from .filming import find_film_obstacle, remove_rigs, write_film
 from .fonts import check_captions
 from .frame_range import fit_frame_range
 from .history import store_highlight, store_history, store_recipe, update_traits
+from .masking import update_masks
 from .modifier import set_up_modifier
 from .playback_keys import continue_their_keys, store_timing, update_keys, write_keys
 from .playhead import show_unless_theirs
 from .scene_recipe import read_scene_recipe
 from .settings import write_settings
 from .updates import follow_frame_rate
-
-_TIMING_KEYS = {f"playback.{name}" for name in TIMING_NAMES}
-_FILM_KEYS = {*VIEW_CHANNELS, *DEPTH_KEYS, *_TIMING_KEYS, "view.caption_text", "render.fps", "render.resolution"}
-"""The settings that a film's keys depend on, besides those of the film and the camera."""
 
 
 def create_figure(recipe: Recipe | FigureData, collection: Collection | None = None) -> Figure:
@@ -65,7 +61,7 @@ def create_figure(recipe: Recipe | FigureData, collection: Collection | None = N
 def list_figure_values(recipe: Recipe) -> dict[str, Any]:
     """Return, by key, all of a recipe's settings that a figure keeps beside its history."""
     inputs = [setting.key for setting in list_input_settings(recipe.world.kind)]
-    return {key: recipe[key] for key in [*OBJECT_SETTING_KEYS, *sorted(_TIMING_KEYS), *inputs]}
+    return {key: recipe[key] for key in [*OBJECT_SETTING_KEYS, *sorted(TIMING_KEYS), *inputs]}
 
 
 def change_figure(
@@ -91,6 +87,7 @@ def change_figure(
     change.take_film_off()
     change.write_settings()
     update_traits(figure, change.list_values("family"), may_run)
+    change.update_objects()
     change.write_playback_keys(plays_on, is_running)
     change.set_up_scene()
     change.write_film()
@@ -146,7 +143,7 @@ class _Change:
         check_data_names(after)
         check_captions(after, self._before)
         generations = self._data.history.generations if self._data else self.figure.generations
-        if self._data or self._changed & _TIMING_KEYS or self._replaces_keys:
+        if self._data or self._changed & TIMING_KEYS or self._replaces_keys:
             check_fits_timeline(self.scene, generations, after.playback.speed)
         if self.list_values("family"):
             # This raises an error if the settings do not fit together.
@@ -167,42 +164,25 @@ class _Change:
         store_history(figure, self._data)
 
     def take_film_off(self) -> None:
-        """Take off the film that is to be keyed again or removed."""
-        users = self.figure.list_mesh_users()
-        films = [
-            Film(user, self.scene)
-            for user in users
-            if user.object.name in self.scene.objects and is_editable(user.object)
-        ]
-        own = Film(self.figure, self.scene)
-        if self._has_film is None:
-            lead = next((film for film in films if film.has_rig or (film.is_keyed and film.rig is None)), None)
-            if lead is None and own.is_keyed and self._is_run_changed and not own.is_edited:
-                # This is a copy of a filmed figure, and the film goes on to be the original's.
-                take_film_off(self.figure, self.scene)
-            if lead is None or not self._should_follow(lead):
-                return
-        else:
-            lead = own
-        duplicates = [Film(user, self.scene) for user in lead.figure.list_mesh_users()[1:] if is_editable(user.object)]
-        in_step = [
-            film.figure
-            for film in duplicates
-            if film.is_keyed and not film.is_edited and not _is_filmed_elsewhere(film, self.scene)
-        ]
-        rivals = [film.figure for film in lead.list_rival_films()] if self._has_film else []
-        for figure in [lead.figure, *in_step, *rivals]:
-            take_film_off(figure, self.scene)
-        if self._has_film is not False:
-            self._filmed = [lead.figure, *in_step]
+        shots = self._after.film.shots
+        change = FilmChange(self.figure, self.scene, shots, self._changed, self._is_run_changed, self._replaces_keys)
+        self._filmed = change.take_off(self._has_film)
 
     def write_settings(self) -> None:
         if self.keys or self.is_new:
             write_settings(self.figure, self._after, self.keys)
 
+    def update_objects(self) -> None:
+        """Bring up to date what ties the figure to the user's objects."""
+        for user in self.figure.list_mesh_users() if self._data else [self.figure]:
+            if self._data or "view.source" in self._changed:
+                update_binding(user, is_new_source="view.source" in self._changed and user.object == self.figure.object)
+            if is_editable(user.object):
+                update_masks(user)
+
     def write_playback_keys(self, plays_on: bool, is_running: bool) -> None:
         figure = self.figure
-        is_timed_anew = bool(self._changed & _TIMING_KEYS)
+        is_timed_anew = bool(self._changed & TIMING_KEYS)
         if self._replaces_keys or (is_timed_anew and not Film(figure, self.scene).is_keyed):
             write_keys(figure, self.scene, self._after.playback)
         elif is_timed_anew:
@@ -257,7 +237,7 @@ class _Change:
             (shown,) = figure.playback.list_values(self.scene, [self.scene.frame_float])
             wanted = min(max(self._old_present, figure.first_generation), figure.last_generation)
             has_moved = (
-                end != self._old_end or self._is_run_changed or self._replaces_keys or self._changed & _TIMING_KEYS
+                end != self._old_end or self._is_run_changed or self._replaces_keys or self._changed & TIMING_KEYS
             )
             if has_moved and abs(shown - wanted) > 0.01 and not (is_running and wanted != self._old_present):
                 show_unless_theirs(figure, wanted)
@@ -279,22 +259,6 @@ class _Change:
             return read_scene_recipe(self.figure, self.scene)
         return self.figure.recipe.updated(Film(self.figure, self.scene).rest)
 
-    def _should_follow(self, film: Film) -> bool:
-        """Return whether a film is to be keyed again. One that the new run does not allow stays, with a warning."""
-        is_own = film.figure.object == self.figure.object
-        shots = self._after.film.shots if is_own else film.figure.object_settings["film.shots"]
-        sections = {key.partition(".")[0] for key in self._changed}
-        is_affected = (
-            self._is_run_changed
-            or ("highlight" in sections and any(entry["shot"] in SHOTS_WITH_PICKED_CELL for entry in shots))
-            or (is_own and (self._replaces_keys or sections & {"film", "camera"} or self._changed & _FILM_KEYS))
-        )
-        if not is_affected or film.is_edited:
-            return False
-        if obstacle := find_film_obstacle(film, shots):
-            warn_user(f"The film stays as it was. {obstacle}")
-        return obstacle is None
-
     def _leave_world(self) -> None:
         """Part a figure that gets another kind of world from its linked duplicates, and from the old world's name."""
         figure = self.figure
@@ -304,7 +268,3 @@ class _Change:
             # A name that the user has given stays.
             if block.name.partition(".")[0] == figure.world_type.name:
                 block.name = get_world_type(self._after).name
-
-
-def _is_filmed_elsewhere(film: Film, scene: Scene) -> bool:
-    return any(Film(film.figure, other).has_rig for other in film.figure.object.users_scene if other != scene)

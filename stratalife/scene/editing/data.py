@@ -40,12 +40,16 @@ class TracedHighlight(NamedTuple):
 class FigureData(NamedTuple):
     recipe: Recipe
     run: Run
-    history: History
+    span: Span
     layout: Layout
     highlight: TracedHighlight
     fate: Fate
     warning: str | None
     """Why the history is shorter than the recipe asked for, if it is."""
+
+    @property
+    def history(self) -> History:
+        return self.span.history
 
 
 def compute_figure_data(
@@ -89,7 +93,7 @@ def compute_figure_data(
     fate = find_fate(run, history)
     # Writing the mesh comes next, so a slice that has run out of time should end here.
     yield Progress("Storing", 2, 2)
-    return FigureData(recipe, run, history, layout, highlight, fate, warning)
+    return FigureData(recipe, run, span, layout, highlight, fate, warning)
 
 
 def trace_highlight(recipe: Recipe, history: History) -> TracedHighlight:

@@ -6,13 +6,16 @@ from typing import Any
 from bpy.types import Mesh
 
 from ...recipe.run import make_run, resolve_picks
+from ...recipe.schema.features import Feature
 from ...recipe.schema.recipe import Recipe, Setting, list_settings
 from ...recipe.schema.run_settings import RUN_SECTIONS
 from ...recipe.schema.toml import write_recipe
-from ...recipe.spans import inherit_within_span, shows_lineage
-from ...recipe.worlds.registry import get_sides
+from ...recipe.spans import Span, inherit_within_span, shows_lineage
+from ...recipe.worlds.registry import get_sides, get_world_type
 from ...tasks import run_task
 from ..figure.figure import Figure
+from ..masks.mask import list_masks
+from ..masks.parts import States, compute_states, update_parts
 from ..storage import history_mesh
 from ..storage.inputs import (
     FIRST_GENERATION,
@@ -38,6 +41,8 @@ def store_recipe(mesh: Mesh, recipe: Recipe) -> None:
 def store_history(figure: Figure, data: FigureData) -> None:
     """Replace the mesh's history, and tell of it to the modifier of each object that has the mesh."""
     mesh = figure.mesh
+    # This raises an error if the history is too large for a mask.
+    states = _compute_mask_states(figure, data.recipe, data.span)
     for user in figure.list_mesh_users() if data.history.first_generation else ():
         if FIRST_GENERATION not in user.inputs:
             set_up_modifier(user.object, user.recipe)
@@ -49,6 +54,7 @@ def store_history(figure: Figure, data: FigureData) -> None:
     span = {FIRST_GENERATION: data.history.first_generation, LAST_GENERATION: data.history.last_generation}
     sides = dict(zip(SIDES, get_sides(data.recipe), strict=False))
     _set_history_inputs(figure, {**span, **sides, KEEP: data.recipe.run.keep, LONGEST_DECAY: data.run.max_states - 2})
+    _store_mask_states(figure, states)
 
 
 def store_highlight(figure: Figure, values: dict[str, Any]) -> None:
@@ -79,6 +85,7 @@ def update_traits(figure: Figure, family: dict[str, Any], may_run: bool = True) 
         span = run_task(inherit_within_span(recipe, make_run(recipe), figure.read_span()))
         history_mesh.write_traits(figure.mesh, span)
         store_recipe(figure.mesh, recipe)
+        _store_mask_states(figure, _compute_mask_states(figure, recipe, span))
 
 
 def _write_highlight(figure: Figure, recipe: Recipe, highlight: TracedHighlight) -> None:
@@ -97,3 +104,13 @@ def _set_history_inputs(figure: Figure, values: dict[Setting, int]) -> None:
         inputs = user.inputs
         for setting in filter(inputs.__contains__, values):
             inputs[setting] = values[setting]
+
+
+def _compute_mask_states(figure: Figure, recipe: Recipe, span: Span) -> States | None:
+    is_masked = get_world_type(recipe).has(Feature.MASK) and any(map(list_masks, figure.list_mesh_users()))
+    return compute_states(recipe, span) if is_masked else None
+
+
+def _store_mask_states(figure: Figure, states: States | None) -> None:
+    for user in filter(list_masks, figure.list_mesh_users()) if states else ():
+        update_parts(user, states)

@@ -16,9 +16,9 @@ from ..storage.inputs import (
     CAMERA_INPUTS,
     HIDDEN_INPUTS,
     HISTORY_INPUTS,
+    OBJECT_INPUTS,
     PRESENT,
     SHOT_INPUTS,
-    SKIN_OBJECT,
     ModifierInputs,
     find_modifier,
     list_input_settings,
@@ -49,7 +49,7 @@ def set_up_modifier(owner: Object, recipe: Recipe) -> None:
     if modifier:
         old_inputs = ModifierInputs(modifier)
         for setting in filter(
-            old_inputs.__contains__, [PRESENT, *HISTORY_INPUTS, *SHOT_INPUTS, SKIN_OBJECT, *settings]
+            old_inputs.__contains__, [PRESENT, *HISTORY_INPUTS, *SHOT_INPUTS, *OBJECT_INPUTS, *settings]
         ):
             values[setting] = old_inputs[setting]
             # A name can belong to a linked and a local data-block, and a hex code rounds a colour.

@@ -5,15 +5,19 @@ from ...recipe.schema.recipe import Recipe
 from ...recipe.spans import LINEAGE_KEYS, shows_lineage
 from ...tasks import Task
 from ..figure.figure import Figure
+from ..masks.mask import list_masks
+from ..nodes.groups.markers import is_read_as_cells
 from .data import FigureData, compute_figure_data
 
 
 def with_color_by(figure: Figure, recipe: Recipe) -> Recipe:
     """Return a recipe with the colouring that decides whether its run may skip ahead.
 
-    It is the figure's, unless a linked duplicate's shows more of the lineage.
+    It is the figure's, unless a linked duplicate's shows more of the lineage. A mask may show all of it.
     """
-    colored = [recipe.updated({key: user.inputs[key] for key in LINEAGE_KEYS}) for user in figure.list_mesh_users()]
+    users = figure.list_mesh_users()
+    recipe = recipe.updated({"mask.on": any(list_masks(user) or is_read_as_cells(user.object) for user in users)})
+    colored = [recipe.updated({key: user.inputs[key] for key in LINEAGE_KEYS}) for user in users]
     return max(colored, key=shows_lineage, default=recipe)
 
 

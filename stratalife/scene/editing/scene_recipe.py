@@ -5,6 +5,7 @@ from bpy.types import Scene
 from ...recipe.schema.recipe import Recipe
 from ..figure.figure import Figure
 from ..film.film import Film
+from ..masks.mask import list_masks
 from ..stage.backdrop import is_staged
 from ..stage.render_settings import read_render_settings
 
@@ -13,6 +14,7 @@ def read_scene_recipe(figure: Figure, scene: Scene) -> Recipe:
     """Return the recipe that reproduces the picture. Settings that a film animates have their rest values."""
     film = Film(figure, scene)
     values = {f"camera.{name}": value for name, value in vars(film.view).items()}
+    values["mask.on"] = bool(list_masks(figure))
     if is_staged(scene):
         values |= {f"render.{name}": value for name, value in read_render_settings(scene).items()}
     if not film.is_keyed and figure.present < figure.last_generation - 1e-3:

@@ -1,8 +1,9 @@
-"""Keeping up with changes that the user makes in Blender's own editors. Nothing here evaluates the scene."""
+"""Keeping up with changes that the user makes in Blender's own editors. Only `follow_objects` evaluates the scene."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 
-from bpy.types import Scene
+from bpy.types import Object, Scene
 
 from ...errors import StratalifeError
 from ..blender.ownership import is_editable
@@ -10,18 +11,30 @@ from ..blender.timeline import get_frame_rate
 from ..figure.figure import Figure, find_figures
 from ..film.film import STATE_PROPERTY, Film
 from ..stage.backdrop import follow_keyed_background
+from .binding import restore_unbound_objects, update_binding
 from .filming import stretch_film
 from .frame_range import fit_frame_range
+from .masking import remove_orphaned_masks, update_masks
 from .playback_keys import update_keys
 
 
 def follow_scene(scene: Scene) -> None:
-    """Retime our keys to the frame rate, and make the stage follow a keyed background."""
+    """Retime our keys to the frame rate, follow a keyed background, and clear up after deleted figures."""
+    remove_orphaned_masks()
+    restore_unbound_objects()
     for figure in find_figures(filter(is_editable, scene.objects)):
         # A damaged figure has its own message.
         with suppress(StratalifeError):
             follow_keyed_background(scene, figure)
     follow_frame_rate(scene)
+
+
+def follow_objects(objects: Iterable[Object]) -> None:
+    """Bring the figures' bindings and masks up to date with their inputs and with the user's materials."""
+    for figure in find_figures(filter(is_editable, objects)):
+        with suppress(StratalifeError):
+            update_binding(figure)
+            update_masks(figure)
 
 
 def follow_frame_rate(scene: Scene) -> None:

@@ -1,13 +1,12 @@
 """Temporary objects that hold a figure's plain geometry."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 import bpy
 import numpy as np
-from bpy.types import ID, Curves, Material, Mesh, NodesModifier, Object
-from mathutils import Matrix
+from bpy.types import Curves, Material, Mesh
 from numpy.typing import NDArray
 
 from ...engine.arrays import Floats, Ints
@@ -19,9 +18,9 @@ from ..editing.modifier import set_up_modifier
 from ..editing.settings import write_settings
 from ..figure.figure import Figure
 from ..figure.rendered import copy_as_rendered
-from ..nodes.builder.groups import set_outputs
 from ..nodes.builder.sockets import Socket, build_in, node
 from ..nodes.materials.baked import COLOR_ATTRIBUTE, baked_glaze, baked_light
+from ..nodes.temporary import add_node_object, evaluate
 from ..storage.inputs import BAKING
 
 
@@ -53,38 +52,6 @@ def copy_for_baking(figure: Figure, values: Mapping[str, Any], is_animated: bool
         copy.inputs.modifier.show_viewport = True
         copy.inputs[BAKING] = True
         yield copy
-
-
-@contextmanager
-def add_temporary(name: str, data: ID | None, matrix: Matrix | None = None) -> Iterator[Object]:
-    """Add an object to the scene for the length of a block. Its data and its keys go with it."""
-    owner = bpy.data.objects.new(name, data)
-    try:
-        owner.matrix_world = matrix or Matrix.Identity(4)
-        bpy.context.scene.collection.objects.link(owner)
-        yield owner
-    finally:
-        animation = owner.animation_data
-        bpy.data.batch_remove([owner, *filter(None, [data, animation and animation.action])])
-
-
-@contextmanager
-def add_node_object(name: str, data: Mesh | Curves, build: Callable[[Socket], Socket]) -> Iterator[Object]:
-    """Add a temporary object whose nodes are what `build` makes of its own geometry."""
-    tree: Any = bpy.data.node_groups.new(name, "GeometryNodeTree")
-    try:
-        tree.interface.new_socket("Geometry", socket_type="NodeSocketGeometry")
-        with build_in(tree):
-            set_outputs({"Geometry": build(node("NodeGroupInput"))})
-        with add_temporary(name, data) as owner:
-            cast(NodesModifier, owner.modifiers.new(name, "NODES")).node_group = tree
-            yield owner
-    finally:
-        bpy.data.node_groups.remove(tree)
-
-
-def evaluate(owner: Object) -> Object:
-    return owner.evaluated_get(bpy.context.evaluated_depsgraph_get())
 
 
 def get_baked_material(figure: Figure) -> Material:

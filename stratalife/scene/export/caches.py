@@ -17,8 +17,9 @@ from ..nodes.builder.maths import dot, maximum, vector
 from ..nodes.builder.sockets import Socket, node
 from ..nodes.groups.baking import store_baked_colors
 from ..nodes.groups.style import TRAITS
+from ..nodes.temporary import add_node_object
 from ..storage.inputs import BAKED_LINKS
-from .baking import add_node_object, get_baked_material
+from .baking import get_baked_material
 
 _WORKING_ATTRIBUTES = [
     *("light", "generation", "depth", "fur", "highlight", "weight", "lit", "record", "faded", "passing", "tint"),

@@ -16,8 +16,9 @@ from ..blender.errors import extract_error_message
 from ..blender.second_blender import SecondBlenderError
 from ..figure.figure import Figure, check_presents_held
 from ..figure.rendered import list_placed_figures
+from ..nodes.temporary import add_temporary
 from .alembic import write_alembic
-from .baking import add_temporary, bake_mesh, copy_for_baking
+from .baking import bake_mesh, copy_for_baking
 from .caches import add_cache_objects
 from .growth import add_growth_objects
 from .sizes import check_size, estimate_size

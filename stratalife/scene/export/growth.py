@@ -21,8 +21,9 @@ from ...tasks import Progress, Task
 from ..blender.attributes import read_attribute
 from ..figure.figure import Figure, get_placement
 from ..nodes.materials.baked import COLOR_ATTRIBUTE
+from ..nodes.temporary import add_temporary
 from ..storage.inputs import BAKED_LINKS, BAKED_SCENERY, PRESENT
-from .baking import add_temporary, bake_mesh, make_unlit_material
+from .baking import bake_mesh, make_unlit_material
 from .braid import Braid
 from .samples import Sample, write_sampled_keys
 

@@ -64,6 +64,8 @@ def _list_generations(figure: Figure, frames: range | None) -> list[int]:
 
 def _count_cell_vertices(figure: Figure, detail: int) -> int:
     style = figure.inputs["look.cells"]
+    if style == "none":
+        return 0
     if style in _CELL_VERTICES:
         return _CELL_VERTICES[style][detail] * (2 if style == "tiles" and figure.inputs["look.finish"] == "lit" else 1)
     shape: Object | None = bpy.data.objects.get(figure.inputs["look.cell_object"])

@@ -15,7 +15,8 @@ from ..figure.figure import Figure, get_placement
 from ..nodes.builder.geometry import attribute, delete, position, set_position, shade_smooth
 from ..nodes.builder.sockets import Socket, node
 from ..nodes.builder.versions import fuse_balls
-from .baking import add_node_object, evaluate, read_or_zeros
+from ..nodes.temporary import add_node_object, evaluate
+from .baking import read_or_zeros
 from .wirework import Wirework, lay_out_solid
 
 _TRIANGLE_BUDGET = 950_000

@@ -242,7 +242,11 @@ class Figure:
     def read_span(self) -> Span:
         mesh = self.mesh
         return Span(
-            self.read_history(), history_mesh.read_traits(mesh), history_mesh.read_eased(mesh), self.has_whole_lineage
+            self.read_history(),
+            history_mesh.read_traits(mesh),
+            history_mesh.read_eased(mesh),
+            self.has_whole_lineage,
+            history_mesh.read_visits(mesh),
         )
 
     def check(self) -> None:

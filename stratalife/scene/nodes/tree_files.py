@@ -29,6 +29,7 @@ _SOURCES = [
     "recipe/schema/display_settings.py",
     "recipe/schema/features.py",
     "recipe/schema/looks.py",
+    "recipe/schema/mask_settings.py",
 ]
 _KEPT_SECONDS = 30 * 24 * 3600
 """Another installation may still use a tree that this one has replaced."""

@@ -52,14 +52,6 @@ def read_objects(sources: Sequence[Object]) -> Faces:
     return faces
 
 
-def count_own_corners(source: Object) -> int:
-    """Return how many corners an object's faces have, without those of its instances."""
-    if source.type not in SURFACE_TYPES:
-        return 0
-    with evaluate_mesh(source) as mesh:
-        return len(mesh.loops) if mesh else 0
-
-
 def read_closed_surface(owner: Object) -> Floats:
     """Return an object's triangles as an (n, 3, 3) array, turned and scaled as in the world."""
     faces = triangulate(read_objects([owner]))

@@ -5,11 +5,10 @@ from dataclasses import replace
 import bmesh
 import numpy as np
 
-from ...engine.arrays import Floats, Ints
 from ...engine.worlds.faces import Faces
 from ...recipe.schema.value_types import Integer
 from ...tasks import Progress, Task, as_subtask
-from ..blender.meshes import make_bvh_tree, open_bmesh, read_bmesh, triangulate
+from ..blender.meshes import find_nearest, make_bvh_tree, open_bmesh, read_bmesh, triangulate
 from ..worlds.surface.skeleton import find_outside, to_unit_space
 from .quads import lay_out_quads
 from .triangles import even_out_triangles
@@ -40,12 +39,7 @@ def remesh(faces: Faces, cell_count: int, is_lettering: bool = False) -> Task[Fa
     if even is None:
         even = yield from as_subtask(even_out_triangles(unit, cell_count), Progress("Remeshing: evening out", 2, 3))
     even = Faces(even.vertices.astype(float) * faces.radius + faces.middle, even.sizes, even.corners)
-    return even if faces.uvs is None else replace(even, uvs=faces.uvs[find_nearest_faces(faces, even.centres)])
-
-
-def find_nearest_faces(faces: Faces, points: Floats) -> Ints:
-    tree = make_bvh_tree(to_unit_space(faces, faces.vertices), faces)
-    return np.array([tree.find_nearest(point)[2] for point in to_unit_space(faces, points).tolist()])
+    return even if faces.uvs is None else replace(even, uvs=faces.uvs[find_nearest(faces, even.centres)[0]])
 
 
 def _measure_stroke_width(faces: Faces) -> float:

@@ -14,8 +14,8 @@ from ...recipe.starts.sources import start_from_cells
 from ...recipe.starts.surfaces import replace_surface
 from ...recipe.worlds.surface import get_surface
 from ...tasks import Task
-from ..blender.meshes import evaluate_mesh, read_mesh
-from .remesh import find_nearest_faces, remesh
+from ..blender.meshes import evaluate_mesh, find_nearest, read_mesh
+from .remesh import remesh
 
 
 def make_surface_recipe(recipe: Recipe, faces: Faces, source: Object, cell_count: int | None) -> Task[Recipe]:
@@ -49,7 +49,7 @@ def start_from_weights(recipe: Recipe, faces: Faces, weights: Floats) -> Recipe:
     """Return a recipe whose cells start alive where these faces have weight, each as likely as its weight."""
     surface = get_surface(recipe)
     if not np.array_equal(faces.sizes, surface.faces.sizes):
-        weights = weights[find_nearest_faces(faces, surface.faces.centres)]
+        weights = weights[find_nearest(faces, surface.faces.centres)[0]]
     draws = RandomDraws(recipe.run.seed, 0).draw_bits(Purpose.VERTEX_GROUP, len(weights)) / 2**64
     cells = np.flatnonzero(draws < weights)
     if not len(cells):

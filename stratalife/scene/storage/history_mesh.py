@@ -21,6 +21,7 @@ from ...engine.worlds.world import World
 from ...errors import StratalifeError
 from ...recipe.spans import Span
 from ...recipe.traits import Traits
+from ...recipe.visits import Visits, find_arrivals
 from ...tasks import Progress, Task
 from ..blender.attributes import Domain, get_values, read_attribute, write_attribute
 from ..blender.colors import to_rec709, to_working_space
@@ -45,11 +46,12 @@ _CELL_SAMPLES = "stratalife_cell_samples"
 _ORIGIN = "stratalife_origin"
 """The history's first generation, its steady generations or -1, and its dropped records. A float holds each exactly."""
 
+_VISITS = "stratalife_visits"
 _EXACT_FAMILY = "family_rec709"
 """In another working space: `family` as it was computed. Converted back, equal colours might no longer be equal."""
 OWN_ATTRIBUTES = {
     *("position", "cell", "generation", "reach", "newborn", "survives", "age", "spontaneous", "decay", "family"),
-    *("highlight", "eased", "eased_tangent", "board", "board_size", "core", _EXACT_FAMILY),
+    *("highlight", "eased", "eased_tangent", "board", "board_size", "core", "life_arrival", _EXACT_FAMILY),
     *("parent", "child", "link_generation", "wrap"),
 }
 """The attributes that a figure of any world can have. Others are the user's."""
@@ -82,13 +84,13 @@ class Layout(NamedTuple):
     counts: list[int]
     origin: Origin
     has_whole_lineage: bool
+    visits: Visits | None
     columns: list[Column]
 
 
 def lay_out_history(run: Run, span: Span, world_attributes: WorldAttributes) -> Task[Layout]:
     """Compute all that `write_history` stores."""
-    history, traits, eased, has_whole_lineage = span
-    assert traits
+    history, _, eased, has_whole_lineage, visits = span
     world = history.world
     decaying = history.origin.decaying
     order = np.argsort(-decaying.states, kind="stable")
@@ -121,7 +123,7 @@ def lay_out_history(run: Run, span: Span, world_attributes: WorldAttributes) -> 
             for name, values in world_attributes.by_generation.items()
         ),
         *(("POINT", "FLOAT_VECTOR", name, values) for name, values in world_attributes.by_record.items()),
-        *_list_trait_columns(traits),
+        *_list_trait_columns(span),
         ("EDGE", "INT32_2D", ".edge_verts", links),
         ("EDGE", "INT", "parent", links[:, 0]),
         ("EDGE", "INT", "child", links[:, 1]),
@@ -138,6 +140,7 @@ def lay_out_history(run: Run, span: Span, world_attributes: WorldAttributes) -> 
         history.counts.ravel().tolist(),
         history.origin,
         has_whole_lineage,
+        visits,
         present,
     )
 
@@ -154,6 +157,7 @@ def write_history(mesh: Mesh, layout: Layout) -> None:
     generation, _, steady, dropped = layout.origin
     mesh[_ORIGIN] = [float(each) for each in (generation, -1 if steady is None else steady, dropped)]
     mesh[WHOLE_LINEAGE] = layout.has_whole_lineage
+    _write_visits(mesh, layout.visits)
     for column in layout.columns:
         _write_column(mesh, column)
     mesh.update()
@@ -161,19 +165,36 @@ def write_history(mesh: Mesh, layout: Layout) -> None:
 
 def write_traits(mesh: Mesh, span: Span) -> None:
     """Replace the traits with those of a span that has the same records."""
-    assert span.traits
     if _EXACT_FAMILY in mesh.attributes:
         mesh.attributes.remove(mesh.attributes[_EXACT_FAMILY])
-    for column in _list_trait_columns(span.traits):
+    for column in _list_trait_columns(span):
         _write_column(mesh, column)
     mesh[WHOLE_LINEAGE] = span.has_whole_lineage
+    _write_visits(mesh, span.visits)
     mesh.update_tag()
 
 
-def _list_trait_columns(traits: Traits) -> list[Column]:
+def _write_visits(mesh: Mesh, visits: Visits | None) -> None:
+    mesh.pop(_VISITS, None)
+    if visits:
+        mesh[_VISITS] = np.column_stack(visits).astype(float).ravel().tolist()
+
+
+def read_visits(mesh: Mesh) -> Visits | None:
+    if not has_custom_property(mesh, _VISITS):
+        return None
+    rows = np.array(mesh[_VISITS], float).reshape(-1, 6)
+    first, last = rows[:, 1:3].T.astype(np.int32)
+    return Visits(rows[:, 0].astype(np.int64), first, last, rows[:, 3:].astype(np.float32))
+
+
+def _list_trait_columns(span: Span) -> list[Column]:
+    traits = span.traits
+    assert traits
     working = to_working_space(traits.family)
     return [
         Column("POINT", "INT", "age", traits.age),
+        Column("POINT", "INT", "life_arrival", find_arrivals(span.earlier_visits, span.history)),
         Column("POINT", "FLOAT", "spontaneous", traits.spontaneous),
         Column("POINT", "FLOAT_COLOR", "family", np.column_stack([*working.T, np.ones(len(working), np.float32)])),
         *([] if working is traits.family else [Column("POINT", "FLOAT_VECTOR", _EXACT_FAMILY, traits.family)]),

@@ -65,6 +65,13 @@ PAINTED_BACKGROUND = Setting(
 )
 
 SKIN_OBJECT = Setting("figure", "skin", "", value_types.DataName("object"), "Skin", "Holds the faces", Feature.FACES)
+BINDING_OBJECT = Setting(
+    "figure", "binding", "", value_types.DataName("object"), "Binding", "Ties it to what it follows", Feature.FACES
+)
+OBJECT_INPUTS = [SKIN_OBJECT, BINDING_OBJECT]
+"""The hidden objects that a tree reads."""
+INPUT_SECTIONS = ("view", "look", "mask")
+_NOT_INPUTS = ("look.name", "mask.on")
 NO_FOCUS_OBJECT = 1e6
 CAMERA_INPUTS = {
     path: Setting("figure", path, default, value_types.Number(-1e6, 1e6), label, "")
@@ -97,7 +104,7 @@ HIDDEN_INPUTS += [PAINTED, PAINTED_BACKGROUND]
 
 def list_input_settings(world: str) -> list[Setting]:
     """Return the settings that are inputs of this world's modifier."""
-    return [setting for setting in list_settings(world, "view", "look") if setting.key != "look.name"]
+    return [setting for setting in list_settings(world, *INPUT_SECTIONS) if setting.key not in _NOT_INPUTS]
 
 
 class ModifierInputs:
@@ -142,7 +149,7 @@ class ModifierInputs:
         found: Object | None = compat.get_input(self.modifier, self._get_identifier(as_setting(key)))
         return found
 
-    def set_object(self, key: str | Setting, value: Object) -> None:
+    def set_object(self, key: str | Setting, value: Object | None) -> None:
         compat.set_input(self.modifier, self._get_identifier(as_setting(key)), value)
 
     def is_animated(self, key: str | Setting) -> bool:

@@ -8,12 +8,15 @@ from ...engine.worlds.world import World
 from ...tasks import Task
 from ..storage.inputs import ModifierInputs
 from ..storage.world_attributes import WorldAttributes, compute_no_attributes
+from .mask_layout import MaskLayout
 from .placement import Placement
 from .plane.boards import compute_board_attribute
+from .plane.mask_layout import PlaneMaskLayout
 from .plane.painted_tree import PaintedPlaneTree
 from .plane.placement import PlanePlacement
 from .sphere.painted_tree import PaintedSphereTree
 from .sphere.placement import SpherePlacement
+from .surface.mask_layout import SurfaceMaskLayout
 from .surface.painted_tree import PaintedSurfaceTree
 from .surface.placement import SurfacePlacement
 from .surface.skeleton import compute_core_attribute
@@ -31,13 +34,17 @@ class WorldDisplay(NamedTuple):
     """Fills the modifier inputs that only this world has, after the mesh has been written."""
     check_inputs: Callable[[World, ModifierInputs], None] = lambda world, inputs: None
     """Raises an error if those inputs need a Rebuild."""
+    mask_layout: type[MaskLayout] | None = None
+    """For a world that has `Feature.MASK`."""
 
 
 DISPLAYS = {
     "sphere": WorldDisplay(PaintedSphereTree, SpherePlacement),
-    "plane": WorldDisplay(PaintedPlaneTree, PlanePlacement, compute_board_attribute),
+    "plane": WorldDisplay(PaintedPlaneTree, PlanePlacement, compute_board_attribute, mask_layout=PlaneMaskLayout),
     "volume": WorldDisplay(PaintedVolumeTree, VolumePlacement),
-    "surface": WorldDisplay(PaintedSurfaceTree, SurfacePlacement, compute_core_attribute, update_skin, check_skin),
+    "surface": WorldDisplay(
+        PaintedSurfaceTree, SurfacePlacement, compute_core_attribute, update_skin, check_skin, SurfaceMaskLayout
+    ),
 }
 
 

@@ -18,7 +18,7 @@ from ..nodes.builder.geometry import (
     switch,
 )
 from ..nodes.builder.groups import Float, Geometry, group, in_own_group
-from ..nodes.builder.maths import clamp, floor, length, maximum, mix, smoothstep
+from ..nodes.builder.maths import clamp, floor, length, maximum, minimum, mix, smoothstep
 from ..nodes.builder.sockets import Socket, Value, build_in, node
 from ..nodes.formulas.spectrum import dimmed_color
 from ..nodes.groups.inputs import TreeInputs
@@ -114,6 +114,9 @@ class StackedTree(FigureTree):
         """Draw the links or the points that no highlight has changed."""
         return draw(strands, self.link_materials[0])
 
+    def place_living(self) -> Socket:
+        return self.place_geometry(store_attributes(self.living, depth=self.present_depth), self.compute_position())
+
     def build_body(self) -> list[Socket]:
         inputs = self.inputs
         oldest = self.oldest
@@ -142,7 +145,9 @@ class StackedTree(FigureTree):
         near_links = place(links["Near"], keep_fur=keep_fur)
         deep_links = place(links["Deep"], keep_fur=keep_fur)
         past = place(past, keep_fur=keep_fur)
-        picked = place(self.gather_picked(oldest, self.eased), generation_depth * self.present_depth)
+        picked = place(
+            self.gather_picked(minimum(oldest, self.present - 0.001), self.eased), generation_depth * self.present_depth
+        )
         return [
             self._draw_braid(near_links, maximum(detail, 3)),
             self._draw_braid(deep_links, 3),
@@ -229,7 +234,7 @@ class StackedTree(FigureTree):
         first = store_attributes(first, weight=weight)
         return self.draw_cells(self.style.color_cells(first, self._choose_color(), 1 - self.style.colors_by_radius))
 
-    @in_own_group("Cells")
+    @in_own_group("Living and Past Cells")
     def _draw_living_and_past_cells(self, living: Socket, past: Socket, picked: Socket) -> Socket:
         style = self.style
         weight = attribute("weight")

@@ -37,7 +37,20 @@ from ..nodes.builder.groups import (
     is_current,
     set_outputs,
 )
-from ..nodes.builder.maths import absolute, and_not, ceil, clamp, floor, length, maximum, minimum, vector
+from ..nodes.builder.maths import (
+    absolute,
+    and_not,
+    ceil,
+    clamp,
+    cross,
+    floor,
+    length,
+    maximum,
+    minimum,
+    normalize,
+    sqrt,
+    vector,
+)
 from ..nodes.builder.sockets import Socket, Value, build_in, node
 from ..nodes.formulas.spectrum import brightest_channel
 from ..nodes.groups.baking import store_baked_colors
@@ -46,6 +59,7 @@ from ..nodes.groups.cells import ball, place_instances, plain_tile, ring, slab, 
 from ..nodes.groups.halo import facing_camera
 from ..nodes.groups.inputs import TreeInputs
 from ..nodes.groups.links import tubes
+from ..nodes.groups.markers import cell_markers
 from ..nodes.groups.records import first_record, gather_records, handed_on, living_records
 from ..nodes.groups.stagger import stagger_share
 from ..nodes.groups.strands import tidy
@@ -132,6 +146,10 @@ class FigureTree(ABC):
         """Return the geometry of the records and the links."""
 
     @abstractmethod
+    def place_living(self) -> Socket:
+        """Return the living cells as points, where they are drawn."""
+
+    @abstractmethod
     def build_scenery(self) -> list[Socket]:
         """Return the geometry around the body, such as a skin, a frame or a glow."""
 
@@ -151,6 +169,9 @@ class FigureTree(ABC):
         """Return the three vectors from a placed cell's centre to its faces, as fields."""
         half = self.cell_width / 2
         return vector(half, 0, 0), vector(0, half, 0), vector(0, 0, half)
+
+    def compute_cell_normal(self) -> Socket:
+        return normalize(self.compute_cell_axes()[2])
 
     def to_unit_space(self, place: Socket) -> Socket:
         """Return where a position in the history lies across the figure, which reaches from -1 to 1."""
@@ -223,7 +244,9 @@ class FigureTree(ABC):
         shape = index_switch(inputs["look.cells"], [tile_shape, ball_shape, cube_shape, point_shape, user_shape])
 
         use_dots = inputs.is_set_to("look.cells", "points") * (1 - self.is_real)
-        return switch(use_dots, self.instance_cell_shape(cells, shape), dots)
+        return switch(
+            inputs.is_set_to("look.cells", "none"), switch(use_dots, self.instance_cell_shape(cells, shape), dots), None
+        )
 
     def instance_cell_shape(self, cells: Socket, shape: Socket) -> Socket:
         return self.instance_on_cells(cells, shape)
@@ -246,8 +269,9 @@ class FigureTree(ABC):
         return index_switch(self.inputs[BAKED_LINKS], [drawn, curves, None])
 
     def drop_unused_attributes(self, geometry: Socket) -> Socket:
-        """Drop the working attributes, unless the user has set a link material, which may read them."""
-        return switch(self.style.has_user_material("look.link_material"), tidy(geometry), geometry)
+        """Drop the working attributes, unless a link material or a modifier of the user's may read them."""
+        is_read = self.style.has_user_material("look.link_material") + self.style.is_real_mesh
+        return switch(is_read, tidy(geometry), geometry)
 
     def gather_picked(self, oldest: Value, eased: Value) -> Socket:
         """Return the picked records that are on display, not yet placed."""
@@ -331,7 +355,18 @@ class FigureTree(ABC):
         solid_scenery = switch(self.inputs[BAKED_SCENERY], None, self._instance_solid_scenery())
         baked = self._make_real(self._apply_turn(body, solid_scenery))
         is_missing = self.inputs[PRESENT] < self.inputs[FIRST_GENERATION] - 0.5
-        return switch(is_missing, switch(self.is_real, join(figure, captions), baked), self._draw_notice())
+        markers = switch(self.inputs[BAKING], self._mark_living_cells(), None)
+        return switch(
+            is_missing, join(switch(self.is_real, join(figure, captions), baked), markers), self._draw_notice()
+        )
+
+    @in_own_group("Markers")
+    def _mark_living_cells(self) -> Socket:
+        across, up, _ = self.compute_cell_axes()
+        size = 2 * sqrt(length(cross(across, up)))
+        markers = cell_markers(self.history, self.place_living(), self.shown, self.compute_cell_normal(), size)
+        turned = node("GeometryNodeTransform", markers, Rotation=self.turn)
+        return self.to_object_space(turned)
 
     @in_own_group("Real Mesh")
     def _make_real(self, instances: Socket) -> Socket:

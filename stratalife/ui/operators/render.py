@@ -7,7 +7,10 @@ from typing import Any
 import bpy
 from bpy.types import Context
 
-from ...files import ANIMATION_SUFFIXES, IMAGE_FORMATS, VIDEO_SUFFIXES, check_output, check_separate
+from ...files import ANIMATION_SUFFIXES, IMAGE_FORMATS, MASK_SUFFIXES, VIDEO_SUFFIXES, check_output, check_separate
+from ...recipe.schema.features import Feature
+from ...scene.export.cell_maps import DEFAULT_UV_SIZE, MAX_SIDE
+from ...scene.export.mask_images import check_bakeable
 from ...scene.export.sizes import estimate_size
 from ...scene.output.blend_files import save_scene
 from ...scene.output.farm import FARM_FILES
@@ -186,6 +189,58 @@ class STRATALIFE_OT_export_animation(_RenderOperator):
         return {"FINISHED"}
 
 
+class STRATALIFE_OT_bake_images(_RenderOperator):
+    bl_idname = "stratalife.bake_images"
+    bl_label = "Bake to Images"
+    bl_description = (
+        "Save the frame range as numbered .png or .exr images, and a map of when Life arrives. "
+        "Red is alive, green the trail and blue the age"
+    )
+    suffixes = MASK_SUFFIXES
+
+    filepath: filepath_property("The name that the images begin with")  # type: ignore[valid-type]
+    filter_glob: filter_glob_property(*suffixes)  # type: ignore[valid-type]
+    size: bpy.props.IntProperty(  # type: ignore[valid-type]
+        name="Size",
+        description="The pixels across the UV map",
+        default=DEFAULT_UV_SIZE,
+        min=16,
+        max=MAX_SIDE,
+        subtype="PIXEL",
+    )
+    scale: bpy.props.IntProperty(  # type: ignore[valid-type]
+        name="Cell Size",
+        description="The pixels across each cell of a plane",
+        default=1,
+        min=1,
+        max=256,
+        subtype="PIXEL",
+    )
+
+    def get_default_stem(self, context: Context) -> str:
+        return "mask"
+
+    def draw(self, context: Context) -> None:
+        self.layout.prop(self, self._get_size_name(context))
+        self.layout.label(text=f"Frames {context.scene.frame_start} to {context.scene.frame_end}")
+
+    def list_flags(self) -> list[str]:
+        context = bpy.context
+        return [
+            f"--figure={self.get_figure(context).object.name}",
+            f"--pixels={getattr(self, self._get_size_name(context))}",
+        ]
+
+    def execute(self, context: Context) -> OperatorResult:
+        check_bakeable(self.get_figure(context), to_absolute_path(self.filepath))
+        self.start_job("bake")
+        return {"FINISHED"}
+
+    def _get_size_name(self, context: Context) -> str:
+        figure = get_active_figure(context)
+        return "scale" if figure and figure.world_type.has(Feature.BOARD) else "size"
+
+
 class STRATALIFE_OT_render_stop(BaseOperator):
     bl_idname = "stratalife.render_stop"
     bl_label = "Stop"
@@ -206,5 +261,6 @@ CLASSES = (
     STRATALIFE_OT_render_film,
     STRATALIFE_OT_export_farm,
     STRATALIFE_OT_export_animation,
+    STRATALIFE_OT_bake_images,
     STRATALIFE_OT_render_stop,
 )

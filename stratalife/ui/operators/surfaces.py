@@ -13,10 +13,13 @@ from ...recipe.starts.surfaces import suits_life
 from ...recipe.worlds.surface import SurfaceType
 from ...scene.blender.linking import choose_collection
 from ...scene.editing import following
+from ...scene.editing.binding import bind, can_deform, get_source
 from ...scene.editing.change import create_figure
 from ...scene.editing.data import FigureData, compute_figure_data
+from ...scene.editing.masking import update_masks
+from ...scene.editing.on_objects import show_present_alone
 from ...scene.figure.figure import is_figure
-from ...scene.sources.objects import count_own_corners, has_surface, read_objects
+from ...scene.sources.objects import has_surface, read_objects
 from ...scene.sources.remesh import DEFAULT_REMESH_CELLS, MAX_REMESH_CELLS, MIN_REMESH_CELLS
 from ...scene.sources.surfaces import make_surface_recipe, read_vertex_group, start_from_weights
 from ...scene.stage.startup import is_blank_scene
@@ -27,10 +30,18 @@ from .sources import StartFromSourceOperator
 from .tasks import TaskOperator
 
 _FACES_ITEMS = [
-    ("AUTO", "Automatic", "Use the faces as they are if Life lasts on them or the object deforms, and else remesh"),
+    ("AUTO", "Automatic", "Use the faces as they are if Life lasts on them, and else remesh"),
     ("KEEP", "As They Are", "Each of the object's faces is a cell"),
     ("REMESH", "Remesh", "Cover the same shape with even quads"),
 ]
+
+
+def keep_object_property(*options: Any) -> Any:
+    return bpy.props.BoolProperty(
+        name="Keep My Object",
+        description="The object stays visible with its own materials, and the living cells lie on it",
+        options=set(options),
+    )
 
 
 def _list_sources(context: Context) -> list[Object]:
@@ -59,12 +70,13 @@ class STRATALIFE_OT_life_on_selected(TaskOperator):
     bl_idname = "stratalife.life_on_selected"
     bl_label = "Life on Selected"
     bl_description = (
-        "Play Life on the faces of the selected mesh, text, curve or metaball, with its past sinking inside. "
-        "The object is hidden, and not changed"
+        "Play Life on the selected mesh, text, curve or metaball. The object is not changed: "
+        "it is kept under the living cells, or else hidden, with the past sinking inside it"
     )
     bl_options = {"REGISTER", "UNDO"}
     needs_figure = False
 
+    keep_object: keep_object_property("SKIP_SAVE")  # type: ignore[valid-type]
     faces: bpy.props.EnumProperty(  # type: ignore[valid-type]
         name="Faces", description="What the cells are", items=_FACES_ITEMS, options={"SKIP_SAVE"}
     )
@@ -85,7 +97,7 @@ class STRATALIFE_OT_life_on_selected(TaskOperator):
     )
     follow: bpy.props.BoolProperty(  # type: ignore[valid-type]
         name="Follow",
-        description="Move with the object as its child, and bend with it if the faces are used as they are",
+        description="Move with the object as its child, and bend with it",
         options={"SKIP_SAVE"},
     )
     source: bpy.props.StringProperty(  # type: ignore[valid-type]
@@ -105,12 +117,14 @@ class STRATALIFE_OT_life_on_selected(TaskOperator):
     def draw(self, context: Context) -> None:
         layout = self.layout
         layout.use_property_split = True
+        layout.prop(self, "keep_object")
         layout.prop(self, "faces")
         row = layout.row()
         row.active = self.faces != "KEEP"
         row.prop(self, "cells")
         layout.prop(self, "vertex_group", icon="GROUP_VERTEX")
-        layout.prop(self, "follow")
+        if not self.keep_object:
+            layout.prop(self, "follow")
 
     def make_task(self, context: Context) -> Task[FigureData]:
         sources = _list_sources(context)
@@ -122,10 +136,7 @@ class STRATALIFE_OT_life_on_selected(TaskOperator):
             self.follow = following.can_move(source)
         faces = read_objects(sources)
         group = read_vertex_group(source, self.vertex_group) if self.vertex_group else None
-        wants_bending = self.follow and len(sources) == 1 and count_own_corners(source) == len(faces.corners)
-        must_bend = wants_bending and following.can_deform(source)
-        self._is_kept = self.faces == "KEEP" or (self.faces == "AUTO" and (must_bend or suits_life(faces)))
-        self._bends = wants_bending and self._is_kept
+        self._is_kept = self.faces == "KEEP" or (self.faces == "AUTO" and suits_life(faces))
         return self._compute(faces, source, group)
 
     def _compute(self, faces: Faces, source: Object, group: tuple[Faces, Any] | None) -> Task[FigureData]:
@@ -134,26 +145,27 @@ class STRATALIFE_OT_life_on_selected(TaskOperator):
         if group:
             # Random births everywhere would hide where Life began.
             recipe = start_from_weights(recipe.updated({"run.spontaneous": 0}), *group)
-        return (yield from compute_figure_data(recipe))
+        return (yield from compute_figure_data(show_present_alone(recipe) if self.keep_object else recipe))
 
     def apply_result(self, context: Context, result: FigureData) -> None:
         sources = _list_sources(context)
         source = sources[0]
-        was_blank = is_blank_scene(context.scene, replaced=sources)
+        follows = self.follow or self.keep_object
+        was_blank = not self.keep_object and is_blank_scene(context.scene, replaced=sources)
         figure = create_figure(result, choose_collection(source.users_collection))
         figure.object.name = figure.mesh.name = f"Life on {source.name}"
-        following.take_place(figure, source, as_child=self.follow)
-        if self._bends:
-            figure.inputs.set_object("view.source", source)
-        following.hide_sources(sources)
+        following.take_place(figure, source, as_child=follows)
+        if follows and len(sources) == 1:
+            following.follow(figure, source)
+        if not self.keep_object:
+            following.hide_sources(sources)
         present_new_figure(self, context, figure, "Untitled", was_blank)
 
         origin = "its own faces" if self._is_kept else "a remesh"
-        self.report({"INFO"}, f"{figure.world.cell_count:,} cells, from {origin}. {source.name} is hidden")
-        if self.follow and not self._bends and following.can_deform(source):
-            self.report_warnings(f"To bend with {source.name}, the figure needs its faces as they are, and no others.")
-        if reason := following.explain_lost_following(figure):
-            self.report_warnings(reason)
+        fate = "" if self.keep_object else f". {source.name} is hidden"
+        self.report({"INFO"}, f"{figure.world.cell_count:,} cells, from {origin}{fate}")
+        if follows and can_deform(source) and get_source(figure) is None:
+            self.report_warnings(f"To bend with {source.name}, the figure must lie on its own faces, and no others.")
 
 
 class STRATALIFE_OT_start_from_vertex_group(StartFromSourceOperator):
@@ -184,4 +196,19 @@ class STRATALIFE_OT_start_from_vertex_group(StartFromSourceOperator):
         return start_from_weights(recipe, *read_vertex_group(context.scene.objects[self.source], self.vertex_group))
 
 
-CLASSES = (STRATALIFE_OT_life_on_selected, STRATALIFE_OT_start_from_vertex_group)
+class STRATALIFE_OT_bind(BaseOperator):
+    bl_idname = "stratalife.bind"
+    bl_label = "Bind Again"
+    bl_description = "Tie the cells to the faces that the followed object has now. The run stays as it is"
+
+    def execute(self, context: Context) -> OperatorResult:
+        figure = self.get_figure(context)
+        figure.check_editable()
+        if get_source(figure) is None:
+            raise StratalifeError(f"{figure.object.name} follows no object. Choose one under Shape and Motion.")
+        bind(figure)
+        update_masks(figure)
+        return {"FINISHED"}
+
+
+CLASSES = (STRATALIFE_OT_life_on_selected, STRATALIFE_OT_bind, STRATALIFE_OT_start_from_vertex_group)

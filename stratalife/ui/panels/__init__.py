@@ -6,6 +6,7 @@ from .create import STRATALIFE_PT_main
 from .export import STRATALIFE_PT_export, STRATALIFE_PT_print
 from .film import STRATALIFE_PT_film
 from .look import STRATALIFE_PT_colors, STRATALIFE_PT_details, STRATALIFE_PT_look
+from .mask import STRATALIFE_PT_mask
 from .output import STRATALIFE_PT_output
 from .patterns import STRATALIFE_PT_patterns
 from .play import STRATALIFE_PT_play
@@ -21,6 +22,7 @@ PANELS = [
     *(STRATALIFE_PT_rule, STRATALIFE_PT_additions, STRATALIFE_PT_finder, STRATALIFE_PT_patterns),
     *(STRATALIFE_PT_play, STRATALIFE_PT_lineage),
     *(STRATALIFE_PT_look, STRATALIFE_PT_colors, STRATALIFE_PT_view, STRATALIFE_PT_details),
+    STRATALIFE_PT_mask,
     *(STRATALIFE_PT_film, STRATALIFE_PT_timing, STRATALIFE_PT_captions),
     *(STRATALIFE_PT_output, STRATALIFE_PT_export, STRATALIFE_PT_print),
 ]

@@ -2,6 +2,7 @@
 
 from bpy.types import Context, UILayout
 
+from ...scene.editing.binding import explain_lost_binding
 from ...scene.figure.figure import Figure, find_figures
 from ...scene.migrations import needs_migration
 from ...scene.stage.backdrop import is_staged
@@ -9,8 +10,9 @@ from ..context import get_active_figure
 from ..operators.new_figure import NEW_OPERATORS, STRATALIFE_OT_reseed, STRATALIFE_OT_select_figure
 from ..operators.rebuild import STRATALIFE_OT_rebuild, STRATALIFE_OT_update_file
 from ..operators.selection import STRATALIFE_OT_trace_selection
-from ..operators.surfaces import STRATALIFE_OT_life_on_selected
+from ..operators.surfaces import STRATALIFE_OT_bind, STRATALIFE_OT_life_on_selected
 from ..operators.view import STRATALIFE_OT_unstage_scene
+from ..properties import get_properties
 from ..session import SESSION
 from .widgets import BasePanel, add_tall_row, draw_paragraph, find_figure_error
 
@@ -43,7 +45,12 @@ class STRATALIFE_PT_main(BasePanel):
         if figure:
             _draw_figure_buttons(layout, context, figure)
         else:
-            column.operator(STRATALIFE_OT_life_on_selected.bl_idname, icon="MESH_MONKEY")
+            choices = get_properties(context.window_manager)
+            column = layout.column(align=True)
+            column.operator(
+                STRATALIFE_OT_life_on_selected.bl_idname, icon="MESH_MONKEY"
+            ).keep_object = choices.keep_object
+            column.prop(choices, "keep_object")
             _draw_figure_list(layout, context)
 
 
@@ -57,6 +64,9 @@ def _draw_figure_buttons(layout: UILayout, context: Context, figure: Figure) -> 
     if figure.is_outdated:
         draw_paragraph(layout, context, "There are newer nodes for this figure. Rebuild gives it those.")
         layout.operator(STRATALIFE_OT_rebuild.bl_idname, icon="FILE_REFRESH")
+    if reason := explain_lost_binding(figure):
+        draw_paragraph(layout, context, reason)
+        layout.operator(STRATALIFE_OT_bind.bl_idname, icon="LINKED")
     row = layout.split(factor=0.56)
     row.label(text=figure.object.name, translate=False, icon="OBJECT_DATA")
     row.operator(STRATALIFE_OT_reseed.bl_idname)

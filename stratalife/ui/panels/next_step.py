@@ -4,7 +4,9 @@ from typing import cast
 
 from bpy.types import Context, SpaceView3D
 
+from ...scene.editing.masking import get_own_object
 from ...scene.figure.figure import Figure
+from ...scene.masks.mask import list_masks
 from ...scene.stage.backdrop import is_staged
 from ..context import is_playing
 from ..tools import TOOLS, TraceTool, get_current_tool
@@ -28,6 +30,8 @@ def describe_next_step(context: Context, figure: Figure) -> str:
         return str(TOOLS[tool].bl_description)
     if figure.generation == 0 < figure.last_generation and not is_playing(context):
         return "Press Run to watch it grow"
+    if not figure.inputs["view.skin"] and get_own_object(figure) and not list_masks(figure):
+        return "To let Life change its material, go to Your Object"
     if not highlight.cells:
         return CLICK_A_CELL[highlight.mode] if tool in TOOLS else "Press Trace Ancestry, then click a cell"
     if is_staged(context.scene):

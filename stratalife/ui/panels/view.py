@@ -4,10 +4,9 @@ from bpy.types import Context, UILayout
 
 from ...recipe.schema.features import Feature
 from ...recipe.schema.recipe import get_setting
-from ...scene.editing.following import explain_lost_following
 from ...scene.figure.figure import Figure
 from ..operators.view import STRATALIFE_OT_cut_from_here
-from .widgets import FigurePanel, draw_inputs, draw_paragraph
+from .widgets import FigurePanel, draw_inputs
 
 # Each toggle, with the settings that are shown only while it is on.
 _TOGGLES = {
@@ -33,10 +32,7 @@ class STRATALIFE_PT_view(FigurePanel):
         draw_inputs(
             layout, figure, "view.window", "view.window_right", "view.window_up", "view.peel", "view.peel_corner"
         )
-        if figure.world_type.has(Feature.FACES):
-            draw_inputs(layout, figure, "view.past", "view.lift", "view.source")
-            if reason := explain_lost_following(figure):
-                draw_paragraph(layout, context, reason, alert=True)
+        draw_inputs(layout, figure, "view.past", "view.lift", "view.source")
         if figure.world.cell_count is None:
             draw_inputs(layout, figure, "view.follow")
         for toggle_key, detail_keys in _TOGGLES.items():

@@ -49,6 +49,7 @@ IMMEDIATE_KEYS = [
     "look.finish",
     "look.background",
     *CAPTION_KEYS,
+    "mask.reveal",
     "highlight.mode",
     "family.source",
     "family.mixing",

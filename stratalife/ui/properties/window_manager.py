@@ -6,6 +6,7 @@ from typing import Any
 import bpy
 
 from ..operators.render import quality_property, video_format_property
+from ..operators.surfaces import keep_object_property
 from ..previews.patterns import list_pattern_items
 from ..previews.presets import get_chosen_preset, list_group_items, list_items_in_group, list_preset_items
 
@@ -43,6 +44,7 @@ class WindowManagerProperties(bpy.types.PropertyGroup):
     masks: bpy.props.BoolProperty(  # type: ignore[valid-type]
         name="Vary Neighbours Too", description="Let Find Rules change which neighbours count"
     )
+    keep_object: keep_object_property()  # type: ignore[valid-type]
     quality: quality_property()  # type: ignore[valid-type]
     video_format: video_format_property()  # type: ignore[valid-type]
     shot_index: bpy.props.IntProperty(  # type: ignore[valid-type]

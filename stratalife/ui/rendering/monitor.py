@@ -57,7 +57,7 @@ def _finish_job(job: RenderJob) -> None:
     """Wait for the job. If it succeeds, record its output and delete its copy of the scene."""
     SESSION.render.job = None
     job.finish()
-    SESSION.render.written = job.output
+    SESSION.render.written = job.output if job.output.exists() else job.output.parent
     if job.scene.parent == get_frames_folder(job.output):
         remove_resume_file(job.scene)
     else:

@@ -16,10 +16,10 @@ from stratalife import api
 from stratalife.errors import StratalifeError
 from stratalife.formats.outlines import embolden, fill_outlines
 from stratalife.scene.blender import compat
-from stratalife.scene.export.baking import add_node_object, evaluate
 from stratalife.scene.film.film import Film
 from stratalife.scene.nodes.builder.sockets import node
 from stratalife.scene.nodes.groups.text import filled_letters
+from stratalife.scene.nodes.temporary import add_node_object, evaluate
 from stratalife.scene.sources import text as text_module
 from stratalife.scene.sources.glyphs import load_font, read_outlines
 from stratalife.scene.sources.text import rasterize_text

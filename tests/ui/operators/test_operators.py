@@ -129,7 +129,7 @@ def test_every_operator_has_tooltips_and_can_be_undone():
         rna_type = operator.get_rna_type()
         assert all(prop.description for prop in rna_type.properties)
         changes_nothing = (
-            name.startswith(("copy_", "export_", "render_", "find_", "open_", "explain"))
+            name.startswith(("copy_", "export_", "render_", "find_", "open_", "explain", "bake_"))
             or name in PRESET_FILE_OPERATORS
         )
         # Run adds its own undo step when it stops.

@@ -1,14 +1,16 @@
 import bpy
 import numpy as np
 import pytest
+from furniture import furnish, list_changes, list_data, take_snapshot
 from mathutils import Matrix, Vector
+from objects import add_torus
 from scene.inspection import difference, origins, parts, picture
 
 from stratalife import api
 from stratalife.formats.png import encode_png
+from stratalife.scene.editing.binding import explain_lost_binding
 from stratalife.scene.editing.change import change_figure
 from stratalife.scene.editing.data import compute_figure_data
-from stratalife.scene.editing.following import explain_lost_following
 from stratalife.scene.editing.playhead import show_generation
 from stratalife.scene.figure.figure import Figure, get_placement
 from stratalife.scene.lineage.picker import pick_record
@@ -18,11 +20,6 @@ from stratalife.tasks import run_task
 from stratalife.ui.properties.draft import Draft
 
 ops = bpy.ops.stratalife
-
-
-def add_torus(**options):
-    bpy.ops.mesh.primitive_torus_add(major_segments=48, minor_segments=24, minor_radius=0.45, **options)
-    return bpy.context.object
 
 
 def grow(**options):
@@ -164,20 +161,6 @@ def test_it_follows_shape_keys_an_armature_and_the_objects_keys(scene):
     assert hit.cell == alive[top]
 
 
-def test_it_says_when_it_cannot_follow():
-    source = add_torus()
-    source.shape_key_add()
-    finer = source.modifiers.new("Finer", "SUBSURF")
-    figure = grow()
-    assert "A render will not follow Torus, because its modifier Finer" in explain_lost_following(figure)
-    finer.render_levels = finer.levels
-    assert explain_lost_following(figure) is None
-    source.modifiers.remove(finer)
-    bpy.context.view_layer.update()
-    assert "does not have this figure's faces" in explain_lost_following(figure)
-    assert len(list_tiles(figure)) == figure.census().alive
-
-
 @pytest.mark.parametrize("faces", ["KEEP", pytest.param("REMESH", marks=pytest.mark.thorough)])
 def test_it_starts_in_a_vertex_group(faces):
     source = add_torus()
@@ -317,7 +300,7 @@ def test_doubled_and_flat_faces_are_left_out_and_the_rest_still_follow():
         point.co.z *= 2
     figure = grow()
     show_generation(figure, 5)
-    assert (figure.world.cell_count, figure.world.max_neighbours, explain_lost_following(figure)) == (48 * 24, 8, None)
+    assert (figure.world.cell_count, figure.world.max_neighbours, explain_lost_binding(figure)) == (48 * 24, 8, None)
     stretch.value = 1
     alive = figure.read_history().alive(5)
     expected = list_face_centres(source, alive + 1)
@@ -357,3 +340,27 @@ def test_a_picture_lies_on_one_udim_tile_of_the_map_that_renders():
     assert len(list_cells({"start.tile": 0})) == len(is_east)
     with pytest.raises(api.StratalifeError, match=r"no UDIM tile 1003\. It has 1001, 1002"):
         list_cells({"start.tile": 1003})
+
+
+@pytest.mark.parametrize("is_revealed", [False, True])
+def test_a_kept_object_is_as_it_was_once_its_figure_is_deleted(scene, is_revealed):
+    furnish(scene)
+    source = add_torus()
+    theirs = list_data()
+    before = take_snapshot(scene, theirs)
+    figure = grow(keep_object=True)
+    assert (source.visible_get(), source.hide_render, figure.object.parent) == (True, False, source)
+    assert set(parts(figure)) == {"Face Tiles"}
+    if is_revealed:
+        ops.reveal_material()
+        assert [each.name for each in source.modifiers] == ["Stratalife Mask"]
+    bpy.ops.object.delete()
+    bpy.context.view_layer.update()
+    assert list_changes(before, take_snapshot(scene, theirs)) == set()
+    assert "stratalife" not in " ".join(source.keys())
+
+
+def test_a_kept_startup_cube_is_not_hidden():
+    bpy.ops.wm.read_homefile(use_factory_startup=True)
+    grow(keep_object=True, faces="KEEP")
+    assert bpy.data.objects["Cube"].visible_get()

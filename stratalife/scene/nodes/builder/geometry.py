@@ -66,8 +66,7 @@ def sample_index(geometry: Socket, field: Socket, index: Value, domain: str = "P
 
 def face_average(field: Socket) -> Socket:
     """Return the mean of a field over the corners of each face."""
-    on_points = node("GeometryNodeFieldOnDomain", field, domain="POINT", data_type=_get_data_type(field))
-    return node("GeometryNodeFieldOnDomain", on_points, domain="FACE", data_type=_get_data_type(field))
+    return on_domain(on_domain(field, "POINT"), "FACE")
 
 
 def switch(condition: Socket, if_false: Any, if_true: Any) -> Socket:
@@ -150,3 +149,24 @@ def _get_data_type(value: Value) -> str:
         return "FLOAT_VECTOR" if is_vector(value) else "FLOAT"
     socket_type: str = value.output.type
     return _DATA_TYPES.get(socket_type, socket_type)
+
+
+def count_elements(mesh: Socket, name: str = "Point") -> Socket:
+    """Return how many a mesh has of "Point", "Face" or "Face Corner"."""
+    return node("GeometryNodeAttributeDomainSize", mesh)[f"{name} Count"]
+
+
+def on_domain(field: Socket, domain: str) -> Socket:
+    return node("GeometryNodeFieldOnDomain", field, domain=domain, data_type=_get_data_type(field))
+
+
+def sample_surface(mesh: Socket, field: Socket, position: Socket, **groups: Socket) -> Socket:
+    """Return a field's value at the mesh's nearest point. The keywords are Group_ID and Sample_Group_ID."""
+    return node(
+        "GeometryNodeSampleNearestSurface",
+        mesh,
+        field,
+        Sample_Position=position,
+        data_type=_get_data_type(field),
+        **groups,
+    )

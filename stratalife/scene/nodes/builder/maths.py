@@ -86,3 +86,8 @@ def mix_stops(stops: list[Value], x: Socket, low: float = 0, high: float = 1) ->
 def and_not(a: Socket, b: Value) -> Socket:
     """Return 1 where `a` is on and `b` is not. `a` is from 0 to 1, and `b` may be a sum of conditions."""
     return a > b
+
+
+def is_equal(a: Value, b: Value) -> Socket:
+    """Return 1 where two whole numbers are the same."""
+    return math("COMPARE", a, b, 0.25)

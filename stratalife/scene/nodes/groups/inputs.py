@@ -8,8 +8,8 @@ from ....recipe.schema import value_types
 from ....recipe.schema.recipe import Setting
 from ...storage.inputs import (
     HIDDEN_INPUTS,
+    OBJECT_INPUTS,
     PRESENT,
-    SKIN_OBJECT,
     as_setting,
     list_input_settings,
     to_socket_value,
@@ -40,9 +40,13 @@ class TreeInputs:
         self._add_input(PRESENT)
         for setting in HIDDEN_INPUTS:
             self._add_input(setting).hide_in_modifier = True
-        if world in SKIN_OBJECT.worlds:
-            self._add_input(SKIN_OBJECT).hide_in_modifier = True
-        panels = {name: tree.interface.new_panel(name.title(), default_closed=True) for name in ("view", "look")}
+        for setting in OBJECT_INPUTS:
+            if world in setting.worlds:
+                self._add_input(setting).hide_in_modifier = True
+        panels = {
+            name: tree.interface.new_panel(name.title(), default_closed=True)
+            for name in dict.fromkeys(setting.section for setting in list_input_settings(world))
+        }
         for setting in list_input_settings(world):
             self._add_input(setting, panels[setting.section])
         write_input_identifiers(tree, self._identifiers)

@@ -1,7 +1,7 @@
 """A figure's look inside its tree: its colours, its materials, and how far its highlight has spread."""
 
 from ...storage.history_mesh import Highlight
-from ...storage.inputs import FIRST_GENERATION, FIRST_PICKED, FORWARD, KEEP, LAST_GENERATION, LAST_PICKED
+from ...storage.inputs import BAKING, FIRST_GENERATION, FIRST_PICKED, FORWARD, KEEP, LAST_GENERATION, LAST_PICKED
 from ..builder.geometry import (
     attribute,
     index,
@@ -14,7 +14,7 @@ from ..builder.geometry import (
     switch,
 )
 from ..builder.groups import Material, group, in_own_group
-from ..builder.maths import clamp, exp, maximum, mix, vector
+from ..builder.maths import and_not, clamp, exp, maximum, mix, vector
 from ..builder.sockets import Socket, Value, math, node
 from ..formulas.spectrum import COLORS, ancestry_spectrum, brightest_channel, deepened, dimmed_color, spectrum, washed
 from ..materials.palette import SCENERY_COLORS
@@ -57,6 +57,7 @@ class Style:
         )
         """The generation that the highlight has spread to."""
 
+        self.is_real_mesh = and_not(inputs["view.real_mesh"], inputs[BAKING])
         self.colors_by_radius = inputs.is_set_to("look.color_by", "radius")
         self._spectrum_samples = store_attributes(
             points(_SPECTRUM_SAMPLES),
@@ -124,7 +125,7 @@ class Style:
 
     @in_own_group("With Traits")
     def store_traits(self, geometry: Socket) -> Socket:
-        """Copy the TRAITS from the history to the geometry, if Color By or a user's material may read them."""
+        """Copy the TRAITS from the history to the geometry, if Color By or the user may read them."""
         record = attribute("record", "INT")
         traits = {
             name: sample_index(self._inputs.history, attribute(name, data_type), record)
@@ -135,6 +136,7 @@ class Style:
             - self.colors_by_radius
             + self.has_user_material("look.link_material")
             + self.has_user_material("look.cell_material")
+            + self.is_real_mesh
         )
         return switch(is_needed, geometry, store_attributes(geometry, **traits))
 

@@ -12,12 +12,14 @@ from ....engine.arrays import Flags, Floats, Ints
 from ....engine.worlds.surface import Surface
 from ....recipe.worlds.stacked import compute_shell_radii
 from ....recipe.worlds.surface import measure_cell_width
-from ...blender.meshes import SURFACE_TYPES, evaluate_mesh, make_bvh_tree, read_mesh
+from ...blender.meshes import SURFACE_TYPES, evaluate_mesh, make_bvh_tree, read_mesh, read_normals
 from ...storage import history_mesh
+from ...storage.inputs import BINDING_OBJECT
 from ...storage.shown import Shown
 from ..placement import Placement, transform_points
+from .binding import has_own_faces, is_binding_of, read_anchors, read_counts
 from .formulas import PLACE_WEIGHT, SLOPE_WEIGHT, WINDOW_SHIFT
-from .skeleton import find_skeleton, to_unit_space
+from .skeleton import find_skeleton, measure_bulges, to_unit_space
 from .skin import compute_face_axes, fit_polygons
 from .tree import TILE_LIFT
 
@@ -52,6 +54,8 @@ class SurfacePlacement(Placement):
 
     def compute_cell_positions(self, cells: Ints) -> Floats:
         height = self.inputs["view.lift"] if self.is_lifted else TILE_LIFT * self.cell_width
+        if self.inputs["view.past"] == "nowhere":
+            height += measure_bulges(self._surface)[cells, None]
         centres = to_unit_space(self._faces, self._faces.centres[cells])
         return self._follow_source(centres + self.skeleton.normals[cells] * height, cells)
 
@@ -69,6 +73,8 @@ class SurfacePlacement(Placement):
         return self._place(centres, self.skeleton.cores[cells], np.zeros(len(cells)), cells)
 
     def compute_depths(self, generations: Ints) -> Floats:
+        if self.inputs["view.past"] == "nowhere":
+            return self._hide_undisplayed(generations, 1 - 2 * (self.shown.present - generations))
         radii = compute_shell_radii(generations, self.shown.present, self.horizon, self.inputs["view.gradient"])
         return self._hide_undisplayed(generations, np.where(radii < self.inputs["view.smallest_shell"], -1, radii))
 
@@ -143,10 +149,18 @@ class SurfacePlacement(Placement):
         source = self.inputs.get_object("view.source")
         if source is None or source.type not in SURFACE_TYPES:
             return None
+        binding = self.inputs.get_object(BINDING_OBJECT) if BINDING_OBJECT in self.inputs else None
         with evaluate_mesh(source) as mesh:
             faces = read_mesh(mesh)
-            if len(faces.corners) == len(self._faces.corners) + len(self._faces.left_out):
+            if has_own_faces(self._surface, faces):
                 return to_unit_space(self._faces, faces.vertices[faces.corners[self._faces.source_corners]])
+            if (
+                mesh
+                and binding
+                and is_binding_of(binding, self._surface)
+                and len(faces.vertices) == read_counts(binding)[0]
+            ):
+                return to_unit_space(self._faces, read_anchors(binding).locate(faces.vertices, read_normals(mesh)))
         return None
 
     @cached_property

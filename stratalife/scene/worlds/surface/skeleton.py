@@ -72,6 +72,18 @@ def find_skeleton(surface: Surface) -> Skeleton:
     return Skeleton(sides, normals, cores, is_sheet)
 
 
+@lru_cache(maxsize=4)
+def measure_bulges(surface: Surface) -> Floats:
+    """Return how far a smooth surface through the corners would rise above each cell's middle, in unit space."""
+    faces = surface.faces
+    normals = (faces.normals * find_skeleton(surface).sides[:, None])[faces.corner_faces]
+    sums = np.column_stack([np.bincount(faces.corners, axis) for axis in normals.T])[faces.corners]
+    spokes = (faces.vertices[faces.corners] - faces.centres[faces.corner_faces]) / faces.radius
+    rises = np.einsum("ij,ij->i", sums, spokes) / np.linalg.norm(sums, axis=1).clip(1e-9) / 2
+    bulges: Floats = faces.average_corners(rises[:, None])[:, 0].clip(0)
+    return bulges
+
+
 def compute_core_attribute(history: History) -> Task[WorldAttributes]:
     """Return each record's point of the skeleton, eased as its position is."""
     assert isinstance(history.world, Surface)

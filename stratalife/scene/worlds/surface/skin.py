@@ -8,6 +8,7 @@ corners   on faces: how many it has
 centre    on faces
 across    on faces, with `up`: the axes that carry that polygon onto the face. Their cross product points outward
 outward   on faces: the smoothed normal
+bulge     on faces: how far a smooth object would rise above it
 surface   on faces, all alike: the typical cell's width, 1 for a sheet, and the number of cells
 left_out  on faces, all alike: how many more corners the source object has. Only if there are any, as is the next
 skipped   on vertices: how many of those come before this corner
@@ -32,7 +33,7 @@ from ...blender.attributes import write_attribute
 from ...blender.meshes import make_mesh
 from ...blender.ownership import Ledger, claim, find_claimed, get_role
 from ...storage.inputs import SKIN_OBJECT, ModifierInputs
-from .skeleton import find_skeleton, to_unit_space
+from .skeleton import find_skeleton, measure_bulges, to_unit_space
 
 _ROLE = "skin"
 _FACES = "faces"
@@ -76,11 +77,11 @@ def _is_skin_of(skin: Object, surface: Surface) -> bool:
     ledger = Ledger(skin)
     is_whole = skin.type == "MESH" and len(cast(Mesh, skin.data).loops) == len(surface.faces.corners)
     is_in_place = ledger.is_ours("location") and ledger.is_ours("scale")
-    return is_whole and is_in_place and ledger.get_fingerprint(_FACES) == _compute_fingerprint(surface)
+    return is_whole and is_in_place and ledger.get_fingerprint(_FACES) == compute_fingerprint(surface)
 
 
 @lru_cache(maxsize=4)
-def _compute_fingerprint(surface: Surface) -> str:
+def compute_fingerprint(surface: Surface) -> str:
     """Built-in shapes may differ in their last digits between machines, so positions are rounded coarsely."""
     faces = surface.faces
     digest = hashlib.sha256(faces.corners.astype("<i4").tobytes())
@@ -101,6 +102,7 @@ def _make_skin(surface: Surface) -> Object:
     for name, values in attributes.items():
         write_attribute(mesh, "FACE", "FLOAT_VECTOR", name, values)
     write_attribute(mesh, "POINT", "FLOAT_VECTOR", "corner", polygons)
+    write_attribute(mesh, "FACE", "FLOAT", "bulge", measure_bulges(surface))
     write_attribute(mesh, "FACE", "INT", "corners", faces.sizes)
     if len(faces.left_out):
         write_attribute(mesh, "POINT", "INT", "skipped", faces.source_corners - np.arange(len(positions)))
@@ -112,5 +114,5 @@ def _make_skin(surface: Surface) -> Object:
     ledger = Ledger(skin)
     ledger.write("location", faces.middle.tolist())
     ledger.write("scale", [faces.radius] * 3)
-    ledger.record(_FACES, _compute_fingerprint(surface))
+    ledger.record(_FACES, compute_fingerprint(surface))
     return skin

@@ -21,7 +21,7 @@ from ...nodes.formulas.window import window_aim
 from ...nodes.groups.cells import loose_tiles, place_variants
 from ...nodes.groups.inputs import TreeInputs
 from ...nodes.groups.shells import Shells
-from ...storage.inputs import SKIN_OBJECT
+from ...storage.inputs import BINDING_OBJECT, SKIN_OBJECT
 from ..stacked_tree import StackedTree
 from .formulas import surface_cover
 from .groups import TILE_CORNERS, followed_skin, get_vector, polygon_tile
@@ -48,13 +48,15 @@ class SurfaceTree(StackedTree):
         self.radius = skin["Scale"].xyz()[0]
         self.rest_skin = skin["Geometry"]
         source = node("GeometryNodeObjectInfo", inputs["view.source"])["Geometry"]
-        followed = followed_skin(self.rest_skin, source, self.middle, self.radius)
+        binding = node("GeometryNodeObjectInfo", inputs[BINDING_OBJECT])["Geometry"]
+        followed = followed_skin(self.rest_skin, source, binding, self.middle, self.radius)
         self.skin = followed["Skin"]
         self.is_following = followed["Following"]
 
         facts = sample_index(self.rest_skin, get_vector("surface"), 0, "FACE")
         self.cell_width, self.is_sheet, self.cell_count = facts.xyz()
-        self.is_lifted = index_switch(inputs["view.past"], [self.is_sheet, 0.0, 0.0, 1.0])
+        self.is_lifted = index_switch(inputs["view.past"], [self.is_sheet, 0.0, 0.0, 1.0, 0.0])
+        self.has_no_past = inputs.is_set_to("view.past", "nowhere")
         self.window = window_aim(*(inputs[f"view.{name}"] for name in ("window", "window_right", "window_up", "skin")))
         self.horizon = switch(inputs["view.horizon"] > 0, SURFACE_HORIZON, inputs["view.horizon"])
         self.shells = Shells(self.present, self.horizon, inputs["view.gradient"])
@@ -63,7 +65,8 @@ class SurfaceTree(StackedTree):
         return self.shells.compute_radius(generation)
 
     def compute_oldest_visible(self) -> Socket:
-        return self.shells.find_smallest(self.inputs["view.smallest_shell"])
+        oldest = self.shells.find_smallest(self.inputs["view.smallest_shell"])
+        return switch(self.has_no_past, oldest, self.present + 1)
 
     def to_unit_space(self, place: Socket) -> Socket:
         return (place - self.middle) / self.radius
@@ -91,7 +94,8 @@ class SurfaceTree(StackedTree):
         cores = [sample_index(self.history, get_vector("core"), record) for record in (child, parent)]
         core = switch(self.inputs.is_set_to("view.past", "centre"), mix(cores[0], cores[1], parent_share), (0, 0, 0))
         is_present = clamp((depth - 1) / (_PRESENT_DEPTH - 1))
-        sunk = mix(core, on_surface, depth) + normal * (is_present * TILE_LIFT * self.cell_width)
+        bulge = switch(self.has_no_past, 0.0, self._read_face(self.rest_skin, attribute("bulge"), child))
+        sunk = mix(core, on_surface, depth) + normal * (is_present * (TILE_LIFT * self.cell_width + bulge))
 
         at_rest = switch(self.is_lifted, sunk, lifted)
         motions = [self._read_face(self.skin, attribute("motion", "FLOAT4X4"), record) for record in (child, parent)]
@@ -113,6 +117,9 @@ class SurfaceTree(StackedTree):
         scale = switch(self.is_lifted, mix(0.15, 1, attribute("depth")), 1.0)
         return across * scale, up * scale, normal * (scale / sqrt(length(normal)))
 
+    def compute_cell_normal(self) -> Socket:
+        return self._read_face(self.skin, get_vector("outward"), attribute("record", "INT"))
+
     def compute_link_radius(self) -> Socket:
         # As on the sphere, links follow the cells' width only loosely, or fine meshes would hide them.
         return mix(0.35, 1, attribute("depth") ** 0.7) * (0.0019 * (self.cell_width / 0.04) ** 0.75)
@@ -122,7 +129,7 @@ class SurfaceTree(StackedTree):
         return self.style.sample_spectrum(mix(0.045 * self.style.glowing, 1, attribute("depth")))
 
     def get_material_attributes(self) -> dict[str, Value]:
-        shape = vector(self.is_lifted, self.is_sheet, self.inputs["view.halo"])
+        shape = vector(maximum(self.is_lifted, self.has_no_past), self.is_sheet, self.inputs["view.halo"])
         return {**super().get_material_attributes(), "window": self.window, "shape": shape}
 
     def build_tile(self, dome: Value = 0, smoothness: int = 8) -> Socket:

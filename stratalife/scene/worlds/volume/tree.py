@@ -84,6 +84,9 @@ class VolumeTree(FigureTree):
     def to_unit_space(self, place: Socket) -> Socket:
         return (place - self.middle) * self.cell_width
 
+    def place_living(self) -> Socket:
+        return set_position(self.living, self.position)
+
     def build_body(self) -> list[Socket]:
         picked = set_position(self._apply_slice(self.gather_picked(-1.0, False)), self.position)
         frontier = set_position(self._apply_slice(self.gather_frontier(False)), self.position)
@@ -133,7 +136,7 @@ class VolumeTree(FigureTree):
     def _apply_slice(self, geometry: Socket) -> Socket:
         return prune(geometry, self.inputs["view.slice"], self.sliced_away, True)
 
-    @in_own_group("Cells")
+    @in_own_group("Living Cells")
     def _draw_living_cells(self) -> Socket:
         inputs = self.inputs
         style = self.style
