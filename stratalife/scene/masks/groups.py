@@ -82,7 +82,7 @@ def shade_mask(
     preference = (own > 0.5) * clamp(1 - (softness + noise) * 10) ** 8 * 1e3
     distances = [each.distance - is_equal(each.cell, own) * preference for each in nearby]
     least = reduce(minimum, distances)
-    sharpness = 3 / maximum(softness * softness, 1e-6)
+    sharpness = 2.8 / maximum(softness * softness, 1e-6)
     # A weight ends where a cell may no longer be among the nearby ones.
     cutoff = exp(-sharpness)
     weights = [maximum(exp((least - distance) * sharpness) - cutoff, 0) for distance in distances]

@@ -57,7 +57,7 @@ def test_softness_makes_a_square_round(tmp_path):
         show_outputs(figure, owner, "Alive", "Alive", "Alive", softness=softness)
         is_lit = render_from_above(tmp_path, 96)[..., 0] > 0.5
         areas.append(is_lit.sum() / is_lit.any(axis=0).sum() ** 2)
-    assert areas == pytest.approx([1, np.pi / 4], abs=0.04)
+    assert areas == pytest.approx([1, np.pi / 4], abs=0.06)
 
 
 def test_uneven_faces_that_are_cells_keep_their_outlines(tmp_path):

@@ -54,6 +54,10 @@ class TreeInputs:
         outputs = tree.nodes.new("NodeGroupInput").outputs
         self._outputs = {output.identifier: output for output in outputs}
         self.history = Socket(outputs["History"])
+        # A menu gets its options from a switch, even if only a mask reads it.
+        for setting in list_input_settings(world):
+            if isinstance(setting.value_type, value_types.Choice):
+                self.__getitem__(setting)
 
     def __getitem__(self, key: str | Setting) -> Socket:
         """Return a setting's socket. For a choice, it holds the index of the chosen option."""
