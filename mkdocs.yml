@@ -19,6 +19,7 @@ nav:
   - How to:
       - playing.md
       - starts.md
+      - overgrow.md
       - your-object.md
       - surfaces.md
       - patterns.md

@@ -10,7 +10,8 @@ from stratalife.scene.blender.startup_file import load_empty_scene
 
 from .timing import print_table
 
-GROUPS = ["sphere", "volume", "surface", "mask", "golly", "scale", "render", "film", "lineage", "finder", "endless"]
+GROUPS = ["sphere", "volume", "surface", "mask", "overgrow", "golly"]
+GROUPS += ["scale", "render", "film", "lineage", "finder", "endless"]
 
 ui.register()
 rows = []

@@ -35,11 +35,15 @@ JOB_SIDE = 360
 TABLE_SIZE = 1080, 720
 FILM = {"render.resolution": "400x300", "render.samples": 3, "render.fps": 10}
 FILM_SHOTS = [{"shot": "growth", "seconds": 3}, {"shot": "ancestry", "seconds": 3, "hold": 0.5}]
+OVERGROWING = ("overgrow", "roots", "lava", "frost")
+_BRIEF = {"playback.end_frame": 36, "playback.hold_end": 0.25}
 MOVING = {
     "title": {"render.resolution": "480x270", "render.samples": 4, "render.fps": 12, "render.transparent": False},
     "assemble": {"render.resolution": "480x270", "render.samples": 4, "render.fps": 12},
     "loop": {"render.resolution": "270x270", "render.samples": 4, "render.fps": 12},
     "explainer": {"render.resolution": "480x270", "render.samples": 2, "render.fps": 5, "view.caption_size": 1.15},
+    "footprints": {"render.resolution": "480x270", "render.samples": 5, "render.fps": 12},
+    **{name: {"render.resolution": "300x300", "render.samples": 6, "render.fps": 12, **_BRIEF} for name in OVERGROWING},
 }
 """The presets whose picture moves, and how it is rendered."""
 
@@ -158,7 +162,8 @@ def write_page() -> None:
         "![The figure grows, and an ancestry lights up](gallery/film.webp)\n",
     ]
     moving = [(f"{name}.webp", name, presets.pop(name).description) for name in MOVING]
-    parts.append(f"## Motion design\n\n{table(moving)}")
+    parts.append(f"## Overgrow\n\n{table([entry for entry in moving if entry[1] in OVERGROWING])}")
+    parts.append(f"## Motion design\n\n{table([entry for entry in moving if entry[1] not in OVERGROWING])}")
     jobs = [(f"{name}.webp", name, about) for name, (_, _, about) in JOBS.items()]
     parts.append(f"## On your own object\n\nThese are no presets: [follow the steps](your-object.md).\n\n{table(jobs)}")
     for kind in WORLD_TYPES:

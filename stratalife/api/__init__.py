@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 
 from ..engine import fate as _fate
 from ..engine import lineage as _lineage
-from ..engine import stepping as _stepping
 from ..engine.fate import Fate
 from ..engine.history import Census, History
 from ..engine.lineage import Portrait, TraceMode
@@ -23,6 +22,7 @@ from ..formats.patterns import pattern_files as _pattern_files
 from ..recipe import rule_finder as _rule_finder
 from ..recipe import run as _run
 from ..recipe import spans as _spans
+from ..recipe import spreads as _spreads
 from ..recipe import traits as _traits
 from ..recipe.presets import catalog as _catalog
 from ..recipe.presets import user_presets as _user_presets
@@ -126,9 +126,7 @@ def find_rules(
 
 def simulate(recipe: Recipe) -> "Life":
     """Run a recipe and return the result. A run that reaches the size limit stops early, with a warning."""
-    first = _run.get_first_kept(recipe)
-    task = _stepping.compute_history_to_limit(_run.make_run(recipe), recipe.run.generations, first=first)
-    history, warning = _run_task(task)
+    history, warning = _run_task(_spreads.compute_recipe_history(recipe, _run.make_run(recipe)))
     if warning:
         warn(warning, stacklevel=2)
     return Life(_run.fit_recipe_to_span(recipe, history.generations), history)

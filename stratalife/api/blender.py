@@ -1,6 +1,6 @@
 """The part of the API that needs Blender. Its functions take and return a figure as its Blender object."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from os import fspath
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,7 @@ from ..errors import warn_user as _warn_user
 from ..files import IMAGE_FORMATS as _IMAGE_FORMATS
 from ..files import check_output as _check_output
 from ..recipe import changes as _changes
+from ..recipe.presets import catalog as _catalog
 from ..recipe.schema import recipe as _schema
 from ..recipe.schema import run_settings as _run_settings
 from ..recipe.schema import value_types as _value_types
@@ -24,9 +25,12 @@ from ..recipe.starts import sources as _recipe_sources
 from ..scene.editing import change as _change
 from ..scene.editing import highlights as _highlights
 from ..scene.editing import history as _stored_history
+from ..scene.editing import influences as _influences
 from ..scene.editing import on_objects as _on_objects
+from ..scene.editing import overgrowing as _overgrowing
 from ..scene.editing import playhead as _playhead
 from ..scene.editing import presets as _presets
+from ..scene.editing import props as _props
 from ..scene.editing import runs as _runs
 from ..scene.editing import scene_recipe as _scene_recipe
 from ..scene.editing import updates as _updates
@@ -49,6 +53,7 @@ from ..tasks import run_task as _run_task
 from . import Cell, File, Life
 
 __all__ = [
+    "add_influence",
     "add_mask",
     "adjust",
     "bake",
@@ -61,6 +66,7 @@ __all__ = [
     "highlight",
     "key_film",
     "life_of",
+    "overgrow",
     "remove_mask",
     "render",
     "reveal_material",
@@ -71,9 +77,9 @@ __all__ = [
     "start_from_text",
     "start_from_vertex_group",
     "surface_from",
+    "update_influences",
 ]
 
-_SECTIONS_NEEDING_A_RUN = ("world", "start", "run")
 _COMMITTED_KEYS = [f"run.{name}" for name in _run_settings.STEP_SETTING_TYPES]
 
 
@@ -86,6 +92,7 @@ def create_figure(recipe: Recipe, on: bpy.types.Object | None = None) -> bpy.typ
     _migrate_file()
     if on is None:
         figure = _change.create_figure(recipe)
+        _props.add_props(figure)
     else:
         data = _run_task(_on_objects.compute_on_object(recipe, on))
         figure = _on_objects.create_on_object(data, on)
@@ -94,6 +101,49 @@ def create_figure(recipe: Recipe, on: bpy.types.Object | None = None) -> bpy.typ
     _presets.remember_preset(figure, "Untitled", recipe)
     figure_object: bpy.types.Object = figure.object
     return figure_object
+
+
+def overgrow(
+    object: bpy.types.Object,
+    at: Sequence[Sequence[float]] = (),
+    preset: str | Recipe = _overgrowing.DEFAULT_PRESET,
+    settings: Mapping[str, Any] | None = None,
+    cells: int | None = None,
+) -> bpy.types.Object:
+    """Spread over an object from the places nearest to some points of the world, and return the figure.
+
+    With no points it starts low on the front. `settings` change the preset, by key: `{"playback.end_frame": 200}`.
+    """
+    _migrate_file()
+    recipe = (preset if isinstance(preset, Recipe) else _catalog.load_recipe(preset)).updated(settings or {})
+    figure = _on_objects.create_on_object(_run_task(_overgrowing.compute_overgrowth(recipe, object, at, cells)), object)
+    _playhead.show_still(figure, recipe)
+    _presets.remember_preset(figure, preset if isinstance(preset, str) else "Untitled", figure.recipe)
+    figure_object: bpy.types.Object = figure.object
+    return figure_object
+
+
+def add_influence(
+    figure: bpy.types.Object,
+    object: bpy.types.Object | bpy.types.Collection | bpy.types.Image,
+    effect: str,
+    distance: float | None = None,
+    density: float | None = None,
+    color: str | None = None,
+    vertex_group: str | None = None,
+) -> None:
+    """Let an object "seed", "kill", "block" or "slow" the cells that it touches as it moves, and run again.
+
+    A seed has a `density` and a family `color`. With a `vertex_group`, the object's weights count and not its place.
+    """
+    wrapper = _open(figure)
+    options = {"distance": distance, "density": density, "color": color, "vertex_group": vertex_group}
+    _influences.apply_influences(wrapper, _run_task(_influences.compute_added(wrapper, [object], effect, **options)))
+
+
+def update_influences(figure: bpy.types.Object) -> None:
+    """Bake again the influences that have moved. `render` does so by itself."""
+    _influences.update_influences([_open(figure).object])
 
 
 def add_mask(figure: bpy.types.Object, object: bpy.types.Object | None = None) -> bpy.types.NodeTree:
@@ -147,7 +197,7 @@ def life_of(figure: bpy.types.Object) -> Life:
 def adjust(figure: bpy.types.Object, settings: Mapping[str, Any]) -> None:
     """Change settings that need no new run, by key: `{"look.name": "ink"}`."""
     for key in settings:
-        if _schema.get_setting(key).section in _SECTIONS_NEEDING_A_RUN or key in (
+        if _schema.get_setting(key).section in _run_settings.CELL_SECTIONS or key in (
             "highlight.cells",
             "playback.still",
             "mask.on",
@@ -229,6 +279,7 @@ def render(path: File) -> None:
     _figures.check_presents_held(objects)
     _complete_lineage(_figures.find_figures(objects))
     _updates.follow_objects(bpy.context.scene.objects)
+    _influences.update_influences(bpy.context.scene.objects)
     _stills.render_still(bpy.context.scene, Path(path))
 
 

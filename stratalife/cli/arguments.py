@@ -5,7 +5,6 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NoReturn
 
-from ..engine.worlds.shapes import SHAPES
 from ..errors import StratalifeError
 from ..files import VIDEO_SUFFIXES
 from ..recipe.presets.catalog import DEFAULT_PRESET
@@ -14,12 +13,13 @@ from ..recipe.schema.looks import LOOKS
 from ..recipe.schema.recipe import get_setting
 from ..recipe.schema.run_settings import EDGE_NAMES
 from ..recipe.worlds.registry import WORLD_TYPES
+from ..recipe.worlds.surface import SHAPE_PRESETS
 from . import verbs
 
 # Each of these flags is short for --set: (flag, setting key, metavar).
 _RECIPE_FLAGS = [
     ("--world", "world.kind", "|".join(WORLD_TYPES)),
-    ("--shape", "world.shape", "|".join(SHAPES)),
+    ("--shape", "world.shape", "|".join(SHAPE_PRESETS)),
     ("--size", "world.size", "N|WxH|WxDxH"),
     ("--edges", "world.edges", "|".join(EDGE_NAMES)),
     ("--rule", "run.rule", "RULE"),

@@ -5,7 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..engine.worlds.shapes import SHAPES
 from ..errors import StratalifeError, prefix_errors
 from ..files import check_readable
 from ..formats.bounds import split_bounds
@@ -21,6 +20,7 @@ from ..recipe.schema.toml import read_value
 from ..recipe.starts.lettering import needs_letters
 from ..recipe.starts.patterns import find_pattern, name_pattern_source, recipe_from_pattern, start_from_pattern
 from ..recipe.worlds.registry import DEFAULT_WORLD, WORLD_TYPES, find_world_type, get_sides
+from ..recipe.worlds.surface import SHAPE_PRESETS
 from ..recipe.worlds.world_type import WorldType
 from .blender_modules import import_with_blender
 from .progress import mute_blender, report_warning
@@ -40,6 +40,7 @@ class SceneSource(NamedTuple):
     needs_staging: bool
     export_overrides: dict[str, Any] = {}
     """The export settings, by key, to change on a .blend file's figures."""
+    mesh_path: Path | None = None
 
 
 def recipe_from_arguments(arguments: Namespace, default_world: WorldType = DEFAULT_WORLD) -> Recipe:
@@ -75,7 +76,8 @@ def source_from_arguments(arguments: Namespace, default_world: WorldType = DEFAU
     if not source.lower().endswith(".blend"):
         name = Path(source.removesuffix(".toml")).name if source.endswith(".toml") else source
         recipe = recipe_from_arguments(arguments, default_world)
-        return SceneSource(None, recipe, name, {}, is_draft, list_input_paths(arguments), device, needs_staging=False)
+        inputs = list_input_paths(arguments)
+        return SceneSource(None, recipe, name, {}, is_draft, inputs, device, False, mesh_path=arguments.mesh)
 
     check_readable(Path(source))
     overrides = _parse_overrides(arguments)
@@ -142,9 +144,9 @@ def _load_mesh_recipe(arguments: Namespace, overrides: dict[str, Any]) -> Recipe
 
 
 def _infer_preset(overrides: dict[str, Any], default_world: WorldType) -> str:
-    """Return the source when none is given. Each built-in shape has a preset of its name."""
+    """Return the source when none is given."""
     shape: str = overrides.get("world.shape", "")
-    return shape if shape in SHAPES else _infer_world_type(overrides, default_world).default_preset
+    return SHAPE_PRESETS.get(shape) or _infer_world_type(overrides, default_world).default_preset
 
 
 def _infer_world_type(overrides: dict[str, Any], default_world: WorldType) -> WorldType:

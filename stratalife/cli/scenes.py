@@ -15,7 +15,9 @@ from ..scene.blender.startup_file import load_empty_scene
 from ..scene.blender.timeline import warn_if_past_end
 from ..scene.editing.change import change_figure
 from ..scene.editing.data import compute_figure_data
+from ..scene.editing.influences import update_influences
 from ..scene.editing.new_scene import build_scene
+from ..scene.editing.props import needs_model
 from ..scene.editing.span_planning import hold_generations_of_frames
 from ..scene.editing.updates import follow_objects, follow_scene
 from ..scene.export.export import ExportRequest, export_objects
@@ -36,6 +38,7 @@ from ..scene.output.stills import render_still
 from ..scene.output.video import Video
 from ..scene.output.worker.cards import enable_cycles
 from ..scene.output.worker.frames import list_film_frames
+from ..scene.sources.objects import read_mesh_file
 from ..scene.stage.camera import fit_sensor
 from ..scene.stage.render_settings import apply_render_settings, lower_to_draft
 from ..scene.stage.setup import set_up_stage
@@ -154,16 +157,18 @@ def _load_scene(source: SceneSource, with_film: bool) -> Scene:
         warn_of_damaged_figures(list_rendered_objects(scene))
         follow_scene(scene)
         follow_objects(scene.objects)
+        update_influences(scene.objects)
         if source.needs_staging:
             _stage_active_figure(scene, with_film)
         apply_render_settings(scene, **source.render_overrides)
         fit_sensor(scene)
     else:
+        model = read_mesh_file(source.mesh_path) if source.mesh_path and needs_model(source.recipe) else None
         load_empty_scene()
         data = run_with_progress_bar(compute_figure_data(source.recipe))
         if data.warning:
             report_warning(data.warning)
-        scene = build_scene(data, source.name, with_film)
+        scene = build_scene(data, source.name, with_film, model)
     if source.is_draft:
         lower_to_draft(scene)
     set_device(scene, source.device)

@@ -7,7 +7,6 @@ from argparse import Namespace
 from pathlib import Path
 
 from ..engine.fate import find_fate
-from ..engine.stepping import compute_history_to_limit
 from ..errors import StratalifeError
 from ..files import (
     ANIMATION_SUFFIXES,
@@ -23,10 +22,11 @@ from ..formats.patterns.pattern_files import check_suffix, save_pattern
 from ..formats.tables import check_history_output, list_history_files, save_census, save_history
 from ..recipe.presets.catalog import read_catalog
 from ..recipe.rule_finder import NO_RULE_FOUND, find_rules
-from ..recipe.run import get_first_kept, make_run
+from ..recipe.run import make_run
 from ..recipe.schema.features import Feature
 from ..recipe.schema.scene_settings import MAX_FRAME
 from ..recipe.schema.value_types import Integer
+from ..recipe.spreads import compute_recipe_history
 from ..recipe.starts.lettering import warn_if_illegible
 from ..recipe.starts.patterns import generation_to_pattern, list_pattern_suffixes
 from ..recipe.worlds.registry import find_world_type, get_world_type
@@ -64,8 +64,7 @@ def run_recipe(arguments: Namespace) -> None:
     if arguments.save_history:
         check_history_output(arguments.save_history)
 
-    task = compute_history_to_limit(run, recipe.run.generations, first=get_first_kept(recipe))
-    history, limit_warning = run_with_progress_bar(task)
+    history, limit_warning = run_with_progress_bar(compute_recipe_history(recipe, run))
     if limit_warning:
         report_warning(limit_warning)
 

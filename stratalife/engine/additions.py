@@ -8,6 +8,7 @@ import numpy as np
 from .arrays import NOWHERE, Ints, disjoint_union, find_indices, set_difference
 from .randomness import Purpose, RandomDraws
 from .rules.rule import Rule
+from .rules.spread import SpreadRule
 from .run import StepSettings
 from .worlds.grid import Grid
 from .worlds.world import World, list_block_offsets
@@ -86,6 +87,8 @@ def _place_clumps(world: World, rule: Rule, random_bits: Ints) -> Ints:
 @lru_cache(maxsize=16)
 def _find_clump_shapes(rule: Rule, dimensions: int) -> list[Ints]:
     """Try random clumps, from sparse to dense, and return the offsets of those that live longest under the rule."""
+    if isinstance(rule, SpreadRule):
+        return [np.zeros((1, dimensions), int)]
     block = list_block_offsets((4,) * dimensions)
     shapes = []
     for number in range(_CLUMP_CANDIDATES):

@@ -13,6 +13,9 @@ if TYPE_CHECKING:
     from .history import History
 
 
+_NEVER = -(2**30)
+
+
 class DecayingCells(NamedTuple):
     """The cells that are decaying in one generation."""
 
@@ -44,13 +47,88 @@ class DecayingCells(NamedTuple):
 NO_DECAYING_CELLS = DecayingCells(np.empty(0, np.int32), np.empty(0, int))
 
 
+class Decay:
+    """The decaying cells as a run goes on. It changes in place."""
+
+    def __init__(self, run: Run, generation: int, decaying: DecayingCells) -> None:
+        self._run = run
+        self._generation = generation
+        self._decaying = decaying
+
+    @staticmethod
+    def begin(run: Run, generation: int, decaying: DecayingCells) -> Decay:
+        return (_LongDecay if run.has_spread and run.world.cell_count else Decay)(run, generation, decaying)
+
+    @property
+    def count(self) -> int:
+        return len(self._decaying.cells)
+
+    def list_cells(self) -> DecayingCells:
+        return self._decaying
+
+    def find_empty(self, cells: Ints, alive: Ints) -> Flags:
+        """Return which of an array of cells are neither decaying nor among the living."""
+        is_empty: Flags = np.maximum(find_indices(cells, self._decaying.cells), find_indices(cells, alive)) == NOWHERE
+        return is_empty
+
+    def advance(self, alive_before: Ints, alive_now: Ints) -> None:
+        self._generation += 1
+        self._decaying = self._decaying.advance_to(self._run, self._generation, alive_before, alive_now)
+
+
+class _LongDecay(Decay):
+    """Notes when each cell of the world last lived, so that a step does not go over all that a spread has covered."""
+
+    def __init__(self, run: Run, generation: int, decaying: DecayingCells) -> None:
+        super().__init__(run, generation, decaying)
+        self._last_alive = np.full(len(run.world.spawn_cells), _NEVER, np.int32)
+        self._last_alive[decaying.cells] = generation + 1 - decaying.states
+        self._state_count = int(decaying.states.max(initial=1)) + 1
+        self._count = len(decaying.cells)
+
+    @property
+    def count(self) -> int:
+        """With those that have recovered under the present rule."""
+        return self._count
+
+    def list_cells(self) -> DecayingCells:
+        cells = np.flatnonzero(self._last_alive > self._last_recovered).astype(np.int32)
+        return DecayingCells(cells, self._generation + 1 - self._last_alive[cells].astype(int))
+
+    def find_empty(self, cells: Ints, alive: Ints) -> Flags:
+        self._last_alive[alive] = self._generation
+        is_empty: Flags = self._last_alive.take(cells) <= self._last_recovered
+        self._last_alive[alive] = _NEVER
+        return is_empty
+
+    def advance(self, alive_before: Ints, alive_now: Ints) -> None:
+        state_count = self._run.get_step_settings(self._generation).rule.states
+        if state_count != self._state_count:
+            # A cell that has recovered does not decay again under a rule of more states.
+            self._last_alive[self._last_alive <= self._last_recovered] = _NEVER
+            self._count = int((self._last_alive != _NEVER).sum())
+            self._state_count = state_count
+        self._count += len(alive_before) - int((self._last_alive[alive_before] != _NEVER).sum())
+        self._last_alive[alive_before] = self._generation
+        self._generation += 1
+        for cells in (alive_now, self._run.get_edited_cells(self._generation)):
+            self._count -= int((self._last_alive[cells] != _NEVER).sum())
+            self._last_alive[cells] = _NEVER
+
+    @property
+    def _last_recovered(self) -> int:
+        """The last generation whose dead are empty again."""
+        return self._generation + 1 - self._state_count
+
+
 def find_decaying_cells(run: Run, history: History, generation: int) -> DecayingCells:
     """Return the decaying cells of a generation, by replaying as many generations as a decay can last."""
     first_generation = max(generation - (run.max_states - 2), history.first_generation)
     decaying = history.origin.decaying if first_generation == history.first_generation else NO_DECAYING_CELLS
+    decay = Decay.begin(run, first_generation, decaying)
     for replayed in range(first_generation + 1, generation + 1):
-        decaying = decaying.advance_to(run, replayed, history.alive(replayed - 1), history.alive(replayed))
-    return decaying
+        decay.advance(history.alive(replayed - 1), history.alive(replayed))
+    return decay.list_cells()
 
 
 def find_occupied_cells(run: Run, history: History, generation: int) -> tuple[Ints, Ints]:
@@ -73,8 +151,8 @@ def split_states(cells: Ints, states: Ints) -> tuple[Ints, DecayingCells]:
 
 
 def compute_decay_lengths(run: Run, cells: Ints, last_alive: Ints) -> Ints:
-    """Return for how many generations each cell decays, given the last generation in which each was alive."""
-    lengths = np.full(len(cells), run.max_states - 2)
+    """Return for how many generations each cell is shown to decay, given the last one in which each was alive."""
+    lengths = np.full(len(cells), run.longest_shown_decay)
 
     # Each change of settings starts a span of generations, whose rule may have fewer states.
     span_starts = [0, *sorted(run.step_changes)]

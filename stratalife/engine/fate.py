@@ -18,7 +18,7 @@ from .worlds.world import Shift
 class Fate:
     """How a run ends up, and from which generation. `shift` is how far it moves in each period."""
 
-    kind: Literal["dies", "still", "oscillates", "moves", "settles", "unsettled", "random"]
+    kind: Literal["dies", "still", "oscillates", "moves", "settles", "unsettled", "random", "spreads", "ends"]
     generation: int = 0
     period: int = 0
     shift: Shift = ()
@@ -41,6 +41,8 @@ class Fate:
             "oscillates": f"Oscillates with period {self.period}, from {when}",
             "moves": f"Moves by {self.shift} every {self.period}, from {when}",
             "settles": f"Settles at {when}, with {leaving} leaving",
+            "spreads": "Still spreading",
+            "ends": f"The spread ends at {when}",
             "unsettled": unsettled,
             "random": "The upper limit stops births at random" if self.is_only_capped else "Random births are on",
         }[self.kind]
@@ -58,9 +60,16 @@ def find_fate(run: Run, history: History, in_place: bool = False) -> Fate:
 def _find_fate_in_span(run: Run, history: History, in_place: bool) -> Fate:
     first = history.first_generation
     last = history.last_generation
-    earliest = max([first, *run.step_changes, *run.drawings])
+    earliest = max([first, *run.step_changes, *run.drawings, run.influences.last_change])
     settings = run.get_step_settings(max(last, earliest))
     populations = np.diff(history.starts)
+    if run.influences.is_sowing_from(last + 1) and not settings.is_spread:
+        return Fate("random")
+    if settings.is_spread and not settings.is_random:
+        end = first + int(np.flatnonzero(populations).max(initial=-1)) + 1
+        return Fate("spreads") if populations[-1] else Fate("ends", end)
+    # What moves would come to an influence.
+    in_place = in_place or bool(run.influences)
     if settings.is_random:
         return Fate("random", is_only_capped=not replace(settings, upper_limit=0).is_random)
     if earliest > last:

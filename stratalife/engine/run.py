@@ -10,7 +10,10 @@ import numpy as np
 
 from ..errors import StratalifeError
 from .arrays import Ints
-from .rules.rule import Rule
+from .influences import Influences
+from .randomness import RandomDraws
+from .rules.rule import MAX_STATES, Rule
+from .rules.spread import FOR_EVER, SpreadRule
 from .starts import Start
 from .worlds.world import World
 
@@ -29,6 +32,10 @@ class StepSettings:
     def is_random(self) -> bool:
         """Whether cells may be added or withheld at random."""
         return bool(self.spontaneous or self.lower_limit or self.upper_limit or self.autospawn)
+
+    @property
+    def is_spread(self) -> bool:
+        return isinstance(self.rule, SpreadRule)
 
     def check(self, world: World) -> None:
         """Raise an error if the settings contradict each other or do not suit the world."""
@@ -60,6 +67,7 @@ class Run:
     """New settings, keyed by generation. Those at generation g leave g as it is, and first compute g + 1."""
     drawings: dict[int, Drawing] = field(default_factory=dict)
     """Keyed by the generation that they edit."""
+    influences: Influences = field(default_factory=Influences)
 
     def __post_init__(self) -> None:
         for settings in (self.step_settings, *self.step_changes.values()):
@@ -81,6 +89,31 @@ class Run:
             min(end for end in ends if end > generation),
             min((drawn - 1 for drawn in self.drawings if drawn > generation), default=math.inf),
         )
+
+    def goes_by_rule_alone(self, generation: int) -> bool:
+        """Return whether nothing but a rule of neighbours leads on from a generation, until the settings change."""
+        return not (self.get_step_settings(generation).is_spread or self.influences)
+
+    def can_repeat(self, generation: int) -> bool:
+        """Return whether cells that come again, from a generation until the settings change, go on doing so."""
+        settings = self.get_step_settings(generation)
+        is_influenced = generation < self.influences.last_change or self.influences.is_sowing_from(generation)
+        return not (settings.is_random or settings.is_spread or is_influenced)
+
+    @cached_property
+    def first_cells(self) -> Ints:
+        """The start's, sorted."""
+        return self.start.fill(self.world, RandomDraws(self.seed, 0))[0]
+
+    @cached_property
+    def has_spread(self) -> bool:
+        return any(settings.is_spread for settings in (self.step_settings, *self.step_changes.values()))
+
+    @cached_property
+    def longest_shown_decay(self) -> int:
+        """What a spread has covered for good is not drawn as cells."""
+        states = [settings.rule.states for settings in (self.step_settings, *self.step_changes.values())]
+        return min(max((count for count in states if count < FOR_EVER), default=2), MAX_STATES) - 2
 
     @cached_property
     def has_autospawn(self) -> bool:

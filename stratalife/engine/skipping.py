@@ -1,11 +1,9 @@
 """Going on to a later generation without keeping those between."""
 
-from itertools import islice
-
 from ..tasks import Progress, Task
 from .decay import join_states, split_states
 from .run import Run, StepSettings
-from .snapshot import Snapshot, add_steady_generations, iterate_generations
+from .snapshot import Snapshot, Stepper, add_steady_generations
 
 _STEPS_AFTER_ADDITION = 16
 """Where cells are added or withheld once, they often are again, so packing them at once would not pay."""
@@ -19,11 +17,13 @@ def skip_to(run: Run, snapshot: Snapshot, generation: int) -> Task[Snapshot]:
         settings = run.get_step_settings(snapshot.generation)
         count = _STEPS_AFTER_ADDITION if settings.is_random else 1
         end = int(min(run.find_end_of_settings(snapshot.generation), generation))
-        if settings.spontaneous:
+        if settings.spontaneous or not run.goes_by_rule_alone(snapshot.generation):
             count = end - snapshot.generation
-        steps = islice(iterate_generations(run, snapshot), max(min(count, end - snapshot.generation), 1))
-        for _, _, snapshot in steps:
-            yield Progress("Skipping ahead", snapshot.generation - start, generation - start)
+        stepper = Stepper(run, snapshot)
+        for _ in range(max(min(count, end - snapshot.generation), 1)):
+            stepper.step()
+            yield Progress("Skipping ahead", stepper.generation - start, generation - start)
+        snapshot = stepper.take_snapshot()
         if snapshot.generation < end:
             snapshot = yield from _skip_by_rule(run, settings, snapshot, end, range(start, generation))
     return snapshot

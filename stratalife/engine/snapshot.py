@@ -1,16 +1,17 @@
 """One generation of a run, with all that is needed to compute the next."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from .additions import add_and_withhold_cells
-from .arrays import NOWHERE, Ints, find_indices, merge_sets, set_difference
-from .decay import DecayingCells, find_decaying_cells, split_states
+from .arrays import NOWHERE, Ints, disjoint_union, find_indices, merge_sets, set_difference
+from .decay import Decay, DecayingCells, find_decaying_cells, split_states
 from .history import History, Origin
 from .randomness import RandomDraws
+from .rules.spread import SpreadRule
 from .run import Run
+from .spreading import step_spread
 from .worlds.population import Population
 
 
@@ -42,11 +43,16 @@ class NextGeneration(NamedTuple):
     """The same survivors, as indices in `population`."""
     births: Ints
     """The cells that were born by the rule, as indices in `population`."""
+    parents: Ints | None = None
+    """If each of those has just one parent, its index among the cells of the generation before."""
 
 
 def make_first_snapshot(run: Run) -> Snapshot:
     """Return generation 0."""
     alive, decaying = split_states(*run.start.fill(run.world, RandomDraws(run.seed, 0)))
+    if (sown := run.influences.sow(run.seed, 0)) is not None:
+        alive = np.union1d(alive, set_difference(sown, decaying.cells))
+    alive = alive[~run.influences.find_barred(alive, 0)]
     if 0 in run.drawings:
         drawn, erased = run.drawings[0]
         alive = np.union1d(set_difference(alive, erased), drawn)
@@ -87,46 +93,66 @@ def add_steady_generations(steady_generations: int | None, count: int) -> int | 
     return None if steady_generations is None else steady_generations + count
 
 
-def iterate_generations(run: Run, snapshot: Snapshot) -> Iterator[tuple[Population, NextGeneration, Snapshot]]:
-    """Yield, for each later generation, the population before it, how it came about, and its snapshot."""
-    generation, alive, decaying, steady = snapshot
-    previous = run.world.make_population(alive)
-    while True:
-        generation += 1
-        step = _compute_next_generation(run, generation, previous, decaying.cells, steady or 0)
-        population = step.population
-        decaying = decaying.advance_to(run, generation, previous.cells, population.cells)
-        steady = add_steady_generations(steady, 1) if len(population) == len(previous) else 0
-        yield previous, step, Snapshot(generation, population.cells, decaying, steady)
-        previous = population
-        del step
+class Stepper:
+    """Goes on from a snapshot, one generation at a time."""
 
+    def __init__(self, run: Run, snapshot: Snapshot) -> None:
+        self._run = run
+        self.generation = snapshot.generation
+        self.population = run.world.make_population(snapshot.alive)
+        self._decay = Decay.begin(run, snapshot.generation, snapshot.decaying)
+        self._steady = snapshot.steady_generations
 
-def _compute_next_generation(
-    run: Run, generation: int, previous: Population, decaying_cells: Ints, steady_generations: int
-) -> NextGeneration:
-    """Apply the rule to `previous`, and then decay, random additions and the user's drawing, in that order."""
-    settings = run.get_step_settings(generation - 1)
-    population, survives, is_survivor = previous.step(settings.rule)
-    (survivors,) = survives.nonzero()
-    if not (len(decaying_cells) or settings.is_random or generation in run.drawings):
-        return NextGeneration(population, survivors, is_survivor.nonzero()[0], (~is_survivor).nonzero()[0])
+    def take_snapshot(self) -> Snapshot:
+        return Snapshot(self.generation, self.population.cells, self._decay.list_cells(), self._steady)
 
-    born_cells = set_difference(population.cells.compress(~is_survivor), decaying_cells)
-    founders = decaying_cells[:0]
-    if settings.is_random:
-        draws = RandomDraws(run.seed, generation)
-        occupied_sets = [previous.cells, decaying_cells]
-        born_cells, founders = add_and_withhold_cells(
-            run.world, settings, draws, len(survivors), born_cells, occupied_sets, steady_generations
-        )
+    def step(self) -> NextGeneration:
+        previous = self.population
+        self.generation += 1
+        step = self._compute_next_generation()
+        self.population = step.population
+        self._decay.advance(previous.cells, self.population.cells)
+        self._steady = add_steady_generations(self._steady, 1) if len(self.population) == len(previous) else 0
+        return step
 
-    if generation in run.drawings:
-        drawn, erased = run.drawings[generation]
-        survivors = survivors[find_indices(previous.cells[survivors], erased) == NOWHERE]
-        born_cells = set_difference(born_cells, erased)
-        newly_drawn = set_difference(drawn, previous.cells[survivors], born_cells)
-        founders = np.union1d(set_difference(founders, erased), newly_drawn)
+    def _compute_next_generation(self) -> NextGeneration:
+        """Apply the rule, and then decay, random additions, the influences and the user's drawing, in that order."""
+        run, generation, previous = self._run, self.generation, self.population
+        settings = run.get_step_settings(generation - 1)
+        sown = run.influences.sow(run.seed, generation)
+        spread = None
+        if isinstance(settings.rule, SpreadRule):
+            spread = step_spread(run, settings.rule, generation, previous.cells, self._decay)
+            survivors, born, _ = spread
+        else:
+            population, survives, is_survivor = previous.step(settings.rule)
+            (survivors,) = survives.nonzero()
+            is_edited = generation in run.drawings or sown is not None or run.influences.bars(generation)
+            if not (self._decay.count or settings.is_random or is_edited):
+                return NextGeneration(population, survivors, is_survivor.nonzero()[0], (~is_survivor).nonzero()[0])
+            born = population.cells.compress(~is_survivor)
+            born = born[self._decay.find_empty(born, born[:0])] if self._decay.count else born
 
-    cells, (survivors_now, births, _) = merge_sets(previous.cells.take(survivors), born_cells, founders)
-    return NextGeneration(run.world.make_population(cells), survivors, survivors_now, births)
+        founders = born[:0]
+        if settings.is_random:
+            draws = RandomDraws(run.seed, generation)
+            occupied_sets = [previous.cells, self._decay.list_cells().cells]
+            born, founders = add_and_withhold_cells(
+                run.world, settings, draws, len(survivors), born, occupied_sets, self._steady or 0
+            )
+        if sown is not None:
+            sown = set_difference(sown.compress(self._decay.find_empty(sown, previous.cells)), born, founders)
+            founders = disjoint_union(founders, sown.astype(founders.dtype))
+        if run.influences.bars(generation):
+            survivors = survivors[~run.influences.find_touched(previous.cells[survivors], generation, "kill")]
+            born, founders = (cells[~run.influences.find_barred(cells, generation)] for cells in (born, founders))
+        if generation in run.drawings:
+            drawn, erased = run.drawings[generation]
+            survivors = survivors[find_indices(previous.cells[survivors], erased) == NOWHERE]
+            born = set_difference(born, erased)
+            newly_drawn = set_difference(drawn, previous.cells[survivors], born)
+            founders = np.union1d(set_difference(founders, erased), newly_drawn)
+
+        cells, (survivors_now, births, _) = merge_sets(previous.cells.take(survivors), born, founders)
+        parents = spread.parents[find_indices(born, spread.born)] if spread else None
+        return NextGeneration(run.world.make_population(cells), survivors, survivors_now, births, parents)

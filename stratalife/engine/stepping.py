@@ -12,9 +12,9 @@ from .skipping import skip_to
 from .snapshot import (
     NextGeneration,
     Snapshot,
+    Stepper,
     begin_history,
     drop_generations_before,
-    iterate_generations,
     make_first_snapshot,
     take_snapshot,
 )
@@ -55,17 +55,20 @@ def compute_history(
         # Each generation is compared with one marked earlier. The marks thin out, so any period is found in time.
         mark = snapshot
         end = min(run.find_end_of_settings(mark.generation), generations)
-        settings = run.get_step_settings(mark.generation)
+        rule = run.get_step_settings(mark.generation).rule
+        can_repeat = run.can_repeat(mark.generation)
         patience = mark.generation - past.last_generation + 16
-        for previous, step, snapshot in iterate_generations(run, mark):
-            growing.append(previous, step, settings.rule)
-            # In a large world these take hundreds of megabytes, which the next step needs.
-            del previous, step
-            yield Progress("Running", snapshot.generation - past.last_generation, total)
-            period = snapshot.generation - mark.generation
-            if snapshot.generation >= end or period >= patience:
+        stepper = Stepper(run, mark)
+        while True:
+            # In a large world a step takes hundreds of megabytes, which the next one needs, so none is kept.
+            growing.append(stepper.population, stepper.step(), rule)
+            yield Progress("Running", stepper.generation - past.last_generation, total)
+
+            period = stepper.generation - mark.generation
+            if stepper.generation >= end or period >= patience:
+                snapshot = stepper.take_snapshot()
                 break
-            if not settings.is_random and snapshot.has_same_cells(mark):
+            if can_repeat and (snapshot := stepper.take_snapshot()).has_same_cells(mark):
                 snapshot = growing.repeat(snapshot, period, int(end - snapshot.generation) // period)
                 break
     return growing.finish()
@@ -154,11 +157,14 @@ def _try_append_links(
 
     `parent_start` is the first record of `previous`.
     """
-    population, survivors_before, survivors_now, births = step
+    population, survivors_before, survivors_now, births, only_parents = step
     # Finding the parents is what takes the memory, so first refuse a step that is certain to be too large.
     if links.count + len(survivors_now) + len(births) * rule.min_parents > max_links:
         return False
-    children, parents = previous.find_living_neighbours(gather(population.places, births), rule.neighbourhood)
+    if only_parents is None:
+        children, parents = previous.find_living_neighbours(gather(population.places, births), rule.neighbourhood)
+    else:
+        children, parents = np.arange(len(births)), only_parents
     if links.count + len(survivors_now) + len(parents) > max_links:
         return False
 

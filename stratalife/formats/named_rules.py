@@ -15,6 +15,7 @@ class NamedRule(NamedTuple):
 
 
 _LIFE_NAMES = ("Conway", "Conway's Life", "Game of Life", "Conway's Game of Life")
+_SPREAD = NamedRule("Spread", "Spread", "Creeps out from a point by chance, as roots or frost do", 1, 1)
 NAMED_RULES = {
     2: [
         NamedRule("Life", "B3/S23", "Conway's rule, with its gliders, guns and long chaos", other_names=_LIFE_NAMES),
@@ -51,6 +52,7 @@ NAMED_RULES = {
         NamedRule("Transers", "345/26/5", "Like Star Wars, with longer trails"),
         NamedRule("Lava", "12345/45678/8", "Flows out, and cools into a crust"),
         NamedRule("Bloomerang", "234/34678/24", "Soft waves that curl back", 0.35),
+        _SPREAD,
     ],
     3: [
         NamedRule("Slow Growth", "3D4..6/5", "A cloud that swells slowly", 0.3, 12),
@@ -63,6 +65,7 @@ NAMED_RULES = {
         NamedRule("Coral", "5-8/6-7,9,12/4/M", "Grows slowly into a porous reef", 0.5, 10),
         NamedRule("Crystal", "0-6/1,3/2/N", "One cell grows into a crystal", 1, 1, ("Crystal Growth",)),
         NamedRule("Pyroclastic", "4-7/6-8/10/M", "A billowing eruption", 0.5, 10),
+        _SPREAD,
     ],
 }
 """By the dimensions of the world."""

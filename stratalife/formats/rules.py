@@ -18,6 +18,8 @@ from ..engine.rules.neighbourhoods import (
 )
 from ..engine.rules.non_totalistic import list_map_entries, make_rule, to_totalistic
 from ..engine.rules.rule import MAX_STATES, Rule
+from ..engine.rules.spread import NAME as SPREAD
+from ..engine.rules.spread import SpreadRule
 from ..engine.rules.totalistic import TotalisticRule
 from ..errors import StratalifeError
 from .named_rules import find_named_rule
@@ -54,6 +56,8 @@ def read_rule(text: str, dimensions: int = 2) -> Rule:
     if len(text) > MAX_RULE_LENGTH:
         raise StratalifeError(f"The rule {text[:20]!r}... is longer than the limit of {MAX_RULE_LENGTH:,} characters.")
     notation = _normalize_rule(text)
+    if notation == SPREAD.upper():
+        return SpreadRule(MOORE_2D if dimensions == 2 else MOORE_3D)
     if dimensions == 2 and guess_rule_dimensions(notation) == 3:
         raise StratalifeError(f"The rule {text} is for a volume, and this world is not one.")
 

@@ -10,6 +10,7 @@ from .rule_finder import replace_rule
 from .run import parse_rule_setting
 from .schema.recipe import Recipe
 from .schema.value_types import make_unknown_name_error
+from .spreads import is_spread
 from .worlds.registry import make_world
 
 
@@ -34,6 +35,11 @@ def use_named_rule(recipe: Recipe, name: str) -> Recipe:
     if named is None:
         raise make_unknown_name_error("rule", name, [each.title for each in NAMED_RULES[dimensions]])
     recipe = replace_rule(recipe, named.text)
+    if is_spread(recipe) and recipe.start.kind in ("random", "solid"):
+        return recipe.updated({"start.kind": "points", "run.spontaneous": 0})
+    if recipe.start.kind == "points" and not is_spread(recipe):
+        # Under any other rule, single cells die.
+        recipe = recipe.updated({"start.kind": "random"})
     if recipe.start.kind not in ("random", "solid"):
         return recipe
     start = {"start.kind": "random", "start.density": named.density, "start.region": named.region}

@@ -46,7 +46,7 @@ def find_rules(
     if masks and (reason := make_world(recipe).fixed_neighbours):
         raise StratalifeError(f"{reason}, so there are no masks to search.")
 
-    recipe = resolve_rule_and_bounds(recipe).updated({"run.changes": [], "highlight.cells": []})
+    recipe = resolve_rule_and_bounds(recipe).updated({"run.changes": [], "run.influences": [], "highlight.cells": []})
     if make_world(recipe).cell_count is None:
         # A trial measures the share of the world that a rule fills, so the world must be finite.
         recipe = recipe.updated({"world.edges": "wrapped"})

@@ -6,8 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from ..engine.arrays import NOWHERE, Ints
 from ..engine.history import History
 from ..engine.rules.rule import Rule
+from ..engine.rules.spread import SpreadRule
 from ..engine.rules.totalistic import CONWAY
 from ..engine.run import Drawing, Run, StepSettings
 from ..engine.starts import FixedStart, RandomStart, Start, ThinnedStart
@@ -16,6 +18,7 @@ from ..engine.worlds.world import World
 from ..errors import StratalifeError, prefix_errors
 from ..formats.bounds import split_bounds, write_bounds
 from ..formats.rules import read_rule
+from .influences import make_influences
 from .schema.features import Feature
 from .schema.recipe import Recipe
 from .schema.run_settings import AXES, STEP_SETTING_TYPES
@@ -32,7 +35,7 @@ def make_run(recipe: Recipe) -> Run:
     recipe = resolve_rule_and_bounds(recipe)
     world = make_world(recipe)
     first_values = {name: recipe[f"run.{name}"] for name in STEP_SETTING_TYPES}
-    first_settings = _update_step_settings(StepSettings(CONWAY), first_values, world)
+    first_settings = _update_step_settings(StepSettings(CONWAY), first_values, world, recipe)
 
     settings = first_settings
     step_changes: dict[int, StepSettings] = {}
@@ -41,7 +44,7 @@ def make_run(recipe: Recipe) -> Run:
         generation = change["generation"]
         with prefix_errors(f"The change at generation {generation}"):
             if values := {name: change[name] for name in STEP_SETTING_TYPES if name in change}:
-                settings = _update_step_settings(settings, values, world)
+                settings = _update_step_settings(settings, values, world, recipe)
                 step_changes[generation] = settings
             if change.get("drawn") or change.get("erased"):
                 drawings[generation] = _make_drawing(change, world, drawings.get(generation))
@@ -54,7 +57,19 @@ def make_run(recipe: Recipe) -> Run:
         raise StratalifeError("family.source is picture, but no picture has been chosen for family.picture.")
 
     start = _make_start(recipe, world, first_settings.rule)
-    return Run(world, first_settings, start, recipe.run.seed, step_changes, drawings)
+    return Run(world, first_settings, start, recipe.run.seed, step_changes, drawings, make_influences(recipe, world))
+
+
+def find_start_cells(recipe: Recipe, world: World) -> Ints:
+    """Return the cell at each of the start's points."""
+    if not recipe.start.points:
+        return np.array([get_world_type(recipe).choose_start_cell(world)], world.dtype)
+    cells = world.cells_at_points(np.array(recipe.start.points))
+    if NOWHERE in cells:
+        raise StratalifeError(
+            f"The start {list(recipe.start.points[cells.argmin()])} is outside the {world.describe()}."
+        )
+    return cells
 
 
 def get_first_kept(recipe: Recipe) -> int:
@@ -134,10 +149,11 @@ def replace_picks(recipe: Recipe, world: World, picks: list[tuple[int, int]]) ->
     )
 
 
-def _update_step_settings(settings: StepSettings, values: dict[str, Any], world: World) -> StepSettings:
+def _update_step_settings(settings: StepSettings, values: dict[str, Any], world: World, recipe: Recipe) -> StepSettings:
     """Return the settings with new values, after checking that they suit the world."""
     if "rule" in values:
-        values = {**values, "rule": parse_rule_setting(values["rule"], world)}
+        rule = parse_rule_setting(values["rule"], world)
+        values = {**values, "rule": replace(rule, **vars(recipe.spread)) if isinstance(rule, SpreadRule) else rule}
     settings = replace(settings, **values)
     settings.check(world)
     return settings
@@ -161,6 +177,8 @@ def _make_start(recipe: Recipe, world: World, rule: Rule) -> Start:
     if kind == "solid":
         side = side or max(min(get_sides(recipe)) // 3, 1)
         return RandomStart(1, (side,) * world.dimensions)
+    if kind == "points":
+        return FixedStart(find_start_cells(recipe, world))
     if kind == "empty":
         return FixedStart(np.empty(0, world.dtype))
 

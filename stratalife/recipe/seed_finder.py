@@ -20,7 +20,7 @@ class SeedOffer(NamedTuple):
 def find_seeds(recipe: Recipe, tries: int, count: int) -> Task[list[SeedOffer]]:
     """Try consecutive seeds, starting with the recipe's, and return the best `count` of them, best first."""
     run = make_run(recipe)
-    if recipe.start.kind != "random" and recipe.start.fill == 1 and not run.step_settings.is_random:
+    if recipe.start.kind != "random" and recipe.start.fill == 1 and run.can_repeat(0):
         raise StratalifeError("Nothing in this run is random, so every seed gives the same cells. Set Start to Random.")
 
     last_generation = recipe.run.generations

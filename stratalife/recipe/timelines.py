@@ -9,9 +9,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..engine.arrays import Floats, Ints
+from ..engine.arrays import NOWHERE, Floats, Ints, find_indices
+from ..engine.rules.spread import SpreadRule
+from ..engine.run import Run
+from ..engine.spreading import list_neighbours
 from ..errors import StratalifeError
+from .run import make_run
+from .schema.recipe import Recipe
 from .spans import Span
+from .spreads import is_spread
 from .visits import add_visits
 
 NEVER = -1e9
@@ -22,7 +28,7 @@ MAX_ROWS = 2**24
 class Timelines(NamedTuple):
     cells: Ints
     """The cells that ever live, sorted. The next four arrays have a value for each."""
-    arrivals: Ints
+    arrivals: Floats
     starts: Ints
     """The generation of its first state."""
     lengths: Ints
@@ -40,7 +46,7 @@ class CellValues(NamedTuple):
     trail: Floats
 
 
-def make_timelines(span: Span) -> Timelines:
+def make_timelines(recipe: Recipe, span: Span) -> Timelines:
     history, traits = span.history, span.traits
     assert traits
     earlier = span.earlier_visits
@@ -69,7 +75,21 @@ def make_timelines(span: Span) -> Timelines:
     passed = np.arange(len(states)) - latest
     states = states.take(latest, axis=0)
     states[:, 0] = np.where(passed > 0, np.minimum(states[:, 0], 0) - passed, states[:, 0])
-    return Timelines(visits.cells, visits.first, starts, lengths, rows, states)
+    arrivals = visits.first.astype(float)
+    if is_spread(recipe):
+        arrivals = _smooth_arrivals(make_run(recipe), visits.cells, arrivals)
+    return Timelines(visits.cells, arrivals, starts, lengths, rows, states)
+
+
+def _smooth_arrivals(run: Run, cells: Ints, arrivals: Floats) -> Floats:
+    """Chance leaves a spread's front ragged at the size of a cell, so each arrival is averaged with those beside it."""
+    rule = run.step_settings.rule
+    assert isinstance(rule, SpreadRule)
+    neighbours, _ = list_neighbours(run.world, rule, cells)
+    numbers = np.column_stack([np.arange(len(cells)), find_indices(neighbours, cells)])
+    # NOWHERE reads the 0 that is added after the arrivals.
+    smooth: Floats = np.append(arrivals, 0)[numbers].sum(axis=1) / (numbers != NOWHERE).sum(axis=1)
+    return smooth
 
 
 def check_rows(count: int) -> None:

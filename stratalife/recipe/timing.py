@@ -38,7 +38,8 @@ class Timing(NamedTuple):
 
 def is_steady(settings: PlaybackSettings) -> bool:
     """Return whether the generations play forward at one speed, so that playback can go on past the last."""
-    return (settings.mode, settings.easing, settings.beat, settings.hold_end) == ("forward", "linear", "none", 0)
+    is_plain = (settings.mode, settings.easing, settings.beat) == ("forward", "linear", "none")
+    return is_plain and not (settings.hold_end or settings.end_frame)
 
 
 def find_period(recipe: Recipe, run: Run, history: History) -> Period | None:
@@ -51,9 +52,17 @@ def find_period(recipe: Recipe, run: Run, history: History) -> Period | None:
 
 
 def plan_timing(
-    settings: PlaybackSettings, generations: range, fps: float, period: Period | None, markers: Sequence[float]
+    settings: PlaybackSettings,
+    generations: range,
+    fps: float,
+    period: Period | None,
+    markers: Sequence[float],
+    length: float = 0,
 ) -> Timing:
-    """Return the keys that play these generations. `markers` are in frames after the start, in order."""
+    """Return the keys that play these generations. `markers` are in frames after the start, in order.
+
+    If `length` is above 0, the first pass ends so many frames after the start, unless there is a beat.
+    """
     passes, notice = _list_passes(settings.mode, generations, period)
     repeats = settings.mode in ("ping-pong", "loop") and len(generations) > 1
     if settings.beat == "markers":
@@ -68,6 +77,8 @@ def plan_timing(
     if has_bpm:
         holds = [round(hold / beat) * beat for hold in holds]
 
+    elif length > 0:
+        pace = max(length - holds[0], 1) / max(abs(passes[0][1] - passes[0][0]), 1)
     time = holds[0]
     keys: list[tuple[float, float]] = [(0, passes[0][0])] if time and not is_steady(settings) else []
     keys.append((time, passes[0][0]))

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..engine.arrays import Floats, Ints, remove_rounding_error
+from ..engine.arrays import NOWHERE, Flags, Floats, Ints, find_indices, remove_rounding_error
 from ..engine.history import History
 from ..engine.inheritance import hash_integers, inherit_by_blending, inherit_by_majority, number_records
 from ..engine.lineage import compute_ages
@@ -12,6 +12,7 @@ from ..engine.run import Run
 from ..engine.snapshot import drop_generations_before
 from ..formats.colors import hex_to_srgb, srgb_to_linear
 from ..tasks import Task
+from .run import find_start_cells
 from .schema.recipe import Recipe
 from .starts.pictures import sample_family_picture
 from .worlds.registry import get_world_type
@@ -44,13 +45,15 @@ def compute_traits(recipe: Recipe, run: Run, history: History, known: Traits | N
 
 def _inherit_traits(recipe: Recipe, run: Run, history: History, first: Traits | None) -> Task[Traits]:
     """`first` has the traits of the first generation, if that does not take those of founders."""
-    family = yield from _compute_family_colors(recipe, history, first.family if first else None)
+    family = yield from _compute_family_colors(recipe, run, history, first.family if first else None)
 
     founders = np.flatnonzero(history.is_founder)
     is_spontaneous = history.generation[founders] > history.first_generation
     for generation, drawing in run.drawings.items():
         was_drawn = (history.generation[founders] == generation) & np.isin(history.cell[founders], drawing.drawn)
         is_spontaneous &= ~was_drawn
+    for is_sown in _list_sown_founders(run, history):
+        is_spontaneous &= ~is_sown
     founder_shares = is_spontaneous.astype(float)
     if first:
         founder_shares[: len(first.spontaneous)] = first.spontaneous
@@ -62,9 +65,15 @@ def _inherit_traits(recipe: Recipe, run: Run, history: History, first: Traits | 
     return Traits(family, compute_ages(history, first.age if first else 0), shares[:, 0])
 
 
-def _compute_family_colors(recipe: Recipe, history: History, first_colors: Floats | None = None) -> Task[Floats]:
+def _compute_family_colors(
+    recipe: Recipe, run: Run, history: History, first_colors: Floats | None = None
+) -> Task[Floats]:
     """Return the linear RGB colour that each record inherits. `first_colors` replace those of the first generation."""
     palette, color_indices = _choose_founder_colors(recipe, history)
+    for table, is_sown in zip(recipe.run.influences, _list_sown_founders(run, history), strict=True):
+        if "color" in table:
+            color_indices[is_sown] = len(palette)
+            palette = np.vstack([palette, hex_to_srgb(table["color"])])
     palette = srgb_to_linear(palette).astype(np.float32)
     if first_colors is not None:
         palette, color_indices[: len(first_colors)] = _add_to_palette(palette, first_colors)
@@ -72,6 +81,20 @@ def _compute_family_colors(recipe: Recipe, history: History, first_colors: Float
         return (yield from inherit_by_blending(history, palette[color_indices]))
     inherited_indices = yield from inherit_by_majority(history, color_indices)
     return palette.take(inherited_indices, axis=0)
+
+
+def _list_sown_founders(run: Run, history: History) -> list[Flags]:
+    """Return for each influence which founders it has seeded."""
+    founders = np.flatnonzero(history.is_founder) if run.influences else np.arange(0)
+    generations, firsts = np.unique(history.generation[founders], return_index=True)
+    flags = [np.zeros(len(founders), bool) for _ in run.influences.members]
+    for influence, is_sown in zip(run.influences.members, flags, strict=True):
+        for generation, rows in zip(generations.tolist(), np.split(np.arange(len(founders)), firsts[1:]), strict=False):
+            if influence.effect == "seed":
+                is_sown[rows] = (
+                    find_indices(history.cell[founders[rows]], influence.sow(run.seed, generation)) != NOWHERE
+                )
+    return flags
 
 
 def _add_to_palette(palette: Floats, colors: Floats) -> tuple[Floats, Ints]:
@@ -93,6 +116,10 @@ def _choose_founder_colors(recipe: Recipe, history: History) -> tuple[Floats, In
         return colors, color_indices.ravel()
 
     palette = np.array([hex_to_srgb(code) for code in recipe.family.palette])
+    if recipe.family.source == "start":
+        starts = history.world.centres(find_start_cells(recipe, history.world))
+        gaps = [((history.world.centres(cells) - start) ** 2).sum(axis=1) for start in starts]
+        return palette, np.argmin(gaps, axis=0) % len(palette)
     if recipe.family.source == "palette":
         hashes = hash_integers(hash_integers(number_records(history, founders) + np.uint32(recipe.run.seed)))
         return palette, (hashes >> np.uint32(8)).astype(int) % len(palette)

@@ -32,6 +32,7 @@ def _merge_after_import(context: Any, *_: object) -> None:
 
 @bpy.app.handlers.persistent  # type: ignore[untyped-decorator]
 def _follow_changes(scene: Scene, depsgraph: Depsgraph) -> None:
+    SESSION.outdated_influences.clear()
     # The frame rate is the scene's, and keyframes are an action's. Moving an object costs nothing here.
     if any(isinstance(update.id, Scene | bpy.types.Action) for update in depsgraph.updates):
         if list_figures_at_other_rates(scene):

@@ -6,6 +6,7 @@ from bpy.types import Context, Menu
 from .operators.exports import STRATALIFE_OT_export_frame, STRATALIFE_OT_export_pattern
 from .operators.masks import STRATALIFE_OT_add_cells_node, STRATALIFE_OT_add_mask_node
 from .operators.new_figure import NEW_OPERATORS
+from .operators.overgrow import STRATALIFE_OT_overgrow
 from .operators.pattern_import import STRATALIFE_OT_import_pattern
 from .operators.surfaces import STRATALIFE_OT_life_on_selected
 
@@ -19,6 +20,7 @@ def _draw_add_menu(self: Menu, context: Context) -> None:
     self.layout.operator(
         STRATALIFE_OT_life_on_selected.bl_idname, text="Life on Selected (Keep My Object)", icon="MESH_MONKEY"
     ).keep_object = True
+    self.layout.operator_menu_enum(STRATALIFE_OT_overgrow.bl_idname, "preset", icon="OUTLINER_OB_CURVES")
 
 
 def _draw_node_menu(self: Menu, context: Context) -> None:

@@ -1,4 +1,4 @@
-"""The Trace, Draw and Place tools in the 3D viewport's toolbar, and the operator that switches to one."""
+"""Stratalife's tools in the 3D viewport's toolbar, and the operator that switches to one."""
 
 from typing import Any
 
@@ -9,7 +9,7 @@ from ..recipe.schema.features import Feature
 from ..scene.editing.change import change_figure
 from .context import get_active_figure
 from .operators.base import BaseOperator, OperatorResult
-from .operators.cells import STRATALIFE_OT_draw, STRATALIFE_OT_place
+from .operators.cells import STRATALIFE_OT_draw, STRATALIFE_OT_place, STRATALIFE_OT_set_start
 from .operators.highlight import STRATALIFE_OT_trace
 
 _CLICK = {"type": "LEFTMOUSE", "value": "PRESS"}
@@ -55,7 +55,18 @@ class PlaceTool(_Tool):
     bl_keymap = ((STRATALIFE_OT_place.bl_idname, _CLICK, None),)
 
 
-TOOLS: dict[str, Any] = {tool.bl_idname: tool for tool in (TraceTool, DrawTool, PlaceTool)}
+class StartTool(_Tool):
+    bl_idname = "stratalife.start_tool"
+    bl_label = "Choose Start"
+    bl_description = "Click where the spread starts. Shift-click adds another start, with its own family"
+    bl_icon = "ops.generic.cursor"
+    bl_keymap = (
+        (STRATALIFE_OT_set_start.bl_idname, _CLICK, None),
+        (STRATALIFE_OT_set_start.bl_idname, {**_CLICK, "shift": True}, {"properties": [("add", True)]}),
+    )
+
+
+TOOLS: dict[str, Any] = {tool.bl_idname: tool for tool in (TraceTool, DrawTool, PlaceTool, StartTool)}
 
 
 class STRATALIFE_OT_use_tool(BaseOperator):

@@ -1,7 +1,5 @@
 """Skipping, and copying a cycle, give what stepping one generation at a time gives."""
 
-from itertools import islice
-
 import numpy as np
 import pytest
 from engine.rules.test_rule import copy_neighbour
@@ -15,7 +13,7 @@ from stratalife.engine.rules.neighbourhoods import MOORE_2D
 from stratalife.engine.rules.totalistic import CONWAY, SLOW_GROWTH, TotalisticRule
 from stratalife.engine.run import Drawing, Run, StepSettings
 from stratalife.engine.skipping import skip_to
-from stratalife.engine.snapshot import iterate_generations, make_first_snapshot, take_snapshot
+from stratalife.engine.snapshot import Stepper, make_first_snapshot, take_snapshot
 from stratalife.engine.starts import RandomStart
 from stratalife.engine.stepping import compute_history, compute_history_to_limit, simulate
 from stratalife.engine.worlds.edges import DEAD, WRAPPED, KleinBottle
@@ -65,7 +63,8 @@ def runs(draw):
 
 def step_to(run, generation):
     snapshot = make_first_snapshot(run)
-    return [snapshot, *(each for _, _, each in islice(iterate_generations(run, snapshot), generation))]
+    stepper = Stepper(run, snapshot)
+    return [snapshot, *(stepper.step() and stepper.take_snapshot() for _ in range(generation))]
 
 
 def skip(run, generation):

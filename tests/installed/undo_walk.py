@@ -53,6 +53,8 @@ def undo_and_redo_at_random():
         "start_from_mesh": {"source": "Cube"},
         "life_on_selected": {"faces": "KEEP", "follow": True},
         "start_from_vertex_group": {"source": "Cube", "vertex_group": "All"},
+        "overgrow": {"cells": 300},
+        "add_influence": {"source": "Cube"},
         "draw": {"cells": "[1, 2, 3]"},
         "trace": {"at": (-2, 0, 0), "generation": 0},
         "try_rule": {"rule": ""},
@@ -78,6 +80,8 @@ def undo_and_redo_at_random():
         **{name: ["apply_preset", "step"] for name in ("links_to_curves", "make_solid")},
         "trace": ["apply_preset"],
         **{name: ["life_on_selected"] for name in ("bind", "add_mask", "reveal_material")},
+        **{name: ["apply_preset"] for name in ("add_influence", "set_start")},
+        **{name: ["apply_preset", "add_influence"] for name in ("edit_influence", "remove_influence")},
         "lay_on_object": ["apply_preset", "new_plane"],
         "remove_mask": ["life_on_selected", "add_mask"],
     }
@@ -87,7 +91,7 @@ def undo_and_redo_at_random():
     done = set()
     for name in [step for drawn_name in drawn for step in [*prepared_by.get(drawn_name, []), drawn_name]]:
         arguments["select_figure"] = {"name": get_figure().object.name}
-        if name in ("life_on_selected", "lay_on_object"):
+        if name in ("life_on_selected", "lay_on_object", "overgrow"):
             window.scene.objects["Cube"].modifiers.clear()
             window.scene.objects["Cube"].hide_set(False)
             window.scene.objects["Cube"].select_set(True)

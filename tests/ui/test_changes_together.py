@@ -26,6 +26,7 @@ from stratalife.scene.figure.figure import Figure, find_figures
 from stratalife.scene.film.film import Film
 from stratalife.scene.masks.mask import find_mask
 from stratalife.scene.storage import history_mesh
+from stratalife.scene.storage.inputs import VEINS_OBJECT
 from stratalife.tasks import run_task
 
 ops = bpy.ops.stratalife
@@ -43,6 +44,7 @@ SETTINGS = [
     *(("render.fps", value) for value in (24, 60)),
     ("playback.hold_start", 1),
     ("look.name", "ink"),
+    ("look.links", "veins"),
 ]
 COMPARED = ("generation", "age", "spontaneous", "family", "reach", "highlight")
 THEIR_LAYER = "wetness"
@@ -121,6 +123,11 @@ class Edits(RuleBasedStateMachine):
     def commit(self, births):
         with allow_refusal():
             api.blender.commit(self.figure.object, {"run.spontaneous": births})
+
+    @rule(effect=st.sampled_from(["seed", "block"]))
+    def add_influence(self, effect):
+        with allow_refusal():
+            api.blender.add_influence(self.figure.object, bpy.data.objects["Floor"], effect, 0.1, 0.05)
 
     @rule(more=st.integers(1, 9))
     def extend(self, more):
@@ -245,6 +252,9 @@ class Edits(RuleBasedStateMachine):
             assert np.array_equal(fresh.read_history().links, figure.read_history().links)
             for name in COMPARED:
                 assert np.array_equal(read_column(fresh.mesh, name), read_column(figure.mesh, name)), name
+            if figure.has_veins:
+                assert fresh.inputs.get_object(VEINS_OBJECT) == figure.inputs.get_object(VEINS_OBJECT)
+
             keys, fresh_keys = list_keys(figure.playback.curve), list_keys(fresh.playback.curve)
             assert keys.shape == fresh_keys.shape
             assert np.allclose(keys[:, 1], fresh_keys[:, 1])

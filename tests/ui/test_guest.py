@@ -23,6 +23,7 @@ NEED_A_WINDOW = {"run", "stop_run", "render_stop", "show_look", "cut_from_here",
 TRIED_APART = {"remove_shot", "render_film", "extend_range", "life_on_selected", "start_from_vertex_group"}
 TRIED_APART |= {"export_animation", "export_solid", "make_solid", "links_to_curves"}
 TRIED_APART |= {"add_mask", "reveal_material", "remove_mask", "bind", "lay_on_object"}
+TRIED_APART |= {"overgrow"}
 NEED_A_WINDOW |= {"add_mask_node", "add_cells_node"}
 
 
@@ -71,6 +72,11 @@ def list_calls(folder):
         "color_from_picture": file(picture.name),
         "start_from_picture": file(picture.name),
         "start_from_text": {"text": "A"},
+        "add_influence": {"source": "Model", "effect": "seed"},
+        "edit_influence": {"effect": "kill"},
+        "update_influences": {},
+        "remove_influence": {},
+        "set_start": {},
         "restart": {},
         "reseed": {},
         "explain": {},

@@ -75,7 +75,9 @@ def to_totalistic(rule: Rule) -> TotalisticRule:
     """Return the counts on which a cell is born or survives in at least one arrangement."""
     if isinstance(rule, TotalisticRule):
         return rule
-    assert isinstance(rule, NonTotalisticRule)
+    if not isinstance(rule, NonTotalisticRule):
+        # A spread has no counts. Editing its switches begins a rule that has.
+        return TotalisticRule(frozenset(), frozenset(), rule.neighbourhood, 2)
     birth, survival = (frozenset(map(int.bit_count, each)) for each in (rule.birth, rule.survival))
     return TotalisticRule(birth, survival, rule.neighbourhood, rule.states)
 

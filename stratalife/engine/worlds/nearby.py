@@ -93,7 +93,7 @@ def _find_nearest(candidates: Ints, positions: Floats, normals: Floats) -> Ints:
     positions, normals = (each.astype(np.float32).transpose(0, 2, 1) for each in (positions, normals))
     ranks = (positions**2).sum(axis=1, keepdims=True) - 2 * centres @ positions + (centres**2).sum(axis=1)[:, None]
     ranks += centres @ normals < (normals * positions).sum(axis=1, keepdims=True)
-    ranks += (candidates == NOWHERE)[:, None] * np.float32(100)
+    np.copyto(ranks, 100, where=(candidates == NOWHERE)[:, None])
     # One sort of integers is quicker than sorting indices. The lowest byte says which candidate a rank is of.
     keys = (ranks * 2**14).astype(np.int32) << 8 | np.arange(candidates.shape[1], dtype=np.int32)
     keys.sort(axis=2)

@@ -202,7 +202,7 @@ class ViewSettings:
         "medium",
         Choice(("low", "medium", "high")),
         "Detail",
-        "How smooth, and so how large, a real mesh or an export is",
+        "How smooth veins are, and how smooth, and so how large, a real mesh or an export is",
     )
     smallest_shell: float = declare(
         0.012,
@@ -287,10 +287,21 @@ class LookSettings:
     )
     links: str = declare(
         "eased",
-        Choice(("eased", "straight")),
+        Choice(("eased", "straight", "veins")),
         "Links",
-        "Eased links flow like roots and leave past cells slightly off their places. Straight links are exact",
+        "Eased links flow like roots and leave past cells slightly off their places. Straight links are exact. "
+        "Veins lie on the surface, and are as thick as they have descendants",
         Feature.STACKED,
+    )
+    twigs: int = declare(
+        3,
+        Integer(0, 1000),
+        "Shortest Twig",
+        "A vein shows only where a line of so many births descends from it. Fewer give more detail",
+        Feature.STACKED,
+    )
+    vein_glow: float = declare(
+        0.0, Number(0, 100), "Vein Glow", "In the lit finish, how brightly veins shine", Feature.STACKED
     )
     link_width: float = _declare_from_look(
         "link_width", Number(0, 10), "Link Width", "Makes all links thicker or thinner"

@@ -9,7 +9,7 @@ from .export_settings import ExportSettings, PrintSettings
 from .features import WORLD_FEATURES, Feature
 from .looks import LOOKS
 from .mask_settings import MaskSettings
-from .run_settings import FamilySettings, HighlightSettings, RunSettings, StartSettings, WorldSettings
+from .run_settings import FamilySettings, HighlightSettings, RunSettings, SpreadSettings, StartSettings, WorldSettings
 from .scene_settings import CameraSettings, FilmSettings, PlaybackSettings, RenderSettings
 from .value_types import ValueType, make_unknown_name_error
 
@@ -22,6 +22,7 @@ class Recipe:
     world: WorldSettings = field(default_factory=WorldSettings)
     start: StartSettings = field(default_factory=StartSettings)
     run: RunSettings = field(default_factory=RunSettings)
+    spread: SpreadSettings = field(default_factory=SpreadSettings)
     playback: PlaybackSettings = field(default_factory=PlaybackSettings)
     view: ViewSettings = field(default_factory=ViewSettings)
     look: LookSettings = field(default_factory=LookSettings)

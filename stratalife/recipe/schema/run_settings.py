@@ -3,7 +3,10 @@
 from dataclasses import dataclass
 from typing import Any
 
+from ...engine.influences import EFFECTS
+from ...engine.rules.spread import SpreadRule
 from ...engine.worlds.edges import EDGE_TYPES
+from ...engine.worlds.models import MODELS
 from ...engine.worlds.shapes import SHAPES
 from ...formats.bounds import MAX_SIDE
 from .declaration import declare
@@ -12,19 +15,23 @@ from .value_types import (
     Boolean,
     Cells,
     Choice,
+    Color,
     Colors,
     Extent,
     Integer,
     Number,
     Pick,
     Picks,
+    Points,
     Swatch,
     Tables,
     Text,
     ValueType,
 )
 
-RUN_SECTIONS = ("world", "start", "run", "highlight", "family")
+CELL_SECTIONS = ("world", "start", "run", "spread")
+"""Those that decide which cells live."""
+RUN_SECTIONS = (*CELL_SECTIONS, "highlight", "family")
 MAX_GENERATIONS = 2**24 - 2
 """Nodes count exactly up to 2^24, and look two generations ahead."""
 AXES = ("x", "y")
@@ -39,6 +46,18 @@ STEP_SETTING_TYPES: dict[str, ValueType] = {
     "autospawn": Integer(0, MAX_GENERATIONS),
 }
 """The run settings that a change can give new values."""
+
+INFLUENCE_FIELDS: dict[str, ValueType] = {
+    "effect": Choice(EFFECTS),
+    "name": Text(),
+    "distance": Number(0, 1e6),
+    "density": Number(0, 1),
+    "color": Color(),
+    "vertex_group": Text(),
+    "prop": Choice(("ball", "logo")),
+    "cells": Text(),
+}
+"""`density` is also how much a spread is slowed. `prop` is the built-in object that a preset shows in its place."""
 
 
 @dataclass(frozen=True)
@@ -79,7 +98,11 @@ class WorldSettings:
         Feature.RULE_BOUNDS,
     )
     shape: str = declare(
-        "torus", Choice((*SHAPES, OWN_MESH)), "Shape", "A built-in surface, or a mesh of your own", Feature.FACES
+        "torus",
+        Choice((*SHAPES, OWN_MESH, *MODELS)),
+        "Shape",
+        "A built-in surface, or a mesh of your own",
+        Feature.FACES,
     )
     mesh: str = declare(
         "", Text(), "Mesh", "The faces of your own mesh, as Life on Selected stores them", Feature.FACES
@@ -90,10 +113,10 @@ class WorldSettings:
 class StartSettings:
     kind: str = declare(
         "random",
-        Choice(("random", "solid", "pattern", "empty", "net", "text")),
+        Choice(("random", "solid", "pattern", "empty", "net", "text", "points")),
         "Start",
         "What lives in generation 0: random cells, a solid block, a pattern, nothing, "
-        "saved cells of a sphere or a surface (a net), or text",
+        "saved cells of a sphere or a surface (a net), text, or the cells at some points",
     )
     density: float = declare(0.3, Number(0, 1), "Starting Density", "The share of cells that live in generation 0")
     region: int = declare(
@@ -104,6 +127,12 @@ class StartSettings:
         "or a third of it for a solid start",
     )
     pattern: str = declare("", Text(), "Pattern", "The name of a pattern in the library, or the cells as RLE")
+    points: tuple[tuple[float, ...], ...] = declare(
+        (),
+        Points(),
+        "Points",
+        "In the world's own space. With none, the middle, or on a surface a point low on its front",
+    )
     fill: float = declare(
         1.0, Number(0, 1), "Fill", "The share of a pattern's or a picture's cells that live. Solid areas soon die"
     )
@@ -177,6 +206,40 @@ class RunSettings:
         "Changes",
         "New values for the settings above, and cells drawn or erased, each from its generation on",
     )
+    influences: tuple[dict[str, Any], ...] = declare(
+        (),
+        Tables("run.influences", INFLUENCE_FIELDS),
+        "Influences",
+        "Cells that are seeded, killed, blocked or slowed, as Add Influence bakes them",
+    )
+
+
+@dataclass(frozen=True)
+class SpreadSettings:
+    chance: float = declare(
+        SpreadRule.chance,
+        Number(0.005, 0.5),
+        "Chance",
+        "How likely a cell is to infect a neighbour in a generation. More gives straighter lines",
+    )
+    irregularity: float = declare(
+        SpreadRule.irregularity, Number(0, 3), "Irregularity", "How much easier some places are to infect than others"
+    )
+    scale: float = declare(
+        SpreadRule.scale, Number(0.005, 2), "Scale", "The size of those places, as a share of the whole world's"
+    )
+    recovery: int = declare(
+        0,
+        Integer(0, 100_000),
+        "Recovery",
+        "After this many generations a cell can be infected again, and the start sends out endless waves. 0 is never",
+    )
+    coverage: float = declare(
+        0.0,
+        Number(0, 1),
+        "Coverage",
+        "Without recovery, the run lasts until this share of the cells is reached. At 0, Generations decides",
+    )
 
 
 @dataclass(frozen=True)
@@ -194,9 +257,9 @@ class HighlightSettings:
 class FamilySettings:
     source: str = declare(
         "position",
-        Choice(("position", "palette", "picture")),
+        Choice(("position", "palette", "picture", "start")),
         "Colors From",
-        "Where cells that have no parents get their colours",
+        "Where cells that have no parents get their colours. Start gives each of the start's points its own",
     )
     mixing: str = declare(
         "majority",

@@ -51,6 +51,9 @@ class PlaybackSettings:
     start_frame: int = declare(
         0, Integer(0, MAX_FRAME), "Start Frame", "The frame at which playback begins. 0 is the scene's first"
     )
+    end_frame: int = declare(
+        0, Integer(0, MAX_FRAME), "End Frame", "The frame that shows the last generation. At 0, the speed decides"
+    )
     hold_start: float = declare(0.0, Number(0, 600), "Hold at Start", "For how many seconds the first picture stays")
     hold_end: float = declare(0.0, Number(0, 600), "Hold at End", "For how many seconds the last picture stays")
     easing: str = declare(
@@ -73,7 +76,18 @@ class PlaybackSettings:
     )
 
 
-TIMING_NAMES = ("speed", "mode", "start_frame", "hold_start", "hold_end", "easing", "beat", "bpm", "per_beat")
+TIMING_NAMES = (
+    "speed",
+    "mode",
+    "start_frame",
+    "end_frame",
+    "hold_start",
+    "hold_end",
+    "easing",
+    "beat",
+    "bpm",
+    "per_beat",
+)
 """The playback settings that decide the keys on Generation."""
 
 

@@ -158,6 +158,17 @@ class Direction(ValueType):
 
 
 @dataclass(frozen=True)
+class Points(ValueType):
+    expected = "a list of points, such as [[0, -1, 0.5]]"
+
+    def read(self, value: Any) -> tuple[tuple[float, ...], ...] | None:
+        if not isinstance(value, list | tuple):
+            return None
+        points = tuple(_read_list(Number(-1e12, 1e12), item) or () for item in value)
+        return points if all(len(point) == 3 for point in points) else None
+
+
+@dataclass(frozen=True)
 class Extent(ValueType):
     """Lengths along several axes."""
 

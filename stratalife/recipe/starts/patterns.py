@@ -11,6 +11,7 @@ import numpy as np
 
 from ...engine.decay import find_occupied_cells
 from ...engine.history import History
+from ...engine.rules.rule import MAX_STATES
 from ...engine.worlds.world import World
 from ...errors import StratalifeError, prefix_errors
 from ...formats.bounds import split_bounds, write_bounds
@@ -157,7 +158,7 @@ def generation_to_pattern(recipe: Recipe, history: History, generation: int) -> 
     # After a change of rule, a cell may be in a stage of decay that the new rule lacks. It blocks births for one more
     # step, so it is written as the rule's last stage, or left out if the rule has no decay.
     is_kept = (states == 1) | (rule.states > 2)
-    states = np.minimum(states[is_kept], rule.states - 1)
+    states = np.minimum(states[is_kept], min(rule.states, MAX_STATES) - 1)
     if world.has_coordinates:
         pattern = Pattern.from_cells(world.coordinates(cells[is_kept]), states, bounds=world.bounds)
     elif laid_flat := get_world_type(recipe).write_net(world, cells[is_kept], states):

@@ -32,11 +32,7 @@ def start_from_pixels(
     world = _make_whole_world(recipe)
     cells = get_world_type(recipe).list_picture_cells(world, get_sides(recipe))
 
-    alpha = picture[..., 3:]
-    brightness = picture[..., :3] @ _LUMINANCE_WEIGHTS
-    uses_alpha = _is_cut_out(alpha[..., 0] >= 0.5, brightness[..., 0]) if channel == "auto" else channel == "alpha"
-    # By brightness, what is clear lives neither way.
-    levels = alpha if uses_alpha else brightness * alpha + invert * (1 - alpha)
+    levels, uses_alpha = measure_levels(picture, channel, invert)
     samples = sample_picture(levels, locate_cells(recipe, cells, *levels.shape[1::-1]), outside=np.nan)[:, 0]
     if np.isnan(samples).all():
         raise StratalifeError("No cell would live: the picture falls between the cells. Enlarge it, or the world.")
@@ -49,6 +45,15 @@ def start_from_pixels(
             "Move the threshold between those, switch Invert, or use a larger world."
         )
     return start_from_cells(recipe, world, alive)
+
+
+def measure_levels(picture: Floats, channel: str = "auto", invert: bool = False) -> tuple[Floats, bool]:
+    """Return a picture's (height, width, 1) brightness or opacity, and whether it is the opacity."""
+    alpha = picture[..., 3:]
+    brightness = picture[..., :3] @ _LUMINANCE_WEIGHTS
+    uses_alpha = _is_cut_out(alpha[..., 0] >= 0.5, brightness[..., 0]) if channel == "auto" else channel == "alpha"
+    # By brightness, what is clear lives neither way.
+    return alpha if uses_alpha else brightness * alpha + invert * (1 - alpha), uses_alpha
 
 
 def _is_cut_out(is_opaque: Flags, brightness: Floats) -> bool:

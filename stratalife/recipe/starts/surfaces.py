@@ -15,6 +15,7 @@ from ...formats.surfaces import write_faces
 from ..run import apply_rule_bounds
 from ..schema.recipe import Recipe
 from ..schema.run_settings import OWN_MESH
+from ..spreads import is_spread
 from ..worlds.registry import get_world_type
 from ..worlds.surface import SurfaceType, get_surface, list_udim_tiles
 
@@ -27,15 +28,21 @@ _MIN_CHANGING_SHARE = 0.005
 def replace_surface(recipe: Recipe, faces: Faces) -> Recipe:
     """Return a recipe that plays on these faces, without the cells that were chosen in its old world."""
     faces = _to_cells(faces)
-    values: dict[str, Any] = {"world.mesh": write_faces(faces), "run.changes": [], "highlight.cells": []}
-    if recipe.start.kind != "empty":
+    values: dict[str, Any] = {
+        "world.mesh": write_faces(faces),
+        "run.changes": [],
+        "run.influences": [],
+        "start.points": [],
+        "highlight.cells": [],
+    }
+    if recipe.start.kind not in ("empty", "points"):
         values |= {"start.kind": "random", "start.pattern": ""}
-    if get_world_type(recipe).dimensions != 2:
+    if get_world_type(recipe).dimensions != 2 and not is_spread(recipe):
         values |= {"run.rule": "", "start.region": 0}
     recipe = apply_rule_bounds(recipe).updated({**values, "world.kind": SurfaceType.key, "world.shape": OWN_MESH})
     if (tiles := list_udim_tiles(recipe)) and recipe.start.tile not in (0, *tiles):
         recipe = recipe.updated({"start.tile": tiles[0]})
-    if not _does_life_last(get_surface(recipe)):
+    if not is_spread(recipe) and not _does_life_last(get_surface(recipe)):
         warn_user(
             f"In a trial on these {len(faces):,} faces, Life came to a stop within {_TRIAL_GENERATIONS} generations. "
             "A remesh with more cells lets it last."

@@ -12,7 +12,11 @@ from .world_type import WorldType
 
 class StackedWorldType(WorldType):
     def count_generations_shown(self, recipe: Recipe) -> int:
-        if (self.has(Feature.BOARD) and recipe.view.flat) or (self.has(Feature.FACES) and recipe.view.past == "nowhere"):
+        if recipe.look.links == "veins":
+            return 0
+        if (self.has(Feature.BOARD) and recipe.view.flat) or (
+            self.has(Feature.FACES) and recipe.view.past == "nowhere"
+        ):
             return 0
         # Shells stay in sight past the horizon.
         in_sight = math.ceil(self.get_horizon(recipe) * (2.3 if self.has(Feature.SHELLS) else 1)) + 1

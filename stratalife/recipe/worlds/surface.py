@@ -2,18 +2,22 @@
 
 import math
 from functools import lru_cache
+from typing import cast
 
 import numpy as np
 
 from ...engine.arrays import Floats, Ints
 from ...engine.rules.rule import Rule
+from ...engine.worlds.cover import cover, number_face_pieces
 from ...engine.worlds.faces import UDIM_TILES, Faces
+from ...engine.worlds.models import MODELS
 from ...engine.worlds.shapes import SHAPES
 from ...engine.worlds.surface import Surface
 from ...engine.worlds.world import World
 from ...errors import StratalifeError, prefix_errors
 from ...formats.patterns.pattern import Pattern
 from ...formats.surfaces import read_faces
+from ...tasks import run_task
 from ..schema.recipe import Recipe
 from ..schema.run_settings import OWN_MESH
 from .pattern_cells import check_states
@@ -21,6 +25,10 @@ from .stacked import StackedWorldType
 from .world_type import PictureAreas, Side
 
 SURFACE_HORIZON = 60.0
+MIN_COVER_CELLS = 100
+MAX_COVER_CELLS = 400_000
+SHAPE_PRESETS = {**{shape: shape for shape in SHAPES}, "bottle": "overgrow", "vase": "roots", "stone": "lava"}
+"""The preset that shows each built-in shape."""
 _NET_WIDTH = 256
 _FIRST_TILE = 1001
 
@@ -65,6 +73,15 @@ class SurfaceType(StackedWorldType):
             u, v = _place_in_tile(recipe, faces.uvs[cells]).T
         half_cell = 0.3 / math.sqrt(len(faces))
         return PictureAreas(u * width, (1 - v) * height, half_cell * width, half_cell * height)
+
+    def choose_start_cell(self, world: World) -> int:
+        """It is low on the front of the largest piece."""
+        faces = cast(Surface, world).faces
+        pieces = number_face_pieces(faces)
+        cells = np.flatnonzero(pieces == np.bincount(pieces).argmax())
+        centres = faces.centres[cells]
+        aim = centres.min(axis=0) + np.ptp(centres, axis=0) * (0.5, 0, 0.15)
+        return int(cells[(((centres - aim) * (1, 0.4, 1)) ** 2).sum(axis=1).argmin()])
 
     def frame_lettering(self, letters: Floats) -> Floats:
         """The text fills the middle third of the UV map's width."""
@@ -130,6 +147,9 @@ def _read_surface(text: str) -> Surface:
 
 @lru_cache(maxsize=4)
 def _make_shape(shape: str, around: int, across: int) -> Surface:
-    faces = SHAPES[shape](around, across)
+    if shape in MODELS:
+        faces = run_task(cover(MODELS[shape](), np.clip(around * across, MIN_COVER_CELLS, MAX_COVER_CELLS)))
+    else:
+        faces = SHAPES[shape](around, across)
     faces.check_as_cells()
     return Surface(faces)

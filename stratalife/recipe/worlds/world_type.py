@@ -98,6 +98,10 @@ class WorldType(ABC):
     def locate_in_picture(self, recipe: Recipe, cells: Ints, width: int, height: int) -> PictureAreas:
         """Lay a picture over the world, and return where these cells fall in it."""
 
+    def choose_start_cell(self, world: World) -> int:
+        """Return where a spread starts if no point has been chosen."""
+        return world.middle_cell
+
     def list_picture_cells(self, world: World, sides: tuple[int, ...]) -> Ints:
         """Return the cells that a picture can bring to life."""
         return world.spawn_cells

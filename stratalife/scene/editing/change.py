@@ -14,7 +14,7 @@ from bpy.types import Collection, Scene
 from ...errors import StratalifeError
 from ...recipe.run import make_run
 from ...recipe.schema.recipe import Recipe, list_settings
-from ...recipe.schema.run_settings import RUN_SECTIONS
+from ...recipe.schema.run_settings import CELL_SECTIONS, RUN_SECTIONS
 from ...recipe.worlds.registry import get_world_type
 from ...tasks import run_task
 from ..blender import timeline
@@ -42,6 +42,7 @@ from .playhead import show_unless_theirs
 from .scene_recipe import read_scene_recipe
 from .settings import write_settings
 from .updates import follow_frame_rate
+from .veins import update_veins
 
 
 def create_figure(recipe: Recipe | FigureData, collection: Collection | None = None) -> Figure:
@@ -179,6 +180,7 @@ class _Change:
                 update_binding(user, is_new_source="view.source" in self._changed and user.object == self.figure.object)
             if is_editable(user.object):
                 update_masks(user)
+                update_veins(user)
 
     def write_playback_keys(self, plays_on: bool, is_running: bool) -> None:
         figure = self.figure
@@ -247,10 +249,8 @@ class _Change:
         """Whether the cells or the span are other than they were. A film's own generations count."""
         recipe, generations = self._old_run
         now = self.figure.stored_recipe
-        return generations != self.figure.generations or (recipe.world, recipe.start, recipe.run) != (
-            now.world,
-            now.start,
-            now.run,
+        return generations != self.figure.generations or any(
+            getattr(recipe, name) != getattr(now, name) for name in CELL_SECTIONS
         )
 
     def _read_recipe(self, settings: Mapping[str, Any]) -> Recipe:

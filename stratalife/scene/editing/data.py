@@ -18,8 +18,10 @@ from ...recipe.run import (
 )
 from ...recipe.schema.features import Feature
 from ...recipe.schema.recipe import Recipe
-from ...recipe.spans import Budget, Span, compute_span
+from ...recipe.spans import MAX_ELEMENTS, Budget, Span, compute_span, shows_lineage
+from ...recipe.spreads import check_starts, run_to_coverage
 from ...recipe.starts.lettering import warn_if_illegible
+from ...recipe.traits import compute_traits
 from ...recipe.worlds.registry import get_world_type
 from ...tasks import Progress, Task
 from ..lineage.readout import describe_highlight
@@ -71,7 +73,11 @@ def compute_figure_data(
     run = make_run(recipe if keep_picks else recipe.updated({"highlight.cells": []}))
     if past is None:
         warn_if_illegible(recipe)
-    first = get_first_kept(recipe) if first is None else first
+    check_starts(recipe, run)
+    recipe, whole = yield from run_to_coverage(recipe, run, MAX_ELEMENTS)
+    if whole:
+        past = Span(whole, (yield from compute_traits(recipe, run, whole)) if shows_lineage(recipe) else None)
+    first = get_first_kept(recipe) if first is None else min(first, recipe.run.generations)
     span, warning = yield from compute_span(recipe, run, first, past, budget)
     history = span.history
 

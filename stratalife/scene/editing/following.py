@@ -9,6 +9,7 @@ from ..blender.ownership import Ledger, is_editable
 from ..blender.untyped import get_animation_data
 from ..figure.figure import Figure
 from .binding import can_deform, get_binding, update_binding
+from .veins import update_veins
 
 
 def can_move(source: Object) -> bool:
@@ -38,6 +39,7 @@ def follow(figure: Figure, source: Object) -> None:
     update_binding(figure)
     if get_binding(figure) is None:
         figure.inputs.set_object("view.source", None)
+    update_veins(figure)
 
 
 def hide_sources(sources: Sequence[Object]) -> None:

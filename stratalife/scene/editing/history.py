@@ -53,7 +53,9 @@ def store_history(figure: Figure, data: FigureData) -> None:
     get_display(figure.kind).update_inputs(figure.world, [user.inputs for user in figure.list_mesh_users()])
     span = {FIRST_GENERATION: data.history.first_generation, LAST_GENERATION: data.history.last_generation}
     sides = dict(zip(SIDES, get_sides(data.recipe), strict=False))
-    _set_history_inputs(figure, {**span, **sides, KEEP: data.recipe.run.keep, LONGEST_DECAY: data.run.max_states - 2})
+    _set_history_inputs(
+        figure, {**span, **sides, KEEP: data.recipe.run.keep, LONGEST_DECAY: data.run.longest_shown_decay}
+    )
     _store_mask_states(figure, states)
 
 

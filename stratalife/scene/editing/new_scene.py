@@ -5,6 +5,7 @@ from typing import cast
 import bpy
 from bpy.types import Scene, SpaceView3D
 
+from ...engine.worlds.faces import Faces
 from ..blender import timeline
 from ..stage.render_settings import apply_render_settings
 from ..stage.setup import PARTS, set_up_stage
@@ -12,13 +13,15 @@ from .change import change_figure, create_figure
 from .data import FigureData
 from .playhead import show_generation
 from .presets import remember_preset
+from .props import add_props
 from .scene_recipe import read_scene_recipe
 
 
-def build_scene(data: FigureData, name: str = "", filmed: bool = True) -> Scene:
+def build_scene(data: FigureData, name: str = "", filmed: bool = True, model: Faces | None = None) -> Scene:
     """Fill the current scene with one staged figure, and return the scene.
 
-    If `filmed` and the recipe has shots, they are keyed. Otherwise the scene shows the recipe's still.
+    If `filmed` and the recipe has shots, they are keyed. Otherwise the scene shows the recipe's still. `model` is as
+    in `add_props`.
     """
     scene = bpy.context.scene
     timeline.set_end(scene, scene.frame_start)
@@ -26,6 +29,7 @@ def build_scene(data: FigureData, name: str = "", filmed: bool = True) -> Scene:
     apply_render_settings(scene, recipe.render.resolution, fps=recipe.render.fps)
 
     figure = create_figure(data)
+    add_props(figure, model)
     figure.object.select_set(True)
     scene.view_layers[0].objects.active = figure.object
     set_up_stage(scene, [figure], recipe.camera, PARTS)

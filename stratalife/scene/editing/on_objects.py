@@ -11,6 +11,7 @@ from ...recipe.run import resolve_rule_and_bounds
 from ...recipe.schema.features import Feature
 from ...recipe.schema.recipe import Recipe, get_setting
 from ...recipe.schema.run_settings import OWN_MESH
+from ...recipe.spreads import is_spread
 from ...recipe.starts.surfaces import suits_life
 from ...recipe.worlds.registry import get_sides, get_world_type
 from ...tasks import Task, run_task
@@ -20,7 +21,7 @@ from ..masks.mask import list_masks
 from ..masks.parts import compute_states
 from ..sources.objects import read_objects
 from ..sources.remesh import DEFAULT_REMESH_CELLS
-from ..sources.surfaces import make_surface_recipe
+from ..sources.surfaces import count_spread_cells, make_surface_recipe
 from .binding import update_binding
 from .change import change_figure, create_figure
 from .data import FigureData, compute_figure_data
@@ -48,7 +49,10 @@ def compute_on_object(recipe: Recipe, owner: Object) -> Task[FigureData]:
     world_type = get_world_type(recipe)
     has_mesh = world_type.has(Feature.FACES) and recipe.world.shape == OWN_MESH and recipe.world.mesh
     if not (has_mesh or world_type.has(Feature.BOARD)):
-        cell_count = None if suits_life(faces) else DEFAULT_REMESH_CELLS
+        if is_spread(recipe):
+            cell_count: int | None = count_spread_cells(recipe)
+        else:
+            cell_count = None if suits_life(faces) else DEFAULT_REMESH_CELLS
         recipe = yield from make_surface_recipe(recipe, faces, owner, cell_count)
     return (yield from compute_figure_data(show_present_alone(recipe).updated({"view.source": ""})))
 
@@ -58,13 +62,16 @@ def create_on_object(data: FigureData, owner: Object) -> Figure:
     wants_mask = data.recipe.mask.on or data.recipe.mask.reveal != "none"
     if wants_mask:
         check_maskable(owner)
-    figure = create_figure(data, choose_collection(owner.users_collection))
+    # Veins are traced only once the figure is bound to the object that they are to lie on.
+    unveined = data._replace(recipe=data.recipe.updated({"look.links": "straight"}))
+    figure = create_figure(unveined, choose_collection(owner.users_collection))
     figure.object.name = figure.mesh.name = f"Life on {owner.name}"
     if figure.world_type.has(Feature.BOARD):
         lay_board(figure, owner)
     else:
         take_place(figure, owner, as_child=True)
         follow(figure, owner)
+    change_figure(figure, {"look.links": data.recipe.look.links})
     if wants_mask:
         add_mask(figure, owner)
     return figure

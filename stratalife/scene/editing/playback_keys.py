@@ -84,7 +84,10 @@ def _write_keys(
     check_fits_timeline(scene, generations, settings.speed)
     marker_times = {timeline.frame_to_time(scene, marker.frame) - start for marker in list_their_markers(scene)}
     period = figure.find_period() if settings.mode == "loop" else None
-    timing = plan_timing(settings, generations, rate, period, sorted(time for time in marker_times if time >= 0))
+    length = timeline.frame_to_time(scene, settings.end_frame) - start
+    timing = plan_timing(
+        settings, generations, rate, period, sorted(time for time in marker_times if time >= 0), length
+    )
     if timeline.time_to_frame(scene, start + timing.keys[-1][0]) > MAX_FRAME:
         raise StratalifeError("With this timing, the run would end past Blender's last frame.")
 

@@ -25,6 +25,7 @@ from .filming import take_film_off
 from .fonts import check_captions
 from .frame_range import fit_frame_range
 from .playhead import show_still
+from .props import add_props, remove_props
 from .scene_recipe import read_scene_recipe
 from .updates import follow_frame_rate
 
@@ -41,7 +42,9 @@ def apply_recipe(figure: Figure, scene: Scene, data: FigureData) -> None:
     check_fits_timeline(scene, data.history.generations, data.recipe.playback.speed)
     if has_modifier:
         take_film_off(figure, scene)
+        remove_props(figure)
     change_figure(figure, list_figure_values(data.recipe), data, replaces_keys=True)
+    add_props(figure)
     apply_scene_settings(figure, scene, data.recipe)
 
 

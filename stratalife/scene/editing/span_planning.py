@@ -10,6 +10,7 @@ from bpy.types import Mesh, Object, Scene
 from ...errors import StratalifeError, warn_user
 from ...recipe.schema.run_settings import MAX_GENERATIONS
 from ...recipe.spans import Budget, estimate_bytes
+from ...recipe.spreads import ends_by_coverage
 from ...tasks import Task
 from ..blender.ownership import is_editable
 from ..figure.figure import Figure, find_figures
@@ -126,6 +127,8 @@ def find_obstacle(figure: Figure, scene: Scene) -> str | None:
     """Return why a figure cannot play past the end of its keys, as the start of a sentence. None if it can."""
     if Film(figure, scene).is_keyed:
         return "A film plays Generation"
+    if ends_by_coverage(figure.stored_recipe):
+        return "The spread stops at its Coverage"
     if not figure.is_editable:
         return f"{figure.object.name} is linked from another file"
     return figure.playback.obstacle

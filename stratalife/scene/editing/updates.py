@@ -10,17 +10,20 @@ from ..blender.ownership import is_editable
 from ..blender.timeline import get_frame_rate
 from ..figure.figure import Figure, find_figures
 from ..film.film import STATE_PROPERTY, Film
+from ..influences.links import forget_deleted_sources
 from ..stage.backdrop import follow_keyed_background
 from .binding import restore_unbound_objects, update_binding
 from .filming import stretch_film
 from .frame_range import fit_frame_range
 from .masking import remove_orphaned_masks, update_masks
 from .playback_keys import update_keys
+from .veins import update_veins
 
 
 def follow_scene(scene: Scene) -> None:
     """Retime our keys to the frame rate, follow a keyed background, and clear up after deleted figures."""
     remove_orphaned_masks()
+    forget_deleted_sources()
     restore_unbound_objects()
     for figure in find_figures(filter(is_editable, scene.objects)):
         # A damaged figure has its own message.
@@ -30,11 +33,12 @@ def follow_scene(scene: Scene) -> None:
 
 
 def follow_objects(objects: Iterable[Object]) -> None:
-    """Bring the figures' bindings and masks up to date with their inputs and with the user's materials."""
+    """Bring the figures' bindings, masks and veins up to date with their inputs and with the user's materials."""
     for figure in find_figures(filter(is_editable, objects)):
         with suppress(StratalifeError):
             update_binding(figure)
             update_masks(figure)
+            update_veins(figure)
 
 
 def follow_frame_rate(scene: Scene) -> None:

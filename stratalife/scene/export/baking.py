@@ -16,6 +16,7 @@ from ..blender.attributes import read_attribute, write_attribute
 from ..blender.colors import find_rec709_matrix, to_rec709
 from ..editing.modifier import set_up_modifier
 from ..editing.settings import write_settings
+from ..editing.veins import update_veins
 from ..figure.figure import Figure
 from ..figure.rendered import copy_as_rendered
 from ..nodes.builder.sockets import Socket, build_in, node
@@ -49,6 +50,7 @@ def copy_for_baking(figure: Figure, values: Mapping[str, Any], is_animated: bool
         set_up_modifier(owner, copy.recipe)
         if values:
             write_settings(copy, copy.recipe.updated(values), values)
+        update_veins(copy)
         copy.inputs.modifier.show_viewport = True
         copy.inputs[BAKING] = True
         yield copy

@@ -24,7 +24,7 @@ from .baking import get_baked_material
 _WORKING_ATTRIBUTES = [
     *("light", "generation", "depth", "fur", "highlight", "weight", "lit", "record", "faded", "passing", "tint"),
     *("place", "veil", "exposure", "open_side", "outward", "rim", "centre", "across", "up", "corners", "surface"),
-    *("motion", "id", "UVMap", "material_index", *TRAITS),
+    *("motion", "id", "UVMap", "material_index", "time", "width", "root", "glow", *TRAITS),
 ]
 """An exporter would write these in every frame."""
 
@@ -34,7 +34,8 @@ def add_cache_objects(stack: ExitStack, copy: Figure, name: str, matrix: Matrix,
     links = copy.object_settings["export.links"]
     copy.inputs[BAKED_LINKS] = links
     parts: dict[str, Any] = {"Mesh": bpy.data.meshes.new(f"{name} Cells")}
-    if links == "curves" and copy.world_type.count_generations_shown(copy.recipe) + len(copy.recipe.highlight.cells):
+    has_links = copy.has_veins or copy.world_type.count_generations_shown(copy.recipe) or copy.recipe.highlight.cells
+    if links == "curves" and has_links:
         parts["Curve"] = bpy.data.hair_curves.new(f"{name} Links")
         if suffix == ".abc" or not compat.HAS_USD_CURVE_COLORS:
             warn_user(

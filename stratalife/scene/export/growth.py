@@ -5,8 +5,10 @@ shows for its turn alone. A glTF can neither hide a node nor change a colour, so
 links have the colours of the last frame.
 """
 
+from collections.abc import Callable
 from contextlib import ExitStack
 from itertools import pairwise
+from typing import cast
 
 import bpy
 import numpy as np
@@ -14,16 +16,19 @@ from bpy.types import Mesh, Object
 from mathutils import Matrix
 
 from ...engine.arrays import Floats
+from ...engine.worlds.faces import Faces
 from ...errors import StratalifeError
 from ...formats.colors import linear_to_hex
 from ...recipe.schema.features import Feature
 from ...tasks import Progress, Task
 from ..blender.attributes import read_attribute
+from ..blender.colors import to_rec709
+from ..blender.meshes import make_mesh, read_mesh
 from ..figure.figure import Figure, get_placement
 from ..nodes.materials.baked import COLOR_ATTRIBUTE
-from ..nodes.temporary import add_temporary
+from ..nodes.temporary import add_temporary, evaluate
 from ..storage.inputs import BAKED_LINKS, BAKED_SCENERY, PRESENT
-from .baking import bake_mesh, make_unlit_material
+from .baking import bake_mesh, get_baked_material, make_unlit_material, read_or_zeros, to_colors, write_colors
 from .braid import Braid
 from .samples import Sample, write_sampled_keys
 
@@ -47,6 +52,8 @@ def add_growth_objects(stack: ExitStack, copy: Figure, name: str, matrix: Matrix
 
     if copy.world_type.count_generations_shown(copy.recipe) and copy.world_type.has(Feature.STACKED):
         yield from Braid(copy, samples, latest).add_objects(add_child)
+    elif copy.has_veins:
+        _add_veins(copy, samples, add_child)
 
     copy.inputs[BAKED_LINKS] = "none"
     copy.inputs[BAKED_SCENERY] = False
@@ -64,6 +71,28 @@ def add_growth_objects(stack: ExitStack, copy: Figure, name: str, matrix: Matrix
     copy.inputs["view.highlight"] = 0
     add_child("Scenery", bake_mesh(copy, "BYTE_COLOR"))
     return [each for each in objects if each == root or len(each.data.polygons)]  # type: ignore[union-attr]
+
+
+def _add_veins(copy: Figure, samples: list[Sample], add_child: Callable[[str, Mesh], Object]) -> None:
+    """Add the veins in pieces, each of which appears when the tips come to it, as thick as it will be."""
+    presents = np.unique([sample.present for sample in samples])
+    copy.inputs[PRESENT] = presents[-1]
+    mesh = cast(Mesh, evaluate(copy.object).data)
+    faces = read_mesh(mesh)
+    count = len(faces.vertices)
+    colors = to_colors(to_rec709(read_or_zeros(mesh, "light", count, 3)))
+    times = faces.average_corners(read_or_zeros(mesh, "time", count)[faces.corners, None])[:, 0]
+    is_vein = read_or_zeros(mesh, "width", count)[faces.corners[faces.first_corners]] > 0
+    steps = presents.searchsorted(times).clip(0, len(presents) - 1)
+    for step in np.unique(steps[is_vein]).tolist():
+        is_kept = is_vein & (steps == step)
+        vertices, corners = np.unique(faces.corners[is_kept[faces.corner_faces]], return_inverse=True)
+        piece = make_mesh("Veins", Faces(faces.vertices[vertices], faces.sizes[is_kept], corners))
+        piece.shade_smooth()
+        write_colors(piece, colors[vertices], "BYTE_COLOR")
+        piece.materials.append(get_baked_material(copy))
+        scales = [np.full(3, float(each.present >= presents[step])) for each in samples]
+        write_sampled_keys(add_child(f"Veins {step}", piece), "scale", samples, scales)
 
 
 def _sample_frames(copy: Figure, root: Object, matrix: Matrix, frames: range) -> list[Sample]:

@@ -35,7 +35,8 @@ def make_link_curves(figure: Figure, only_lit: bool, is_legacy: bool) -> Object:
         copy.inputs[BAKED_LINKS] = "curves"
         links = bake_links(copy)
     links = links._replace(radii=links.radii * get_placement(figure).base_matrix.median_scale)
-    is_kept = links.radii[links.starts[1:] - 1] > 0
+    is_kept = np.maximum.reduceat(np.append(links.radii, 0), links.starts)[:-1] > 0
+    is_kept &= np.diff(links.starts) > 1
     if only_lit:
         is_kept &= links.highlights > Highlight.DIMMED
     if not is_kept.any():

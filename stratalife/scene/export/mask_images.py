@@ -47,7 +47,7 @@ def bake_images(
         )
         if warning:
             raise StratalifeError(f"{warning} Bake fewer frames at a time.")
-    timelines = make_timelines(span)
+    timelines = make_timelines(figure.stored_recipe, span)
     maps = yield from map_cells(figure, timelines.cells, size)
     # NOWHERE reads the row that is added after the cells' values.
     indices = {tile: find_indices(cells, timelines.cells) for tile, cells in maps.items()}

@@ -13,6 +13,7 @@ _CELL_VERTICES = {"tiles": (4, 8, 33), "spheres": (12, 42, 162), "cubes": (8, 8,
 _LINK_POINTS = (2, 2.2, 5)
 _LINK_SIDES = (3, 3, 5)
 """By detail. At medium, only the newest links have more than two points."""
+_VEIN_VERTICES = (8, 28, 60)
 _BYTES_PER_VERTEX = {".glb": 32, ".usdc": 27, ".abc": 60, ".ply": 30}
 _BYTES_PER_CURVE_POINT = {".usdc": 29, ".abc": 18}
 _GROWTH_BYTES_PER_VERTEX = 25
@@ -31,17 +32,22 @@ def estimate_size(figure: Figure, suffix: str, frames: range | None) -> float:
     skin_vertices = 3 * (figure.world.cell_count or 0) * figure.world_type.has(Feature.WINDOW) * recipe.view.skin
 
     rows = np.array(_list_generations(figure, frames)).clip(held[0], held[-1]) - held[0]
+    # About half of the cells that have been born show as veins.
+    vein_points = history_mesh.read_all_counts(figure.mesh)[rows, 1] * 0.5 * figure.has_veins
+    vein_vertices = vein_points * _VEIN_VERTICES[detail]
     if frames and suffix == ".glb":
         links = records_so_far[rows.max() + 1] - records_so_far[max(rows.min() - depth, 0) + 1] if depth else 0
         vertices = links * links_per_record * 6 + alive[np.unique(rows)].sum() * cell_vertices + skin_vertices
-        return float(vertices * _GROWTH_BYTES_PER_VERTEX)
+        return float((vertices + vein_vertices.max()) * _GROWTH_BYTES_PER_VERTEX)
 
     links = (records_so_far[rows + 1] - records_so_far[(rows - depth).clip(0) + 1]) * links_per_record
     is_curves = frames and recipe.export.links == "curves"
     point_bytes = _BYTES_PER_CURVE_POINT[suffix] if is_curves else _LINK_SIDES[detail] * _BYTES_PER_VERTEX[suffix]
     # Between two generations, the cells of both are there.
-    vertices = alive[rows] * cell_vertices * (1.4 if frames else 1) + skin_vertices
-    return float((links * _LINK_POINTS[detail] * point_bytes + vertices * _BYTES_PER_VERTEX[suffix]).sum())
+    vertices = alive[rows] * cell_vertices * (1.4 if frames else 1.0) + skin_vertices
+    vertices += 0 if is_curves else vein_vertices
+    points = links * _LINK_POINTS[detail] + vein_points * bool(is_curves)
+    return float((points * point_bytes + vertices * _BYTES_PER_VERTEX[suffix]).sum())
 
 
 def check_size(size: float, figure: Figure, is_animation: bool) -> None:

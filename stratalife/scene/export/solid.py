@@ -11,12 +11,14 @@ from ...errors import StratalifeError
 from ...recipe.schema.export_settings import PrintSettings
 from ..blender.attributes import write_attribute
 from ..blender.linking import link_beside
+from ..blender.meshes import read_mesh
 from ..figure.figure import Figure, get_placement
 from ..nodes.builder.geometry import attribute, delete, position, set_position, shade_smooth
 from ..nodes.builder.sockets import Socket, node
 from ..nodes.builder.versions import fuse_balls
 from ..nodes.temporary import add_node_object, evaluate
 from .baking import read_or_zeros
+from .relief import VOXELS_ACROSS, get_kept_object, lay_out_relief, unite
 from .wirework import Wirework, lay_out_solid
 
 _TRIANGLE_BUDGET = 950_000
@@ -48,6 +50,28 @@ def make_solid(figure: Figure, settings: PrintSettings) -> tuple[Mesh, list[str]
     figure.check_present_held()
     if settings.wire > settings.size / 10:
         raise StratalifeError("print.wire can be a tenth of print.size at most.")
+    owner = get_kept_object(figure)
+    mesh, notes, flattening = _make_relief(figure, owner, settings) if owner else _make_sculpture(figure, settings)
+    mesh.name = f"{figure.object.name} Solid"
+    size = _stand(mesh, flattening, settings.size)
+    facts = f"It is {size[0]:.0f} x {size[1]:.0f} x {size[2]:.0f} mm, with {len(mesh.loop_triangles):,} triangles."
+    return mesh, [*notes, facts]
+
+
+def _make_relief(figure: Figure, owner: Object, settings: PrintSettings) -> tuple[Mesh, list[str], float]:
+    """Return the mesh, the notes, and how much to flatten: whatever is raised on the object's underside."""
+    body, work = lay_out_relief(figure, owner, settings)
+    voxel = settings.size / VOXELS_ACROSS
+    work.parts = [np.column_stack([work.array[:, :6], work.array[:, 6].clip(voxel * 1.1)])]
+    fused = _fuse(work, voxel, keeps_pieces=True)
+    raised = read_mesh(fused)
+    bpy.data.meshes.remove(fused)
+    flattening = max(body.vertices[:, 2].min() - raised.vertices[:, 2].min(), 0)
+    return unite([body, raised], voxel, work.notes), work.notes, flattening
+
+
+def _make_sculpture(figure: Figure, settings: PrintSettings) -> tuple[Mesh, list[str], float]:
+    """Return the mesh, the notes, and how much of its base to flatten."""
     work = lay_out_solid(figure, settings, _TRIANGLE_BUDGET / _TRIANGLES_PER_WIRE * settings.wire)
     work.fit(settings.size)
     wires = work.measure_length() / settings.wire
@@ -66,15 +90,11 @@ def make_solid(figure: Figure, settings: PrintSettings) -> tuple[Mesh, list[str]
         bpy.data.meshes.remove(mesh)
         voxels_per_wire = max(voxels_per_wire * math.sqrt(_TRIANGLE_BUDGET / triangles) * 0.97, coarsest)
         mesh = _fuse(work, settings.wire / voxels_per_wire)
-    mesh.name = f"{figure.object.name} Solid"
-
-    size = _stand(mesh, work.array[-1, 6] * 0.35, settings.size)
-    facts = f"It is {size[0]:.0f} x {size[1]:.0f} x {size[2]:.0f} mm, with {len(mesh.loop_triangles):,} triangles."
-    return mesh, [*work.notes, facts]
+    return mesh, work.notes, work.array[-1, 6] * 0.35
 
 
-def _fuse(work: Wirework, voxel: float) -> Mesh:
-    """Return the outer surface of the wirework. Closed hollows are filled."""
+def _fuse(work: Wirework, voxel: float, keeps_pieces: bool = False) -> Mesh:
+    """Return the outer surface of the wirework. Unless it `keeps_pieces`, only the largest is left, with no hollows."""
     centres, radii = _list_balls(work.array)
     cloud = bpy.data.meshes.new("Wirework")
     cloud.vertices.add(len(centres))
@@ -85,7 +105,8 @@ def _fuse(work: Wirework, voxel: float) -> Mesh:
         mesh = fuse_balls(points, attribute("ball"), voxel)
         island = node("GeometryNodeInputMeshIsland")
         sizes = node("GeometryNodeAccumulateField", 1.0, island)["Total"]
-        mesh = delete(mesh, sizes < node("GeometryNodeAttributeStatistic", mesh, Attribute=sizes)["Max"])
+        if not keeps_pieces:
+            mesh = delete(mesh, sizes < node("GeometryNodeAttributeStatistic", mesh, Attribute=sizes)["Max"])
         smoothed = node("GeometryNodeBlurAttribute", position(), 2, data_type="FLOAT_VECTOR")
         return shade_smooth(set_position(mesh, smoothed))
 

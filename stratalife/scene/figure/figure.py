@@ -103,6 +103,11 @@ class Figure:
         return is_outdated(self.inputs.modifier.node_group)
 
     @property
+    def has_veins(self) -> bool:
+        inputs = self.inputs
+        return "look.links" in inputs and inputs["look.links"] == "veins"
+
+    @property
     def playback(self) -> Playback:
         return Playback(self.object, self.inputs)
 

@@ -61,6 +61,10 @@ def _pick_in_figure(figure: Figure, origin: Vector, direction: Vector, up: Vecto
         solid = placement.drop_hollow_cells(alive, ray[1]) if shows_materials else alive
         if intersection := placement.intersect_living(*ray, solid) or placement.intersect_living(*ray, alive):
             return Hit(figure, *intersection, generation)
+    if figure.has_veins and (intersection := placement.intersect_surface(*ray)):
+        records = np.flatnonzero(history.until(figure.generation).cell == intersection[1])
+        if len(records):
+            return Hit(figure, *intersection, history.generation_of(int(records[-1])))
     if past := _pick_past_record(placement, history, *ray, _to_local_ray(placement, origin, up)[1]):
         distance, record = past
         return Hit(figure, distance, int(history.cell[record]), history.generation_of(record))

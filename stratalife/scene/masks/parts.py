@@ -54,7 +54,7 @@ def get_mask_layout(recipe: Recipe) -> MaskLayout:
 
 def compute_states(recipe: Recipe, span: Span) -> States:
     """It is an error if the span is too large for a mask."""
-    timelines = make_timelines(span)
+    timelines = make_timelines(recipe, span)
     numbering = get_mask_layout(recipe).number_cells(timelines.cells)
     return States(lay_out_states(timelines, numbering), numbering.values)
 

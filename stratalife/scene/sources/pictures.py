@@ -31,11 +31,18 @@ def read_picture(path: Path) -> Floats:
             )
         if (step := math.ceil(max(width, height) / _MAX_PICTURE_SIDE)) > 1:
             image.scale(max(width // step, 1), max(height // step, 1))
-        pixels = np.empty((image.size[1], image.size[0], 4), np.float32)
-        cast(Any, image.pixels).foreach_get(pixels.ravel())
-        if image.is_float:
-            # Blender holds these in its working space, multiplied by their alpha.
-            pixels[..., :3] = linear_to_srgb(to_rec709(pixels[..., :3] / pixels[..., 3:].clip(1e-6)))
-        return turn_upright(pixels[::-1], orientation)
+        return turn_upright(read_pixels(image), orientation)
     finally:
         bpy.data.images.remove(image)
+
+
+def read_pixels(image: bpy.types.Image) -> Floats:
+    """Return an image as `read_picture` does a file."""
+    pixels = np.empty((image.size[1], image.size[0], 4), np.float32)
+    if not pixels.size:
+        raise StratalifeError(f"The image {image.name} has no pixels. Its file may be missing.")
+    cast(Any, image.pixels).foreach_get(pixels.ravel())
+    if image.is_float:
+        # Blender holds these in its working space, multiplied by their alpha.
+        pixels[..., :3] = linear_to_srgb(to_rec709(pixels[..., :3] / pixels[..., 3:].clip(1e-6)))
+    return pixels[::-1]

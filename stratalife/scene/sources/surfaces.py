@@ -1,5 +1,6 @@
 """Surfaces and starts from the user's objects."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -7,15 +8,22 @@ from bpy.types import Curve, Object
 
 from ...engine.arrays import Floats
 from ...engine.randomness import Purpose, RandomDraws
+from ...engine.worlds.cover import cover
 from ...engine.worlds.faces import Faces
 from ...errors import StratalifeError, prefix_errors
+from ...recipe.schema.features import Feature
 from ...recipe.schema.recipe import Recipe
+from ...recipe.schema.value_types import Integer
+from ...recipe.spreads import is_spread
 from ...recipe.starts.sources import start_from_cells
 from ...recipe.starts.surfaces import replace_surface
-from ...recipe.worlds.surface import get_surface
+from ...recipe.worlds.registry import get_sides, get_world_type
+from ...recipe.worlds.surface import MAX_COVER_CELLS, MIN_COVER_CELLS, get_surface
 from ...tasks import Task
-from ..blender.meshes import evaluate_mesh, find_nearest, read_mesh
+from ..blender.meshes import evaluate_mesh, find_nearest, read_mesh, triangulate
 from .remesh import remesh
+
+_MIN_SPREAD_CELLS = 20_000
 
 
 def make_surface_recipe(recipe: Recipe, faces: Faces, source: Object, cell_count: int | None) -> Task[Recipe]:
@@ -25,10 +33,30 @@ def make_surface_recipe(recipe: Recipe, faces: Faces, source: Object, cell_count
     scale = np.abs(source.matrix_world.to_scale()[:]).clip(1e-6)
     is_lettering = source.type == "FONT" or (isinstance(source.data, Curve) and source.data.dimensions == "2D")
     if cell_count is not None:
-        scaled = yield from remesh(replace(faces, vertices=faces.vertices * scale), cell_count, is_lettering)
+        scaled = yield from lay_cells(recipe, replace(faces, vertices=faces.vertices * scale), cell_count, is_lettering)
         faces = replace(scaled, vertices=scaled.vertices / scale)
     with prefix_errors(name):
         return replace_surface(recipe, faces)
+
+
+def lay_cells(recipe: Recipe, faces: Faces, count: int, is_lettering: bool = False) -> Task[Faces]:
+    """Return about so many cells on a mesh. Chance hides their grain, so a spread needs no even quads."""
+    if not is_spread(recipe):
+        return (yield from remesh(faces, count, is_lettering))
+    count = Integer(MIN_COVER_CELLS, MAX_COVER_CELLS).validate("The number of cells", count)
+    faces = replace(faces, uvs=None).clean()
+    if not len(faces):
+        raise StratalifeError("It has no faces to grow on.")
+    return (yield from cover(triangulate(faces).weld().clean(), count))
+
+
+def count_spread_cells(recipe: Recipe) -> int:
+    """Return the cells that a spread gets on another mesh: as many as on its own, if those are fine enough."""
+    return (
+        max(math.prod(get_sides(recipe)), _MIN_SPREAD_CELLS)
+        if get_world_type(recipe).has(Feature.FACES)
+        else _MIN_SPREAD_CELLS
+    )
 
 
 def read_vertex_group(source: Object, name: str) -> tuple[Faces, Floats]:

@@ -115,7 +115,7 @@ def lay_out_history(run: Run, span: Span, world_attributes: WorldAttributes) -> 
         ("POINT", "INT", "reach", history.reach),
         ("POINT", "BOOLEAN", "newborn", history.is_newborn),
         ("POINT", "BOOLEAN", "survives", history.survives),
-        ("POINT", "INT", "decay", compute_decay_lengths(run, cell, generation) if run.max_states > 2 else None),
+        ("POINT", "INT", "decay", compute_decay_lengths(run, cell, generation) if run.longest_shown_decay else None),
         ("POINT", "FLOAT_VECTOR", "eased", eased.place if eased else None),
         ("POINT", "FLOAT_VECTOR", "eased_tangent", eased.tangent if eased else None),
         *(

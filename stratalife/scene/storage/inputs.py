@@ -68,7 +68,8 @@ SKIN_OBJECT = Setting("figure", "skin", "", value_types.DataName("object"), "Ski
 BINDING_OBJECT = Setting(
     "figure", "binding", "", value_types.DataName("object"), "Binding", "Ties it to what it follows", Feature.FACES
 )
-OBJECT_INPUTS = [SKIN_OBJECT, BINDING_OBJECT]
+VEINS_OBJECT = Setting("figure", "veins", "", value_types.DataName("object"), "Veins", "Holds them", Feature.STACKED)
+OBJECT_INPUTS = [SKIN_OBJECT, BINDING_OBJECT, VEINS_OBJECT]
 """The hidden objects that a tree reads."""
 INPUT_SECTIONS = ("view", "look", "mask")
 _NOT_INPUTS = ("look.name", "mask.on")

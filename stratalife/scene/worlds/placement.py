@@ -155,7 +155,7 @@ class Placement(ABC):
     def _hide_undisplayed(self, generations: Ints, depths: Floats) -> Floats:
         """Return the depths, with -1 for generations that are in the future or older than those shown."""
         ages = self.shown.present - generations
-        max_age = self.inputs["view.generations"] or math.inf
+        max_age = 0.5 if self.inputs["look.links"] == "veins" else self.inputs["view.generations"] or math.inf
         return np.where((ages > -1e-3) & (ages < max_age), depths, -1)
 
     def intersect_living(self, origin: Floats, direction: Floats, alive: Ints) -> tuple[float, int] | None:

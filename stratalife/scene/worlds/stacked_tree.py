@@ -9,8 +9,10 @@ from ..nodes.builder.geometry import (
     as_instances,
     attribute,
     delete,
+    index_switch,
     join,
     position,
+    sample_index,
     separate,
     set_position,
     store_attributes,
@@ -18,7 +20,7 @@ from ..nodes.builder.geometry import (
     switch,
 )
 from ..nodes.builder.groups import Float, Geometry, group, in_own_group
-from ..nodes.builder.maths import clamp, floor, length, maximum, minimum, mix, smoothstep
+from ..nodes.builder.maths import and_not, clamp, floor, length, maximum, minimum, mix, smoothstep
 from ..nodes.builder.sockets import Socket, Value, build_in, node
 from ..nodes.formulas.spectrum import dimmed_color
 from ..nodes.groups.inputs import TreeInputs
@@ -26,8 +28,10 @@ from ..nodes.groups.links import gather_links
 from ..nodes.groups.records import first_record, gather_records, past_records
 from ..nodes.groups.strands import parent_generation, prune
 from ..nodes.groups.text import join_words, value_to_string
+from ..nodes.groups.veins import grown_veins, vein_tubes
+from ..nodes.materials.lit import hot_wire
 from ..nodes.materials.parts import LIT_LINKS, PartMaterials
-from ..storage.inputs import FIRST_GENERATION
+from ..storage.inputs import BAKED_LINKS, FIRST_GENERATION, VEINS_OBJECT
 from .tree import FigureTree
 
 DrawStrands = Callable[[Socket, PartMaterials], Socket]
@@ -49,6 +53,7 @@ class StackedTree(FigureTree):
     def __init__(self, inputs: TreeInputs) -> None:
         super().__init__(inputs)
         self.eased = inputs.is_set_to("look.links", "eased")
+        self.has_veins = inputs.is_set_to("look.links", "veins")
 
     @abstractmethod
     def compute_depth(self, generation: Socket) -> Socket:
@@ -97,9 +102,10 @@ class StackedTree(FigureTree):
         """The generation at which the displayed past ends."""
         limit = self.inputs["view.generations"]
         before_first = self.inputs[FIRST_GENERATION] - 1
-        return maximum(
+        oldest = maximum(
             maximum(self.compute_oldest_visible(), before_first), switch(limit > 0, -1.0, self.present - limit)
         )
+        return switch(self.has_veins, oldest, self.present - 0.001)
 
     @cached_property
     def living(self) -> Socket:
@@ -145,13 +151,17 @@ class StackedTree(FigureTree):
         near_links = place(links["Near"], keep_fur=keep_fur)
         deep_links = place(links["Deep"], keep_fur=keep_fur)
         past = place(past, keep_fur=keep_fur)
+        has_points = and_not(inputs.is_set_to("look.past_cells", "points"), self.has_veins)
+        veins = self._gather_veins()
         picked = place(
             self.gather_picked(minimum(oldest, self.present - 0.001), self.eased), generation_depth * self.present_depth
         )
         return [
-            self._draw_braid(near_links, maximum(detail, 3)),
-            self._draw_braid(deep_links, 3),
-            switch(inputs.is_set_to("look.past_cells", "points"), None, self._draw_past_points(past)),
+            switch(
+                self.has_veins, self._draw_braid(near_links, maximum(detail, 3)), self._draw_veins(place(veins, 1.0))
+            ),
+            switch(self.has_veins, self._draw_braid(deep_links, 3), None),
+            switch(has_points, None, self._draw_past_points(past)),
             self._draw_living_and_past_cells(place(self.living, self.present_depth), past, picked),
             switch(inputs["view.first_cells"], None, self._draw_first_cells(place(first))),
             self.draw_rings(picked),
@@ -212,6 +222,44 @@ class StackedTree(FigureTree):
             self._style_as_plain(curves), lambda strands, materials: self.draw_links(strands, sides, materials)
         )
         return join(plain, switch(style.highlighted, None, highlighted))
+
+    def _gather_veins(self) -> Socket:
+        veins = node("GeometryNodeObjectInfo", self.inputs[VEINS_OBJECT])["Geometry"]
+        generation, highlight = (
+            sample_index(self.history, attribute(name, "INT"), attribute("record", "INT"))
+            for name in ("generation", "highlight")
+        )
+        veins = grown_veins(veins, self.shown, self.inputs["look.twigs"])
+        return store_attributes(veins, generation=generation * 1, highlight=highlight)
+
+    @in_own_group("Veins")
+    def _draw_veins(self, curves: Socket) -> Socket:
+        """Return placed veins as tubes. The spectrum runs from the trunk to the twigs."""
+        inputs = self.inputs
+        style = self.style
+        curves = store_attributes(curves, radius=attribute("weight") * (self.cell_width * inputs["look.link_width"]))
+        curves = set_position(curves, position() + self.compute_cell_normal() * (attribute("radius") * 0.45))
+        curves = store_attributes(curves, depth=1 - attribute("width"))
+        detail = maximum(inputs["view.detail"] - self.is_draft, 0)
+        curves = node("GeometryNodeSetSplineResolution", curves, Resolution=2 + detail * 2)
+        glow = inputs["look.vein_glow"] * inputs.is_set_to("look.finish", "lit")
+
+        def draw(strands: Socket, materials: PartMaterials) -> Socket:
+            mesh = vein_tubes(self.drop_unused_attributes(strands), 4 + detail * 3)
+            hot = style.apply_material(
+                store_attributes(mesh, glow=glow), materials._replace(lit=hot_wire), "look.link_material"
+            )
+            mesh = switch(glow > 0, style.apply_material(mesh, materials, "look.link_material"), hot)
+            return index_switch(inputs[BAKED_LINKS], [mesh, strands, None])
+
+        lit, _ = separate(curves, style.compute_lit_amount(attribute("generation")) > 0)
+        radius = (attribute("radius") * 1.1 + self.cell_width * 0.15) * style.highlighted
+        lit = store_attributes(lit, radius=radius, light=style.compute_lit_color(attribute("depth")))
+        color = style.fade_color(self._choose_color(), mix(1, 0.3, style.highlighted))
+        plain = store_attributes(curves, light=color, highlight=0)
+        return join(
+            self.draw_plain_strands(plain, draw), switch(style.highlighted, None, as_instances(draw(lit, LIT_LINKS)))
+        )
 
     @in_own_group("Knots")
     def _draw_past_points(self, past: Socket) -> Socket:

@@ -18,6 +18,7 @@ from ...recipe.run import parse_rule_setting
 from ...recipe.schema.toml import read_cells
 from ...recipe.worlds.pattern_cells import place_pattern
 from ...scene.editing.data import FigureData
+from ...scene.editing.overgrowing import compute_starts
 from ...scene.editing.runs import compute_change
 from ...scene.figure.figure import Figure, get_placement
 from ...scene.lineage.picker import find_cell_under_ray
@@ -162,4 +163,30 @@ class STRATALIFE_OT_place(ChangeOperator):
         return _compute_drawing(figure, cells)
 
 
-CLASSES = (STRATALIFE_OT_draw, STRATALIFE_OT_place)
+class STRATALIFE_OT_set_start(ChangeOperator):
+    bl_idname = "stratalife.set_start"
+    bl_label = "Set Start"
+    bl_description = "Start again from the cell at a point"
+
+    point: bpy.props.FloatVectorProperty(  # type: ignore[valid-type]
+        name="Point", description="In the world's own space. A click fills this in", options={"SKIP_SAVE"}
+    )
+    add: bpy.props.BoolProperty(  # type: ignore[valid-type]
+        name="Add", description="Keep the other starts. Each has its own family", options={"SKIP_SAVE"}
+    )
+
+    def invoke(self, context: Context, event: Event) -> OperatorResult:
+        if context.region_data and not self.properties.is_property_set("point"):
+            figure = self.get_figure(context)
+            ray = get_mouse_ray(context, (event.mouse_region_x, event.mouse_region_y))
+            cell = find_cell_under_ray(get_placement(figure), *ray)
+            if cell is None:
+                return {"CANCELLED"}
+            self.point = figure.world.centres(np.array([cell]))[0].tolist()
+        return super().invoke(context, event)
+
+    def make_task(self, context: Context) -> Task[FigureData]:
+        return compute_starts(self.get_figure(context), self.point[:], self.add)
+
+
+CLASSES = (STRATALIFE_OT_set_start, STRATALIFE_OT_draw, STRATALIFE_OT_place)

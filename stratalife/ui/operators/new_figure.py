@@ -16,6 +16,7 @@ from ...scene.editing.data import FigureData, compute_figure_data
 from ...scene.editing.new_scene import use_material_preview
 from ...scene.editing.playhead import show_unless_theirs
 from ...scene.editing.presets import remember_preset
+from ...scene.editing.props import add_props, remove_props
 from ...scene.editing.scene_recipe import read_scene_recipe
 from ...scene.figure.figure import Figure, find_figures
 from ...scene.stage.arrangement import place_figure
@@ -39,6 +40,7 @@ def add_figure(operator: BaseOperator, context: Context, data: FigureData, prese
     was_blank = is_blank_scene(context.scene)
     figure = create_figure(data)
     place_figure(figure, context.scene)
+    add_props(figure)
     present_new_figure(operator, context, figure, preset, was_blank)
     return figure
 
@@ -86,7 +88,12 @@ def start_playing(context: Context, figure: Figure, was_blank: bool) -> None:
 
 def restart_figure(figure: Figure, data: FigureData) -> None:
     """Replace the figure's history, drop its unapplied edits and show its first generation."""
+    is_reshaped = data.recipe.world.shape != figure.stored_recipe.world.shape
+    if is_reshaped:
+        remove_props(figure)
     change_figure(figure, data=data)
+    if is_reshaped:
+        add_props(figure)
     Draft(figure).discard()
     show_unless_theirs(figure, figure.first_generation)
 

@@ -3,11 +3,16 @@
 import bpy
 from bpy.types import Context, Event, OperatorProperties
 
+from ...recipe.schema.features import Feature
 from ...recipe.schema.looks import LOOKS
 from ...recipe.schema.recipe import get_setting
 from ...recipe.schema.run_settings import RUN_SECTIONS
 from ...scene.editing.change import change_figure
 from ...scene.editing.data import FigureData, compute_figure_data
+from ...scene.editing.influences import update_influences
+from ...scene.editing.masking import check_maskable
+from ...scene.editing.on_objects import add_mask
+from ...scene.editing.overgrowing import compute_other_growth, compute_overgrowth, overgrows
 from ...scene.editing.presets import (
     apply_recipe,
     apply_scene_settings,
@@ -16,11 +21,13 @@ from ...scene.editing.presets import (
     get_look_values,
     remember_preset,
 )
+from ...scene.editing.props import get_their_object
 from ...scene.editing.runs import compute_change
 from ...scene.editing.scene_recipe import read_scene_recipe
 from ...scene.figure.figure import find_figures
 from ...scene.film.film import Film
 from ...scene.stage.camera import is_camera_unmoved
+from ...scene.stage.startup import is_blank_scene
 from ...scene.storage.inputs import clear_missing_data_names, find_modifier
 from ...tasks import Task
 from ..context import get_active_figure, pause_playback
@@ -30,6 +37,7 @@ from .base import BaseOperator, OperatorResult
 from .film import ask_to_replace_keys
 from .finders import forget_offers
 from .new_figure import add_figure
+from .overgrow import get_object_to_overgrow, list_points_in_view, present_overgrowth
 from .tasks import TaskOperator
 from .view import look_through_camera
 
@@ -66,7 +74,16 @@ class STRATALIFE_OT_apply_preset(TaskOperator):
         pause_playback(context)
         preset = get_chosen_preset(context, self.preset)
         self._preset_name = preset.name
-        return compute_figure_data(preset.recipe)
+        figure = None if self.add else get_active_figure(context)
+        self._owner = None
+        if overgrows(preset.recipe) and not is_blank_scene(context.scene):
+            self._owner = get_their_object(figure) if figure else get_object_to_overgrow(context)
+        if self._owner is None:
+            return compute_figure_data(preset.recipe)
+        if figure:
+            check_maskable(self._owner, figure if figure.world_type.has(Feature.MASK) else None)
+            return compute_other_growth(figure, preset.recipe, self._owner)
+        return compute_overgrowth(preset.recipe, self._owner, list_points_in_view(context, self._owner))
 
     def apply_result(self, context: Context, result: FigureData) -> None:
         scene = context.scene
@@ -75,6 +92,13 @@ class STRATALIFE_OT_apply_preset(TaskOperator):
             apply_recipe(figure, scene, result)
             Draft(figure).discard()
             forget_offers(figure)
+            if self._owner:
+                # A board has had a place of its own on the object.
+                figure.object.matrix_world = self._owner.matrix_world
+                add_mask(figure, self._owner)
+                update_influences([figure.object])
+        elif self._owner:
+            figure = present_overgrowth(self, context, result, self._owner, self._preset_name)
         else:
             figure = add_figure(self, context, result)
             apply_scene_settings(figure, scene, result.recipe)

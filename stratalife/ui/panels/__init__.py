@@ -5,6 +5,7 @@ from .captions import STRATALIFE_PT_captions
 from .create import STRATALIFE_PT_main
 from .export import STRATALIFE_PT_export, STRATALIFE_PT_print
 from .film import STRATALIFE_PT_film
+from .influences import STRATALIFE_PT_influences
 from .look import STRATALIFE_PT_colors, STRATALIFE_PT_details, STRATALIFE_PT_look
 from .mask import STRATALIFE_PT_mask
 from .output import STRATALIFE_PT_output
@@ -13,12 +14,13 @@ from .play import STRATALIFE_PT_play
 from .presets import STRATALIFE_PT_presets
 from .rule import STRATALIFE_MT_rules, STRATALIFE_PT_additions, STRATALIFE_PT_finder, STRATALIFE_PT_rule
 from .simulation import STRATALIFE_PT_world
+from .spread import STRATALIFE_PT_spread
 from .timing import STRATALIFE_PT_timing
 from .view import STRATALIFE_PT_view
 
 # The sidebar shows the panels in the order in which they are registered.
 PANELS = [
-    *(STRATALIFE_PT_main, STRATALIFE_PT_presets, STRATALIFE_PT_world),
+    *(STRATALIFE_PT_main, STRATALIFE_PT_spread, STRATALIFE_PT_presets, STRATALIFE_PT_world, STRATALIFE_PT_influences),
     *(STRATALIFE_PT_rule, STRATALIFE_PT_additions, STRATALIFE_PT_finder, STRATALIFE_PT_patterns),
     *(STRATALIFE_PT_play, STRATALIFE_PT_lineage),
     *(STRATALIFE_PT_look, STRATALIFE_PT_colors, STRATALIFE_PT_view, STRATALIFE_PT_details),

@@ -8,12 +8,14 @@ from ...scene.migrations import needs_migration
 from ...scene.stage.backdrop import is_staged
 from ..context import get_active_figure
 from ..operators.new_figure import NEW_OPERATORS, STRATALIFE_OT_reseed, STRATALIFE_OT_select_figure
+from ..operators.overgrow import STRATALIFE_OT_overgrow
 from ..operators.rebuild import STRATALIFE_OT_rebuild, STRATALIFE_OT_update_file
 from ..operators.selection import STRATALIFE_OT_trace_selection
 from ..operators.surfaces import STRATALIFE_OT_bind, STRATALIFE_OT_life_on_selected
 from ..operators.view import STRATALIFE_OT_unstage_scene
 from ..properties import get_properties
 from ..session import SESSION
+from .influences import draw_outdated_influences
 from .widgets import BasePanel, add_tall_row, draw_paragraph, find_figure_error
 
 
@@ -51,6 +53,9 @@ class STRATALIFE_PT_main(BasePanel):
                 STRATALIFE_OT_life_on_selected.bl_idname, icon="MESH_MONKEY"
             ).keep_object = choices.keep_object
             column.prop(choices, "keep_object")
+            row = layout.split(factor=0.66, align=True)
+            row.operator(STRATALIFE_OT_overgrow.bl_idname, icon="OUTLINER_OB_CURVES").preset = choices.growth
+            row.prop(choices, "growth", text="")
             _draw_figure_list(layout, context)
 
 
@@ -67,6 +72,7 @@ def _draw_figure_buttons(layout: UILayout, context: Context, figure: Figure) -> 
     if reason := explain_lost_binding(figure):
         draw_paragraph(layout, context, reason)
         layout.operator(STRATALIFE_OT_bind.bl_idname, icon="LINKED")
+    draw_outdated_influences(layout, context, figure)
     row = layout.split(factor=0.56)
     row.label(text=figure.object.name, translate=False, icon="OBJECT_DATA")
     row.operator(STRATALIFE_OT_reseed.bl_idname)

@@ -98,6 +98,8 @@ class STRATALIFE_PT_details(FigurePanel):
         draw_inputs(layout, figure, "look.depth", "look.depth_by_cover", "look.size_by_depth", "look.color_by_depth")
         draw_inputs(layout, figure, "look.occlusion", "look.see_core")
         draw_inputs(layout, figure, "look.links", "look.link_width")
+        if figure.has_veins:
+            draw_inputs(layout, figure, "look.twigs", "look.vein_glow", "view.detail")
         draw_inputs(layout, figure, "look.shells", "look.shell_step")
         draw_inputs(layout, figure, "look.cell_material", "look.link_material")
         if section := add_folded_section(layout, "Performance and Repair"):

@@ -4,7 +4,9 @@ from bpy.types import Context, Menu, PropertyGroup, UILayout
 
 from ...engine.rules.neighbourhoods import OFFSETS_3D
 from ...engine.rules.non_totalistic import find_mixed_counts
+from ...engine.rules.spread import SpreadRule
 from ...recipe.named_rules import find_name_of_rule, list_named_rules
+from ...recipe.spreads import is_spread
 from ...scene.figure.figure import Figure
 from ..context import get_active_figure
 from ..operators.changes import (
@@ -22,6 +24,7 @@ from ..operators.finders import (
 from ..properties import get_properties
 from ..properties.draft import Draft
 from ..session import SESSION
+from .spread import draw_spread_settings
 from .widgets import FigurePanel, add_button_grid, add_tall_row, draw_paragraph, draw_settings
 
 _LAYER_NAMES = {-1: "Below", 0: "Level", 1: "Above"}
@@ -60,6 +63,12 @@ class STRATALIFE_PT_rule(FigurePanel):
         row.operator(STRATALIFE_OT_paste_rule.bl_idname, text="", icon="PASTEDOWN")
         if draft.rule_error:
             draw_paragraph(layout, context, draft.rule_error, alert=True)
+
+        if isinstance(draft.rule, SpreadRule):
+            if not is_spread(figure.stored_recipe):
+                draw_spread_settings(layout, figure)
+            _draw_commit_buttons(layout, figure, draft)
+            return
 
         mixed_counts = find_mixed_counts(draft.rule)
         if not figure.world.fixed_neighbours:

@@ -18,7 +18,8 @@ from ..operators.surfaces import STRATALIFE_OT_start_from_vertex_group
 from ..properties import get_properties
 from ..properties.draft import Draft
 from ..session import SESSION
-from .widgets import FigurePanel, draw_paragraph, draw_settings
+from ..tools import StartTool
+from .widgets import FigurePanel, draw_paragraph, draw_settings, draw_tool_button
 
 # The settings that are shown for each value of start.kind.
 _START_KEYS = {
@@ -52,6 +53,8 @@ class STRATALIFE_PT_world(FigurePanel):
             draw_settings(column, figure, *["world.shift"] * edges.has_shift, *["world.axis"] * bool(has_axis))
 
         draw_settings(layout, figure, "start.kind", *_START_KEYS.get(draft["start.kind"], []))
+        if draft["start.kind"] == "points":
+            draw_tool_button(layout, context, StartTool.bl_idname, "CURSOR", "Click Where It Starts")
         row = layout.row(align=True)
         row.operator(STRATALIFE_OT_start_from_picture.bl_idname, text="Image...")
         row.operator(STRATALIFE_OT_start_from_text.bl_idname, text="Text...")

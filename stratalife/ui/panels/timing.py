@@ -38,7 +38,7 @@ def _draw_timing(layout: UILayout, context: Context, figure: Figure) -> None:
     column.enabled = not playback.is_edited
     draw_settings(column, figure, "playback.mode", "playback.easing", "playback.beat", *_BEAT_KEYS[beat])
     holds = [] if beat == "markers" else ["playback.hold_start", "playback.hold_end"]
-    draw_settings(column, figure, "playback.start_frame", *holds)
+    draw_settings(column, figure, "playback.start_frame", *["playback.end_frame"] * (beat == "none"), *holds)
     if playback.is_edited:
         draw_paragraph(layout, context, "You have edited the keyframes on Generation.")
         layout.operator(STRATALIFE_OT_set_speed.bl_idname, text="Replace Them...")

@@ -4,6 +4,7 @@ from typing import Any
 
 from ...engine.rules.rule import Rule
 from ...errors import StratalifeError
+from ...formats.touches import NO_TOUCHES
 from ...recipe.changes import get_step_values_at, remove_drawings
 from ...recipe.run import parse_rule_setting
 from ...recipe.schema.features import Feature
@@ -85,6 +86,11 @@ class Draft:
         if is_renumbered and recipe.start.kind == "net" and self.figure.world_type.has(Feature.FACES):
             # A surface's net lists faces by their numbers, so it cannot be stretched as a sphere's is.
             recipe = recipe.updated({"start.kind": "random", "start.pattern": ""})
+        if is_resized:
+            # Their cells have other numbers now. Update bakes them again.
+            recipe = recipe.updated(
+                {"run.influences": [table | {"cells": NO_TOUCHES} for table in recipe.run.influences]}
+            )
         return remove_drawings(recipe) if is_renumbered or "start.kind" in self.edits else recipe
 
     def make_reseeded_recipe(self, seed: int) -> Recipe:

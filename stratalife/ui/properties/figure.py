@@ -14,6 +14,7 @@ from ...recipe.schema.recipe import get_setting
 from ...recipe.schema.run_settings import OWN_MESH
 from ...recipe.schema.scene_settings import RESOLUTION_RANGE, TIMING_NAMES
 from ...recipe.worlds.registry import WORLD_TYPES, get_sides
+from ...recipe.worlds.surface import SHAPE_PRESETS
 from ...recipe.worlds.world_type import Side
 from ...scene.blender.colors import hex_to_working_color, working_color_to_hex
 from ...scene.editing.change import change_figure
@@ -42,12 +43,14 @@ _DRAFT_KEYS = [
     "run.seed",
     "run.generations",
     "run.keep",
+    *(f"spread.{name}" for name in ("chance", "irregularity", "scale", "recovery", "coverage")),
 ]
 TIMING_KEYS = [f"playback.{name}" for name in TIMING_NAMES if name != "speed"]
 # Edits to these settings apply at once, through `adjust_settings`, which updates the mesh or the scene to match.
 IMMEDIATE_KEYS = [
     "look.finish",
     "look.background",
+    "look.links",
     *CAPTION_KEYS,
     "mask.reveal",
     "highlight.mode",
@@ -115,7 +118,7 @@ def _make_shape_property() -> Any:
         if shapes[index] == draft.figure.stored_recipe.world.shape:
             draft.discard(["world.size"])
         elif shapes[index] != OWN_MESH:
-            draft["world.size"] = get_sides(load_recipe(shapes[index]))
+            draft["world.size"] = get_sides(load_recipe(SHAPE_PRESETS[shapes[index]]))
 
     accessors = make_draft_accessors(lambda draft: shapes.index(draft["world.shape"]), write, fallback=0)
     return make_setting_property(setting, **accessors)

@@ -5,6 +5,7 @@ from typing import Any
 
 import bpy
 
+from ..operators.overgrow import growth_property
 from ..operators.render import quality_property, video_format_property
 from ..operators.surfaces import keep_object_property
 from ..previews.patterns import list_pattern_items
@@ -45,6 +46,7 @@ class WindowManagerProperties(bpy.types.PropertyGroup):
         name="Vary Neighbours Too", description="Let Find Rules change which neighbours count"
     )
     keep_object: keep_object_property()  # type: ignore[valid-type]
+    growth: growth_property()  # type: ignore[valid-type]
     quality: quality_property()  # type: ignore[valid-type]
     video_format: video_format_property()  # type: ignore[valid-type]
     shot_index: bpy.props.IntProperty(  # type: ignore[valid-type]

@@ -3,6 +3,7 @@
 from ..builder.groups import material
 from ..builder.maths import mix, smoothstep
 from ..builder.shader import (
+    emit,
     geometry_attribute,
     instance_attribute,
 )
@@ -19,6 +20,12 @@ def _principled_shader(color: Socket, metal: Value) -> Socket:
 @material(LINKS)
 def wire() -> Socket:
     return _principled_shader(geometry_attribute("light", "Vector"), 1)
+
+
+@material(LINKS)
+def hot_wire() -> Socket:
+    light = emit(geometry_attribute("light", "Vector"), strength=geometry_attribute("glow"))
+    return node("ShaderNodeAddShader", _principled_shader(geometry_attribute("light", "Vector") * 0.2, 1), light)
 
 
 @material(RODS)

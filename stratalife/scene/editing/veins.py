@@ -1,0 +1,70 @@
+"""Keeping a figure's veins up to date."""
+
+import hashlib
+from typing import cast
+
+import bpy
+from bpy.types import Mesh, Object
+
+from ...engine.veins import Veins, trace_veins
+from ...engine.worlds.faces import Faces
+from ...recipe.schema.features import Feature
+from ...recipe.schema.run_settings import CELL_SECTIONS
+from ...recipe.spreads import is_spread
+from ...recipe.worlds.surface import get_surface, measure_cell_width
+from ..blender.attributes import read_attribute
+from ..blender.meshes import find_nearest, read_mesh
+from ..blender.ownership import Notes, find_claimed
+from ..figure.figure import Figure
+from ..storage import history_mesh
+from ..storage.inputs import VEINS_OBJECT
+from ..storage.vein_curves import ROLE, make_vein_curves
+from ..worlds.surface.skeleton import find_skeleton
+from .binding import get_binding
+
+
+def update_veins(figure: Figure) -> None:
+    """Trace the veins of a figure that shows them, unless they are as they should be. Any other figure has none."""
+    inputs = figure.inputs
+    if VEINS_OBJECT not in inputs:
+        return
+    old = inputs.get_object(VEINS_OBJECT)
+    new = None
+    if inputs["look.links"] == "veins" or inputs.is_animated("look.links"):
+        fingerprint = _compute_fingerprint(figure)
+        candidates = [*filter(None, [old]), *find_claimed(bpy.data.objects, ROLE)]
+        new = next((each for each in candidates if Notes(each)["of"] == fingerprint), None) or _make_veins(figure)
+        if new != old:
+            Notes(new)["of"] = fingerprint
+    if new != old:
+        inputs.set_object(VEINS_OBJECT, new)
+        if old and find_claimed([old], ROLE) and not bpy.data.user_map(subset=[old])[old]:
+            bpy.data.batch_remove([old, old.data])
+
+
+def _compute_fingerprint(figure: Figure) -> str:
+    binding = get_binding(figure)
+    run = [getattr(figure.stored_recipe, section) for section in CELL_SECTIONS]
+    return hashlib.sha256(repr([run, figure.generations, binding and Notes(binding)["stack"]]).encode()).hexdigest()
+
+
+def _make_veins(figure: Figure) -> Object:
+    recipe = figure.stored_recipe
+    veins = trace_veins(figure.read_history())
+    if figure.world_type.has(Feature.FACES) and len(veins.sizes):
+        veins = _lay_on_faces(figure, veins)
+    return make_vein_curves(veins, recipe.spread.recovery if is_spread(recipe) else 0)
+
+
+def _lay_on_faces(figure: Figure, veins: Veins) -> Veins:
+    """Move the points onto the object that the figure follows, whose edges are sharper than the cells'."""
+    surface = get_surface(figure.stored_recipe)
+    faces = surface.faces
+    cells = history_mesh.read_by_record(figure.mesh, "cell")[veins.records, 0]
+    # Smoothing has sunk them a little, and inside a thin wall the far side might be the nearer.
+    raised = veins.positions + find_skeleton(surface).normals[cells] * (0.3 * measure_cell_width(faces) * faces.radius)
+    if binding := get_binding(figure):
+        mesh = cast(Mesh, binding.data)
+        bound = read_mesh(mesh)
+        faces = Faces(read_attribute(mesh.attributes["place"]), bound.sizes, bound.corners)
+    return veins._replace(positions=find_nearest(faces, raised)[1])

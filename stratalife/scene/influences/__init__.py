@@ -1,0 +1,1 @@
+"""Objects, vertex groups and images as influences: which cells they touch, and whether that has changed."""
