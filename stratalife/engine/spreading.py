@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 from itertools import product
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -64,8 +64,8 @@ def step_spread(run: Run, rule: SpreadRule, generation: int, alive: Ints, decay:
 
 def list_neighbours(world: World, rule: SpreadRule, cells: Ints) -> tuple[Ints, Floats]:
     """Return two (cells, most neighbours) tables: the neighbours, and what each one's chance is multiplied by."""
-    if isinstance(world, TableWorld):
-        neighbours, weights = _make_tables(world)
+    if not world.has_coordinates:
+        neighbours, weights = _make_tables(cast(TableWorld, world))
         return neighbours.take(cells, axis=0), weights.take(cells, axis=0)
     offsets = np.array(sort_offsets(rule.neighbourhood))[:, : world.dimensions]
     neighbours = world.cells_at_offsets(cells.repeat(len(offsets)), np.tile(offsets, (len(cells), 1)))
@@ -127,7 +127,7 @@ def _compute_ease(world: World, irregularity: float, scale: float, seed: int, ce
 @lru_cache(maxsize=2)
 def _measure_size(world: World) -> float:
     cells = world.spawn_cells
-    spread = cells if isinstance(world, TableWorld) else cells[[0, -1]]
+    spread = cells[[0, -1]] if world.has_coordinates else cells
     return float(np.ptp(world.centres(spread), axis=0).max()) or 1.0
 
 

@@ -11,7 +11,7 @@ from stratalife.scene.figure.figure import Figure, get_placement
 from stratalife.scene.influences.fingerprints import list_outdated
 from tests.objects import add_floor
 
-pytestmark = pytest.mark.usefixtures("scene")
+pytestmark = [pytest.mark.usefixtures("scene"), pytest.mark.thorough]
 
 
 def add_board(**settings):
@@ -48,6 +48,7 @@ def test_an_object_touches_the_cells_inside_it_and_near_it(preset):
     assert not np.isin(figure.read_history().alive(3), figure.world.spawn_cells[gaps < 0.78]).any()
 
 
+@pytest.mark.versioned
 def test_a_moving_seed_leaves_its_colour_and_may_then_be_deleted(scene):
     figure = add_board()
     ball = add_ball((1, (-0.7, 0, 0)), (41, (0.7, 0, 0)))

@@ -22,7 +22,7 @@ from stratalife.scene.storage.inputs import BAKED_LINKS, PRESENT
 from stratalife.tasks import run_task
 from tests.objects import add_floor, add_torus, evaluate, read_layer
 
-pytestmark = pytest.mark.usefixtures("scene")
+pytestmark = [pytest.mark.usefixtures("scene"), pytest.mark.thorough]
 
 
 def overgrow(owner, at=((0, -2, 0),), **settings):
@@ -63,6 +63,7 @@ def test_a_preset_counts_its_frames_from_the_scenes_first(scene):
     assert overgrow(add_torus()).playback.get_last_frame(scene) == 1120
 
 
+@pytest.mark.versioned
 def test_veins_lie_on_the_object_and_bend_with_it():
     owner = add_torus()
     owner.shape_key_add()
@@ -159,6 +160,7 @@ def test_an_open_object_has_no_solid():
         make_solid(figure, figure.recipe.print)
 
 
+@pytest.mark.versioned
 def test_props_go_with_their_preset_unless_the_user_has_changed_them(scene):
     def apply(name):
         apply_recipe(figure, scene, run_task(compute_figure_data(api.load_recipe(name, small.get(name, {})))))

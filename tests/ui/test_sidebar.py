@@ -42,7 +42,7 @@ def test_new_sphere_adds_and_new_seed_reseeds_and_neither_loses_a_text(scene, ma
 def test_the_picker_has_each_preset_in_one_group():
     picker = bpy.context.window_manager.stratalife
     seen = []
-    for group in ["Sphere", "Plane", "Volume", "Surface", "Motion", "3D Print"]:
+    for group in ["Sphere", "Plane", "Volume", "Surface", "Overgrow", "Motion", "3D Print"]:
         picker.preset_group = group
         for name, *_ in list_items_in_group(group):
             picker.preset_in_group = name
