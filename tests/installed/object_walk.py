@@ -185,7 +185,6 @@ def overgrow_can():
     yield from look("started")
 
     select(finger, figure.object)
-    yield from sidebar.toggle_panel("Influences")
     yield from sidebar.press("Add Influence...")
     yield from look("dialog")
     yield from tap_key("RET")

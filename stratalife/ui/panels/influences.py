@@ -21,22 +21,26 @@ _ICONS: dict[str, Any] = {"seed": "OUTLINER_OB_POINTCLOUD", "kill": "CANCEL", "b
 
 class STRATALIFE_PT_influences(FigurePanel):
     bl_idname = "STRATALIFE_PT_influences"
-    bl_parent_id = "STRATALIFE_PT_main"
+    bl_parent_id = "STRATALIFE_PT_world"
     bl_label = "Influences"
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw_figure(self, layout: UILayout, context: Context, figure: Figure) -> None:
-        links = read_links(figure)
-        column = layout.column(align=True)
-        for index, table in enumerate(figure.stored_recipe.run.influences):
-            name = table.get("name", "")
-            text = f"{table['effect'].title()}: {name}{'' if name in links else ' (baked)'}"
-            row = column.row(align=True)
-            row.operator(
-                STRATALIFE_OT_edit_influence.bl_idname, text=text, translate=False, icon=_ICONS[table["effect"]]
-            ).index = index
-            row.operator(STRATALIFE_OT_remove_influence.bl_idname, text="", icon="X").index = index
-        layout.operator(STRATALIFE_OT_add_influence.bl_idname, text="Add Influence...", icon="ADD")
+        draw_influences(layout, figure)
+
+
+def draw_influences(layout: UILayout, figure: Figure) -> None:
+    links = read_links(figure)
+    column = layout.column(align=True)
+    for index, table in enumerate(figure.stored_recipe.run.influences):
+        name = table.get("name", "")
+        text = f"{table['effect'].title()}: {name}{'' if name in links else ' (baked)'}"
+        row = column.row(align=True)
+        row.operator(
+            STRATALIFE_OT_edit_influence.bl_idname, text=text, translate=False, icon=_ICONS[table["effect"]]
+        ).index = index
+        row.operator(STRATALIFE_OT_remove_influence.bl_idname, text="", icon="X").index = index
+    layout.operator(STRATALIFE_OT_add_influence.bl_idname, text="Add Influence...", icon="ADD")
 
 
 def draw_outdated_influences(layout: UILayout, context: Context, figure: Figure) -> None:

@@ -10,6 +10,7 @@ from ..operators.changes import STRATALIFE_OT_revert
 from ..operators.new_figure import STRATALIFE_OT_restart
 from ..properties.draft import Draft
 from ..tools import StartTool
+from .influences import draw_influences
 from .widgets import FigurePanel, add_tall_row, draw_inputs, draw_settings, draw_tool_button
 
 
@@ -29,6 +30,7 @@ class STRATALIFE_PT_spread(FigurePanel):
         if figure.has_veins:
             draw_inputs(layout, figure, "look.link_width", "look.twigs")
         draw_spread_settings(layout, figure)
+        draw_influences(layout, figure)
 
 
 def draw_spread_settings(layout: UILayout, figure: Figure) -> None:
