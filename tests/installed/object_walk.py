@@ -185,7 +185,7 @@ def overgrow_can():
     yield from look("started")
 
     select(finger, figure.object)
-    yield from sidebar.press("Add Influence...")
+    yield from sidebar.press("Add Influence")
     yield from look("dialog")
     yield from tap_key("RET")
     yield from wait_until(lambda: is_idle() and figure.stored_recipe.run.influences)

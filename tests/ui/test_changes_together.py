@@ -20,11 +20,12 @@ from stratalife.errors import StratalifeError
 from stratalife.recipe.presets.catalog import load_recipe
 from stratalife.scene.editing.change import change_figure, create_figure
 from stratalife.scene.editing.data import compute_figure_data
+from stratalife.scene.editing.masking import remove_masks
 from stratalife.scene.editing.runs import with_color_by
 from stratalife.scene.editing.scene_recipe import read_scene_recipe
 from stratalife.scene.figure.figure import Figure, find_figures
 from stratalife.scene.film.film import Film
-from stratalife.scene.masks.mask import find_mask
+from stratalife.scene.masks.mask import find_mask, list_masks
 from stratalife.scene.storage import history_mesh
 from stratalife.scene.storage.inputs import VEINS_OBJECT
 from stratalife.tasks import run_task
@@ -248,6 +249,10 @@ class Edits(RuleBasedStateMachine):
             fresh = create_figure(data, other.collection)
             if film.is_keyed:
                 change_figure(fresh, has_film=True)
+            if any(map(list_masks, figure.list_mesh_users())):
+                floor = bpy.data.objects.new("Fresh Floor", bpy.data.objects["Floor"].data.copy())
+                other.collection.objects.link(floor)
+                api.blender.add_mask(fresh.object, floor)
             assert np.array_equal(fresh.read_history().cell, figure.read_history().cell)
             assert np.array_equal(fresh.read_history().links, figure.read_history().links)
             for name in COMPARED:
@@ -262,6 +267,7 @@ class Edits(RuleBasedStateMachine):
             assert np.allclose(keys[:, 0], fresh_keys[:, 0], atol=3 if film.is_keyed else 0.01)
             if len(find_figures(scene.objects)) == 1:
                 assert abs(scene.frame_end - Film(fresh, other).last_frame) <= 1 or scene.frame_end == 250
+        remove_masks(list_masks(fresh))
         bpy.data.batch_remove([other, *(list_data() - earlier)])
 
 
