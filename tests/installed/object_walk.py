@@ -168,8 +168,6 @@ def overgrow_can():
         window.scene.camera = bpy.context.object
         bpy.ops.mesh.primitive_ico_sphere_add(radius=0.4, location=(0, -0.6, 0.4))
         bpy.context.object.name = "Finger"
-        for frame, bpy.context.object.location.x in [(1, -0.5), (120, 0.5)]:
-            bpy.context.object.keyframe_insert("location", frame=frame)
         bpy.ops.mesh.primitive_cylinder_add(radius=0.6)
         return bpy.context.object
 

@@ -19,7 +19,7 @@ from ..blender import timeline
 from ..figure.figure import Figure, get_placement, is_figure
 from ..masks.mask import list_masks
 from ..worlds.placement import transform_points
-from .fingerprints import may_move
+from .fingerprints import may_bend, may_move
 from .links import Source, list_objects
 from .touching import find_touched, weigh_by_image, weigh_by_vertex_group
 
@@ -73,7 +73,8 @@ class _Cells:
             placement = get_placement(figure)
         self.width = placement.cell_width * placement.scale
         self._at_rest = placement.compute_cell_positions(self.numbers)
-        self._bends = placement.followed_corners is not None
+        source = figure.inputs.get_object("view.source") if "view.source" in figure.inputs else None
+        self._bends = source is not None and may_bend(source)
 
     def locate(self) -> Floats:
         placement = get_placement(self._figure)

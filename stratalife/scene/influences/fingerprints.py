@@ -62,12 +62,18 @@ def may_move(figure: Figure, source: Source) -> bool:
     def moves(owner: Object) -> bool:
         if is_figure(owner):
             return bool(owner.constraints) or bool(_list_animated_paths(owner) & {*_TRANSFORM_PATHS})
-        blocks = filter(None, [owner, owner.data, getattr(owner.data, "shape_keys", None)])
-        has_timed_modifier = any(each.type not in _TIMELESS_MODIFIERS for each in _list_modifiers(owner))
-        return any(map(get_animation_data, blocks)) or bool(owner.constraints or owner.rigid_body or has_timed_modifier)
+        return bool(get_animation_data(owner) or owner.constraints or owner.rigid_body) or may_bend(owner)
 
     is_turning = figure.inputs["view.turn"] or figure.inputs["view.spin"]
     return is_turning or any(map(moves, _list_involved([figure.object, *list_objects(source)])))
+
+
+def may_bend(owner: Object) -> bool:
+    """Return whether an object's own shape may differ from one frame to another."""
+    blocks = filter(None, [owner.data, getattr(owner.data, "shape_keys", None)])
+    has_keyed_modifier = any(path.startswith("modifiers[") for path in _list_animated_paths(owner))
+    has_timed_modifier = any(each.type not in _TIMELESS_MODIFIERS for each in _list_modifiers(owner))
+    return any(map(get_animation_data, blocks)) or has_keyed_modifier or has_timed_modifier
 
 
 def _list_involved(owners: Iterable[Object]) -> list[Object]:

@@ -16,7 +16,7 @@ from ..operators.masks import (
 )
 from ..operators.render import STRATALIFE_OT_bake_images
 from .output import draw_render_status
-from .widgets import FigurePanel, add_tall_row, draw_inputs, draw_paragraph
+from .widgets import FigurePanel, add_tall_row, draw_inputs
 
 
 class STRATALIFE_PT_mask(FigurePanel):
@@ -26,14 +26,16 @@ class STRATALIFE_PT_mask(FigurePanel):
 
     @classmethod
     def poll(cls, context: Context) -> bool:
-        return super().poll(context) and require_active_figure(context).world_type.has(Feature.MASK)
+        if not super().poll(context):
+            return False
+        figure = require_active_figure(context)
+        has_object = get_own_object(figure) or list_chosen_objects(context) or list_masks(figure)
+        return figure.world_type.has(Feature.MASK) and bool(has_object)
 
     def draw_figure(self, layout: UILayout, context: Context, figure: Figure) -> None:
         masked = [mask.object for mask in list_masks(figure)]
         is_revealed = masked and figure.inputs["mask.reveal"] != "none"
         has_more = any(each not in masked for each in list_chosen_objects(context))
-        if not (masked or has_more or get_own_object(figure)):
-            draw_paragraph(layout, context, "Select your object, and then the figure with Shift.")
         if figure.world_type.has(Feature.BOARD) and any(
             each != figure.object.parent for each in list_chosen_objects(context)
         ):
