@@ -53,8 +53,8 @@ class Session:
     """The figure's `session_uid` and the family settings for which Inherit From the Start last began by itself."""
     offers: dict[tuple[str, int], list[Offer]] = field(default_factory=dict)
     """The finders' results. A key is "seeds" or "rules", and the `session_uid` of the figure's object."""
-    outdated_influences: dict[int, list[str]] = field(default_factory=dict)
-    """Their names, by the `session_uid` of the figure's object. Any change to the scene clears it."""
+    outdated_influences: dict[tuple[int, tuple[str, ...]], list[str]] = field(default_factory=dict)
+    """Their names, by the figure's `session_uid` and the fingerprints of its bakes. A change to the scene clears it."""
     last_figure: int = 0
     """The `session_uid` of the figure that was active last."""
     render: RenderStatus = field(default_factory=RenderStatus)

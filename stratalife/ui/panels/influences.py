@@ -46,7 +46,7 @@ def draw_influences(layout: UILayout, figure: Figure) -> None:
 def draw_outdated_influences(layout: UILayout, context: Context, figure: Figure) -> None:
     if not figure.stored_recipe.run.influences:
         return
-    key = figure.object.session_uid
+    key = figure.object.session_uid, tuple(link.fingerprint for link in read_links(figure).values())
     if key not in SESSION.outdated_influences:
         SESSION.outdated_influences[key] = list_outdated(figure)
     if names := SESSION.outdated_influences[key]:
