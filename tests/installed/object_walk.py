@@ -195,6 +195,7 @@ def overgrow_can():
     yield from wait_until(is_idle)
     yield from sidebar.redraw()
     assert "Changed since" not in sidebar.read_words()
+    yield from sidebar.press("Click Where It Starts")
 
 
 def do_jobs():
