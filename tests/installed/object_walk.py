@@ -195,17 +195,16 @@ def overgrow_can():
     yield from wait_until(is_idle)
     yield from sidebar.redraw()
     assert "Changed since" not in sidebar.read_words()
-    yield from sidebar.press("Click Where It Starts")
 
 
 def do_jobs():
     yield from tap_key("ESC")
     bpy.context.preferences.addons["bl_ext.user_default.stratalife"].preferences.starts_playing = False
     yield from sidebar.open_sidebar()
-    yield from overgrow_can()
     yield from light_windows()
     yield from grow_grass()
     yield from cover_walker()
+    yield from overgrow_can()
 
 
 if __name__ == "__main__":
