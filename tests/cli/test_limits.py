@@ -7,7 +7,8 @@ from functools import partial
 
 import pytest
 
-from stratalife.cli import main, verbs
+from stratalife.cli import main
+from stratalife.recipe import spreads
 
 pytestmark = pytest.mark.thorough
 
@@ -86,7 +87,8 @@ def test_what_users_really_bring_runs_under_the_cap_and_an_explosion_stops(pytes
 
 
 def test_a_run_that_outgrows_the_limit_keeps_its_generations(monkeypatch, capsys):
-    monkeypatch.setattr(verbs, "compute_history_to_limit", partial(verbs.compute_history_to_limit, max_records=5000))
+    limited = partial(spreads.compute_history_to_limit, max_records=5000)
+    monkeypatch.setattr(spreads, "compute_history_to_limit", limited)
     assert main(["run", "--json"]) == 0
     counts, warning = capsys.readouterr()
     assert f"stops at generation {json.loads(counts)['generation']}:" in warning

@@ -38,7 +38,7 @@ def test_every_preset_can_be_applied_over_the_one_before(scene):
         assert (get_figure_preset(figure)[0], get_differing_keys(), Draft(figure)["run.generations"]) == (
             name,
             set(),
-            preset.recipe.run.generations,
+            figure.last_generation if preset.recipe.spread.coverage else preset.recipe.run.generations,
         )
         assert figure.recipe.look == preset.recipe.look, name
         assert (len(find_figures(scene.objects)), figure.object.location.x) == (1, 2)
