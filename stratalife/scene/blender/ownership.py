@@ -9,7 +9,8 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Any, TypeVar
 
-from bpy.types import ID
+import bpy
+from bpy.types import ID, Object
 
 from . import compat
 from .untyped import get_animation_data
@@ -43,6 +44,12 @@ def get_role(data: ID | None) -> str | None:
 def find_claimed(candidates: Iterable[Data], role: str) -> list[Data]:
     """Return those that we made for a purpose, and can change."""
     return [data for data in candidates if get_role(data) == role and is_editable(data)]
+
+
+def remove_if_unused(owner: Object) -> None:
+    """Remove a hidden object of ours with its data, unless something else still reads it."""
+    if not bpy.data.user_map(subset=[owner])[owner]:
+        bpy.data.batch_remove([owner, owner.data])
 
 
 def is_editable(data: ID) -> bool:

@@ -12,7 +12,7 @@ from ...recipe.worlds.surface import get_surface
 from ..blender import compat
 from ..blender.attributes import read_attribute
 from ..blender.meshes import SURFACE_TYPES, evaluate_mesh
-from ..blender.ownership import Ledger, Notes, find_claimed, is_editable
+from ..blender.ownership import Ledger, Notes, find_claimed, is_editable, remove_if_unused
 from ..blender.untyped import get_animation_data
 from ..figure.figure import Figure, find_figures
 from ..figure.rendered import copy_as_rendered
@@ -134,8 +134,8 @@ def explain_lost_binding(figure: Figure) -> str | None:
 def _set_binding(figure: Figure, binding: Object | None) -> None:
     old = figure.inputs.get_object(BINDING_OBJECT)
     figure.inputs.set_object(BINDING_OBJECT, binding)
-    if old and find_claimed([old], bindings.ROLE) and not bpy.data.user_map(subset=[old])[old]:
-        bpy.data.batch_remove([old, old.data])
+    if old and find_claimed([old], bindings.ROLE):
+        remove_if_unused(old)
 
 
 def _list_modifiers_before_mask(owner: Object) -> list[Any]:

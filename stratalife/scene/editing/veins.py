@@ -14,7 +14,7 @@ from ...recipe.spreads import is_spread
 from ...recipe.worlds.surface import get_surface, measure_cell_width
 from ..blender.attributes import read_attribute
 from ..blender.meshes import find_nearest, read_mesh
-from ..blender.ownership import Notes, find_claimed
+from ..blender.ownership import Notes, find_claimed, remove_if_unused
 from ..figure.figure import Figure
 from ..storage import history_mesh
 from ..storage.inputs import VEINS_OBJECT
@@ -38,8 +38,8 @@ def update_veins(figure: Figure) -> None:
             Notes(new)["of"] = fingerprint
     if new != old:
         inputs.set_object(VEINS_OBJECT, new)
-        if old and find_claimed([old], ROLE) and not bpy.data.user_map(subset=[old])[old]:
-            bpy.data.batch_remove([old, old.data])
+        if old and find_claimed([old], ROLE):
+            remove_if_unused(old)
 
 
 def _compute_fingerprint(figure: Figure) -> str:

@@ -31,7 +31,7 @@ from ....errors import StratalifeError
 from ....recipe.worlds.surface import measure_cell_width
 from ...blender.attributes import write_attribute
 from ...blender.meshes import make_mesh
-from ...blender.ownership import Ledger, claim, find_claimed, get_role
+from ...blender.ownership import Ledger, claim, find_claimed, get_role, remove_if_unused
 from ...storage.inputs import SKIN_OBJECT, ModifierInputs
 from .skeleton import find_skeleton, measure_bulges, to_unit_space
 
@@ -63,8 +63,8 @@ def update_skin(world: World, users: Sequence[ModifierInputs]) -> None:
     skin = next(fitting, None) or _make_skin(surface)
     for inputs in users:
         inputs.set_object(SKIN_OBJECT, skin)
-    if old and old != skin and get_role(old) == _ROLE and not bpy.data.user_map(subset=[old])[old]:
-        bpy.data.batch_remove([old, old.data])
+    if old and old != skin and get_role(old) == _ROLE:
+        remove_if_unused(old)
 
 
 def check_skin(world: World, inputs: ModifierInputs) -> None:
