@@ -46,7 +46,9 @@ def test_blenders_own_exporters_write_a_real_mesh_with_its_colours(figure, tmp_p
     assert (len(mesh.faces), len(np.unique(mesh.visual.vertex_attributes["color"], axis=0)) > 5) == (2 * faces, True)
     assert (read_usd(usd)["Mesh"]["colors"][:, :3] == (0, 1, 0)).all(axis=1).sum() == 4 * figure.census().alive
     bpy.ops.wm.alembic_import(filepath=abc, as_background_job=False)
-    assert (count_faces(bpy.context.object), len(bpy.context.object.data.color_attributes)) == (faces, 1)
+    assert count_faces(bpy.context.object) == faces
+    # Newer exporters also write the colour of each cell's family.
+    assert set(bpy.context.object.data.color_attributes.keys()) - {"family"} == {"displayColor"}
 
 
 @pytest.mark.parametrize("only_lit", [False, True])
