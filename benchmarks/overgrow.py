@@ -1,6 +1,8 @@
 """A spread on the built-in bottle, its veins, and a moving influence."""
 
-import tracemalloc
+import resource
+import subprocess
+import sys
 from collections.abc import Callable
 from itertools import count
 from typing import Any
@@ -20,7 +22,7 @@ from stratalife.scene.nodes.builder.sockets import node
 from stratalife.scene.nodes.builder.versions import curve_to_mesh
 from stratalife.scene.storage.inputs import PRESENT
 
-from .timing import Row, compare
+from .timing import Row, compare, timed
 
 _sizes = count(1000)
 
@@ -48,12 +50,20 @@ def overgrow(cells: int) -> Callable[[int], None]:
     return make_playable(lambda: api.blender.overgrow(add_bottle(), cells=cells))
 
 
-def measure_megabytes(action: Callable[[int], None]) -> float:
-    tracemalloc.start()
-    action(0)
-    _, peak = tracemalloc.get_traced_memory()
-    tracemalloc.stop()
-    return peak / 1e6
+def measure(cells: int) -> tuple[float, float]:
+    """Return the milliseconds, and the megabytes by which the process's peak grows."""
+    overgrow(1000)(0)
+    before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    milliseconds = timed(overgrow(cells), 1)
+    return milliseconds, (resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before) / 1000
+
+
+def compare_sizes() -> list[Row]:
+    """Each size has a process of its own."""
+    command = "import os; from benchmarks.overgrow import measure; print(*measure({}), flush=True); os._exit(0)"
+    outputs = [subprocess.check_output([sys.executable, "-c", command.format(cells)]) for cells in (300_000, 30_000)]
+    times, memories = zip(*(map(float, output.split()[-2:]) for output in outputs), strict=True)
+    return [Row("300,000 cells, against 30,000: time", *times, 12), Row("The same: memory", *memories, 12, "MB")]
 
 
 def compare_frames() -> Row:
@@ -98,8 +108,7 @@ def rows() -> list[Row]:
     sphere = make_playable(lambda: api.blender.create_figure(api.load_recipe("stratasphere", {"world.size": 71})))
     return [
         compare("30,000 cells made playable, against a sphere", overgrow(30_000), sphere, 3, rounds=3),
-        compare("300,000 cells, against 30,000", overgrow(300_000), overgrow(30_000), 12, rounds=1),
-        Row("Their peak memory", *(measure_megabytes(overgrow(cells)) for cells in (300_000, 30_000)), 12, "MB"),
+        *compare_sizes(),
         compare_frames(),
         compare_seeding(),
     ]

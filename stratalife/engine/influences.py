@@ -1,5 +1,6 @@
 """Influences: sets of cells, changing through time, in which Life is sown, killed, kept out or slowed."""
 
+import math
 from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cached_property
@@ -34,6 +35,10 @@ class Touches(NamedTuple):
         cells, weights = zip(*(each for _, each in kept), strict=True)
         starts = np.cumsum([0, *map(len, cells)])
         return cls([generation for generation, _ in kept], starts, np.concatenate(cells), np.concatenate(weights))
+
+    def stretch(self, factor: float) -> "Touches":
+        """Return the same sets, in a run that is so many times as long."""
+        return self._replace(generations=[math.floor(each * factor) for each in self.generations])
 
     def get_rows(self, generation: int) -> slice:
         index = bisect_right(self.generations, generation)

@@ -1,5 +1,7 @@
 """What is particular to a recipe whose rule is Spread."""
 
+import math
+
 import numpy as np
 
 from ..engine.history import History
@@ -7,13 +9,15 @@ from ..engine.rules.spread import NAME
 from ..engine.run import Run
 from ..engine.stepping import MAX_RECORDS, compute_history_to_limit
 from ..errors import StratalifeError, warn_user
+from ..formats.touches import read_touches, write_touches
 from ..tasks import Progress, Task, as_subtask
 from .influences import make_influences
-from .run import find_start_cells, get_first_kept
+from .run import find_start_cells, get_first_kept, make_run
 from .schema.recipe import Recipe
 from .worlds.registry import make_world
 
 _FIRST_BATCH = 100
+_MAX_STRETCHES = 5
 
 
 def is_spread(recipe: Recipe) -> bool:
@@ -22,34 +26,38 @@ def is_spread(recipe: Recipe) -> bool:
 
 def ends_by_coverage(recipe: Recipe) -> bool:
     """Return whether the spread decides the number of generations. Moving influences were baked for a fixed number."""
-    if not (is_spread(recipe) and recipe.spread.coverage) or recipe.spread.recovery:
-        return False
-    is_endless = recipe.run.spontaneous or recipe.run.lower_limit or recipe.run.autospawn
-    is_ever_changed = any(set(change) - {"generation", "drawn", "erased"} for change in recipe.run.changes)
-    return not (is_endless or is_ever_changed or make_influences(recipe, make_world(recipe)).last_change)
+    return _comes_to_an_end(recipe) and not make_influences(recipe, make_world(recipe)).last_change
+
+
+def stretch_to_coverage(recipe: Recipe) -> Task[Recipe]:
+    """Give a spread that moving influences hold up the generations that it needs, and slow their motion to match.
+
+    It is for a figure whose frames are fixed, however many generations it has.
+    """
+    if not _comes_to_an_end(recipe) or ends_by_coverage(recipe):
+        return recipe
+    for _ in range(_MAX_STRETCHES):
+        generations = max(recipe.run.generations, 1)
+        history = yield from _run_to_end(make_run(recipe), generations, MAX_RECORDS)
+        if _find_end(history) <= generations:
+            break
+        # The influences will last longer too.
+        needed = math.ceil(_find_end(history) * 1.05)
+        tables = [
+            table | {"cells": write_touches(read_touches(table["cells"]).stretch(needed / generations))}
+            for table in recipe.run.influences
+        ]
+        recipe = recipe.updated({"run.generations": needed, "run.influences": tables})
+    return recipe
 
 
 def run_to_coverage(recipe: Recipe, run: Run, max_records: int = MAX_RECORDS) -> Task[tuple[Recipe, History | None]]:
     """Return a recipe that `ends_by_coverage` with its number of generations, and its history. Others are unchanged."""
     if not ends_by_coverage(recipe):
         return recipe, None
-    cell_count = run.world.cell_count or len(run.world.spawn_cells)
-    history = None
-    reached = 0
-    while (
-        history is None
-        or len(history.alive(history.last_generation))
-        or history.last_generation <= max(run.drawings, default=0)
-    ):
-        last = history.last_generation if history else 0
-        task = compute_history_to_limit(run, last + max(last // 2, _FIRST_BATCH), history, max_records)
-        history, warning = yield from as_subtask(task, Progress("Spreading", min(reached, cell_count), cell_count))
-        reached = len(history.cell) - int(history.survivor_counts.sum())
-        if warning:
-            raise StratalifeError(
-                f"The spread would pass the limit of {max_records:,} records. Raise spread.chance, or use fewer cells."
-            )
-    last = int(np.flatnonzero(np.diff(history.starts)).max(initial=0)) + 1
+    history = yield from _run_to_end(run, max(run.drawings, default=0), max_records)
+    last = _find_end(history)
+    reached, cell_count = _count_reached(history), _count_cells(run)
     if reached < 0.97 * recipe.spread.coverage * cell_count and not run.influences:
         warn_user(f"The spread reaches only {reached / cell_count:.0%} of the cells. Each loose piece needs a start.")
     return recipe.updated({"run.generations": last}), history.until(last)
@@ -75,3 +83,41 @@ def compute_recipe_history(recipe: Recipe, run: Run) -> Task[tuple[History, str 
     check_starts(recipe, run)
     recipe, whole = yield from run_to_coverage(recipe, run)
     return (yield from compute_history_to_limit(run, recipe.run.generations, whole, first=get_first_kept(recipe)))
+
+
+def _comes_to_an_end(recipe: Recipe) -> bool:
+    if not (is_spread(recipe) and recipe.spread.coverage) or recipe.spread.recovery:
+        return False
+    is_endless = recipe.run.spontaneous or recipe.run.lower_limit or recipe.run.autospawn
+    is_ever_changed = any(set(change) - {"generation", "drawn", "erased"} for change in recipe.run.changes)
+    return not (is_endless or is_ever_changed)
+
+
+def _run_to_end(run: Run, earliest: int, max_records: int) -> Task[History]:
+    """Run until a generation after `earliest` in which nothing lives."""
+    history = None
+    while history is None or len(history.alive(history.last_generation)) or history.last_generation <= earliest:
+        last = history.last_generation if history else 0
+        progress = Progress(
+            "Spreading", min(_count_reached(history) if history else 0, _count_cells(run)), _count_cells(run)
+        )
+        task = compute_history_to_limit(run, last + max(last // 2, _FIRST_BATCH), history, max_records)
+        history, warning = yield from as_subtask(task, progress)
+        if warning:
+            raise StratalifeError(
+                f"The spread would pass the limit of {max_records:,} records. Raise spread.chance, or use fewer cells."
+            )
+    return history
+
+
+def _find_end(history: History) -> int:
+    """Return the generation after the last in which anything lives."""
+    return int(np.flatnonzero(np.diff(history.starts)).max(initial=0)) + 1
+
+
+def _count_reached(history: History) -> int:
+    return len(history.cell) - int(history.survivor_counts.sum())
+
+
+def _count_cells(run: Run) -> int:
+    return run.world.cell_count or len(run.world.spawn_cells)

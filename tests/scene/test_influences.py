@@ -9,6 +9,8 @@ from stratalife.scene.editing.influences import compute_added
 from stratalife.scene.editing.updates import follow_scene
 from stratalife.scene.figure.figure import Figure, get_placement
 from stratalife.scene.influences.fingerprints import list_outdated
+from stratalife.scene.nodes.builder.groups import ensure_node_group, set_outputs
+from stratalife.scene.nodes.builder.sockets import node
 from tests.objects import add_floor
 
 pytestmark = [pytest.mark.usefixtures("scene"), pytest.mark.thorough]
@@ -87,6 +89,62 @@ def move_vertices(ball):
 def add_keys(ball):
     for frame, ball.location.x in [(1, 0.5), (41, 0.9)]:
         ball.keyframe_insert("location", frame=frame)
+
+
+def add_strip(ball):
+    add_keys(ball)
+    animation = ball.animation_data
+    animation.nla_tracks.new().strips.new("Strip", 1, animation.action)
+    animation.action = None
+
+
+def add_driver(ball):
+    ball.driver_add("location", 0).driver.expression = "0.5"
+
+
+def add_nodes(ball):
+    def fill(tree):
+        tree.interface.new_socket("Geometry", socket_type="NodeSocketGeometry")
+        set_outputs({"Geometry": node("GeometryNodeTransform", node("NodeGroupInput"), Translation=(0.5, 0, 0))})
+
+    ball.modifiers.new("Shift", "NODES").node_group = ensure_node_group("Shift", "GeometryNodeTree", fill)
+
+
+def edit_strip(ball):
+    ball.animation_data.nla_tracks[0].strips[0].use_reverse = True
+
+
+def edit_driver(ball):
+    ball.animation_data.drivers[0].driver.expression = "0.6"
+
+
+def edit_nodes(ball):
+    ball.modifiers[0].node_group.nodes["Transform Geometry"].inputs["Translation"].default_value.x = 0.6
+
+
+@pytest.mark.parametrize(("add", "edit"), [(add_strip, edit_strip), (add_driver, edit_driver), (add_nodes, edit_nodes)])
+def test_an_edit_of_whatever_moves_an_influence_is_noticed(scene, add, edit):
+    figure = add_board()
+    ball = add_ball()
+    add(ball)
+    api.blender.add_influence(figure.object, ball, "seed")
+    scene.frame_set(20)
+    assert list_outdated(figure) == []
+    edit(ball)
+    assert list_outdated(figure) == [ball.name]
+
+
+def test_a_spread_that_is_held_up_still_covers_by_its_end_frame(scene):
+    settings = {"playback.end_frame": 40, "playback.easing": "linear"}
+    figure = Figure(api.blender.overgrow(add_floor(), [(0, 0, 0)], settings=settings, cells=1000))
+    generations = figure.last_generation
+    points = get_placement(figure).compute_world_positions(figure.world.spawn_cells)
+    aside = tuple(points[points.sum(axis=1).argmax()])
+    ball = add_ball((1, aside), (20, aside), (22, (0, 0, 50)), radius=np.ptp(points) * 0.6)
+    api.blender.add_influence(figure.object, ball, "slow", density=1)
+    assert figure.last_generation > generations
+    assert len(np.unique(figure.read_history().cell)) == figure.world.cell_count
+    assert (figure.playback.get_last_frame(scene), list_outdated(figure)) == (40, [])
 
 
 @pytest.mark.parametrize("change", [move, move_parent, move_vertices, add_keys])

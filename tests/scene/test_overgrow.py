@@ -19,6 +19,7 @@ from stratalife.scene.export.solid import make_solid
 from stratalife.scene.figure.figure import Figure
 from stratalife.scene.lineage.picker import pick_record
 from stratalife.scene.storage.inputs import BAKED_LINKS, PRESENT
+from stratalife.scene.worlds.placement import transform_points
 from stratalife.tasks import run_task
 from tests.objects import add_floor, add_torus, evaluate, read_layer
 
@@ -132,6 +133,16 @@ def test_every_letter_of_a_text_is_reached():
     bpy.context.object.data.extrude = 0.05
     figure = overgrow(bpy.context.object, at=())
     assert len(np.unique(figure.read_history().cell)) == figure.world.cell_count
+
+
+def test_veins_are_round_on_an_object_that_is_scaled_unevenly():
+    owner = add_floor()
+    owner.scale.z *= 8
+    figure = overgrow(owner, [(0, 0, 0)])
+    widest = read_veins(figure).radii.max() * 2 * 8 ** (1 / 3)
+    with copy_for_baking(figure, {}) as copy:
+        heights = transform_points(read_mesh(evaluate(copy.object).data).vertices, owner.matrix_world)[:, 2]
+    assert 0.8 * widest < np.ptp(heights) < 1.5 * widest
 
 
 def test_a_loose_piece_is_named():

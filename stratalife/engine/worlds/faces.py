@@ -149,6 +149,11 @@ class Faces:
         left_out = np.union1d(self.left_out, self.source_corners[~is_corner_kept])
         return Faces(self.vertices, self.sizes[is_kept], self.corners[is_corner_kept], uvs, left_out)
 
+    def extract(self, is_kept: Flags) -> tuple["Faces", Ints]:
+        """Return some of the faces with only their own vertices, and the numbers that those had."""
+        vertices, corners = np.unique(self.corners[is_kept[self.corner_faces]], return_inverse=True)
+        return Faces(self.vertices[vertices], self.sizes[is_kept], corners), vertices
+
     def flip(self, is_flipped: Flags) -> "Faces":
         """Return the same faces, with the corners of some in the opposite order."""
         order = np.arange(len(self.corners))

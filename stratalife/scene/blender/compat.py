@@ -11,6 +11,7 @@ from .untyped import get_animation_data
 _VERSION = bpy.app.version
 
 EEVEE: Any = "BLENDER_EEVEE" if _VERSION >= (5, 0) else "BLENDER_EEVEE_NEXT"
+BY_WILDCARD = {"Pattern_Mode": "Wildcard"} if _VERSION >= (5, 0) else {"pattern_mode": "WILDCARD"}
 Z_UP = {"Mode": "Z Up"} if _VERSION >= (5, 0) else {"mode": "Z_UP"}
 HAS_USD_CURVE_COLORS = _VERSION >= (4, 5)
 HAS_EFFECT_STACK = _VERSION >= (5, 3)

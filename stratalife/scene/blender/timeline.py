@@ -69,7 +69,7 @@ def warn_if_past_end(scene: Scene, subject: str, frame: int) -> None:
 def move_playhead(scene: Scene, frame: float) -> None:
     """Go to a frame, whoever placed the playhead. For what the user has asked for."""
     Notes(scene)[PLAYHEAD_NOTE] = True
-    _set_frame(scene, frame)
+    set_frame(scene, frame)
 
 
 def move_playhead_unless_theirs(scene: Scene, frame: float) -> None:
@@ -82,14 +82,14 @@ def visit_frame(scene: Scene, frame: float) -> Iterator[None]:
     """Evaluate the scene at a frame for the length of a block, and then put the playhead back."""
     whole = scene.frame_current
     subframe = scene.frame_subframe
-    _set_frame(scene, frame)
+    set_frame(scene, frame)
     try:
         yield
     finally:
         scene.frame_set(whole, subframe=subframe)
 
 
-def _set_frame(scene: Scene, frame: float) -> None:
+def set_frame(scene: Scene, frame: float) -> None:
     scene.frame_set(math.floor(frame), subframe=frame % 1)
 
 

@@ -50,19 +50,14 @@ def can_deform(source: Object) -> bool:
     )
 
 
-def get_source(figure: Figure) -> Object | None:
-    inputs = figure.inputs
-    return inputs.get_object("view.source") if BINDING_OBJECT in inputs else None
-
-
 def get_binding(figure: Figure) -> Object | None:
-    binding = figure.inputs.get_object(BINDING_OBJECT) if get_source(figure) else None
+    binding = figure.inputs.get_object(BINDING_OBJECT) if figure.source else None
     return binding if binding and bindings.is_binding_of(binding, get_surface(figure.stored_recipe)) else None
 
 
 def bind(figure: Figure) -> None:
     """Bind a figure to the faces that its source has now. It is an error if they do not fit."""
-    source = get_source(figure)
+    source = figure.source
     assert source
     surface = get_surface(figure.stored_recipe)
     old = get_binding(figure)
@@ -99,7 +94,7 @@ def update_binding(figure: Figure, is_new_source: bool = False) -> None:
         return
     if figure.inputs.get_object(BINDING_OBJECT):
         _set_binding(figure, None)
-    source = get_source(figure)
+    source = figure.source
     # Trying takes time, and changes the scene, which would ask for another try. The sidebar says so if it has failed.
     attempt = source and [source.name, *_describe_stack(source), figure.world.describe()]
     if source and (is_new_source or Notes(figure.object)["failed binding"] != attempt):
@@ -113,14 +108,14 @@ def restore_unbound_objects() -> None:
     """Put back what binding has set on objects that no figure follows any more."""
     changed = [each for each in bpy.data.objects if each.add_rest_position_attribute and len(Ledger(each, _LEDGER))]
     figures = find_figures(each for each in bpy.data.objects if each.users_collection) if changed else []
-    sources = {get_source(figure) for figure in figures if find_modifier(figure.object)}
+    sources = {figure.source for figure in figures if find_modifier(figure.object)}
     for owner in filter(is_editable, set(changed) - sources):
         Ledger(owner, _LEDGER).restore_all()
 
 
 def explain_lost_binding(figure: Figure) -> str | None:
     """Return why a figure needs to be bound again, or None if it does not. This is quick enough for a redraw."""
-    source = get_source(figure)
+    source = figure.source
     if source is None or source.mode == "EDIT":
         return None
     binding = get_binding(figure)

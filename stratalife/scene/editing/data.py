@@ -19,7 +19,7 @@ from ...recipe.run import (
 from ...recipe.schema.features import Feature
 from ...recipe.schema.recipe import Recipe
 from ...recipe.spans import MAX_ELEMENTS, Budget, Span, compute_span, shows_lineage
-from ...recipe.spreads import check_starts, run_to_coverage
+from ...recipe.spreads import check_starts, run_to_coverage, stretch_to_coverage
 from ...recipe.starts.lettering import warn_if_illegible
 from ...recipe.traits import compute_traits
 from ...recipe.worlds.registry import get_world_type
@@ -70,6 +70,8 @@ def compute_figure_data(
     settings = list_input_settings(recipe.world.kind)
     recipe = recipe.updated(clear_missing_data_names({setting.key: recipe[setting.key] for setting in settings}))
     recipe = draw_letters(resolve_rule_and_bounds(recipe))
+    if past is None and recipe.playback.end_frame:
+        recipe = yield from stretch_to_coverage(recipe)
     run = make_run(recipe if keep_picks else recipe.updated({"highlight.cells": []}))
     if past is None:
         warn_if_illegible(recipe)

@@ -15,9 +15,8 @@ _MASKED_TYPES = ("MESH", "CURVE", "SURFACE", "FONT")
 
 def get_own_object(figure: Figure) -> Object | None:
     """Return the object that a figure lies on: the one that it follows, or else its parent."""
-    source = figure.inputs.get_object("view.source") if "view.source" in figure.inputs else None
     parent = figure.object.parent
-    return source or (parent if parent and parent.type in _MASKED_TYPES else None)
+    return figure.source or (parent if parent and parent.type in _MASKED_TYPES else None)
 
 
 def check_maskable(owner: Object, figure: Figure | None = None) -> None:

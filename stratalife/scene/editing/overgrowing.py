@@ -7,7 +7,7 @@ import numpy as np
 from bpy.types import Object
 
 from ...engine.worlds.cover import number_face_pieces
-from ...errors import StratalifeError, warn_user
+from ...errors import StratalifeError
 from ...formats.touches import NO_TOUCHES
 from ...recipe.run import find_start_cells
 from ...recipe.schema.features import Feature
@@ -20,7 +20,6 @@ from ..figure.figure import Figure
 from ..sources.objects import read_objects
 from ..sources.surfaces import count_spread_cells, make_surface_recipe
 from ..worlds.placement import transform_points
-from .binding import get_source
 from .data import FigureData, compute_figure_data
 from .masking import check_maskable
 from .on_objects import show_present_alone
@@ -70,7 +69,7 @@ def compute_starts(figure: Figure, point: Sequence[float], add: bool) -> Task[Fi
     kept: list[Sequence[float]] = []
     if add and recipe.start.kind == "points":
         kept = list(recipe.start.points) or figure.world.centres(find_start_cells(recipe, figure.world)).tolist()
-    return compute_change(figure, _start_from(recipe, [*kept, list(point)], get_source(figure)), 0)
+    return compute_change(figure, _start_from(recipe, [*kept, list(point)], figure.source), 0)
 
 
 def _start_from(recipe: Recipe, points: list[Sequence[float]], owner: Object | None) -> Recipe:
@@ -87,10 +86,5 @@ def _start_from(recipe: Recipe, points: list[Sequence[float]], owner: Object | N
 
 
 def _lay_on(recipe: Recipe, owner: Object, cell_count: int | None) -> Task[Recipe]:
-    scale = np.abs(owner.matrix_world.to_scale()[:])
-    if scale.max() > 1.3 * scale.min():
-        warn_user(
-            f"{owner.name} is scaled unevenly, which stretches its veins. Apply its scale, and overgrow it again."
-        )
     count = count_spread_cells(recipe) if cell_count is None else cell_count
     return show_present_alone((yield from make_surface_recipe(recipe, read_objects([owner]), owner, count)))

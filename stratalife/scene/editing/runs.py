@@ -39,6 +39,7 @@ def compute_change(figure: Figure, recipe: Recipe, first: int) -> Task[FigureDat
     The recipe must agree with the figure's own before that generation, because those generations are reused.
     """
     figure.check_editable()
+    recipe = recipe.updated({"playback.end_frame": figure.playback.timing.end_frame})
     held = figure.generations
     past = figure.read_span().until(first - 1) if first > held.start else None
     # What Run has let go, or held on to, stays so.

@@ -13,7 +13,7 @@ from ...formats.texels import add_margin, list_texels
 from ...recipe.schema.value_types import Integer
 from ...recipe.worlds.surface import get_surface, number_udim_tiles
 from ...tasks import Progress, Task
-from ..editing.binding import get_binding, get_source, read_shape
+from ..editing.binding import get_binding, read_shape
 from ..figure.figure import Figure
 from ..masks.parts import get_mask_layout
 from ..worlds.plane.mask_layout import PlaneMaskLayout
@@ -32,7 +32,7 @@ def map_cells(figure: Figure, cells: Ints, size: int | None) -> Task[dict[int, I
         return {0: _map_board(layout, cells, Integer(1, MAX_SIDE).validate("The size", 1 if size is None else size))}
     assert isinstance(layout, SurfaceMaskLayout)
     size = Integer(16, MAX_SIDE).validate("The size", DEFAULT_UV_SIZE if size is None else size)
-    source = get_source(figure)
+    source = figure.source
     pictures = yield from (_map_object(figure, layout, source, size) if source else _map_centres(figure, size))
     return pictures if len(pictures) > 1 else {0: next(iter(pictures.values()))}
 

@@ -16,7 +16,6 @@ from bpy.types import Mesh, Object
 from mathutils import Matrix
 
 from ...engine.arrays import Floats
-from ...engine.worlds.faces import Faces
 from ...errors import StratalifeError
 from ...formats.colors import linear_to_hex
 from ...recipe.schema.features import Feature
@@ -85,9 +84,8 @@ def _add_veins(copy: Figure, samples: list[Sample], add_child: Callable[[str, Me
     is_vein = read_or_zeros(mesh, "width", count)[faces.corners[faces.first_corners]] > 0
     steps = presents.searchsorted(times).clip(0, len(presents) - 1)
     for step in np.unique(steps[is_vein]).tolist():
-        is_kept = is_vein & (steps == step)
-        vertices, corners = np.unique(faces.corners[is_kept[faces.corner_faces]], return_inverse=True)
-        piece = make_mesh("Veins", Faces(faces.vertices[vertices], faces.sizes[is_kept], corners))
+        part, vertices = faces.extract(is_vein & (steps == step))
+        piece = make_mesh("Veins", part)
         piece.shade_smooth()
         write_colors(piece, colors[vertices], "BYTE_COLOR")
         piece.materials.append(get_baked_material(copy))

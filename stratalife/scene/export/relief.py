@@ -53,7 +53,8 @@ def lay_out_relief(figure: Figure, owner: Object, settings: PrintSettings) -> tu
             links = bake_links(copy)
         points = to_millimetres(transform_points(links.positions, figure.object.matrix_world))
         ends = np.setdiff1d(np.arange(len(points)), links.starts)
-        radii = np.maximum(links.radii[ends - 1] * placement.scale * scale, settings.wire / 4)
+        mean_scale = abs(placement.matrix.determinant()) ** (1 / 3)
+        radii = np.maximum(links.radii[ends - 1] * mean_scale * scale, settings.wire / 4)
         work.add(points[ends - 1], points[ends], radii)
     else:
         points = to_millimetres(placement.compute_world_positions(figure.read_history().alive(figure.generation)))
@@ -74,7 +75,6 @@ def unite(parts: list[Faces], voxel: float, notes: list[str]) -> Mesh:
     is_kept = np.bincount(pieces)[pieces] > _CRUMB * len(faces)
     if (count := len(np.unique(pieces[is_kept]))) > 1:
         notes.append(f"It is in {count} pieces, since the object's own do not touch.")
-    vertices, corners = np.unique(faces.corners[is_kept[faces.corner_faces]], return_inverse=True)
-    mesh = make_mesh("Relief", Faces(faces.vertices[vertices], faces.sizes[is_kept], corners))
+    mesh = make_mesh("Relief", faces.extract(is_kept)[0])
     mesh.shade_smooth()
     return mesh

@@ -103,6 +103,12 @@ class Figure:
         return is_outdated(self.inputs.modifier.node_group)
 
     @property
+    def source(self) -> Object | None:
+        """The object that the figure follows."""
+        inputs = self.inputs
+        return inputs.get_object("view.source") if "view.source" in inputs else None
+
+    @property
     def has_veins(self) -> bool:
         inputs = self.inputs
         return "look.links" in inputs and inputs["look.links"] == "veins"

@@ -13,7 +13,6 @@ from bpy.types import Image, Object
 from ...engine.arrays import Floats, Ints
 from ...engine.influences import Touches
 from ...errors import StratalifeError
-from ...recipe.schema.features import Feature
 from ...tasks import Progress, Task
 from ..blender import timeline
 from ..figure.figure import Figure, get_placement, is_figure
@@ -31,9 +30,8 @@ def bake_touches(figure: Figure, source: Source, table: dict[str, Any]) -> Task[
     bpy.context.view_layer.update()
     cells = _Cells(figure)
     if isinstance(source, Image):
-        owner = figure.inputs.get_object("view.source") if figure.world_type.has(Feature.FACES) else None
         return _collect_weights(
-            cells.numbers, weigh_by_image(source, figure, owner, cells.numbers, cells.locate()), table
+            cells.numbers, weigh_by_image(source, figure, figure.source, cells.numbers, cells.locate()), table
         )
     if isinstance(source, Object) and (group := table.get("vertex_group")):
         return _collect_weights(cells.numbers, weigh_by_vertex_group(source, group, cells.locate()), table)
@@ -57,7 +55,7 @@ def bake_touches(figure: Figure, source: Source, table: dict[str, Any]) -> Task[
             deadline = time.monotonic() + _SLICE_SECONDS
             while waiting and time.monotonic() < deadline:
                 generation, frame = waiting.pop()
-                bpy.context.scene.frame_set(math.floor(frame), subframe=frame % 1)
+                timeline.set_frame(bpy.context.scene, frame)
                 found.setdefault(generation, []).append(sample())
     sets = {generation: cells.numbers[np.unique(np.concatenate(parts))] for generation, parts in found.items()}
     return Touches.collect({generation: (each, np.ones(len(each))) for generation, each in sets.items()})
@@ -73,8 +71,7 @@ class _Cells:
             placement = get_placement(figure)
         self.width = placement.cell_width * placement.scale
         self._at_rest = placement.compute_cell_positions(self.numbers)
-        source = figure.inputs.get_object("view.source") if "view.source" in figure.inputs else None
-        self._bends = source is not None and may_bend(source)
+        self._bends = figure.source is not None and may_bend(figure.source)
 
     def locate(self) -> Floats:
         placement = get_placement(self._figure)
@@ -89,9 +86,11 @@ def _hold_board(figure: Figure) -> Iterator[None]:
     follows = "view.follow" in figure.inputs and figure.inputs["view.follow"]
     if follows:
         figure.inputs["view.follow"] = False
-    yield
-    if follows:
-        figure.inputs["view.follow"] = True
+    try:
+        yield
+    finally:
+        if follows:
+            figure.inputs["view.follow"] = True
 
 
 def _collect_weights(cells: Ints, weights: Floats, table: dict[str, Any]) -> Touches:

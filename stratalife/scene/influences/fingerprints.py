@@ -13,6 +13,7 @@ from ..blender.meshes import read_mesh
 from ..blender.untyped import get_animation_data
 from ..figure.figure import Figure, is_figure
 from ..masks.mask import find_mask
+from ..nodes.builder.parts import Fingerprints
 from ..sources.pictures import read_pixels
 from .links import Source, list_objects, read_links
 
@@ -77,7 +78,7 @@ def may_bend(owner: Object) -> bool:
 
 
 def _list_involved(owners: Iterable[Object]) -> list[Object]:
-    """Return these objects, with their parents and whatever their constraints and modifiers aim at."""
+    """Return these objects, with their parents and whatever their constraints, modifiers and drivers read."""
     involved = list(owners)
     for owner in involved:
         targets = [
@@ -85,6 +86,8 @@ def _list_involved(owners: Iterable[Object]) -> list[Object]:
             for each in [*owner.constraints, *_list_modifiers(owner)]
             for name in ("target", "object")
         ]
+        targets += [target.id for curve in _list_drivers(owner) for target in _list_targets(curve)]
+        targets += [value for each in _list_modifiers(owner) for value in _list_node_inputs(each)]
         involved += [
             each
             for each in dict.fromkeys([owner.parent, *targets])
@@ -108,7 +111,11 @@ def _describe_object(owner: Object) -> list[object]:
         return [*parts, *map(_describe_keys, curves)]
     shape_keys = getattr(owner.data, "shape_keys", None)
     blocks = filter(None, [owner, owner.data, shape_keys])
-    parts += [_describe_keys(curve) for block in blocks for curve in compat.get_fcurves(block)]
+    parts += [_describe_animation(block) for block in blocks]
+    for modifier in _list_modifiers(owner):
+        if tree := getattr(modifier, "node_group", None):
+            inputs = _list_node_inputs(modifier)
+            parts += [Fingerprints()[tree], [getattr(each, "name", None) or np.array(each).tolist() for each in inputs]]
     if shape_keys and not get_animation_data(shape_keys):
         parts += [each.value for each in shape_keys.key_blocks]
     if owner.pose and not animated:
@@ -130,6 +137,40 @@ def _describe_settings(struct: Any) -> list[object]:
         if each.type in ("BOOLEAN", "INT", "FLOAT", "STRING")
         and not (each.is_readonly or each.identifier in _INTERFACE_PROPERTIES or "texspace" in each.identifier)
         and not (animated and any(path.endswith(each.identifier) for path in animated))
+    ]
+
+
+def _describe_animation(block: Any) -> list[object]:
+    animation: Any = get_animation_data(block)
+    tracks = [track for track in animation.nla_tracks if not track.mute] if animation else []
+    strips = [strip for track in tracks for strip in track.strips]
+    curves = [curve for user in [animation, *strips] for curve in compat.get_action_fcurves(user)]
+    parts: list[object] = [_describe_keys(curve) for curve in [*curves, *_list_drivers(block)]]
+    parts += [(each.mute, each.frame_start, each.frame_end, each.repeat, each.use_reverse) for each in strips]
+    for curve in _list_drivers(block):
+        parts += [curve.driver.expression, [(each.data_path, each.transform_type) for each in _list_targets(curve)]]
+    return parts
+
+
+def _list_drivers(block: ID) -> list[Any]:
+    animation = get_animation_data(block)
+    return list(animation.drivers) if animation and not (isinstance(block, Object) and is_figure(block)) else []
+
+
+def _list_targets(curve: Any) -> list[Any]:
+    return [target for variable in curve.driver.variables for target in variable.targets]
+
+
+def _list_node_inputs(modifier: Any) -> list[Any]:
+    """Return the values of a Geometry Nodes modifier's inputs, but for those that keys set."""
+    tree = getattr(modifier, "node_group", None)
+    animated = _list_animated_paths(modifier.id_data)
+    return [
+        compat.get_input(modifier, item.identifier)
+        for item in (tree.interface.items_tree if tree else ())
+        if hasattr(item, "default_value")
+        and item.in_out == "INPUT"
+        and compat.get_input_path(modifier, item.identifier) not in animated
     ]
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import reduce
-from operator import add
 
 from bpy.types import Image, NodeTree
 
@@ -15,7 +14,20 @@ from ..nodes.builder.geometry import (
     set_position,
     store_attributes,
 )
-from ..nodes.builder.maths import clamp, dot, exp, floor, is_equal, maximum, minimum, mix, smoothstep
+from ..nodes.builder.groups import Float, Vector, group
+from ..nodes.builder.maths import (
+    clamp,
+    dot,
+    exp,
+    floor,
+    is_equal,
+    maximum,
+    minimum,
+    mix,
+    multiply_add,
+    smoothstep,
+    vector,
+)
 from ..nodes.builder.shader import choose_shader, emit, geometry_attribute
 from ..nodes.builder.sockets import Socket, Value, node
 from ..nodes.builder.tables import named_value, named_vector, read_table
@@ -28,6 +40,7 @@ ReadState = Callable[[Socket, Socket, Socket, Value, Socket], Socket]
 _PLACE = "stratalife_place"
 _SIDE = "stratalife_side"
 _OWN_CELL = "stratalife_own_cell"
+_SUMS = ("Life", "Arrivals", "Families", "Weights")
 _MAX_WARP = 3.0
 """In cell widths."""
 
@@ -45,7 +58,8 @@ def store_mask(layout: MaskLayout, read: ReadState, geometry: Socket, skin: Sock
     mesh = store_attributes(store_attributes(parts["Mesh"], **{_PLACE: place}), "FACE", **{_OWN_CELL: cell})
     at_rest = set_position(mesh, attribute(_PLACE, "FLOAT_VECTOR"))
     side = sample_index(at_rest, node("GeometryNodeInputNormal"), index(), "FACE")
-    state = _read_present(read, attribute(_OWN_CELL), 0.0)
+    present, trail, height = _get_state_inputs()
+    state = read(attribute(_OWN_CELL), present, trail, 0.0, height)
     arrival = mix(-1, minimum(state["Arrival"], 2**24), state["Arrived"])
     mesh = store_attributes(
         mesh, "FACE", life_alive=state["Alive"], life_age=state["Age"], life_trail=state["Trail"], life_arrival=arrival
@@ -83,30 +97,47 @@ def shade_mask(
     distances = [each.distance - is_equal(each.cell, own) * preference for each in nearby]
     least = reduce(minimum, distances)
     sharpness = 2.8 / maximum(softness * softness, 1e-6)
-    # A weight ends where a cell may no longer be among the nearby ones.
-    cutoff = exp(-sharpness)
-    weights = [maximum(exp((least - distance) * sharpness) - cutoff, 0) for distance in distances]
-    scale = (own > -0.5) / reduce(add, weights)
-    states = [_read_present(read, each.cell, fade) for each in nearby]
-
-    def blend(value: Callable[[Socket], Socket]) -> Socket:
-        total: Socket = reduce(add, [value(state) * weight for state, weight in zip(states, weights, strict=True)])
-        return total * scale
+    present, trail, height = _get_state_inputs()
+    sums: list[Value] = [0.0] * len(_SUMS)
+    for each, distance in zip(nearby, distances, strict=True):
+        state = read(each.cell, present, trail, fade, height)
+        values = (state[name] for name in ("Alive", "Age", "Trail", "Arrival", "Arrived", "Reached", "Family"))
+        added = add_weighted_state(distance, least, sharpness, *values, *sums)
+        sums = [added[name] for name in _SUMS]
+    weight, family_weight, _ = added["Weights"].xyz()
+    scale = (own > -0.5) / weight
+    alive, age, faded = (added["Life"] * scale).xyz()
+    arrival, arrived, reached = (added["Arrivals"] * scale).xyz()
 
     def round_off(value: Socket) -> Socket:
         return mix(value, smoothstep(0.14, 0.72, value), softness)
 
-    arrived = blend(lambda state: state["Arrived"])
-    arrival = blend(lambda state: state["Arrival"] * state["Arrived"]) / arrived
-    family = blend(lambda state: state["Family"]) / blend(lambda state: dot(state["Family"], (1, 1, 1)) > 0)
     return {
-        "Alive": round_off(blend(lambda state: state["Alive"])),
-        "Age": blend(lambda state: state["Age"]),
-        "Trail": blend(lambda state: state["Trail"]),
-        "Arrival": mix(-1, arrival, arrived > 0.43),
-        "Reached": round_off(blend(lambda state: state["Reached"])),
-        "Family": node("ShaderNodeMix", 0.0, family, data_type="RGBA"),
+        "Alive": round_off(alive),
+        "Age": age,
+        "Trail": faded,
+        "Arrival": mix(-1, arrival / arrived, arrived > 0.43),
+        "Reached": round_off(reached),
+        "Family": node("ShaderNodeMix", 0.0, added["Families"] * ((own > -0.5) / family_weight), data_type="RGBA"),
     }
+
+
+@group
+def add_weighted_state(
+    distance: Float, least: Float, sharpness: Float, alive: Float, age: Float, trail: Float, arrival: Float,
+    arrived: Float, reached: Float, family: Vector, life: Vector, arrivals: Vector, families: Vector, weights: Vector,
+) -> dict[str, Socket]:  # fmt: skip
+    """Add one cell's state to the sums over the cells near a point."""
+    # A weight ends where a cell may no longer be among the nearby ones.
+    weight = maximum(exp((least - distance) * sharpness) - exp(-sharpness), 0)
+    terms = [
+        vector(alive, age, trail),
+        vector(arrival * arrived, arrived, reached),
+        family,
+        vector(1, dot(family, (1, 1, 1)) > 0, 0),
+    ]
+    sums = [life, arrivals, families, weights]
+    return {name: multiply_add(term, weight, total) for name, term, total in zip(_SUMS, terms, sums, strict=True)}
 
 
 def shade_reveal(mask_group: NodeTree, first: Socket, second: Socket | None, reveal: str) -> Socket:
@@ -123,6 +154,7 @@ def shade_reveal(mask_group: NodeTree, first: Socket, second: Socket | None, rev
     return choose_shader(amount, first, node("ShaderNodeAddShader", second, glow))
 
 
-def _read_present(read: ReadState, cell: Socket, fade: Value) -> Socket:
+def _get_state_inputs() -> tuple[Socket, Socket, Socket]:
+    """Return the present, the trail and the table's height, for `read_state`."""
     present = clamp(*(named_value(setting.key) for setting in (PRESENT, FIRST_GENERATION, LAST_GENERATION)))
-    return read(cell, present, named_value("mask.trail"), fade, named_value("states height"))
+    return present, named_value("mask.trail"), named_value("states height")

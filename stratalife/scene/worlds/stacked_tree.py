@@ -18,9 +18,21 @@ from ..nodes.builder.geometry import (
     store_attributes,
     sum_field,
     switch,
+    transform,
 )
 from ..nodes.builder.groups import Float, Geometry, group, in_own_group
-from ..nodes.builder.maths import and_not, clamp, floor, length, maximum, minimum, mix, smoothstep
+from ..nodes.builder.maths import (
+    and_not,
+    clamp,
+    floor,
+    length,
+    maximum,
+    minimum,
+    mix,
+    multiply_add,
+    normalize,
+    smoothstep,
+)
 from ..nodes.builder.sockets import Socket, Value, build_in, node
 from ..nodes.formulas.spectrum import dimmed_color
 from ..nodes.groups.inputs import TreeInputs
@@ -28,7 +40,7 @@ from ..nodes.groups.links import gather_links
 from ..nodes.groups.records import first_record, gather_records, past_records
 from ..nodes.groups.strands import parent_generation, prune
 from ..nodes.groups.text import join_words, value_to_string
-from ..nodes.groups.veins import grown_veins, vein_tubes
+from ..nodes.groups.veins import grown_veins, uneven_scale, vein_tubes
 from ..nodes.materials.lit import hot_wire
 from ..nodes.materials.parts import LIT_LINKS, PartMaterials
 from ..storage.inputs import BAKED_LINKS, FIRST_GENERATION, VEINS_OBJECT
@@ -238,7 +250,10 @@ class StackedTree(FigureTree):
         inputs = self.inputs
         style = self.style
         curves = store_attributes(curves, radius=attribute("weight") * (self.cell_width * inputs["look.link_width"]))
-        curves = set_position(curves, position() + self.compute_cell_normal() * (attribute("radius") * 0.45))
+        # Tubes are made with the object's uneven scale applied, so that they are round in the world.
+        stretch = uneven_scale()
+        rise = normalize(self.compute_cell_normal() / stretch) * (attribute("radius") * 0.45)
+        curves = set_position(curves, multiply_add(position(), stretch, rise))
         curves = store_attributes(curves, depth=1 - attribute("width"))
         detail = maximum(inputs["view.detail"] - self.is_draft, 0)
         curves = node("GeometryNodeSetSplineResolution", curves, Resolution=2 + detail * 2)
@@ -250,7 +265,7 @@ class StackedTree(FigureTree):
                 store_attributes(mesh, glow=glow), materials._replace(lit=hot_wire), "look.link_material"
             )
             mesh = switch(glow > 0, style.apply_material(mesh, materials, "look.link_material"), hot)
-            return index_switch(inputs[BAKED_LINKS], [mesh, strands, None])
+            return transform(index_switch(inputs[BAKED_LINKS], [mesh, strands, None]), Scale=1 / stretch)
 
         lit, _ = separate(curves, style.compute_lit_amount(attribute("generation")) > 0)
         radius = (attribute("radius") * 1.1 + self.cell_width * 0.15) * style.highlighted

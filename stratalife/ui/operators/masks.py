@@ -8,7 +8,6 @@ from bpy.types import Context, Event, NodeTree, Object, SpaceNodeEditor
 from ...errors import StratalifeError
 from ...recipe.schema.features import Feature
 from ...scene.editing import on_objects
-from ...scene.editing.binding import get_source
 from ...scene.editing.change import change_figure
 from ...scene.editing.history import lacks_lineage
 from ...scene.editing.masking import check_maskable, get_own_object
@@ -154,14 +153,14 @@ class STRATALIFE_OT_add_cells_node(_AddNodeOperator):
         node = self.add_node(context, ensure_cells_group())
         # An object cannot read itself, nor a figure that follows it.
         owner = context.view_layer.objects.active
-        figures = [each for each in find_figures(context.scene.objects) if owner not in (each.object, get_source(each))]
+        figures = [each for each in find_figures(context.scene.objects) if owner not in (each.object, each.source)]
         if figure := min(figures, key=lambda each: each.object.session_uid != SESSION.last_figure, default=None):
             node.inputs[0].default_value = figure.object
             if figure.is_outdated:
                 self.report_warnings(f"{figure.object.name} has older nodes, which give no cells. Press Rebuild.")
             elif lacks_lineage(figure):
                 change_figure(figure)
-        elif any(get_source(each) == owner for each in find_figures(context.scene.objects)):
+        elif any(each.source == owner for each in find_figures(context.scene.objects)):
             self.report_warnings(
                 f"The figure follows {owner.name}, which so cannot read it. Use the node on another object."
             )

@@ -13,7 +13,7 @@ from ...recipe.starts.surfaces import suits_life
 from ...recipe.worlds.surface import SurfaceType
 from ...scene.blender.linking import choose_collection
 from ...scene.editing import following
-from ...scene.editing.binding import bind, can_deform, get_source
+from ...scene.editing.binding import bind, can_deform
 from ...scene.editing.change import create_figure
 from ...scene.editing.data import FigureData, compute_figure_data
 from ...scene.editing.masking import update_masks
@@ -164,7 +164,7 @@ class STRATALIFE_OT_life_on_selected(TaskOperator):
         origin = "its own faces" if self._is_kept else "a remesh"
         fate = "" if self.keep_object else f". {source.name} is hidden"
         self.report({"INFO"}, f"{figure.world.cell_count:,} cells, from {origin}{fate}")
-        if follows and can_deform(source) and get_source(figure) is None:
+        if follows and can_deform(source) and figure.source is None:
             self.report_warnings(f"To bend with {source.name}, the figure must lie on its own faces, and no others.")
 
 
@@ -204,7 +204,7 @@ class STRATALIFE_OT_bind(BaseOperator):
     def execute(self, context: Context) -> OperatorResult:
         figure = self.get_figure(context)
         figure.check_editable()
-        if get_source(figure) is None:
+        if figure.source is None:
             raise StratalifeError(f"{figure.object.name} follows no object. Choose one under Shape and Motion.")
         bind(figure)
         update_masks(figure)

@@ -4,6 +4,7 @@ from typing import Any, cast
 
 from bpy.types import GeometryNodeIndexSwitch, Material
 
+from ...blender import compat
 from .sockets import Socket, Value, connect, is_vector, node
 
 _SOCKET_TYPES = {"VALUE": "FLOAT"}
@@ -40,18 +41,10 @@ def store_attributes(geometry: Socket, domain: str = "POINT", /, **values: Value
 
 
 def remove_attributes(geometry: Socket, *names: str) -> Socket:
-    """Remove those of the attributes that the geometry has.
-
-    Removing a missing attribute puts a warning on the modifier, so each is stored first, and empty geometry is skipped.
-    """
-    result = geometry
+    """Remove the attributes that begin with these names. A missing exact name would put a warning on the modifier."""
     for name in names:
-        result = node("GeometryNodeRemoveAttribute", store_attributes(result, **{name: 0}), Name=name)
-    mesh_size, curve_size, cloud_size = (
-        node("GeometryNodeAttributeDomainSize", geometry, component=component)
-        for component in ("MESH", "CURVE", "POINTCLOUD")
-    )
-    return switch(mesh_size + curve_size + cloud_size > 0, geometry, result)
+        geometry = node("GeometryNodeRemoveAttribute", geometry, **compat.BY_WILDCARD, Name=f"{name}*")
+    return geometry
 
 
 def sample_index(geometry: Socket, field: Socket, index: Value, domain: str = "POINT") -> Socket:

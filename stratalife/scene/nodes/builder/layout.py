@@ -22,10 +22,13 @@ def arrange_nodes(tree: NodeTree) -> None:
         column_by_node[node] = column
         nodes_by_column[column].append(node)
 
+    locations: dict[Node, tuple[float, float]] = {}
     for column, nodes in sorted(nodes_by_column.items()):
-        ideal_y = {node: max((consumer.location.y for consumer in consumers[node]), default=0) for node in nodes}
+        ideal_y = {node: max((locations[consumer][1] for consumer in consumers[node]), default=0) for node in nodes}
         y = max(ideal_y.values())
         for node in sorted(nodes, key=lambda node: -ideal_y[node]):
             y = min(y, ideal_y[node])
-            node.location = (-column * _COLUMN_WIDTH, y)
+            locations[node] = (-column * _COLUMN_WIDTH, y)
             y -= _ROW_HEIGHT * (5 + sum(socket.enabled for socket in [*node.inputs, *node.outputs]))
+    # Setting them one by one would update the whole tree each time.
+    tree.nodes.foreach_set("location", [value for node in tree.nodes for value in locations[node]])

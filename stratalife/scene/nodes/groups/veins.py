@@ -11,7 +11,7 @@ from ..builder.geometry import (
     store_attributes,
 )
 from ..builder.groups import Float, Geometry, Int, group
-from ..builder.maths import clamp, maximum, mix, mix_stops, smoothstep, sqrt
+from ..builder.maths import absolute, clamp, maximum, mix, mix_stops, smoothstep, sqrt
 from ..builder.sockets import Socket, Value, node
 from ..builder.versions import curve_to_mesh
 
@@ -46,3 +46,11 @@ def vein_tubes(curves: Geometry, sides: Int) -> Socket:
     knots = node("GeometryNodeInstanceOnPoints", roots, Instance=shade_smooth(ball), Scale=attribute("radius"))
     tubes = curve_to_mesh(curves, node("GeometryNodeCurvePrimitiveCircle", sides, 1.0))
     return join(tubes, node("GeometryNodeRealizeInstances", knots))
+
+
+@group
+def uneven_scale() -> Socket:
+    """The object's scale in the world along each axis, against their mean."""
+    scale = maximum(absolute(node("GeometryNodeObjectInfo", node("GeometryNodeSelfObject"))["Scale"]), 1e-6)
+    x, y, z = scale.xyz()
+    return scale / (x * y * z) ** (1 / 3)
