@@ -13,10 +13,12 @@ from .data import FigureData, compute_figure_data
 def with_color_by(figure: Figure, recipe: Recipe) -> Recipe:
     """Return a recipe with the colouring that decides whether its run may skip ahead.
 
-    It is the figure's, unless a linked duplicate's shows more of the lineage. A mask may show all of it.
+    It is the figure's, unless a linked duplicate's shows more of the lineage. A mask may show all of it. The recipe
+    also gets the figure's end frame, by which a spread must have covered.
     """
     users = figure.list_mesh_users()
     recipe = recipe.updated({"mask.on": any(list_masks(user) or is_read_as_cells(user.object) for user in users)})
+    recipe = recipe.updated({"playback.end_frame": figure.playback.timing.end_frame})
     colored = [recipe.updated({key: user.inputs[key] for key in LINEAGE_KEYS}) for user in users]
     return max(colored, key=shows_lineage, default=recipe)
 
@@ -39,7 +41,6 @@ def compute_change(figure: Figure, recipe: Recipe, first: int) -> Task[FigureDat
     The recipe must agree with the figure's own before that generation, because those generations are reused.
     """
     figure.check_editable()
-    recipe = recipe.updated({"playback.end_frame": figure.playback.timing.end_frame})
     held = figure.generations
     past = figure.read_span().until(first - 1) if first > held.start else None
     # What Run has let go, or held on to, stays so.
