@@ -12,7 +12,7 @@ from stratalife.scene.nodes.builder.sockets import Socket, build_in, connect, no
 def light_windows() -> None:
     tower = add_tower()
     figure = api.blender.create_figure(
-        api.load_recipe("torus", {"look.cells": "none", "mask.trail": 5, "run.spontaneous": 0.01}), on=tower
+        api.load_recipe("torus", {"look.cells": "none", "view.trail": 5, "run.spontaneous": 0.01}), on=tower
     )
     mask_group = api.blender.add_mask(figure)
     tree = tower.active_material.node_tree

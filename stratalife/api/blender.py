@@ -22,6 +22,7 @@ from ..recipe.schema.recipe import Recipe
 from ..recipe.starts import lettering as _lettering
 from ..recipe.starts import pictures as _pictures
 from ..recipe.starts import sources as _recipe_sources
+from ..scene.editing import artwork as _artwork
 from ..scene.editing import change as _change
 from ..scene.editing import highlights as _highlights
 from ..scene.editing import history as _stored_history
@@ -287,9 +288,9 @@ def start_from_picture(
     recipe: Recipe, path: File, threshold: float = 0.5, invert: bool = False, channel: str = "auto"
 ) -> Recipe:
     """Return a copy of the recipe that starts from an image file, as `api.start_from_pixels` does from an array."""
-    return _recipe_sources.start_from_pixels(
-        recipe, _picture_files.read_picture(Path(path)), threshold, invert, channel
-    )
+    pixels = _picture_files.read_picture(Path(path))
+    recipe = _recipe_sources.start_from_pixels(recipe, pixels, threshold, invert, channel)
+    return _artwork.keep_picture(recipe, Path(path).name, pixels)
 
 
 def start_from_text(

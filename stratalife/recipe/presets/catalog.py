@@ -21,7 +21,7 @@ DEFAULT_PRESET = DEFAULT_WORLD.default_preset
 MAX_FILE_BYTES = 64 * 2**20
 
 _USES = {
-    **dict.fromkeys(["story", "explainer", "title", "assemble", "loop", "footprints"], "Motion"),
+    **dict.fromkeys(["story", "explainer", "in-and-out", "title", "assemble", "loop", "footprints"], "Motion"),
     **dict.fromkeys(["overgrow", "roots", "lava", "frost"], "Overgrow"),
     **dict.fromkeys(["sculpture", "tower"], "3D Print"),
 }

@@ -117,6 +117,21 @@ class ViewSettings:
     flat: bool = declare(
         False, Boolean(), "Flat Board", "Show only the living cells, as on the classic board", Feature.BOARD
     )
+    at_origin: bool = declare(
+        True,
+        Boolean(),
+        "Lie at the Origin",
+        "A flat board lies at its object's origin, and not where the top of its box would be",
+        Feature.BOARD,
+    )
+    resolve: bool = declare(
+        False,
+        Boolean(),
+        "Resolve",
+        "During the hold of In and Out, the cells turn into the clean text or the image",
+        Feature.BOARD,
+    )
+    image: str = declare("", DataName("image"), "Image", "What a start from an image resolves into", Feature.BOARD)
     height: float = declare(
         1.3, Number(0.01, 20), "Height", "The height of the box. The board is 2 across", Feature.BOARD
     )
@@ -128,7 +143,17 @@ class ViewSettings:
         Feature.BOARD,
     )
     frame: bool = declare(True, Boolean(), "Show the Frame", "Draw the edges of the world", Feature.EDGES)
-    trail: int = declare(0, Integer(0, 255), "Trail", "For how many generations a dead cell fades away", Feature.CLOUD)
+    fade_in: float = declare(0.0, Number(0, 10), "Fade In", "For how many seconds a newborn cell grows")
+    afterglow: float = declare(
+        0.0, Number(0, 60), "Afterglow", "For how many seconds a dead cell fades away, in the Glow Color"
+    )
+    trail: int = declare(0, Integer(0, 255), "Trail", "An afterglow in generations, and in the look's own colours")
+    jitter: float = declare(
+        0.0,
+        Number(0, 100),
+        "Jitter",
+        "Each cell lags by up to so many generations, so that they do not change together",
+    )
     slice: bool = declare(False, Boolean(), "Slice Open", "Hide the cells in front of one layer", Feature.CLOUD)
     slice_axis: str = declare(
         "y", Choice(("x", "y", "z")), "Slice Axis", "The axis that the layer lies across", Feature.CLOUD
@@ -202,7 +227,7 @@ class ViewSettings:
         "medium",
         Choice(("low", "medium", "high")),
         "Detail",
-        "How smooth veins are, and how smooth, and so how large, a real mesh or an export is",
+        "How smooth veins and a fused body are, and how smooth, and so how large, a real mesh or an export is",
     )
     smallest_shell: float = declare(
         0.012,
@@ -278,6 +303,28 @@ class LookSettings:
         "", DataName("object"), "Cell Object", "The object to draw for each cell. Two units across fills a cell"
     )
     cell_size: float = declare(0.84, Number(0, 4), "Cell Size", "How much of its cell a living cell fills")
+    cell_collection: str = declare(
+        "", DataName("collection"), "Cell Collection", "In place of one object, each cell is one of these"
+    )
+    size_by_age: float = declare(
+        0.0, Number(-1, 1), "Size by Age", "Above 0 young cells are the smaller, and below 0 old ones"
+    )
+    height_by_age: float = declare(
+        0.0, Number(0, 50), "Height by Age", "By how many times its own height a cell grows as it ages"
+    )
+    random_size: float = declare(0.0, Number(0, 1), "Random Size", "By how much cells may be smaller")
+    random_turn: float = declare(0.0, Number(0, 180, degrees=True), "Random Turn", "How far cells may be turned")
+    random_offset: float = declare(0.0, Number(0, 4), "Random Offset", "By how many cells they may lie aside")
+    fused: bool = declare(False, Boolean(), "Fuse", "Melt the cells and the links into one smooth body")
+    thickness: float = declare(1.0, Number(0.2, 5), "Thickness", "Makes a fused body thicker or thinner")
+    smoothness: float = declare(0.5, Number(0, 1), "Smoothness", "How far a fused body's parts melt together")
+    tile_thickness: float = declare(
+        0.35,
+        Number(0, 2),
+        "Empty Thickness",
+        "In the lit finish, how thick empty tiles are against their width. Thick ones open toward the scene camera",
+        Feature.STACKED,
+    )
     past_cells: str = declare(
         "points",
         Choice(("none", "points", "cells")),
@@ -363,6 +410,7 @@ class LookSettings:
         "line_color", Color(), "Line Color", "The colour of the grid, the rim and the frame"
     )
     trace_color: str = _declare_from_look("trace_color", Color(), "Highlight Color", "The colour of a highlight")
+    glow_color: str = declare("#ff8a30", Color(), "Glow Color", "The colour of an afterglow, and of a mask's glow")
     background: str = _declare_from_look("background", Color(), "Background", "The colour behind the figure")
     strength: float = declare(1.0, Number(0, 100), "Strength", "In the glow finish, how brightly the figure shines")
     body: float = declare(
@@ -380,3 +428,10 @@ class LookSettings:
     )
     cell_material: str = declare("", DataName("material"), "Cell Material", "A material of your own for the cells")
     link_material: str = declare("", DataName("material"), "Link Material", "A material of your own for the links")
+    skin_material: str = declare(
+        "",
+        DataName("material"),
+        "Empty Material",
+        "In the lit finish, a material of your own for the empty tiles",
+        Feature.STACKED,
+    )

@@ -3,9 +3,17 @@
 from dataclasses import dataclass
 
 from .declaration import declare
-from .value_types import Choice, Integer, Number
+from .value_types import Boolean, Choice, Integer, Number
 
-EXPORT_KEYS = ["view.detail", "export.links", "export.limit", "print.size", "print.wire", "print.generations"]
+EXPORT_KEYS = [
+    "view.detail",
+    "export.links",
+    "export.all_sides",
+    "export.limit",
+    "print.size",
+    "print.wire",
+    "print.generations",
+]
 
 
 @dataclass(frozen=True)
@@ -15,6 +23,12 @@ class ExportSettings:
         Choice(("curves", "tubes")),
         "Links",
         "In Alembic and USD animations. Curves are far smaller, but Blender writes them to Alembic without colours",
+    )
+    all_sides: bool = declare(
+        False,
+        Boolean(),
+        "From All Sides",
+        "Empty tiles are small all round, so that the inside shows from anywhere. Otherwise they suit the scene camera",
     )
     limit: int = declare(
         2000, Integer(1, 10**6), "Limit (MB)", "An export that would take more megabytes than this is refused"

@@ -19,7 +19,6 @@ class MaskSettings:
     on: bool = declare(
         False, Boolean(), "Mask", "Whether a figure that is made on an object gives that a mask. Add Mask sets it"
     )
-    trail: float = _declare(8.0, Number(1, 10_000), "Trail", "For how many generations a dead cell's trail fades")
     reveal: str = _declare(
         "none",
         Choice(REVEALS),
@@ -34,4 +33,3 @@ class MaskSettings:
     edge: float = _declare(0.05, Number(0, 1), "Edge Softness", "From a crisp edge to a gradual one")
     noise: float = _declare(0.0, Number(0, 1), "Noise", "How ragged the edge is")
     glow: float = _declare(0.0, Number(0, 100), "Glow", "How brightly living cells and their trails shine")
-    glow_color: str = _declare("#ff8a30", Color(), "Glow Color", "The colour of that light")

@@ -44,9 +44,20 @@ class PlaybackSettings:
     )
     mode: str = declare(
         "forward",
-        Choice(("forward", "reverse", "ping-pong", "loop")),
+        Choice(("forward", "reverse", "ping-pong", "loop", "in-and-out")),
         "Mode",
-        "Ping-pong plays forward and then back. A loop repeats the run's period, or plays ping-pong if it has none",
+        "Ping-pong plays forward and then back. A loop repeats the run's period, or plays ping-pong if it has none. "
+        "In and Out forms the start from nothing, holds it and dissolves it",
+    )
+    duration: float = declare(
+        0.0, Number(0, 36_000), "Duration", "The seconds or beats that the generations take. At 0, the speed decides"
+    )
+    lead_in: float = declare(
+        0.0, Number(0, 600), "In", "The figure starts empty, and appears over so many seconds or beats"
+    )
+    hold: float = declare(2.0, Number(0, 600), "Hold", "The seconds or beats between In and Out, in that mode")
+    lead_out: float = declare(
+        0.0, Number(0, 600), "Out", "The figure ends empty, and vanishes over so many seconds or beats"
     )
     start_frame: int = declare(
         0, Integer(0, MAX_FRAME), "Start Frame", "The frame at which playback begins. 0 is the scene's first"
@@ -79,6 +90,10 @@ class PlaybackSettings:
 TIMING_NAMES = (
     "speed",
     "mode",
+    "duration",
+    "lead_in",
+    "hold",
+    "lead_out",
     "start_frame",
     "end_frame",
     "hold_start",

@@ -14,7 +14,9 @@ from ...formats.text import UNDECODABLE
 from .recipe import SETTINGS, Recipe, Setting, get_setting
 from .value_types import Cells, Tables, Text
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+FORMAT_1_DEFAULTS: dict[str, Any] = {"view.at_origin": False, "look.tile_thickness": 0.0}
+"""What a recipe of format 1 means by leaving these out. A recipe that names no format has that one."""
 
 
 def read_recipe(text: str) -> Recipe:
@@ -28,7 +30,7 @@ def read_named_recipe(text: str) -> tuple[str, Recipe]:
     if not table:
         raise StratalifeError("The recipe is empty.")
 
-    version = table.pop("format", FORMAT_VERSION)
+    version = table.pop("format", 1)
     if type(version) is not int or version < 1:
         raise StratalifeError(f"format must be a whole number such as {FORMAT_VERSION}, not {version!r}.")
     if version > FORMAT_VERSION:
@@ -38,7 +40,7 @@ def read_named_recipe(text: str) -> tuple[str, Recipe]:
 
     preset_name = Text().validate("name", table.pop("name", ""))
     description = Text().validate("description", table.pop("description", ""))
-    values: dict[str, Any] = {}
+    values = dict(FORMAT_1_DEFAULTS) if version == 1 else {}
     for section, entries in table.items():
         if isinstance(entries, dict):
             values |= {f"{section}.{name}": value for name, value in entries.items()}

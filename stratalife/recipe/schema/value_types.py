@@ -97,10 +97,10 @@ class Text(ValueType):
 
 @dataclass(frozen=True)
 class DataName(Text):
-    """The name of an object or a material. A modifier input holds the data-block itself."""
+    """The name of a data-block. A modifier input holds the data-block itself."""
 
     of: str
-    """The type of data-block: "object" or "material"."""
+    """Its type, such as "object" or "material"."""
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from ..schema.recipe import Recipe
 from ..schema.run_settings import StartSettings, WorldSettings
 from ..worlds.pattern_cells import read_start_pattern
 from ..worlds.registry import get_sides, get_world_type, make_world
-from .pictures import locate_cells, sample_picture
+from .pictures import locate_cells, place_pixels, sample_picture
 
 MAX_LETTERS_SIDE = 1024
 """Pixels along the longer side of the letters' picture."""
@@ -49,6 +49,13 @@ def find_lettered_cells(recipe: Recipe) -> Ints:
         advice = "Lower the threshold." if cells_per_letter >= _MIN_CELLS_PER_LETTER else _advise(cells_per_letter)
         raise StratalifeError(f"No cell would live. {advice}")
     return cells
+
+
+def place_letters(recipe: Recipe, shares: Floats) -> Floats:
+    """Return where (n, 2) points lie on a board. They are shares of the letters' size, from the lower left."""
+    height, width = _read_letters(recipe.start.letters).shape
+    pixels = np.column_stack([shares[:, 0] * width, (1 - shares[:, 1]) * height])
+    return place_pixels(recipe, pixels, width, height, ((width - 1) / 2, (height - 1) / 2))
 
 
 def warn_if_illegible(recipe: Recipe) -> None:

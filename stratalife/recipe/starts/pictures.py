@@ -8,7 +8,7 @@ import numpy as np
 from ...engine.arrays import Floats, Ints
 from ...errors import StratalifeError
 from ..schema.recipe import Recipe
-from ..worlds.registry import get_world_type
+from ..worlds.registry import get_world_type, make_world
 from ..worlds.world_type import PictureAreas
 
 _MAX_SWATCH_SIDE = 64
@@ -52,6 +52,18 @@ def locate_cells(
         areas.half_width / start.scale,
         areas.half_height / start.scale,
     )
+
+
+def place_pixels(
+    recipe: Recipe, pixels: Floats, width: int, height: int, middle: tuple[float, float] | None = None
+) -> Floats:
+    """Return where (n, 2) columns and rows of a picture lie on a board, among its cells' centres."""
+    world = make_world(recipe)
+    cell = np.array([world.middle_cell], world.dtype)
+    area = locate_cells(recipe, cell, width, height, middle)
+    steps = (pixels - (area.column[0], area.row[0])) / (2 * area.half_width) * (1, -1)
+    places: Floats = world.centres(cell) + np.pad(steps, ((0, 0), (0, 1)))
+    return places
 
 
 def sample_picture(picture: Floats, areas: PictureAreas, outside: float | None) -> Floats:

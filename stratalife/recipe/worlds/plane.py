@@ -18,6 +18,8 @@ from .world_type import Side
 
 HORIZON_PER_BOARD_CELL = 1.6
 """The default horizon has this many generations for each cell of the board's longer side."""
+FLAT_HEIGHT = 0.01
+"""The height of the box under a board that lies at its origin, which keeps it just clear of a floor."""
 MIN_BOARD_HORIZON = 30
 MAX_BOARD_HORIZON = 240
 _MIN_PATTERN_BOARD = 30

@@ -49,7 +49,8 @@ def find_claimed(candidates: Iterable[Data], role: str) -> list[Data]:
 def remove_if_unused(owner: Object) -> None:
     """Remove a hidden object of ours with its data, unless something else still reads it."""
     if not bpy.data.user_map(subset=[owner])[owner]:
-        bpy.data.batch_remove([owner, owner.data])
+        materials = [each for each in getattr(owner.data, "materials", ()) if get_role(each) and each.users == 1]
+        bpy.data.batch_remove([owner, owner.data, *materials])
 
 
 def is_editable(data: ID) -> bool:

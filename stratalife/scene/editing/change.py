@@ -28,6 +28,7 @@ from ..stage.camera import aim_camera
 from ..stage.render_settings import apply_render_settings
 from ..stage.setup import match_stage_to_look
 from ..storage.inputs import PRESENT, check_data_names, find_modifier, list_input_settings
+from .artwork import update_artwork
 from .binding import update_binding
 from .data import FigureData, compute_figure_data
 from .film_changes import TIMING_KEYS, FilmChange
@@ -181,6 +182,7 @@ class _Change:
             if is_editable(user.object):
                 update_masks(user)
                 update_veins(user)
+                update_artwork(user)
 
     def write_playback_keys(self, plays_on: bool, is_running: bool) -> None:
         figure = self.figure

@@ -10,6 +10,7 @@ from ...errors import StratalifeError, send_warnings_to, warn_user
 from ...recipe.run import replace_picks
 from ...recipe.schema.recipe import Setting
 from ...recipe.schema.scene_settings import CameraSettings
+from ...recipe.timing import Cues
 from ...tasks import run_task
 from ..blender import keyframes, timeline
 from ..blender.keyframes import Key
@@ -32,7 +33,7 @@ from ..storage.inputs import PRESENT, SHOT_INPUTS, SHOT_TEXTS
 from .data import compute_figure_data
 from .history import store_highlight, store_history
 from .modifier import add_camera_drivers, set_up_modifier
-from .playback_keys import write_keys
+from .playback_keys import write_cues, write_keys
 from .runs import with_color_by
 from .settings import write_settings
 
@@ -66,6 +67,7 @@ def write_film(figure: Figure, scene: Scene, duplicates: Sequence[Figure] = ()) 
         _write_markers(scene, shots, plan.clock, rig)
         for each in [figure, *duplicates]:
             _key_figure(each, plan)
+            write_cues(each, Cues(pace=[(0, each.playback.speed)]))
         for each in duplicates if figure.object.get(PLAYED_ON) else ():
             each.object[PLAYED_ON] = list(figure.object[PLAYED_ON])
     if figure.playback.is_driven:

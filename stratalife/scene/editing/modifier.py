@@ -14,9 +14,11 @@ from ..blender.untyped import get_animation_data
 from ..nodes.builder.parts import Fingerprints
 from ..storage.inputs import (
     CAMERA_INPUTS,
+    CUE_INPUTS,
     HIDDEN_INPUTS,
     HISTORY_INPUTS,
     OBJECT_INPUTS,
+    PACE,
     PRESENT,
     SHOT_INPUTS,
     ModifierInputs,
@@ -44,12 +46,13 @@ def set_up_modifier(owner: Object, recipe: Recipe) -> None:
     # Blender 5 remembers values by the inputs' numbers even without a tree, so every input is set.
     values = {setting: setting.default for setting in [PRESENT, *HIDDEN_INPUTS]}
     values |= {setting: recipe[setting.key] for setting in settings}
+    values[PACE] = recipe.playback.speed * (-1 if recipe.playback.mode == "reverse" else 1)
     exact_values = {}
     keys_by_old_path = {}
     if modifier:
         old_inputs = ModifierInputs(modifier)
         for setting in filter(
-            old_inputs.__contains__, [PRESENT, *HISTORY_INPUTS, *SHOT_INPUTS, *OBJECT_INPUTS, *settings]
+            old_inputs.__contains__, [PRESENT, *HISTORY_INPUTS, *SHOT_INPUTS, *CUE_INPUTS, *OBJECT_INPUTS, *settings]
         ):
             values[setting] = old_inputs[setting]
             # A name can belong to a linked and a local data-block, and a hex code rounds a colour.

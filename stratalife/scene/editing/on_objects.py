@@ -13,6 +13,7 @@ from ...recipe.schema.recipe import Recipe, get_setting
 from ...recipe.schema.run_settings import OWN_MESH
 from ...recipe.spreads import is_spread
 from ...recipe.starts.surfaces import suits_life
+from ...recipe.worlds.plane import FLAT_HEIGHT
 from ...recipe.worlds.registry import get_sides, get_world_type
 from ...tasks import Task, run_task
 from ..blender.linking import choose_collection
@@ -31,8 +32,7 @@ from .modifier import set_up_modifier
 from .runs import with_color_by
 
 _PRESENT_ALONE = {"view.skin": False, "view.halo": 0, "view.turn": False, "view.spin": False}
-_BOARD_HEIGHT = 0.01
-_FLAT = {"view.flat": True, "view.follow": False, "view.height": _BOARD_HEIGHT}
+_FLAT = {"view.flat": True, "view.follow": False, "view.at_origin": True}
 
 
 def show_present_alone(recipe: Recipe) -> Recipe:
@@ -156,5 +156,5 @@ def _fit_board(recipe: Recipe, owner: Object) -> Matrix:
     half = (np.abs([right, up]) @ size / sides).min() * sides.max() / 2
     matrix = np.eye(4)
     matrix[:3, :3] = np.column_stack([right, up, normal]) * half / scale[:, None]
-    matrix[:3, 3] = (low + high) / 2 + normal * ((high - low) / 2 - half / scale * _BOARD_HEIGHT / 2)
+    matrix[:3, 3] = (low + high) / 2 + normal * ((high - low) / 2 - half / scale * FLAT_HEIGHT / 2)
     return Matrix(matrix.tolist())

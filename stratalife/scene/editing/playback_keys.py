@@ -1,17 +1,18 @@
-"""Writing the keyframes on Generation."""
+"""Writing the keyframes on Generation, and the cues that go with them."""
 
 from bpy.types import Scene
 
 from ...errors import StratalifeError, warn_user
 from ...recipe.schema.scene_settings import MAX_FRAME, TIMING_NAMES, PlaybackSettings
-from ...recipe.timing import is_steady, plan_timing
+from ...recipe.timing import Cues, is_steady, plan_timing
 from ..blender import keyframes, timeline
 from ..blender.keyframes import Key
 from ..blender.markers import list_their_markers
 from ..blender.timeline import get_frame_rate
 from ..figure.figure import Figure
 from ..figure.playback import KEYS_ENTRY, PLAYBACK_PROPERTY, check_fits_timeline
-from ..storage.inputs import PRESENT
+from ..storage.inputs import ABSENCE, CUE_INPUTS, PRESENT
+from .modifier import set_up_modifier
 
 RUN_MARGIN = 240
 """The frames that Run needs after the last key, so that playback that drops some does not wrap round."""
@@ -78,6 +79,18 @@ def continue_their_keys(figure: Figure, scene: Scene, is_running: bool) -> None:
         keyframes.append_key(figure.object, playback.path, time + (last - generation) * pace, last)
 
 
+def write_cues(figure: Figure, cues: Cues, start: float = 0, repeats: bool = False) -> None:
+    """Key the cues that change, and set the others."""
+    inputs = figure.inputs
+    for setting in filter(inputs.__contains__, CUE_INPUTS):
+        keys = [Key(start + time, value, "LINEAR") for time, value in getattr(cues, setting.name)]
+        if len(keys) > 1:
+            keyframes.replace_keys(figure.object, inputs.get_path(setting), keys, repeats=repeats)
+        else:
+            keyframes.remove_keys(figure.object, inputs.get_path(setting))
+            inputs[setting] = round(keys[0].value, 3) if keys else setting.default
+
+
 def _write_keys(
     figure: Figure, scene: Scene, settings: PlaybackSettings, generations: range, start: float, rate: float
 ) -> None:
@@ -91,11 +104,18 @@ def _write_keys(
     if timeline.time_to_frame(scene, start + timing.keys[-1][0]) > MAX_FRAME:
         raise StratalifeError("With this timing, the run would end past Blender's last frame.")
 
+    if timing.cues.absence and ABSENCE not in figure.inputs:
+        set_up_modifier(figure.object, figure.recipe)
     playback = figure.playback
     old_notice = playback.notice
-    keys = [Key(start + time, generation, *_EASINGS[settings.easing]) for time, generation in timing.keys]
+    easings = timing.easings or [settings.easing] * len(timing.keys)
+    keys = [
+        Key(start + time, generation, *_EASINGS[easing])
+        for (time, generation), easing in zip(timing.keys, easings, strict=True)
+    ]
     curve = keyframes.replace_keys(figure.object, playback.path, keys, repeats=timing.repeats)
     keyframes.record_curve(figure.object, KEYS_ENTRY, curve)
+    write_cues(figure, timing.cues, start, timing.repeats)
     store_timing(figure, settings)
     figure.object[PLAYBACK_PROPERTY].update({"fps": rate, "notice": timing.notice})
     if timing.notice and timing.notice != old_notice:

@@ -8,9 +8,9 @@ import bpy
 from ...engine.history import check_held
 from ...errors import StratalifeError
 from ...recipe.schema.recipe import Recipe
-from ..blender import timeline
+from ..blender import keyframes, timeline
 from ..figure.figure import Figure
-from ..storage.inputs import PRESENT
+from ..storage.inputs import ABSENCE, PRESENT, RESOLVED
 
 
 def show_generation(figure: Figure, generation: float, near: float | None = None) -> None:
@@ -42,5 +42,12 @@ def show_unless_theirs(figure: Figure, generation: float) -> None:
 
 
 def show_still(figure: Figure, recipe: Recipe) -> None:
-    """Show the generation that a recipe asks for in its still, which by default is the last."""
-    show_unless_theirs(figure, figure.last_generation if recipe.playback.still < 0 else recipe.playback.still)
+    """Show the generation that a recipe asks for in its still. By default it is the last that is whole."""
+    scene = bpy.context.scene
+    inputs = figure.inputs
+    paths = [inputs.get_path(each) for each in (RESOLVED, ABSENCE) if each in inputs]
+    cue = next(filter(None, (keyframes.find_fcurve(figure.object, path) for path in paths)), None)
+    if recipe.playback.still < 0 and cue and len(cue.keyframe_points) > 2 and not timeline.is_playhead_theirs(scene):
+        timeline.move_playhead(scene, math.floor(timeline.time_to_frame(scene, cue.keyframe_points[-2].co.x)))
+    else:
+        show_unless_theirs(figure, figure.last_generation if recipe.playback.still < 0 else recipe.playback.still)

@@ -12,6 +12,7 @@ from ..figure.figure import Figure, find_figures
 from ..film.film import STATE_PROPERTY, Film
 from ..influences.links import forget_deleted_sources
 from ..stage.backdrop import follow_keyed_background
+from .artwork import update_artwork
 from .binding import restore_unbound_objects, update_binding
 from .filming import stretch_film
 from .frame_range import fit_frame_range
@@ -39,6 +40,7 @@ def follow_objects(objects: Iterable[Object]) -> None:
             update_binding(figure)
             update_masks(figure)
             update_veins(figure)
+            update_artwork(figure)
 
 
 def follow_frame_rate(scene: Scene) -> None:

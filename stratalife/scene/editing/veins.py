@@ -1,9 +1,7 @@
 """Keeping a figure's veins up to date."""
 
-import hashlib
 from typing import cast
 
-import bpy
 from bpy.types import Mesh, Object
 
 from ...engine.veins import Veins, trace_veins
@@ -14,38 +12,26 @@ from ...recipe.spreads import is_spread
 from ...recipe.worlds.surface import get_surface, measure_cell_width
 from ..blender.attributes import read_attribute
 from ..blender.meshes import find_nearest, read_mesh
-from ..blender.ownership import Notes, find_claimed, remove_if_unused
+from ..blender.ownership import Notes
 from ..figure.figure import Figure
 from ..storage import history_mesh
 from ..storage.inputs import VEINS_OBJECT
 from ..storage.vein_curves import ROLE, make_vein_curves
 from ..worlds.surface.skeleton import find_skeleton
 from .binding import get_binding
+from .hidden_objects import update_hidden_object
 
 
 def update_veins(figure: Figure) -> None:
     """Trace the veins of a figure that shows them, unless they are as they should be. Any other figure has none."""
-    inputs = figure.inputs
-    if VEINS_OBJECT not in inputs:
+    if VEINS_OBJECT not in figure.inputs:
         return
-    old = inputs.get_object(VEINS_OBJECT)
-    new = None
-    if inputs["look.links"] == "veins" or inputs.is_animated("look.links"):
-        fingerprint = _compute_fingerprint(figure)
-        candidates = [*filter(None, [old]), *find_claimed(bpy.data.objects, ROLE)]
-        new = next((each for each in candidates if Notes(each)["of"] == fingerprint), None) or _make_veins(figure)
-        if new != old:
-            Notes(new)["of"] = fingerprint
-    if new != old:
-        inputs.set_object(VEINS_OBJECT, new)
-        if old and find_claimed([old], ROLE):
-            remove_if_unused(old)
-
-
-def _compute_fingerprint(figure: Figure) -> str:
-    binding = get_binding(figure)
-    run = [getattr(figure.stored_recipe, section) for section in CELL_SECTIONS]
-    return hashlib.sha256(repr([run, figure.generations, binding and Notes(binding)["stack"]]).encode()).hexdigest()
+    source = None
+    if figure.has_veins or figure.inputs.is_animated("look.links"):
+        binding = get_binding(figure)
+        run = [getattr(figure.stored_recipe, section) for section in CELL_SECTIONS]
+        source = [run, figure.generations, binding and Notes(binding)["stack"]]
+    update_hidden_object(figure, VEINS_OBJECT, ROLE, source, lambda: _make_veins(figure))
 
 
 def _make_veins(figure: Figure) -> Object:

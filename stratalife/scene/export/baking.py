@@ -22,7 +22,7 @@ from ..figure.rendered import copy_as_rendered
 from ..nodes.builder.sockets import Socket, build_in, node
 from ..nodes.materials.baked import COLOR_ATTRIBUTE, baked_glaze, baked_light
 from ..nodes.temporary import add_node_object, evaluate
-from ..storage.inputs import BAKING
+from ..storage.inputs import ALL_SIDES, BAKING
 
 
 class BakedLinks(NamedTuple):
@@ -53,6 +53,7 @@ def copy_for_baking(figure: Figure, values: Mapping[str, Any], is_animated: bool
         update_veins(copy)
         copy.inputs.modifier.show_viewport = True
         copy.inputs[BAKING] = True
+        copy.inputs[ALL_SIDES] = copy.object_settings["export.all_sides"]
         yield copy
 
 

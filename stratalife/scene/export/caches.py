@@ -24,14 +24,25 @@ from .baking import get_baked_material
 _WORKING_ATTRIBUTES = [
     *("light", "generation", "depth", "fur", "highlight", "weight", "lit", "record", "faded", "passing", "tint"),
     *("place", "veil", "exposure", "open_side", "outward", "rim", "centre", "across", "up", "corners", "surface"),
-    *("motion", "id", "UVMap", "material_index", "time", "width", "root", "glow", *TRAITS),
+    *(
+        "motion",
+        "id",
+        "UVMap",
+        "material_index",
+        "time",
+        "width",
+        "root",
+        "glow",
+        *("state", "passed", "on_cell", "cell_ball", "link_ball", "cover", "closed", "grout"),
+        *TRAITS,
+    ),
 ]
 """An exporter would write these in every frame."""
 
 
 def add_cache_objects(stack: ExitStack, copy: Figure, name: str, matrix: Matrix, suffix: str) -> list[Object]:
     """Add an object for the figure's faces, and one for its links if they are curves."""
-    links = copy.object_settings["export.links"]
+    links = "tubes" if copy.inputs["look.fused"] else copy.object_settings["export.links"]
     copy.inputs[BAKED_LINKS] = links
     parts: dict[str, Any] = {"Mesh": bpy.data.meshes.new(f"{name} Cells")}
     has_links = copy.has_veins or copy.world_type.count_generations_shown(copy.recipe) or copy.recipe.highlight.cells

@@ -2,7 +2,7 @@
 
 Each generation has an object for its links, which appears in its turn and then sinks, and one for its cells, which
 shows for its turn alone. A glTF can neither hide a node nor change a colour, so hidden ones have a scale of 0, and
-links have the colours of the last frame.
+links have the colours of the last frame. A fused body is whole in each generation's object for its cells.
 """
 
 from collections.abc import Callable
@@ -26,10 +26,13 @@ from ..blender.meshes import make_mesh, read_mesh
 from ..figure.figure import Figure, get_placement
 from ..nodes.materials.baked import COLOR_ATTRIBUTE
 from ..nodes.temporary import add_temporary, evaluate
-from ..storage.inputs import BAKED_LINKS, BAKED_SCENERY, PRESENT
+from ..storage.inputs import BAKED_LINKS, BAKED_SCENERY, CUE_INPUTS, PRESENT
 from .baking import bake_mesh, get_baked_material, make_unlit_material, read_or_zeros, to_colors, write_colors
 from .braid import Braid
 from .samples import Sample, write_sampled_keys
+
+_AT_REST = {"view.turn": False, "view.spin": False, "view.stagger": 0, "view.jitter": 0, "look.past_cells": "none"}
+_AT_REST |= {"view.fade_in": 0, "view.afterglow": 0}
 
 
 def add_growth_objects(stack: ExitStack, copy: Figure, name: str, matrix: Matrix, frames: range) -> Task[list[Object]]:
@@ -37,7 +40,9 @@ def add_growth_objects(stack: ExitStack, copy: Figure, name: str, matrix: Matrix
     root = stack.enter_context(add_temporary(name, None))
     samples = _sample_frames(copy, root, matrix, frames)
     copy.object.animation_data_clear()
-    for key, value in {"view.turn": False, "view.spin": False, "view.stagger": 0, "look.past_cells": "none"}.items():
+    for setting in CUE_INPUTS:
+        copy.inputs[setting] = setting.default
+    for key, value in _AT_REST.items():
         if key in copy.inputs:
             copy.inputs[key] = value
     latest = max(sample.newest_links for sample in samples)
@@ -49,12 +54,13 @@ def add_growth_objects(stack: ExitStack, copy: Figure, name: str, matrix: Matrix
         objects[-1].parent = root
         return objects[-1]
 
-    if copy.world_type.count_generations_shown(copy.recipe) and copy.world_type.has(Feature.STACKED):
-        yield from Braid(copy, samples, latest).add_objects(add_child)
-    elif copy.has_veins:
+    is_fused = copy.inputs["look.fused"]
+    if copy.has_veins and not is_fused:
         _add_veins(copy, samples, add_child)
+    elif copy.world_type.count_generations_shown(copy.recipe) and copy.world_type.has(Feature.STACKED) and not is_fused:
+        yield from Braid(copy, samples, latest).add_objects(add_child)
 
-    copy.inputs[BAKED_LINKS] = "none"
+    copy.inputs[BAKED_LINKS] = "tubes" if is_fused else "none"
     copy.inputs[BAKED_SCENERY] = False
     generations = sorted({sample.generation for sample in samples})
     for done, generation in enumerate(generations):
@@ -65,6 +71,7 @@ def add_growth_objects(stack: ExitStack, copy: Figure, name: str, matrix: Matrix
             owner, "scale", samples, [np.full(3, float(each.generation == generation)) for each in samples]
         )
 
+    copy.inputs[BAKED_LINKS] = "none"
     copy.inputs[BAKED_SCENERY] = True
     copy.inputs["look.cell_size"] = 0
     copy.inputs["view.highlight"] = 0

@@ -18,7 +18,8 @@ from ...tasks import Progress, Task
 from ..blender.errors import translate_blender_errors
 from ..blender.images import write_exr
 from ..figure.figure import Figure
-from ..storage.inputs import PRESENT
+from ..nodes.formulas.afterglow import compute_mask_trail
+from ..storage.inputs import PACE, PRESENT
 from .cell_maps import map_cells
 
 _MAX_PNG_AGE = 255
@@ -62,10 +63,11 @@ def bake_images(
     for each in filter(Path.exists, paths.values()):
         check_writable(each)
 
+    trail_length = compute_mask_trail(figure.inputs["view.trail"], figure.inputs["view.afterglow"], figure.inputs[PACE])
     is_png = path.suffix.lower() == ".png"
     for done, (label, present) in enumerate(zip(labels, presents, strict=False)):
         yield Progress("Baking", done, len(labels))
-        alive, age, trail = sample_timelines(timelines, present, figure.inputs["mask.trail"])
+        alive, age, trail = sample_timelines(timelines, present, trail_length)
         colors = np.column_stack([alive, trail, (age / _MAX_PNG_AGE).clip(0, 1) if is_png else age])
         for tile, index in indices.items():
             _write(np.vstack([colors, np.zeros(3)]).astype(np.float32).take(index, axis=0), paths[label, tile], 8)

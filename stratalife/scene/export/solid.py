@@ -1,6 +1,7 @@
 """A printable solid: wirework fused into one watertight mesh, in millimetres."""
 
 import math
+from typing import cast
 
 import bpy
 import numpy as np
@@ -13,18 +14,21 @@ from ..blender.attributes import write_attribute
 from ..blender.linking import link_beside
 from ..blender.meshes import read_mesh
 from ..figure.figure import Figure, get_placement
-from ..nodes.builder.geometry import attribute, delete, position, set_position, shade_smooth
+from ..nodes.builder.geometry import delete
 from ..nodes.builder.sockets import Socket, node
-from ..nodes.builder.versions import fuse_balls
+from ..nodes.groups.fusing import fused_surface
 from ..nodes.temporary import add_node_object, evaluate
-from .baking import read_or_zeros
+from ..storage.inputs import BAKED_LINKS, BAKED_SCENERY
+from .baking import copy_for_baking, read_or_zeros
 from .relief import VOXELS_ACROSS, get_kept_object, lay_out_relief, unite
-from .wirework import Wirework, lay_out_solid
+from .wirework import Wirework, lay_out_body, lay_out_solid
 
 _TRIANGLE_BUDGET = 950_000
 _MAX_TRIANGLES = 20_000_000
 _VOXELS_PER_WIRE = (4.0, 2.3)
 """The finest and the coarsest grid. On a coarser one, wires would break."""
+_SHRINKAGE = 0.3
+"""What smoothing takes off a wire's radius, in voxels."""
 _TRIANGLES_PER_WIRE = 33
 """On the coarsest grid, for a length of wire as long as it is thick. Crossings have saved some."""
 
@@ -51,7 +55,10 @@ def make_solid(figure: Figure, settings: PrintSettings) -> tuple[Mesh, list[str]
     if settings.wire > settings.size / 10:
         raise StratalifeError("print.wire can be a tenth of print.size at most.")
     owner = get_kept_object(figure)
-    mesh, notes, flattening = _make_relief(figure, owner, settings) if owner else _make_sculpture(figure, settings)
+    if owner:
+        mesh, notes, flattening = _make_relief(figure, owner, settings)
+    else:
+        mesh, notes, flattening = (_make_fused if figure.inputs["look.fused"] else _make_sculpture)(figure, settings)
     mesh.name = f"{figure.object.name} Solid"
     size = _stand(mesh, flattening, settings.size)
     facts = f"It is {size[0]:.0f} x {size[1]:.0f} x {size[2]:.0f} mm, with {len(mesh.loop_triangles):,} triangles."
@@ -68,6 +75,26 @@ def _make_relief(figure: Figure, owner: Object, settings: PrintSettings) -> tupl
     bpy.data.meshes.remove(fused)
     flattening = max(body.vertices[:, 2].min() - raised.vertices[:, 2].min(), 0)
     return unite([body, raised], voxel, work.notes), work.notes, flattening
+
+
+def _make_fused(figure: Figure, settings: PrintSettings) -> tuple[Mesh, list[str], float]:
+    """Return the body that the figure shows, on a stand."""
+    with copy_for_baking(figure, {}) as copy:
+        copy.inputs[BAKED_LINKS] = "balls"
+        copy.inputs[BAKED_SCENERY] = False
+        balls = cast(Mesh, evaluate(copy.object).data)
+        count = len(balls.vertices)
+        centres = read_or_zeros(balls, "position", count, 3)
+        radii, swells = (read_or_zeros(balls, name, count) for name in ("ball", "swell"))
+    if not count:
+        raise StratalifeError(f"Generation {figure.generation:,} shows nothing, so there is nothing to print.")
+    centres = centres @ np.array(figure.object.matrix_world.to_quaternion().to_matrix()).T
+    scale = 0.9 * settings.size / np.ptp(centres, axis=0).max().clip(radii.max())
+    to_millimetres = scale * get_placement(figure).base_matrix.median_scale
+    work = lay_out_body(centres * scale, radii * to_millimetres, settings)
+    mesh = _fuse(work, settings.size / VOXELS_ACROSS, swell=float(swells[0]) * to_millimetres)
+    notes = [f"The solid is the fused body of generation {figure.generation:,}, without any pieces that would float."]
+    return mesh, notes, work.array[-1, 6] * 0.35
 
 
 def _make_sculpture(figure: Figure, settings: PrintSettings) -> tuple[Mesh, list[str], float]:
@@ -93,22 +120,21 @@ def _make_sculpture(figure: Figure, settings: PrintSettings) -> tuple[Mesh, list
     return mesh, work.notes, work.array[-1, 6] * 0.35
 
 
-def _fuse(work: Wirework, voxel: float, keeps_pieces: bool = False) -> Mesh:
+def _fuse(work: Wirework, voxel: float, keeps_pieces: bool = False, swell: float = 0) -> Mesh:
     """Return the outer surface of the wirework. Unless it `keeps_pieces`, only the largest is left, with no hollows."""
     centres, radii = _list_balls(work.array)
     cloud = bpy.data.meshes.new("Wirework")
     cloud.vertices.add(len(centres))
     write_attribute(cloud, "POINT", "FLOAT_VECTOR", "position", centres)
-    write_attribute(cloud, "POINT", "FLOAT", "ball", radii)
+    write_attribute(cloud, "POINT", "FLOAT", "ball", radii + _SHRINKAGE * voxel)
 
     def build_surface(points: Socket) -> Socket:
-        mesh = fuse_balls(points, attribute("ball"), voxel)
+        mesh = fused_surface(points, voxel, swell)
         island = node("GeometryNodeInputMeshIsland")
         sizes = node("GeometryNodeAccumulateField", 1.0, island)["Total"]
         if not keeps_pieces:
             mesh = delete(mesh, sizes < node("GeometryNodeAttributeStatistic", mesh, Attribute=sizes)["Max"])
-        smoothed = node("GeometryNodeBlurAttribute", position(), 2, data_type="FLOAT_VECTOR")
-        return shade_smooth(set_position(mesh, smoothed))
+        return mesh
 
     with add_node_object("Wirework", cloud, build_surface) as owner:
         mesh = bpy.data.meshes.new_from_object(evaluate(owner))

@@ -101,6 +101,16 @@ def lay_out_solid(figure: Figure, settings: PrintSettings, max_length: float) ->
     return work
 
 
+def lay_out_body(centres: Floats, radii: Floats, settings: PrintSettings) -> Wirework:
+    """Return a fused body's balls on a stand. Its legs hold it where it is dense, and not by a loose piece."""
+    work = Wirework()
+    work.add(centres, centres, radii.clip(settings.wire / 2))
+    boxes = np.floor(centres / (0.08 * settings.size)).astype(int) @ (1, 2**20, 2**40)
+    _, box_numbers, counts = np.unique(boxes, return_inverse=True, return_counts=True)
+    _add_stand(work, centres[counts[box_numbers] >= np.percentile(counts, 75)], settings)
+    return work
+
+
 def _find_lineage(figure: Figure, history: History) -> Flags:
     """Return which records are lit, or without a highlight which lead to the last generation."""
     lineage: Flags = history.reach == history.last_generation

@@ -44,6 +44,7 @@ OBJECT_SETTING_KEYS += [key for key in EXPORT_KEYS if not key.startswith("view."
 """The settings that are stored on the object, because neither the mesh nor the modifier holds them."""
 
 DEPTH_KEYS = ["view.horizon", "view.generations", "view.flat", "view.trail", "view.stagger"]
+DEPTH_KEYS += ["view.jitter", "view.fade_in", "view.afterglow"]
 """The settings that decide how much of the past a picture shows."""
 
 _read_recipe_cached = lru_cache(maxsize=16)(read_recipe)
@@ -248,6 +249,7 @@ class Figure:
 
     def find_period(self) -> Period | None:
         recipe = self.stored_recipe.updated({key: self.inputs[key] for key in DEPTH_KEYS if key in self.inputs})
+        recipe = recipe.updated({"playback.speed": self.playback.speed})
         return find_period(recipe, make_run(recipe), self.read_history())
 
     def read_span(self) -> Span:

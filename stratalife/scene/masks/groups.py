@@ -31,8 +31,9 @@ from ..nodes.builder.maths import (
 from ..nodes.builder.shader import choose_shader, emit, geometry_attribute
 from ..nodes.builder.sockets import Socket, Value, node
 from ..nodes.builder.tables import named_value, named_vector, read_table
+from ..nodes.formulas.afterglow import mask_trail
 from ..nodes.groups.cells import combine_axes
-from ..storage.inputs import FIRST_GENERATION, LAST_GENERATION, PRESENT
+from ..storage.inputs import FIRST_GENERATION, LAST_GENERATION, PACE, PRESENT
 from ..worlds.mask_layout import MaskLayout
 
 ReadState = Callable[[Socket, Socket, Socket, Value, Socket], Socket]
@@ -143,18 +144,22 @@ def add_weighted_state(
 def shade_reveal(mask_group: NodeTree, first: Socket, second: Socket | None, reveal: str) -> Socket:
     """Mix a second shader, or else the recipe's colour, into the first."""
     edge = named_value("mask.edge")
-    fade = edge * named_value("mask.trail")
+    fade = edge * _get_trail()
     mask = node("ShaderNodeGroup", named_value("mask.softness"), named_value("mask.noise"), fade, node_tree=mask_group)
     half_width = maximum(edge / 2, 0.01)
     amount = smoothstep(0.5 - half_width, 0.5 + half_width, mask[reveal.title()])
     if second is None:
         metal, roughness = (named_value(f"mask.{name}") for name in ("metal", "roughness"))
         second = node("ShaderNodeBsdfPrincipled", named_vector("mask.color"), Metallic=metal, Roughness=roughness)
-    glow = emit(named_vector("mask.glow_color"), strength=named_value("mask.glow") * mask["Trail"] ** 2)
+    glow = emit(named_vector("look.glow_color"), strength=named_value("mask.glow") * mask["Trail"] ** 2)
     return choose_shader(amount, first, node("ShaderNodeAddShader", second, glow))
 
 
 def _get_state_inputs() -> tuple[Socket, Socket, Socket]:
     """Return the present, the trail and the table's height, for `read_state`."""
     present = clamp(*(named_value(setting.key) for setting in (PRESENT, FIRST_GENERATION, LAST_GENERATION)))
-    return present, named_value("mask.trail"), named_value("states height")
+    return present, _get_trail(), named_value("states height")
+
+
+def _get_trail() -> Socket:
+    return mask_trail(*map(named_value, ("view.trail", "view.afterglow", PACE.key)))

@@ -6,7 +6,7 @@ from typing import Any, cast
 
 import bpy
 import numpy as np
-from bpy.types import TextCurve, VectorFont
+from bpy.types import Mesh, TextCurve, VectorFont
 
 from ...engine.arrays import Floats
 from ...errors import StratalifeError
@@ -42,8 +42,9 @@ def open_font(font: str) -> Iterator[VectorFont]:
         bpy.data.batch_remove(set(bpy.data.fonts) - earlier)
 
 
-def read_outlines(text: str, font: VectorFont, spacing: float = 1) -> Floats:
-    """Return (edges, 2, 2) the start and the end of each edge around the letters of some centred lines."""
+@contextmanager
+def set_text(text: str, font: VectorFont, spacing: float, fill: Any) -> Iterator[Mesh | None]:
+    """Yield a mesh of some centred lines. `fill` is a curve's fill mode."""
     curve = cast(TextCurve, bpy.data.curves.new("Stratalife Text", "FONT"))
     owner = bpy.data.objects.new(curve.name, curve)
     try:
@@ -51,8 +52,15 @@ def read_outlines(text: str, font: VectorFont, spacing: float = 1) -> Floats:
         curve.font = font
         curve.align_x = "CENTER"
         curve.space_character = spacing
-        curve.fill_mode = cast(Any, "NONE")
-        mesh = owner.to_mesh()
+        curve.fill_mode = fill
+        yield owner.to_mesh()
+    finally:
+        bpy.data.batch_remove([owner, curve])
+
+
+def read_outlines(text: str, font: VectorFont, spacing: float = 1) -> Floats:
+    """Return (edges, 2, 2) the start and the end of each edge around the letters of some centred lines."""
+    with set_text(text, font, spacing, "NONE") as mesh:
         if mesh is None:
             return np.empty((0, 2, 2))
         points = np.empty((len(mesh.vertices), 3), np.float32)
@@ -60,8 +68,6 @@ def read_outlines(text: str, font: VectorFont, spacing: float = 1) -> Floats:
         mesh.vertices.foreach_get("co", points.ravel())
         mesh.edges.foreach_get("vertices", ends.ravel())
         return points[ends, :2].astype(float)
-    finally:
-        bpy.data.batch_remove([owner, curve])
 
 
 def check_drawable(text: str, font: VectorFont, advice: str) -> None:

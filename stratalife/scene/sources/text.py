@@ -3,13 +3,15 @@
 import numpy as np
 
 from ...engine.arrays import Flags
+from ...engine.worlds.faces import Faces
 from ...errors import StratalifeError
 from ...formats.outlines import embolden, fill_outlines
 from ...formats.writing_systems import normalize_text
 from ...recipe.run import resolve_rule_and_bounds
 from ...recipe.schema.recipe import Recipe
 from ...recipe.starts.lettering import MAX_LETTERS_SIDE, find_lettered_cells, needs_letters, store_letters
-from .glyphs import check_drawable, open_font, read_outlines
+from ..blender.meshes import read_mesh
+from .glyphs import check_drawable, open_font, read_outlines, set_text
 
 # The letters are made bolder and spaced wider, or thin strokes would fall between the cells.
 BOLDNESS = 0.012
@@ -20,7 +22,7 @@ _ADVICE = "You can write the text in another program, save it as an image, and s
 
 def rasterize_text(text: str, font: str = "") -> Flags:
     """Return a (height, width) mask of the letters, top row first."""
-    text = "\n".join(" ".join(line.split()) for line in normalize_text(text).strip().split("\n"))
+    text = _tidy(text)
     with open_font(font) as loaded:
         check_drawable(text, loaded, _ADVICE)
         edges = read_outlines(text, loaded, _SPACING)
@@ -34,6 +36,20 @@ def rasterize_text(text: str, font: str = "") -> Flags:
         raise StratalifeError(f"The text is too long to be read. {advice}.")
     width, height = np.ceil(size * scale).astype(int).tolist()
     return embolden(fill_outlines((edges - low) * scale, width, height), BOLDNESS * scale)[::-1]
+
+
+def read_letter_faces(text: str, font: str) -> Faces:
+    """Return the letters in their true weight, with the rectangle of `rasterize_text` reaching from 0 to 1."""
+    with open_font(font) as loaded, set_text(_tidy(text), loaded, _SPACING, "BOTH") as mesh:
+        faces = read_mesh(mesh)
+    if not len(faces):
+        raise StratalifeError("The text has no letters. Type some.")
+    low, high = faces.vertices.min(axis=0) - BOLDNESS, faces.vertices.max(axis=0) + BOLDNESS
+    return Faces((faces.vertices - low) / (high - low), faces.sizes, faces.corners)
+
+
+def _tidy(text: str) -> str:
+    return "\n".join(" ".join(line.split()) for line in normalize_text(text).strip().split("\n"))
 
 
 def draw_letters(recipe: Recipe) -> Recipe:

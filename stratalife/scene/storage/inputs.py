@@ -14,6 +14,7 @@ from ...recipe.schema import value_types
 from ...recipe.schema.features import Feature
 from ...recipe.schema.recipe import Recipe, Setting, get_setting, list_settings
 from ...recipe.schema.run_settings import MAX_GENERATIONS
+from ...recipe.schema.toml import FORMAT_1_DEFAULTS
 from ..blender import compat, keyframes
 from ..blender.colors import hex_to_working_color, working_color_to_hex
 from .marks import is_ours, is_outdated
@@ -52,13 +53,25 @@ SHOT_INPUTS = [
 ]
 SHOT_TEXTS, SHOT_TEXT_START, SHOT_TEXT_LENGTH, TEXT_FADE = SHOT_INPUTS
 
+CUE_INPUTS = [
+    Setting("figure", name, default, value_types.Number(low, high), name.title(), tooltip)
+    for name, default, low, high, tooltip in [
+        ("pace", 6.0, -1e9, 1e9, "Generations per second, below 0 while they play backward"),
+        ("absence", 0.0, -1, 1, "From -1 before the figure has appeared, through 0, to 1 when it has vanished"),
+        ("resolved", 0.0, 0, 1, "How far the cells have turned into the text or the image"),
+        ("sweep", 1.0, 0, 1, "How much of the stagger applies"),
+    ]
+]
+"""One for each of `recipe.timing.Cues`."""
+PACE, ABSENCE, RESOLVED, SWEEP = CUE_INPUTS
 BAKING = Setting("figure", "baking", False, value_types.Boolean(), "Baking", "Put out one coloured mesh, for export")
 
 BAKED_LINKS = Setting(
-    "figure", "baked_links", "tubes", value_types.Choice(("tubes", "curves", "none")), "Baked Links", ""
+    "figure", "baked_links", "tubes", value_types.Choice(("tubes", "curves", "none", "balls")), "Baked Links", ""
 )
 BAKED_SCENERY = Setting("figure", "baked_scenery", True, value_types.Boolean(), "Baked Scenery", "")
 
+ALL_SIDES = Setting("figure", "all_sides", False, value_types.Boolean(), "From All Sides", "")
 PAINTED = Setting("figure", "painted", False, value_types.Boolean(), "Painted", "Draw for the scene camera alone")
 PAINTED_BACKGROUND = Setting(
     "figure", "painted_background", False, value_types.Boolean(), "Painted Background", "Draw it behind the halo too"
@@ -69,7 +82,10 @@ BINDING_OBJECT = Setting(
     "figure", "binding", "", value_types.DataName("object"), "Binding", "Ties it to what it follows", Feature.FACES
 )
 VEINS_OBJECT = Setting("figure", "veins", "", value_types.DataName("object"), "Veins", "Holds them", Feature.STACKED)
-OBJECT_INPUTS = [SKIN_OBJECT, BINDING_OBJECT, VEINS_OBJECT]
+ARTWORK_OBJECT = Setting(
+    "figure", "artwork", "", value_types.DataName("object"), "Artwork", "What the cells resolve into", Feature.BOARD
+)
+OBJECT_INPUTS = [SKIN_OBJECT, BINDING_OBJECT, VEINS_OBJECT, ARTWORK_OBJECT]
 """The hidden objects that a tree reads."""
 INPUT_SECTIONS = ("view", "look", "mask")
 _NOT_INPUTS = ("look.name", "mask.on")
@@ -100,7 +116,7 @@ CAMERA_INPUTS = {
 }
 """The inputs that captions need, by their data path from the scene. Blender 4.2's nodes cannot read these values."""
 HIDDEN_INPUTS = [*HISTORY_INPUTS, BAKING, BAKED_LINKS, BAKED_SCENERY, *CAMERA_INPUTS.values(), *SHOT_INPUTS]
-HIDDEN_INPUTS += [PAINTED, PAINTED_BACKGROUND]
+HIDDEN_INPUTS += [*CUE_INPUTS, ALL_SIDES, PAINTED, PAINTED_BACKGROUND]
 
 
 def list_input_settings(world: str) -> list[Setting]:
@@ -119,10 +135,10 @@ class ModifierInputs:
         return as_setting(key).key in self.identifiers
 
     def __getitem__(self, key: str | Setting) -> Any:
-        """Return an input's value. An input that an outdated tree lacks has its default, which is how it looks."""
+        """Return an input's value. An input that an outdated tree lacks has the value that gives its look."""
         setting = as_setting(key)
         if setting not in self and is_outdated(self.modifier.node_group):
-            return setting.default
+            return FORMAT_1_DEFAULTS.get(setting.key, setting.default)
         value = compat.get_input(self.modifier, self._get_identifier(setting))
         value_type = setting.value_type
         match value_type:

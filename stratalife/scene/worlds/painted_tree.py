@@ -33,7 +33,9 @@ class PaintedTree(FigureTree):
     @classmethod
     def can_paint(cls, placement: Placement, camera: Vector) -> bool:
         """Return whether painting would give the same picture, for a camera at this point of the figure's own space."""
-        return placement.inputs["look.finish"] == "glow" and not placement.inputs["view.real_mesh"]
+        inputs = placement.inputs
+        is_reshaped = any(inputs[f"look.{name}"] for name in ("fused", "height_by_age", "random_turn", "random_offset"))
+        return inputs["look.finish"] == "glow" and not (inputs["view.real_mesh"] or is_reshaped)
 
     def __init__(self, inputs: TreeInputs) -> None:
         super().__init__(inputs)

@@ -9,7 +9,6 @@ from ..nodes.builder.geometry import (
     as_instances,
     attribute,
     delete,
-    index_switch,
     join,
     position,
     sample_index,
@@ -35,17 +34,20 @@ from ..nodes.builder.maths import (
 )
 from ..nodes.builder.sockets import Socket, Value, build_in, node
 from ..nodes.formulas.spectrum import dimmed_color
+from ..nodes.groups.empty_tiles import EmptyTiles, loose_tiles, thick_tiles
 from ..nodes.groups.inputs import TreeInputs
-from ..nodes.groups.links import gather_links
-from ..nodes.groups.records import first_record, gather_records, past_records
+from ..nodes.groups.links import gather_links, joints
+from ..nodes.groups.records import first_record, gather_records, is_lone, past_records
 from ..nodes.groups.strands import parent_generation, prune
 from ..nodes.groups.text import join_words, value_to_string
 from ..nodes.groups.veins import grown_veins, uneven_scale, vein_tubes
-from ..nodes.materials.lit import hot_wire
+from ..nodes.materials.lit import glazed_slabs, hot_wire
 from ..nodes.materials.parts import LIT_LINKS, PartMaterials
-from ..storage.inputs import BAKED_LINKS, FIRST_GENERATION, VEINS_OBJECT
+from ..storage.inputs import ALL_SIDES, BAKED_LINKS, FIRST_GENERATION, VEINS_OBJECT
 from .tree import FigureTree
 
+_OPEN_COVER = 0.36
+"""The size of empty tiles that can be seen past from every side."""
 DrawStrands = Callable[[Socket, PartMaterials], Socket]
 """Turns placed and coloured curves or points into geometry with these materials."""
 
@@ -66,6 +68,13 @@ class StackedTree(FigureTree):
         super().__init__(inputs)
         self.eased = inputs.is_set_to("look.links", "eased")
         self.has_veins = inputs.is_set_to("look.links", "veins")
+        is_thick = inputs["look.tile_thickness"] + self.style.has_user_material("look.skin_material") > 0
+        self.has_thick_tiles = is_thick * inputs.is_set_to("look.finish", "lit") * inputs["view.skin"]
+        """Whether `thick_tiles` take the place of the skin that a shader draws."""
+
+    @abstractmethod
+    def lay_out_empty_tiles(self) -> EmptyTiles:
+        """Return the empty tiles, with the window opened toward the scene camera."""
 
     @abstractmethod
     def compute_depth(self, generation: Socket) -> Socket:
@@ -119,11 +128,6 @@ class StackedTree(FigureTree):
         )
         return switch(self.has_veins, oldest, self.present - 0.001)
 
-    @cached_property
-    def living(self) -> Socket:
-        with build_in(self.inputs.tree):
-            return self.gather_living()
-
     def place_geometry(self, geometry: Socket, position: Socket) -> Socket:
         """Move gathered records or links, which have their `depth`, to the field from `compute_position`."""
         return set_position(geometry, position)
@@ -151,7 +155,7 @@ class StackedTree(FigureTree):
         detail = switch(self.is_plain, detail, inputs["view.detail"] + 2)
         is_light = maximum(self.is_draft, self.is_plain)
         links = gather_links(
-            *(self.history, self.present, self.stagger, self.shown, oldest, self.eased),
+            *(self.history, self.present, self.lag, self.shown, oldest, self.eased),
             *(inputs["view.viewport_links"], self.is_draft, is_light, detail, self.needs_link_origins),
         )
         max_past_cells = switch(self.is_draft, 150_000.0, 4_000.0)
@@ -163,7 +167,8 @@ class StackedTree(FigureTree):
         near_links = place(links["Near"], keep_fur=keep_fur)
         deep_links = place(links["Deep"], keep_fur=keep_fur)
         past = place(past, keep_fur=keep_fur)
-        has_points = and_not(inputs.is_set_to("look.past_cells", "points"), self.has_veins)
+        has_points = inputs.is_set_to("look.past_cells", "points") * inputs.is_set_to(BAKED_LINKS, "tubes")
+        has_points = and_not(has_points, self.has_veins + self.fused.is_on)
         veins = self._gather_veins()
         picked = place(
             self.gather_picked(minimum(oldest, self.present - 0.001), self.eased), generation_depth * self.present_depth
@@ -174,11 +179,44 @@ class StackedTree(FigureTree):
             ),
             switch(self.has_veins, self._draw_braid(deep_links, 3), None),
             switch(has_points, None, self._draw_past_points(past)),
-            self._draw_living_and_past_cells(place(self.living, self.present_depth), past, picked),
+            self._draw_living_and_past_cells(place(self.displayed, self.present_depth), past, picked),
             switch(inputs["view.first_cells"], None, self._draw_first_cells(place(first))),
             self.draw_rings(picked),
             self.draw_beads(place(self.gather_frontier(self.eased))),
         ]
+
+    @cached_property
+    def empty_tiles(self) -> EmptyTiles:
+        with build_in(self.inputs.tree):
+            tiles = self.lay_out_empty_tiles()
+            all_sides = self.inputs[ALL_SIDES]
+            cover = switch(all_sides, tiles.cover, maximum(_OPEN_COVER, tiles.is_closed))
+            return tiles._replace(cover=cover, facing=switch(all_sides, tiles.facing, 1.0))
+
+    @cached_property
+    def thick_tiles(self) -> Socket:
+        tiles = self.empty_tiles
+        with build_in(self.inputs.tree):
+            return self._draw_thick_tiles(tiles)
+
+    def draw_loose_tiles(self) -> Socket:
+        """Return the empty tiles for an export."""
+        grid, cover, _, facing, _ = self.empty_tiles
+        flat = loose_tiles(grid, cover, self.style.skin_color, facing, self.style.glowing)
+        return switch(self.has_thick_tiles, switch(self.inputs["view.skin"], None, flat), self.thick_tiles)
+
+    @in_own_group("Empty Tiles")
+    def _draw_thick_tiles(self, tiles: EmptyTiles) -> Socket:
+        style = self.style
+        thickness = maximum(self.inputs["look.tile_thickness"], 0.02)
+        grid = store_attributes(tiles.grid, "FACE", closed=tiles.is_closed)
+        parts = thick_tiles(grid, tiles.cover, tiles.outward, self.cell_width, thickness)
+        materials = PartMaterials(None, None, glazed_slabs)
+        slabs = store_attributes(parts["Tiles"], light=style.skin_color * 0.9)
+        grout = store_attributes(parts["Grout"], light=style.line_color, grout=1)
+        return join(
+            style.apply_material(slabs, materials, "look.skin_material"), style.apply_material(grout, materials)
+        )
 
     def _compute_fur_width(self) -> Socket:
         return self.inputs["view.fur"] * self.inputs["view.fur_width"]
@@ -187,7 +225,7 @@ class StackedTree(FigureTree):
         clearance = self.inputs["view.clearance"]
         cleared = smoothstep(clearance * 0.6, clearance, length(position() - self.locate_camera()))
         width = self.inputs["look.link_width"] * switch(clearance > 0, 1.0, cleared)
-        return self.compute_link_radius() * width * attribute("weight")
+        return self.compute_link_radius() * (width * self.presence) * attribute("weight")
 
     def _choose_color(self) -> Socket:
         return self.style.choose_color(self.compute_depth_color(), self.present, attribute("generation"))
@@ -241,7 +279,7 @@ class StackedTree(FigureTree):
             sample_index(self.history, attribute(name, "INT"), attribute("record", "INT"))
             for name in ("generation", "highlight")
         )
-        veins = grown_veins(veins, self.shown, self.inputs["look.twigs"])
+        veins = grown_veins(veins, self.compute_shown(self.cell_place), self.inputs["look.twigs"])
         return store_attributes(veins, generation=generation * 1, highlight=highlight)
 
     @in_own_group("Veins")
@@ -249,7 +287,8 @@ class StackedTree(FigureTree):
         """Return placed veins as tubes. The spectrum runs from the trunk to the twigs."""
         inputs = self.inputs
         style = self.style
-        curves = store_attributes(curves, radius=attribute("weight") * (self.cell_width * inputs["look.link_width"]))
+        width = self.cell_width * inputs["look.link_width"] * self.presence
+        curves = store_attributes(curves, radius=attribute("weight") * width)
         # Tubes are made with the object's uneven scale applied, so that they are round in the world.
         stretch = uneven_scale()
         rise = normalize(self.compute_cell_normal() / stretch) * (attribute("radius") * 0.45)
@@ -265,7 +304,7 @@ class StackedTree(FigureTree):
                 store_attributes(mesh, glow=glow), materials._replace(lit=hot_wire), "look.link_material"
             )
             mesh = switch(glow > 0, style.apply_material(mesh, materials, "look.link_material"), hot)
-            return transform(index_switch(inputs[BAKED_LINKS], [mesh, strands, None]), Scale=1 / stretch)
+            return transform(self.choose_strands(mesh, strands, 1), Scale=1 / stretch)
 
         lit, _ = separate(curves, style.compute_lit_amount(attribute("generation")) > 0)
         radius = (attribute("radius") * 1.1 + self.cell_width * 0.15) * style.highlighted
@@ -282,8 +321,11 @@ class StackedTree(FigureTree):
         style = self.style
 
         def draw(strands: Socket, materials: PartMaterials) -> Socket:
-            return style.apply_material(self.drop_unused_attributes(strands), materials, "look.link_material")
+            strands = self.drop_unused_attributes(strands)
+            strands = switch(self.has_joints, strands, joints(strands))
+            return style.apply_material(strands, materials, "look.link_material")
 
+        past = delete(past, is_lone(self.history, self.oldest))
         traced = store_attributes(past, lit=style.compute_lit_amount(attribute("generation")))
         lit, _ = separate(traced, attribute("lit") > 0)
         plain = self.draw_plain_strands(self._style_as_plain(past, 1.6), draw)

@@ -1,7 +1,8 @@
 """What every world's tree has: the present, the turn, and the living cells in their style."""
 
 from abc import ABC, abstractmethod
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import add, mul
 from typing import ClassVar, cast
 
 from bpy.types import GeometryNodeTree, NodeTree
@@ -21,6 +22,7 @@ from ..nodes.builder.geometry import (
     scene_camera,
     separate,
     set_material,
+    set_position,
     shade_smooth,
     store_attributes,
     sum_field,
@@ -47,15 +49,20 @@ from ..nodes.builder.maths import (
     length,
     maximum,
     minimum,
+    mix,
+    multiply_add,
     normalize,
+    smoothstep,
     sqrt,
     vector,
 )
 from ..nodes.builder.sockets import Socket, Value, build_in, node
+from ..nodes.formulas.afterglow import afterglow_generations
 from ..nodes.formulas.spectrum import brightest_channel
 from ..nodes.groups.baking import store_baked_colors
+from ..nodes.groups.calm import calm_records, presence
 from ..nodes.groups.captions import draw_captions
-from ..nodes.groups.cells import ball, place_instances, plain_tile, ring, slab, tile
+from ..nodes.groups.cells import ball, place_instances, place_variants, plain_tile, ring, slab, tile
 from ..nodes.groups.halo import facing_camera
 from ..nodes.groups.inputs import TreeInputs
 from ..nodes.groups.links import tubes
@@ -65,6 +72,7 @@ from ..nodes.groups.stagger import stagger_share
 from ..nodes.groups.strands import tidy
 from ..nodes.groups.style import Style, is_lit
 from ..nodes.groups.text import join_words, text, value_to_string
+from ..nodes.groups.variation import VARIATIONS, cell_variation, varied_instances
 from ..nodes.materials.baked import baked_glaze, baked_light
 from ..nodes.materials.captions import caption
 from ..nodes.materials.light import compute_transmission
@@ -81,6 +89,7 @@ from ..nodes.materials.parts import (
 )
 from ..storage.history_mesh import Highlight
 from ..storage.inputs import (
+    ABSENCE,
     BAKED_LINKS,
     BAKED_SCENERY,
     BAKING,
@@ -89,10 +98,13 @@ from ..storage.inputs import (
     LAST_GENERATION,
     LAST_PICKED,
     LONGEST_DECAY,
+    PACE,
     PRESENT,
+    SWEEP,
     list_input_settings,
     read_input_identifiers,
 )
+from .fused_body import FusedBody
 
 _MAX_FULL_SIZE_RINGS = 8
 
@@ -103,6 +115,8 @@ class FigureTree(ABC):
     world_type: ClassVar[type[WorldType]]
     cell_materials: ClassVar[tuple[PartMaterials, ...]] = FLAT_TILES, BALLS, CUBES, POINTS
     """The materials of cells that are drawn as tiles, spheres, cubes and points."""
+    free_axes: ClassVar[tuple[tuple[int, int, int], tuple[int, int, int]]] = (0, 0, 1), (1, 1, 0)
+    """Those that a cell can turn about, and those that it can move along."""
     cell_width: Socket
 
     @classmethod
@@ -132,13 +146,16 @@ class FigureTree(ABC):
         self.history = inputs.history
         self.style = Style(inputs)
         self.present = clamp(inputs[PRESENT], inputs[FIRST_GENERATION], inputs[LAST_GENERATION])
-        self.stagger = minimum(inputs["view.stagger"], self.present - inputs[FIRST_GENERATION])
+        self._stagger = inputs["view.stagger"] * inputs[SWEEP]
+        self.lag = minimum(self._stagger + inputs["view.jitter"], self.present - inputs[FIRST_GENERATION])
         """The most by which any part's display lags behind the present."""
         self.is_real = maximum(inputs[BAKING], inputs["view.real_mesh"])
         """Whether the output is one plain mesh."""
         self.is_draft = is_viewport() * (1 - self.is_real)
         self.is_plain = and_not(self.is_real, inputs.is_set_to("view.detail", "high"))
         """Whether shapes have as few faces as will do."""
+        self.has_joints = self.is_real * maximum(self.style.is_real_mesh, inputs.is_set_to("look.finish", "lit"))
+        """Whether a plain mesh's links are closed. They are too thin for that to show in the other finishes' exports."""
         self.turn = turn(*(inputs[f"view.{name}"] for name in ("turn", "turn_speed", "spin", "spin_x", "spin_y")))
 
     @abstractmethod
@@ -165,6 +182,15 @@ class FigureTree(ABC):
     def build_legend_labels(self) -> tuple[Socket, Socket]:
         """Return the legend's labels for the depths 0 and 1."""
 
+    def compute_grain(self) -> Socket:
+        """Return the size of a fused body's smallest forms."""
+        return self.cell_width * 0.065
+
+    @cached_property
+    def fused(self) -> FusedBody:
+        with build_in(self.inputs.tree):
+            return FusedBody(self.inputs, self.style, self.compute_grain(), self.is_draft)
+
     def compute_cell_axes(self) -> tuple[Socket, Socket, Socket]:
         """Return the three vectors from a placed cell's centre to its faces, as fields."""
         half = self.cell_width / 2
@@ -181,23 +207,57 @@ class FigureTree(ABC):
         """Return where the scene camera is among the placed records."""
         return rotate_vector(scene_camera()["Location"], self.turn, invert=True)
 
-    def compute_shown(self, place: Socket) -> Socket:
-        """Return the generation on display at a position in the history. Without a stagger, it is the present."""
+    def compute_stagger_share(self, place: Socket) -> Socket:
         inputs = self.inputs
-        share = stagger_share(self.to_unit_space(place), inputs["view.stagger_from"], inputs["view.stagger_point"])
-        return switch(
-            self.stagger > 0, self.present, self.present - minimum(inputs["view.stagger"] * share, self.stagger)
-        )
+        return stagger_share(self.to_unit_space(place), inputs["view.stagger_from"], inputs["view.stagger_point"])
+
+    def compute_shown(self, place: Socket, jitter: Value = 0) -> Socket:
+        """Return the generation on display at a position in the history. Without a lag, it is the present."""
+        lag = multiply_add(self._stagger, self.compute_stagger_share(place), jitter)
+        return switch(self.lag > 0, self.present, self.present - minimum(lag, self.lag))
+
+    @cached_property
+    def cell_place(self) -> Socket:
+        """Where a gathered record's or link's cell is in the history, as a field."""
+        with build_in(self.inputs.tree):
+            return sample_index(self.history, position(), attribute("record", "INT"))
+
+    @cached_property
+    def presence(self) -> Socket:
+        """How much is there of a gathered record or link while the figure appears or vanishes, as a field."""
+        with build_in(self.inputs.tree):
+            absence, place = self.inputs[ABSENCE], self.cell_place
+            share = self.compute_stagger_share(place)
+            left = presence(absence, place, self.to_unit_space(place), share, self._stagger > 0)
+            return switch(absolute(absence) > 0, 1.0, left)
 
     @cached_property
     def shown(self) -> Socket:
-        """`compute_shown` as a field, for gathered records and links. Several inner groups share it."""
+        """`compute_shown` with the jitter, as a field for gathered records and links. Several inner groups share it."""
         with build_in(self.inputs.tree):
-            return self.compute_shown(sample_index(self.history, position(), attribute("record", "INT")))
+            place = self.cell_place
+            return self.compute_shown(place, node("ShaderNodeTexWhiteNoise", place) * self.inputs["view.jitter"])
 
-    def gather_living(self, trail: Value = 0) -> Socket:
-        """Return the cells on display, with those that decay or leave a trail, not yet placed."""
-        return living_records(self.history, self.present, self.stagger, self.shown, self.inputs[LONGEST_DECAY], trail)
+    @cached_property
+    def living(self) -> Socket:
+        """The cells that live or decay, not yet placed."""
+        with build_in(self.inputs.tree):
+            return living_records(self.history, self.present, self.lag, self.shown, self.inputs[LONGEST_DECAY])
+
+    @cached_property
+    def displayed(self) -> Socket:
+        """The `living`, as they fade in and leave an afterglow."""
+        inputs = self.inputs
+        with build_in(inputs.tree):
+            fade_in = inputs["view.fade_in"] * absolute(inputs[PACE])
+            afterglow = afterglow_generations(inputs["view.trail"], inputs["view.afterglow"], inputs[PACE])
+            calm = calm_records(
+                *(self.history, self.present, self.lag, self.shown),
+                *(inputs[FIRST_GENERATION], inputs[LAST_GENERATION], inputs[LONGEST_DECAY], fade_in, afterglow),
+                inputs["view.afterglow"] > 0,
+                (inputs[PACE] < 0) * (inputs["view.afterglow"] + fade_in > 0),
+            )
+            return switch(fade_in + afterglow > 0, self.living, calm)
 
     def compute_captioned_generation(self) -> Socket:
         """Return the generation that the captions tell of."""
@@ -227,9 +287,16 @@ class FigureTree(ABC):
         """Turn placed and coloured points into cells of the chosen style, scaled by their weight."""
         inputs = self.inputs
         weight = attribute("weight")
-        cells = store_attributes(cells, weight=weight * inputs["look.cell_size"], place=position())
-        cells = delete(cells, weight < 1e-4)
-        dots = node("GeometryNodeSetPointRadius", cells, Radius=length(self.compute_cell_axes()[2]) * weight * 0.6)
+        amounts = [inputs[f"look.{name}"] for name in VARIATIONS]
+        variation = cell_variation(self.history, self.shown, *amounts, *self.free_axes)
+        differs = reduce(add, amounts[1:], absolute(amounts[0])) > 0
+        size = inputs["look.cell_size"] * self.presence * switch(differs, 1.0, variation["Size"])
+        cells = delete(store_attributes(cells, weight=weight * size, place=position()), weight < 1e-4)
+        axes = self.compute_cell_axes()
+        offset = reduce(add, map(mul, axes, variation["Offset"].xyz()))
+        dots = node("GeometryNodeSetPointRadius", cells, Radius=length(axes[2]) * weight * 0.6)
+        dots = switch(differs, dots, set_position(dots, position() + offset))
+        balls = store_attributes(dots, ball=attribute("radius") * (inputs["look.thickness"] * 1.8), on_cell=1)
 
         _, ball_materials, cube_materials, point_materials = self.cell_materials
         ball_shape = self.style.apply_material(ball(), ball_materials, "look.cell_material")
@@ -244,9 +311,17 @@ class FigureTree(ABC):
         shape = index_switch(inputs["look.cells"], [tile_shape, ball_shape, cube_shape, point_shape, user_shape])
 
         use_dots = inputs.is_set_to("look.cells", "points") * (1 - self.is_real)
-        return switch(
-            inputs.is_set_to("look.cells", "none"), switch(use_dots, self.instance_cell_shape(cells, shape), dots), None
-        )
+        members = node("GeometryNodeCollectionInfo", inputs["look.cell_collection"], True, True)
+        count = node("GeometryNodeAttributeDomainSize", members, component="INSTANCES")
+        mixed = place_variants(cells, members, variation["Shape"] * count, *(axis * weight for axis in axes))
+        has_members = switch(inputs.is_set_to("look.cells", "object"), 0.0, count > 0)
+        instances = switch(has_members, self.instance_cell_shape(cells, shape), mixed)
+        # A flat tile has no height, so it rises instead.
+        tile_foot = switch(inputs.is_set_to("look.finish", "lit"), 1.0, 0.2)
+        foot = index_switch(inputs["look.cells"], [tile_foot, 1.0, 0.9, 1.0, 0.0])
+        varied = varied_instances(instances, variation["Turn"], variation["Offset"], variation["Height"], foot)
+        drawn = switch(self.fused.is_on, switch(use_dots, switch(differs, instances, varied), dots), balls)
+        return switch(inputs.is_set_to("look.cells", "none"), drawn, None)
 
     def instance_cell_shape(self, cells: Socket, shape: Socket) -> Socket:
         return self.instance_on_cells(cells, shape)
@@ -257,16 +332,24 @@ class FigureTree(ABC):
 
     def color_living_cells(self, living: Socket, tint_color: Socket, tint: Value) -> Socket:
         """Colour them as `Style.color_cells` does, and blend a survivor's colour from one generation to the next."""
-        cells = self.style.color_cells(living, tint_color, tint)
+        glowing = smoothstep(0, 0.3, attribute("faded"))
+        has_glow = self.inputs["view.afterglow"] > 0
+        tint_color = switch(has_glow, tint_color, mix(tint_color, self.inputs["look.glow_color"] * 1, glowing))
+        cells = self.style.color_cells(living, tint_color, switch(has_glow, tint, maximum(tint, glowing)))
         colors_can_change = self.style.highlighted + 1 - self.style.colors_by_radius
-        return switch(colors_can_change, cells, handed_on(cells, self.shown))
+        return switch(colors_can_change, cells, handed_on(cells))
 
     def draw_links(self, curves: Socket, sides: Value, materials: PartMaterials) -> Socket:
         """Turn placed and coloured curves into tubes with so many sides. An export may take the curves as they are."""
         drawn = self.style.apply_material(
-            tubes(self.drop_unused_attributes(curves), sides), materials, "look.link_material"
+            tubes(self.drop_unused_attributes(curves), sides, self.has_joints), materials, "look.link_material"
         )
-        return index_switch(self.inputs[BAKED_LINKS], [drawn, curves, None])
+        return self.choose_strands(drawn, curves, 2)
+
+    def choose_strands(self, drawn: Socket, curves: Socket, thickness: float) -> Socket:
+        """Return drawn tubes, or in their place the curves that an export needs, or a fused body's balls."""
+        plain = index_switch(self.inputs[BAKED_LINKS], [drawn, curves, None])
+        return switch(self.fused.is_on, plain, self.fused.list_strand_balls(curves, thickness))
 
     def drop_unused_attributes(self, geometry: Socket) -> Socket:
         """Drop the working attributes, unless a link material or a modifier of the user's may read them."""
@@ -349,6 +432,7 @@ class FigureTree(ABC):
     def _build_figure(self) -> Socket:
         """Return the tree's output: the figure with its captions, or one real mesh."""
         body = as_instances(*self.build_body())
+        body = switch(self.fused.is_on, body, self.fused.fuse(body))
         figure = self._apply_turn(body, self._instance_scenery())
         figure = store_attributes(figure, "INSTANCE", **self.material_attributes)
         captions = self._draw_captions()
@@ -376,11 +460,14 @@ class FigureTree(ABC):
         """
         parts = node("GeometryNodeSeparateComponents", node("GeometryNodeRealizeInstances", instances))
         mesh = parts["Mesh"]
-        cells, links = (
-            self.style.has_user_material(key) * node("GeometryNodeMaterialSelection", self.inputs[key])
-            for key in ("look.cell_material", "look.link_material")
+        keys = filter(self.inputs.__contains__, ("look.cell_material", "look.link_material", "look.skin_material"))
+        is_theirs = reduce(
+            add,
+            (
+                self.style.has_user_material(key) * node("GeometryNodeMaterialSelection", self.inputs[key])
+                for key in keys
+            ),
         )
-        is_theirs = cells + links
         plain = [node("GeometryNodeSetMaterial", mesh, is_theirs < 0.5, each()) for each in (baked_light, baked_glaze)]
         mesh = switch(self.inputs.is_set_to("look.finish", "lit"), *plain)
         colored = store_baked_colors(mesh, "CORNER", "BYTE_COLOR")

@@ -1,5 +1,6 @@
 """Operators that write stills, films, animations and farm folders, in a second Blender."""
 
+import glob
 import secrets
 from pathlib import Path
 from typing import Any
@@ -39,6 +40,10 @@ _VIDEO_FORMATS = [
     ("mov", "MOV", "For editing and compositing. It has alpha if the background is transparent"),
     ("gif", "GIF", "A silent loop. It needs ffmpeg or Pillow"),
 ]
+_SEQUENCE_FORMATS = [
+    ("png", "PNG", "A numbered picture for each frame. It has alpha if the background is transparent"),
+    ("exr", "EXR", "A numbered picture of linear light for each frame, for compositing"),
+]
 
 
 def quality_property() -> Any:
@@ -47,8 +52,14 @@ def quality_property() -> Any:
     )
 
 
-def video_format_property() -> Any:
-    return bpy.props.EnumProperty(name="Film Format", description="The kind of video", items=_VIDEO_FORMATS)
+def video_format_property(with_sequences: bool = False) -> Any:
+    items = _VIDEO_FORMATS + _SEQUENCE_FORMATS * with_sequences
+    return bpy.props.EnumProperty(name="Film Format", description="The kind of file", items=items)
+
+
+def _replace_property() -> Any:
+    description = "Write over numbered pictures of the same name"
+    return bpy.props.BoolProperty(name="Replace", description=description, options={"SKIP_SAVE", "HIDDEN"})
 
 
 class _RenderOperator(ExportOperator):
@@ -66,6 +77,17 @@ class _RenderOperator(ExportOperator):
 
     def list_flags(self) -> list[str]:
         return ["--stage", "--quality", self.properties.quality]
+
+    def asks_to_replace(self, context: Context) -> bool:
+        """Ask before numbered pictures are replaced, since the file browser knows only how their names begin."""
+        path = to_absolute_path(self.properties.filepath)
+        pattern = f"{glob.escape(path.stem)}_[0-9][0-9][0-9][0-9]*{path.suffix}"
+        if self.properties.replace or bpy.app.background or not any(path.parent.glob(pattern)):
+            return False
+        values = {name: getattr(self, name) for name in self.properties.keys()} | {"replace": True}  # noqa: SIM118
+        operator = self.bl_idname.lower().replace("_ot_", ".")
+        show_choice_menu(context, f"There Are Frames Named {path.stem} Already", operator, {"Replace Them": values})
+        return True
 
     def start_job(self, command: str, blend_path: Path | None = None) -> None:
         """Run a command on a copy of the scene, by default a temporary one. Only the copy is staged and keyed."""
@@ -97,9 +119,10 @@ class STRATALIFE_OT_render_film(_RenderOperator):
     bl_idname = "stratalife.render_film"
     bl_label = "Render Video"
     bl_description = (
-        "Render the frame range to a video, while you go on working. Choose a stopped film's name to resume it"
+        "Render the frame range to a video or to numbered pictures, while you go on working. "
+        "Choose a stopped video's name to resume it"
     )
-    suffixes = VIDEO_SUFFIXES
+    suffixes = (*VIDEO_SUFFIXES, ".png", ".exr")
 
     filepath: filepath_property("The video to write")  # type: ignore[valid-type]
     filter_glob: filter_glob_property(*suffixes)  # type: ignore[valid-type]
@@ -109,6 +132,12 @@ class STRATALIFE_OT_render_film(_RenderOperator):
         description="Go on with a stopped film, from the scene as it was then",
         options={"SKIP_SAVE", "HIDDEN"},
     )
+    replace: _replace_property()  # type: ignore[valid-type]
+
+    def list_flags(self) -> list[str]:
+        scene = bpy.context.scene
+        frames = ["--frames", f"{scene.frame_start}-{scene.frame_end}"]
+        return super().list_flags() + frames * (Path(self.filepath).suffix.lower() in IMAGE_FORMATS)
 
     def get_suffixes(self, context: Context) -> tuple[str, ...]:
         return f".{get_properties(context.window_manager).video_format}", *self.suffixes
@@ -117,6 +146,10 @@ class STRATALIFE_OT_render_film(_RenderOperator):
         self.get_figure(context)
         path = to_absolute_path(self.filepath)
         check_output(path, *self.suffixes)
+        if path.suffix.lower() in IMAGE_FORMATS:
+            if not self.asks_to_replace(context):
+                self.start_job("render")
+            return {"FINISHED"}
         # A stopped film leaves its copy of the scene beside its frames.
         blend_path = get_frames_folder(path) / f"{self.quality}.blend"
         if blend_path.exists() and not (self.properties.is_property_set("resume") or bpy.app.background):
@@ -200,6 +233,7 @@ class STRATALIFE_OT_bake_images(_RenderOperator):
 
     filepath: filepath_property("The name that the images begin with")  # type: ignore[valid-type]
     filter_glob: filter_glob_property(*suffixes)  # type: ignore[valid-type]
+    replace: _replace_property()  # type: ignore[valid-type]
     size: bpy.props.IntProperty(  # type: ignore[valid-type]
         name="Size",
         description="The pixels across the UV map",
@@ -233,7 +267,8 @@ class STRATALIFE_OT_bake_images(_RenderOperator):
 
     def execute(self, context: Context) -> OperatorResult:
         check_bakeable(self.get_figure(context), to_absolute_path(self.filepath))
-        self.start_job("bake")
+        if not self.asks_to_replace(context):
+            self.start_job("bake")
         return {"FINISHED"}
 
     def _get_size_name(self, context: Context) -> str:

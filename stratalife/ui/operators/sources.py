@@ -10,6 +10,7 @@ from ...recipe.schema.recipe import Recipe, get_setting
 from ...recipe.starts.pictures import make_family_settings
 from ...recipe.starts.sources import start_from_pixels, start_from_triangles
 from ...recipe.worlds.surface import list_udim_tiles
+from ...scene.editing.artwork import keep_picture
 from ...scene.editing.change import change_figure
 from ...scene.editing.data import FigureData, compute_figure_data
 from ...scene.figure.figure import is_figure
@@ -133,6 +134,13 @@ class STRATALIFE_OT_start_from_picture(ImportOperator, _PlacedSourceOperator):  
         pixels = read_picture(to_absolute_path(self.filepath))
         recipe = self.apply_placement(context, recipe)
         return start_from_pixels(recipe, pixels, self.threshold, self.invert, self.channel)
+
+    def apply_result(self, context: Context, result: FigureData) -> None:
+        super().apply_result(context, result)
+        figure = self.get_figure(context)
+        if figure.recipe.view.resolve:
+            path = to_absolute_path(self.filepath)
+            change_figure(figure, {"view.image": keep_picture(figure.recipe, path.name, read_picture(path)).view.image})
 
 
 class STRATALIFE_OT_start_from_text(_PlacedSourceOperator):

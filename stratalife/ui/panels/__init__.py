@@ -16,11 +16,13 @@ from .rule import STRATALIFE_MT_rules, STRATALIFE_PT_additions, STRATALIFE_PT_fi
 from .simulation import STRATALIFE_PT_world
 from .spread import STRATALIFE_PT_spread
 from .timing import STRATALIFE_PT_timing
+from .title import STRATALIFE_PT_title
 from .view import STRATALIFE_PT_view
 
 # The sidebar shows the panels in the order in which they are registered.
 PANELS = [
-    *(STRATALIFE_PT_main, STRATALIFE_PT_spread, STRATALIFE_PT_presets, STRATALIFE_PT_world, STRATALIFE_PT_influences),
+    *(STRATALIFE_PT_main, STRATALIFE_PT_spread, STRATALIFE_PT_title),
+    *(STRATALIFE_PT_presets, STRATALIFE_PT_world, STRATALIFE_PT_influences),
     *(STRATALIFE_PT_rule, STRATALIFE_PT_additions, STRATALIFE_PT_finder, STRATALIFE_PT_patterns),
     *(STRATALIFE_PT_play, STRATALIFE_PT_lineage),
     *(STRATALIFE_PT_look, STRATALIFE_PT_colors, STRATALIFE_PT_view, STRATALIFE_PT_details),

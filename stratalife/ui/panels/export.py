@@ -2,6 +2,7 @@
 
 from bpy.types import Context, UILayout
 
+from ...recipe.schema.features import Feature
 from ...scene.figure.figure import Figure
 from ..operators.conversions import STRATALIFE_OT_links_to_curves, STRATALIFE_OT_make_solid
 from ..operators.exports import STRATALIFE_OT_export_frame, STRATALIFE_OT_export_history, STRATALIFE_OT_export_solid
@@ -19,6 +20,8 @@ class STRATALIFE_PT_export(FigurePanel):
     def draw_figure(self, layout: UILayout, context: Context, figure: Figure) -> None:
         draw_inputs(layout, figure, "view.detail")
         draw_settings(layout, figure, "export.links", "export.limit")
+        if figure.world_type.has(Feature.WINDOW) and figure.inputs["view.skin"]:
+            draw_settings(layout, figure, "export.all_sides")
         row = layout.row(align=True)
         row.operator(STRATALIFE_OT_export_frame.bl_idname, text="This Frame...")
         row.operator(STRATALIFE_OT_export_animation.bl_idname, text="Animation...")

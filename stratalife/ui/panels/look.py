@@ -6,6 +6,7 @@ from ...recipe.schema.looks import LOOKS
 from ...scene.editing.history import lacks_lineage
 from ...scene.figure.figure import Figure
 from ...scene.nodes.formulas.spectrum import COLORS
+from ...scene.nodes.groups.variation import VARIATIONS
 from ..operators.changes import STRATALIFE_OT_inherit
 from ..operators.presets import STRATALIFE_OT_set_look
 from ..operators.rebuild import STRATALIFE_OT_rebuild
@@ -42,6 +43,7 @@ class STRATALIFE_PT_look(FigurePanel):
         for name in LOOKS:
             is_current = name == current_look
             grid.operator(STRATALIFE_OT_set_look.bl_idname, text=name.title(), depress=is_current).look = name
+        draw_inputs(layout, figure, "look.fused", *["look.thickness", "look.smoothness"] * figure.inputs["look.fused"])
         draw_inputs(layout, figure, "look.color_by")
         if figure.inputs["look.color_by"] == "family":
             _draw_family_colors(layout, figure)
@@ -92,8 +94,10 @@ class STRATALIFE_PT_details(FigurePanel):
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw_figure(self, layout: UILayout, context: Context, figure: Figure) -> None:
-        object_keys = ["look.cell_object"] if figure.inputs["look.cells"] == "object" else []
+        object_keys = ["look.cell_object", "look.cell_collection"] if figure.inputs["look.cells"] == "object" else []
         draw_inputs(layout, figure, "look.cells", *object_keys, "look.cell_size")
+        if section := add_folded_section(layout, "Variation"):
+            draw_inputs(section, figure, *(f"look.{name}" for name in VARIATIONS))
         draw_inputs(layout, figure, "look.past_cells", "view.first_cells")
         draw_inputs(layout, figure, "look.depth", "look.depth_by_cover", "look.size_by_depth", "look.color_by_depth")
         draw_inputs(layout, figure, "look.occlusion", "look.see_core")
@@ -102,6 +106,8 @@ class STRATALIFE_PT_details(FigurePanel):
             draw_inputs(layout, figure, "look.twigs", "look.vein_glow", "view.detail")
         draw_inputs(layout, figure, "look.shells", "look.shell_step")
         draw_inputs(layout, figure, "look.cell_material", "look.link_material")
+        if figure.inputs["look.finish"] == "lit" and figure.inputs["view.skin"]:
+            draw_inputs(layout, figure, "look.skin_material", "look.tile_thickness")
         if section := add_folded_section(layout, "Performance and Repair"):
             draw_inputs(section, figure, "view.smallest_shell", "view.viewport_links")
             section.operator(STRATALIFE_OT_rebuild.bl_idname, icon="FILE_REFRESH")

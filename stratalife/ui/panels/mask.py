@@ -50,7 +50,7 @@ class STRATALIFE_PT_mask(FigurePanel):
             row.operator(STRATALIFE_OT_remove_mask.bl_idname, text="", icon="X")
         if is_revealed:
             _draw_reveal(layout, figure)
-        draw_inputs(layout, figure, "mask.trail")
+        draw_inputs(layout, figure, "view.afterglow")
         layout.operator(STRATALIFE_OT_bake_images.bl_idname, text="Bake to Images...", icon="IMAGE_DATA")
         draw_render_status(layout, context)
 
@@ -61,4 +61,4 @@ def _draw_reveal(layout: UILayout, figure: Figure) -> None:
     if not inputs["mask.material"]:
         draw_inputs(layout, figure, "mask.color", "mask.metal", "mask.roughness")
     draw_inputs(layout, figure, "mask.softness", "mask.edge", "mask.noise")
-    draw_inputs(layout, figure, "mask.glow", *["mask.glow_color"] * (inputs["mask.glow"] > 0))
+    draw_inputs(layout, figure, "mask.glow", *["look.glow_color"] * (inputs["mask.glow"] > 0))

@@ -2,6 +2,7 @@
 
 from bpy.types import Context, UILayout
 
+from ...files import VIDEO_SUFFIXES
 from ...scene.figure.figure import Figure
 from ...scene.stage.backdrop import is_staged
 from ...scene.stage.render_settings import get_render_size
@@ -14,7 +15,7 @@ from ..operators.render import (
 from ..operators.view import FORMATS, STRATALIFE_OT_set_format, STRATALIFE_OT_stage_scene, STRATALIFE_OT_unstage_scene
 from ..properties import get_properties
 from ..session import SESSION
-from .widgets import FigurePanel, add_tall_row, draw_paragraph
+from .widgets import FigurePanel, add_button_grid, add_tall_row, draw_paragraph
 
 
 class STRATALIFE_PT_output(FigurePanel):
@@ -40,7 +41,7 @@ class STRATALIFE_PT_output(FigurePanel):
             layout.prop(context.scene.cycles, "device", text="")
         layout.prop(properties, "transparent", text="Transparent Background")
 
-        layout.row().prop(options, "video_format", expand=True)
+        add_button_grid(layout, 3).prop(options, "video_format", expand=True)
         layout.row().prop(options, "quality", expand=True)
         row = add_tall_row(layout, 1.4)
         row.operator(STRATALIFE_OT_render_still.bl_idname).quality = options.quality
@@ -48,7 +49,8 @@ class STRATALIFE_PT_output(FigurePanel):
         draw_render_status(layout, context)
         button = layout.operator(STRATALIFE_OT_export_farm.bl_idname, text="Export for a Render Farm...")
         button.quality = options.quality
-        button.video_format = options.video_format
+        if f".{options.video_format}" in VIDEO_SUFFIXES:
+            button.video_format = options.video_format
 
 
 def draw_render_status(layout: UILayout, context: Context) -> None:

@@ -10,7 +10,7 @@ from .widgets import FigurePanel, draw_inputs
 
 # Each toggle, with the settings that are shown only while it is on.
 _TOGGLES = {
-    "view.flat": [],
+    "view.flat": ["view.at_origin"],
     "view.skin": [],
     "view.frame": [],
     "view.slice": ["view.slice_axis", "view.layer"],
@@ -28,7 +28,7 @@ class STRATALIFE_PT_view(FigurePanel):
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw_figure(self, layout: UILayout, context: Context, figure: Figure) -> None:
-        draw_inputs(layout, figure, "view.gradient", "view.height", "view.trail", "view.horizon", "view.generations")
+        draw_inputs(layout, figure, "view.gradient", "view.height", "view.horizon", "view.generations")
         draw_inputs(
             layout, figure, "view.window", "view.window_right", "view.window_up", "view.peel", "view.peel_corner"
         )

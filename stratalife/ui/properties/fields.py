@@ -16,7 +16,13 @@ from ...scene.migrations import migrate_file
 from .draft import Draft
 
 _PERCENTAGE_KEYS = {"run.spontaneous"}
-_OPTION_LABELS = {"picture": "Image", "net": "Saved Cells", "bpm": "BPM", "ping-pong": "Ping-Pong"}
+_OPTION_LABELS = {
+    "picture": "Image",
+    "net": "Saved Cells",
+    "bpm": "BPM",
+    "ping-pong": "Ping-Pong",
+    "in-and-out": "In and Out",
+}
 _SOFT_MAXIMA = {
     "run.spontaneous": 2,
     "run.generations": 1000,
@@ -24,6 +30,8 @@ _SOFT_MAXIMA = {
     "playback.speed": 30,
     "start.region": 100,
     "start.scale": 2,
+    "playback.duration": 60,
+    **dict.fromkeys(["playback.lead_in", "playback.hold", "playback.lead_out"], 16),
     "playback.hold_start": 10,
     "playback.hold_end": 10,
     "playback.per_beat": 16,

@@ -51,6 +51,7 @@ IMMEDIATE_KEYS = [
     "look.finish",
     "look.background",
     "look.links",
+    "view.resolve",
     *CAPTION_KEYS,
     "mask.reveal",
     "highlight.mode",

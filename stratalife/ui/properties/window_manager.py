@@ -48,7 +48,7 @@ class WindowManagerProperties(bpy.types.PropertyGroup):
     keep_object: keep_object_property()  # type: ignore[valid-type]
     growth: growth_property()  # type: ignore[valid-type]
     quality: quality_property()  # type: ignore[valid-type]
-    video_format: video_format_property()  # type: ignore[valid-type]
+    video_format: video_format_property(with_sequences=True)  # type: ignore[valid-type]
     shot_index: bpy.props.IntProperty(  # type: ignore[valid-type]
         name="Shot", description="Show this shot's camera and caption", min=0
     )

@@ -44,7 +44,7 @@ def _poll_job() -> float | None:
     if job and not job.running:
         try:
             _finish_job(job)
-            if job.output.suffix.lower() in IMAGE_FORMATS:
+            if job.output.suffix.lower() in IMAGE_FORMATS and job.output.exists():
                 _show_picture(job.output)
         except StratalifeError as error:
             SESSION.render.error = str(error)

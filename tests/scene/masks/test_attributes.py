@@ -44,7 +44,7 @@ def test_each_face_has_its_cells_values_and_they_ease(capfd):
 
 def test_a_span_remembers_what_it_has_let_go():
     owner = add_torus()
-    figure = put_life_on(owner, run_generations=30, run_keep=4, mask_trail=20)
+    figure = put_life_on(owner, run_generations=30, run_keep=4, view_trail=20)
     api.blender.add_mask(figure.object)
     api.blender.extend(figure.object, 45)
     show_generation(figure, 43)

@@ -163,3 +163,7 @@ def sample_surface(mesh: Socket, field: Socket, position: Socket, **groups: Sock
         data_type=_get_data_type(field),
         **groups,
     )
+
+
+def count_points(cloud: Socket) -> Socket:
+    return node("GeometryNodeAttributeDomainSize", cloud, component="POINTCLOUD")

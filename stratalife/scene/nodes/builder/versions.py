@@ -5,19 +5,18 @@ import bpy
 from .sockets import Socket, connect, node
 
 
-def curve_to_mesh(curves: Socket, profile: Socket) -> Socket:
+def curve_to_mesh(curves: Socket, profile: Socket, caps: Socket | None = None) -> Socket:
     """Add a Curve to Mesh node that scales the profile by the curves' radius."""
-    mesh = node("GeometryNodeCurveToMesh", curves, profile)
+    mesh = node("GeometryNodeCurveToMesh", curves, profile, Fill_Caps=caps)
     if "Scale" in mesh.output.node.inputs:
         connect(mesh.output.node.inputs["Scale"], node("GeometryNodeInputRadius"))
     return mesh
 
 
-def fuse_balls(points: Socket, radius: Socket, voxel_size: float) -> Socket:
-    """Add the nodes that make one surface around a ball on each point."""
+def balls_to_volume(points: Socket, radius: Socket, voxel_size: Socket) -> Socket:
+    """Add a Points to Volume node. Its density rises from 0 to 1 over the outermost voxel of each ball."""
     by_size = {"Resolution_Mode": "Size"} if bpy.app.version >= (5, 0) else {"resolution_mode": "VOXEL_SIZE"}
-    volume = node("GeometryNodePointsToVolume", points, **by_size, Voxel_Size=voxel_size, Radius=radius)
-    return node("GeometryNodeVolumeToMesh", volume, Threshold=0.01)
+    return node("GeometryNodePointsToVolume", points, **by_size, Voxel_Size=voxel_size, Radius=radius)
 
 
 def add_bloom(image: Socket) -> Socket:

@@ -4,16 +4,14 @@ import math
 
 from ..builder.geometry import (
     attribute,
-    delete,
     position,
     set_position,
     shade_smooth,
-    store_attributes,
     switch,
     transform,
 )
 from ..builder.groups import Bool, Float, Geometry, Vector, group
-from ..builder.maths import absolute, floor, length, maximum, normalize, smoothstep, vector
+from ..builder.maths import absolute, floor, length, maximum, normalize, vector
 from ..builder.sockets import Socket, node
 from ..formulas.tiles import tile_distance
 
@@ -48,17 +46,6 @@ def slab() -> Socket:
     outline = normalize(horizontal) / tile_distance(*normalize(horizontal).xyz()[:2])
     swollen = outline * length(horizontal) ** 0.25 + vector(0, 0, z / maximum(absolute(z), 1e-4) ** 0.5 * 0.3 + 0.1)
     return shade_smooth(set_position(node("GeometryNodeMeshUVSphere", 32, 10, 1.0), swollen))
-
-
-@group
-def loose_tiles(grid: Geometry, cover: Float, color: Vector, facing: Float, glowing: Bool) -> Socket:
-    """A grid's faces as separate tiles, which shrink away where the cover falls to 0.
-
-    Glowing tiles that face away from the camera are dark, so that the links show against them.
-    """
-    grid = store_attributes(grid, light=color * switch(glowing, 1.0, smoothstep(-0.1, 0.55, facing, 0.07, 1)))
-    faces = node("GeometryNodeSplitEdges", delete(grid, cover < 0.05, "FACE"))
-    return node("GeometryNodeScaleElements", faces, Scale=0.9 * cover)
 
 
 @group

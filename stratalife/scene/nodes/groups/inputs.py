@@ -59,6 +59,9 @@ class TreeInputs:
             if isinstance(setting.value_type, value_types.Choice):
                 self.__getitem__(setting)
 
+    def __contains__(self, key: str) -> bool:
+        return key in self._identifiers
+
     def __getitem__(self, key: str | Setting) -> Socket:
         """Return a setting's socket. For a choice, it holds the index of the chosen option."""
         setting = as_setting(key)

@@ -13,6 +13,7 @@ from ..builder.geometry import (
     sample_index,
     separate,
     set_position,
+    shade_smooth,
     store_attributes,
     switch,
 )
@@ -33,7 +34,7 @@ def _wrap_offset() -> Socket:
 
 @group
 def link_ranges(
-    history: Geometry, present: Float, stagger: Float, oldest: Float, viewport_links: Int, draft: Bool, light: Bool
+    history: Geometry, present: Float, lag: Float, oldest: Float, viewport_links: Int, draft: Bool, light: Bool
 ) -> dict[str, Socket]:
     """Which links to draw. The newest are curved; the rest are too short to show a curve.
 
@@ -44,7 +45,7 @@ def link_ranges(
     end = first_link(history, ceil(present) + 1)
     first = minimum(first_link(history, floor(oldest) + 2), end)
     exact = switch(draft, first, maximum(first, end - floor(viewport_links * 0.75)))
-    still_easing = first_link(history, floor(present - stagger) - 2)
+    still_easing = first_link(history, floor(present - lag) - 2)
     curved = maximum(first, minimum(end - switch(light, 120_000.0, 7_000.0), still_easing))
     exact = minimum(exact, curved)
     stride = maximum(ceil((exact - first) / (viewport_links * 0.25)), 1)
@@ -125,19 +126,19 @@ def curved_links(history: Geometry, lines: Geometry, present: Float, eased: Bool
 
 @group
 def gather_links(
-    history: Geometry, present: Float, stagger: Float, shown: Float, oldest: Float, eased: Bool, viewport_links: Int,
+    history: Geometry, present: Float, lag: Float, shown: Float, oldest: Float, eased: Bool, viewport_links: Int,
     draft: Bool, light: Bool, detail: Float, keep_origin: Bool,
 ) -> dict[str, Socket]:  # fmt: skip
     """The links on display as curves: the near ones, of `detail` points each, and the deep ones.
 
     `shown` is as in `living_records`. With `keep_origin`, each link has its parent's record as `origin`.
     """
-    ranges = link_ranges(history, present, stagger, oldest, viewport_links, draft, light)
+    ranges = link_ranges(history, present, lag, oldest, viewport_links, draft, light)
     sampled = link_lines(history, ranges["First"], ranges["Exact"], ranges["Stride"], 2, shown, oldest)
     deep = join(sampled, link_lines(history, ranges["Exact"], ranges["Curved"], 1, 2, shown, oldest))
     near = link_lines(history, ranges["Curved"], ranges["End"], 1, switch(eased, 2.0, detail), shown, oldest)
     child_generation = sample_index(history, attribute("generation", "INT"), attribute("record", "INT"))
-    near = switch(stagger > 0, near, delete(near, child_generation > shown + 1, "CURVE"))
+    near = switch(lag > 0, near, delete(near, child_generation > shown + 1, "CURVE"))
     deep, near = (
         switch(keep_origin, lines, store_attributes(lines, "CURVE", origin=attribute("parent", "INT")))
         for lines in (deep, near)
@@ -146,7 +147,16 @@ def gather_links(
 
 
 @group
-def tubes(curves: Geometry, sides: Int) -> Socket:
+def tubes(curves: Geometry, sides: Int, caps: Bool) -> Socket:
     """Curves as tubes of their own radius. A mesh object's modifier cannot render curves themselves."""
     upright = node("GeometryNodeSetCurveNormal", curves, **compat.Z_UP)
-    return curve_to_mesh(upright, node("GeometryNodeCurvePrimitiveCircle", sides, 1.0))
+    return curve_to_mesh(upright, node("GeometryNodeCurvePrimitiveCircle", sides, 1.0), caps)
+
+
+@group
+def joints(cloud: Geometry) -> Socket:
+    """A small ball on each point, for a mesh, which cannot hold points."""
+    ball = shade_smooth(node("GeometryNodeMeshIcoSphere", 0.8, 1))
+    cloud = delete(cloud, attribute("radius") < 1e-6)
+    balls = node("GeometryNodeInstanceOnPoints", cloud, Instance=ball, Scale=attribute("radius"))
+    return node("GeometryNodeRealizeInstances", balls)

@@ -14,6 +14,7 @@ from typing import cast
 
 from ..builder.geometry import (
     attribute,
+    count_points,
     delete,
     index,
     points,
@@ -88,44 +89,45 @@ def gather_records(history: Geometry, first: Float, end: Float, present: Float, 
 
 
 @group
-def living_records(
-    history: Geometry, present: Float, stagger: Float, shown: Float, longest_decay: Float, trail: Float
-) -> Socket:
-    """The cells of the present, with those that are decaying or leave a trail.
+def living_records(history: Geometry, present: Float, lag: Float, shown: Float, longest_decay: Float) -> Socket:
+    """The cells of the present, with those that are decaying.
 
     Their weight is how far they have swollen or shrunk, and `faded` goes from 0 for the living to 1.
-    `shown` is a field of the generation on display, which lags behind the present by up to `stagger`.
+    `shown` is a field of the generation on display, which lags behind the present by up to `lag`.
+    `passing` is as in `handed_on`.
     """
-    first = first_record(history, floor(present - stagger) - maximum(longest_decay, trail))
+    first = first_record(history, floor(present - lag) - longest_decay)
     cloud = gather_records(history, first, first_record(history, ceil(present) + 1), shown, False)
     survives = sample_index(history, attribute("survives", "BOOLEAN"), first + index())
     newborn = sample_index(history, attribute("newborn", "BOOLEAN"), first + index())
     decay = sample_index(history, attribute("decay", "INT"), first + index())
 
     age = shown - attribute("generation")
-    fade_length = maximum(decay, trail)
-    remaining = clamp((fade_length + 1 - age) / fade_length)
+    remaining = clamp((decay + 1 - age) / decay)
     dying = smoothstep(0, 1, age)
     area_before_birth = smoothstep(-1, 0, age) * newborn
     area_after_birth = switch(survives, mix(1, 0.6 * remaining, dying), age < 1)
     area = switch(age < 0, area_after_birth, area_before_birth)
-    faded = (1 - survives) * (fade_length > 0) * dying * (1 - 0.7 * remaining)
+    faded = (1 - survives) * (decay > 0) * dying * (1 - 0.7 * remaining)
     # Easing the area and not the width keeps the picture's brightness steady.
-    cells = store_attributes(cloud, weight=sqrt(area), faded=faded, passing=survives * dying)
-    return switch(stagger > 0, cells, delete(cells, maximum(age < -1, age > fade_length + 1)))
+    cells = store_attributes(cloud, weight=sqrt(area), faded=faded, passing=survives * dying * (age < 1) - (age < 0))
+    return switch(lag > 0, cells, delete(cells, maximum(age < -1, age > decay + 1)))
 
 
 @group
-def handed_on(cells: Geometry, present: Float) -> Socket:
-    """A survivor's colour passes by degrees to that of its next record, so that it does not pop."""
-    upcoming, _ = separate(cells, attribute("generation") > present)
+def handed_on(cells: Geometry) -> Socket:
+    """A cell's colour passes by degrees to that of its next record, so that it does not pop.
+
+    `passing` is how far it has come, and is -1 on those next records.
+    """
+    upcoming, _ = separate(cells, attribute("passing") < 0)
     next_record = node("GeometryNodeSampleNearest", upcoming)
-    amount = attribute("passing") * (attribute("generation") > present - 1) * (floor(present) < present)
+    amount = maximum(attribute("passing"), 0)
     blended = {
         name: mix(attribute(name, data_type), sample_index(upcoming, attribute(name, data_type), next_record), amount)
         for name, data_type in [("light", "FLOAT_VECTOR"), ("lit", "FLOAT")]
     }
-    return store_attributes(cells, **blended)
+    return switch(count_points(upcoming) > 0, cells, store_attributes(cells, **blended))
 
 
 @group
@@ -139,3 +141,13 @@ def past_records(history: Geometry, present: Float, shown: Float, oldest: Float,
     generation = attribute("generation")
     weight = clamp(shown - generation) * clamp(generation - oldest)
     return store_attributes(gather_records(history, first, end, shown, eased), weight=weight)
+
+
+@group
+def is_lone(history: Geometry, oldest: Float) -> Socket:
+    """Whether no link on display ends on a gathered record: it has no heir, and no parent in sight."""
+    record, generation = attribute("record", "INT"), attribute("generation")
+    reach, spontaneous, newborn = (
+        sample_index(history, attribute(name), record) for name in ("reach", "spontaneous", "newborn")
+    )
+    return (reach < generation + 0.5) * maximum(generation < oldest + 1.5, newborn * (spontaneous > 0.999))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ....engine.arrays import Flags, Floats, Ints
-from ....recipe.worlds.plane import compute_box_depths
+from ....recipe.worlds.plane import FLAT_HEIGHT, compute_box_depths
 from ...storage import history_mesh
 from ...storage.marks import SQUARE_BOARD
 from ...storage.shown import Shown
@@ -15,7 +15,8 @@ class PlanePlacement(LatticePlacement):
         super().__init__(shown)
         if self.inputs["view.flat"]:
             self.best_view = (0, 90)
-        self._shift[2] = self.inputs["view.height"] / 2
+        lies_at_origin = self.inputs["view.flat"] and self.inputs["view.at_origin"]
+        self._shift[2] = (FLAT_HEIGHT if lies_at_origin else self.inputs["view.height"]) / 2
         self._board_half_size = np.array(self.sides) / max(self.sides)
         board = self._read_at_present("board")
         if self.inputs["view.follow"] and board is not None:

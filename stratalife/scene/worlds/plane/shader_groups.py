@@ -20,6 +20,11 @@ def box_clearness() -> Socket:
     return smoothstep(-0.6, 0.6, _horizontal_nearness(local_position()), far, 1)
 
 
+def board_cover(nearness: Socket) -> Socket:
+    """Empty tiles shrink away toward the viewer, to show the links that reach the living cells."""
+    return smoothstep(-0.35, 0.95, nearness, 1, 0)
+
+
 @group
 def board_cell() -> dict[str, Socket]:
     """The empty tile under this point: how whole it is, how far out on it the point is, and the grid's lines."""
@@ -27,8 +32,7 @@ def board_cell() -> dict[str, Socket]:
     grid = local_position() / width + geometry_attribute("board", "Vector") + 0.5
     u, v, _ = absolute(fraction(grid) * 2 - 1).xyz()
     centre = (floor(grid) - geometry_attribute("board", "Vector")) * width
-    # Empty tiles shrink away toward the viewer, to show the links that reach the living cells.
-    cover = maximum(smoothstep(-0.35, 0.95, _horizontal_nearness(centre), 1, 0), geometry_attribute("whole"))
+    cover = maximum(board_cover(_horizontal_nearness(centre)), geometry_attribute("whole"))
     distance = tile_distance(u, v) / maximum(0.9 * cover, 1e-6)
     return {"Out": distance, "On Tile": distance < 1, "Lattice": (maximum(u, v) > 0.95) * (1 - cover)}
 

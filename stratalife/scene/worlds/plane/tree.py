@@ -1,8 +1,9 @@
 """The flat game: a board with the present on it, and its history hanging below in a box."""
 
-from ....recipe.worlds.plane import HORIZON_PER_BOARD_CELL, MAX_BOARD_HORIZON, MIN_BOARD_HORIZON, PlaneType
+from ....recipe.worlds.plane import FLAT_HEIGHT, HORIZON_PER_BOARD_CELL, MAX_BOARD_HORIZON, MIN_BOARD_HORIZON, PlaneType
 from ...nodes.builder.geometry import (
     attribute,
+    count_elements,
     delete,
     join,
     position,
@@ -12,16 +13,35 @@ from ...nodes.builder.geometry import (
     switch,
     transform,
 )
-from ...nodes.builder.groups import Bool, Float, Geometry, Vector, group
-from ...nodes.builder.maths import and_not, clamp, floor, fraction, length, maximum, minimum, mix, vector
+from ...nodes.builder.groups import Bool, Float, Geometry, Vector, group, in_own_group
+from ...nodes.builder.maths import (
+    and_not,
+    ceil,
+    clamp,
+    dot,
+    floor,
+    fraction,
+    length,
+    maximum,
+    minimum,
+    mix,
+    normalize,
+    vector,
+)
 from ...nodes.builder.sockets import Socket, Value, node
+from ...nodes.groups.empty_tiles import EmptyTiles
 from ...nodes.groups.halo import aura
 from ...nodes.groups.inputs import TreeInputs
 from ...nodes.groups.lattice import frame, middle
 from ...nodes.groups.records import first_record
-from ...storage.inputs import FIRST_GENERATION, KEEP, SIDES
+from ...storage.inputs import ARTWORK_OBJECT, FIRST_GENERATION, KEEP, RESOLVED, SIDES
 from ..stacked_tree import StackedTree
+from .artwork import resolved_share
 from .materials import BOARD, PLANE_DIMMED, PLANE_LINKS, POSTS, WALLS
+from .shader_groups import board_cover
+
+_MAX_TILES_ACROSS = 300
+"""A wider board's tiles are too small for their thickness to show."""
 
 
 class PlaneTree(StackedTree):
@@ -35,8 +55,12 @@ class PlaneTree(StackedTree):
         self.board = board(self.history, self.present, vector(size_x, size_y, 1), inputs["view.follow"])
         self.cell_width = 2 / self.board["Side"]
         self.cell_count = size_x * size_y
-        self.height = inputs["view.height"] * self.board["Height"]
+        self.has_thick_tiles *= self.board["Side"] < _MAX_TILES_ACROSS
         self.is_flat = inputs["view.flat"]
+        self.height = switch(self.is_flat * inputs["view.at_origin"], inputs["view.height"], FLAT_HEIGHT)
+        self.height *= self.board["Height"]
+        self._artwork = node("GeometryNodeObjectInfo", inputs[ARTWORK_OBJECT])["Geometry"]
+        self._resolved = inputs[RESOLVED] * (count_elements(self._artwork) > 0) * (1 - self.is_real)
         self.is_bare = and_not(self.is_flat, inputs["view.skin"])
         """Whether the living cells are all that is drawn."""
         self.present_depth = 1 + 0.12 * self.cell_width / self.height
@@ -103,11 +127,42 @@ class PlaneTree(StackedTree):
             **style.compute_scenery_colors(0.3, 0.88),
         )
         return [
-            switch(has_skin, None, style.apply_material(skin, BOARD)),
+            switch(self.has_thick_tiles, switch(has_skin, None, style.apply_material(skin, BOARD)), self.thick_tiles),
+            switch(self._resolved > 0, None, self._draw_artwork()),
             switch(self.is_bare, self.draw_halo(aura(style.skin_color, self.turn, length(box_half))), None),
             *self.build_solid_scenery(),
             switch(and_not(self.inputs["view.frame"], self.is_flat), None, style.apply_material(walls, WALLS)),
         ]
+
+    def lay_out_empty_tiles(self) -> EmptyTiles:
+        """Tiles lie on their cells, so under a board that follows the cells they come and go at its edges."""
+        half, middle = self.board["Half"], self.board["Middle"]
+        low = ceil(middle - half / self.cell_width - 0.01)
+        counts = floor(middle + half / self.cell_width + 0.01) - low + 1
+        x, y, _ = counts.xyz()
+        grid = node("GeometryNodeMeshGrid", x, y, x + 1, y + 1)
+        place = self.to_unit_space(position() + low + (counts - 1) / 2) + vector(0, 0, self.height / 2)
+        nearness = dot(position() * (1, 1, 0), normalize(self.locate_camera()))
+        cover = maximum(board_cover(nearness), self.is_flat)
+        return EmptyTiles(set_position(grid, place), cover, (0, 0, 1), 1.0, self.is_flat * 1)
+
+    def compute_grain(self) -> Socket:
+        return 0.26 / maximum(self.inputs[SIDES[0]], self.inputs[SIDES[1]])
+
+    def draw_cells(self, cells: Socket) -> Socket:
+        """Cells are as evenly lit as the artwork, and each gives way as its own piece of that appears."""
+        cells = switch(count_elements(self._artwork) > 0, cells, store_attributes(cells, tint=1))
+        left = 1 - resolved_share(self.cell_place, self._resolved) ** 3
+        thinned = store_attributes(cells, weight=attribute("weight") * left)
+        return super().draw_cells(switch(self._resolved > 0, cells, thinned))
+
+    @in_own_group("Artwork")
+    def _draw_artwork(self) -> Socket:
+        look = vector(self._resolved, self.inputs.is_set_to("look.finish", "lit"), 0)
+        mesh = store_attributes(self._artwork, cells=position(), look=look, light=self.style.cell_color)
+        return set_position(
+            mesh, self.to_unit_space(position()) + vector(0, 0, self.height / 2 + self.cell_width * 0.06)
+        )
 
     def choose_walls(self, walls: Socket) -> Socket:
         return walls

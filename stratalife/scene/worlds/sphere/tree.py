@@ -34,7 +34,8 @@ from ...nodes.builder.maths import (
 from ...nodes.builder.sockets import FloatOrSocket, Socket, Value, node
 from ...nodes.formulas.spectrum import deepened
 from ...nodes.formulas.window import window_aim, window_cover
-from ...nodes.groups.cells import loose_tiles, tile
+from ...nodes.groups.cells import tile
+from ...nodes.groups.empty_tiles import EmptyTiles
 from ...nodes.groups.halo import HALO_RINGS, camera_axes, facing_camera, rings
 from ...nodes.groups.inputs import TreeInputs
 from ...nodes.groups.shells import Shells
@@ -157,9 +158,9 @@ class SphereTree(StackedTree):
         halo = inputs["view.halo"]
         close_halo = store_attributes(transform(ball, Scale=1 + CLOSE_HALO_HEIGHT), halo=halo)
         return [
-            self.choose_globe(globe, skin),
+            switch(self.has_thick_tiles, self.choose_globe(globe, skin), self.thick_tiles),
             switch(handed_over > 0, None, style.apply_material(bubble, BUBBLE)),
-            switch(is_cut * has_skin, None, style.apply_material(half, CUT_SKIN)),
+            switch(and_not(is_cut * has_skin, self.has_thick_tiles), None, style.apply_material(half, CUT_SKIN)),
             switch(is_viewport() * halo > 0, None, style.apply_material(close_halo, CLOSE_HALO)),
             self.draw_halo(halo_ring(style.line_color, self.turn, self.is_halo_set_back)),
         ]
@@ -184,14 +185,17 @@ class SphereTree(StackedTree):
     def _store_inner_glow(self, mesh: Socket, amount: Socket) -> Socket:
         return store_attributes(mesh, "FACE", **{name: color * amount for name, color in self.glow_colors.items()})
 
-    def build_solid_scenery(self) -> list[Socket]:
-        """Return the skin as separate tiles, with the window opened toward the scene camera."""
+    def lay_out_empty_tiles(self) -> EmptyTiles:
         vertex_count = self.inputs[_SIZE] + 1
         grid = node("GeometryNodeMeshCube", 2, vertex_count, vertex_count, vertex_count)
         in_camera_space = rotate_vector(rotate_vector(position(), self.turn), scene_camera()["Rotation"], invert=True)
         cover = switch(length(self.cut) > 0, window_cover(in_camera_space, self.window), dot(position(), self.cut) < 0)
-        shading = self.style.skin_color, in_camera_space.xyz()[2], self.style.glowing
-        return [loose_tiles(set_position(grid, inflate(position())), cover * self.inputs["view.skin"], *shading)]
+        return EmptyTiles(
+            set_position(grid, inflate(position())), cover, normalize(position()), in_camera_space.xyz()[2]
+        )
+
+    def build_solid_scenery(self) -> list[Socket]:
+        return [self.draw_loose_tiles()]
 
 
 @group

@@ -15,10 +15,11 @@ from ...nodes.builder.geometry import (
     switch,
     transform,
 )
-from ...nodes.builder.maths import clamp, cross, dot, length, maximum, minimum, mix, sqrt, vector
+from ...nodes.builder.maths import and_not, clamp, cross, dot, length, maximum, minimum, mix, sqrt, vector
 from ...nodes.builder.sockets import Socket, Value, node
 from ...nodes.formulas.window import window_aim
-from ...nodes.groups.cells import loose_tiles, place_variants
+from ...nodes.groups.cells import place_variants
+from ...nodes.groups.empty_tiles import EmptyTiles
 from ...nodes.groups.inputs import TreeInputs
 from ...nodes.groups.shells import Shells
 from ...storage.inputs import BINDING_OBJECT, SKIN_OBJECT
@@ -150,19 +151,28 @@ class SurfaceTree(StackedTree):
         return switch(self.inputs.is_set_to("look.cells", "tiles"), super().instance_cell_shape(cells, shape), tiles)
 
     def build_scenery(self) -> list[Socket]:
-        return [switch(self.inputs["view.skin"], None, self.shade_skin(self.style.store_body(self.skin)))]
+        skin = switch(self.inputs["view.skin"], None, self.shade_skin(self.style.store_body(self.skin)))
+        return [switch(self.has_thick_tiles, skin, self.thick_tiles)]
 
     def shade_skin(self, skin: Socket) -> Socket:
         return self.style.apply_material(skin, FACE_SKIN)
 
-    def build_solid_scenery(self) -> list[Socket]:
-        """Return the skin as separate tiles, with the window opened toward the scene camera."""
+    def lay_out_empty_tiles(self) -> EmptyTiles:
         centre, outward = (
             rotate_vector(rotate_vector(get_vector(name), self.turn), scene_camera()["Rotation"], invert=True)
             for name in ("centre", "outward")
         )
-        cover = maximum(surface_cover(centre, outward, self.window), self.is_lifted) * self.inputs["view.skin"]
-        return [loose_tiles(self.skin, cover, self.style.skin_color, outward.xyz()[2], self.style.glowing)]
+        facing = outward.xyz()[2]
+        is_bowl = and_not(self.has_thick_tiles * (facing < 0), self.is_sheet)
+        is_closed = maximum(self.is_lifted, self.has_no_past)
+        cover = maximum(maximum(surface_cover(centre, outward, self.window), is_closed), is_bowl)
+        return EmptyTiles(self.skin, cover, get_vector("outward"), facing, is_closed)
+
+    def build_solid_scenery(self) -> list[Socket]:
+        return [self.draw_loose_tiles()]
+
+    def compute_grain(self) -> Socket:
+        return self.cell_width * 0.1
 
     def to_object_space(self, instances: Socket) -> Socket:
         return transform(instances, Translation=self.middle, Scale=self.radius)

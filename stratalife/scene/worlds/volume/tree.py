@@ -61,6 +61,7 @@ DIMMED_SIZE = 0.45
 
 class VolumeTree(FigureTree):
     world_type = VolumeType
+    free_axes = (1, 1, 1), (1, 1, 1)
 
     def __init__(self, inputs: TreeInputs) -> None:
         super().__init__(inputs)
@@ -70,12 +71,11 @@ class VolumeTree(FigureTree):
         self.half = self.sides * (self.cell_width / 2)
         self.middle = middle(self.sides)
         self.position = self.to_unit_space(position())
-        self.living = self.gather_living(inputs["view.trail"])
-        population = sum_field(self.living, attribute("weight") ** 2)
+        population = sum_field(self.displayed, attribute("weight") ** 2)
         self.mass = smoothstep(*MASS_RANGE, population)
         """From 0 to 1. It takes many cells to make a body and a core."""
         self.core = inputs.is_set_to("look.depth", "centre") * self.mass
-        self.depth = cell_depth(self.living, position() - self.middle, inputs["look.depth"])
+        self.depth = cell_depth(self.displayed, position() - self.middle, inputs["look.depth"])
         self.slice_normal = index_switch(inputs["view.slice_axis"], [vector(*side) for side in SLICED_SIDES])
         self.layer = absolute(self.slice_normal) * inputs["view.layer"]
         self.sliced_away = dot(position() - self.layer, self.slice_normal) - 0.25
@@ -83,6 +83,9 @@ class VolumeTree(FigureTree):
 
     def to_unit_space(self, place: Socket) -> Socket:
         return (place - self.middle) * self.cell_width
+
+    def compute_grain(self) -> Socket:
+        return self.cell_width * 0.2
 
     def place_living(self) -> Socket:
         return set_position(self.living, self.position)
@@ -144,7 +147,9 @@ class VolumeTree(FigureTree):
         offset = position() - self.middle
         ahead = switch(inputs["view.peel_corner"], dot(offset, self.slice_normal), _find_least_ahead(offset))
         left = unpeeled(ahead, self.depth["Spread"], inputs["view.peel"])
-        cells = store_attributes(style.store_traits(self._apply_slice(self.living)), weight=attribute("weight") * left)
+        cells = store_attributes(
+            style.store_traits(self._apply_slice(self.displayed)), weight=attribute("weight") * left
+        )
         cells = switch(
             inputs["look.occlusion"] + inputs["look.depth_by_cover"], cells, exposed_cells(cells, self.is_draft)
         )
