@@ -10,7 +10,7 @@ from stratalife.scene.blender.startup_file import load_empty_scene
 
 from .timing import print_table
 
-GROUPS = ["sphere", "volume", "surface", "mask", "overgrow", "golly"]
+GROUPS = ["sphere", "volume", "surface", "mask", "overgrow", "display", "golly"]
 GROUPS += ["scale", "render", "film", "lineage", "finder", "endless"]
 
 ui.register()

@@ -14,9 +14,14 @@ _LINK_POINTS = (2, 2.2, 5)
 _LINK_SIDES = (3, 3, 5)
 """By detail. At medium, only the newest links have more than two points."""
 _VEIN_VERTICES = (8, 28, 60)
+_FUSED_VERTICES = (40, 110, 280)
+_MOST_FUSED_VERTICES = (2e5, 6e5, 1.5e6)
+"""For each record on display, and in all, since a crowded body has little surface."""
 _BYTES_PER_VERTEX = {".glb": 32, ".usdc": 27, ".abc": 60, ".ply": 30}
 _BYTES_PER_CURVE_POINT = {".usdc": 29, ".abc": 18}
 _GROWTH_BYTES_PER_VERTEX = 25
+_THICK_TILE_COST = 12
+_JOINT_COST = 1.8
 
 
 def estimate_size(figure: Figure, suffix: str, frames: range | None) -> float:
@@ -31,10 +36,17 @@ def estimate_size(figure: Figure, suffix: str, frames: range | None) -> float:
     cell_vertices = _count_cell_vertices(figure, detail)
     skin_vertices = 3 * (figure.world.cell_count or 0) * figure.world_type.has(Feature.WINDOW) * recipe.view.skin
 
+    is_lit = recipe.look.finish == "lit"
+    skin_vertices *= _THICK_TILE_COST if is_lit and recipe.look.tile_thickness else 1
     rows = np.array(_list_generations(figure, frames)).clip(held[0], held[-1]) - held[0]
     # About half of the cells that have been born show as veins.
     vein_points = history_mesh.read_all_counts(figure.mesh)[rows, 1] * 0.5 * figure.has_veins
     vein_vertices = vein_points * _VEIN_VERTICES[detail]
+    if recipe.look.fused:
+        shown = records_so_far[rows + 1] - records_so_far[(rows - depth).clip(0)]
+        bodies = np.minimum(shown * _FUSED_VERTICES[detail], _MOST_FUSED_VERTICES[detail]) + skin_vertices
+        is_repeat = np.diff(rows, prepend=-1) == 0 if suffix == ".glb" else False
+        return float(np.where(is_repeat, 0, bodies).sum() * _BYTES_PER_VERTEX[suffix] * 1.5)
     if frames and suffix == ".glb":
         links = records_so_far[rows.max() + 1] - records_so_far[max(rows.min() - depth, 0) + 1] if depth else 0
         vertices = links * links_per_record * 6 + alive[np.unique(rows)].sum() * cell_vertices + skin_vertices
@@ -42,7 +54,10 @@ def estimate_size(figure: Figure, suffix: str, frames: range | None) -> float:
 
     links = (records_so_far[rows + 1] - records_so_far[(rows - depth).clip(0) + 1]) * links_per_record
     is_curves = frames and recipe.export.links == "curves"
-    point_bytes = _BYTES_PER_CURVE_POINT[suffix] if is_curves else _LINK_SIDES[detail] * _BYTES_PER_VERTEX[suffix]
+    point_bytes: float = (
+        _BYTES_PER_CURVE_POINT[suffix] if is_curves else _LINK_SIDES[detail] * _BYTES_PER_VERTEX[suffix]
+    )
+    point_bytes *= _JOINT_COST if is_lit and not is_curves else 1
     # Between two generations, the cells of both are there.
     vertices = alive[rows] * cell_vertices * (1.4 if frames else 1.0) + skin_vertices
     vertices += 0 if is_curves else vein_vertices

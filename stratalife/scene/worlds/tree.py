@@ -155,7 +155,7 @@ class FigureTree(ABC):
         self.is_plain = and_not(self.is_real, inputs.is_set_to("view.detail", "high"))
         """Whether shapes have as few faces as will do."""
         self.has_joints = self.is_real * maximum(self.style.is_real_mesh, inputs.is_set_to("look.finish", "lit"))
-        """Whether a plain mesh's links are closed. They are too thin for that to show in the other finishes' exports."""
+        """Whether a plain mesh's links are closed. In the other finishes' exports, that would not show."""
         self.turn = turn(*(inputs[f"view.{name}"] for name in ("turn", "turn_speed", "spin", "spin_x", "spin_y")))
 
     @abstractmethod

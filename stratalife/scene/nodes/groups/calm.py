@@ -38,7 +38,10 @@ def calm_records(
     is_past = passed > -1e-5
     arriving = smoothstep(-1, 0, passed)
     is_opening = is_equal(attribute("generation"), switch(backward, first, last))
-    share = arriving * clamp((rise + fall + 1 - passed) / (fall + 1)) / mix(rise, 1, is_opening)
+    # A life's shares add up to 1 by the end of its fade-in.
+    whole = rise + fall
+    first_share = 3 / (whole * (1 - (fall / whole) ** 3))
+    share = arriving * clamp(1 - passed / whole) ** 2 * mix(first_share, 1, is_opening)
     sums = node(
         "GeometryNodeAccumulateField",
         vector(is_past, arriving * (1 - is_past), share),
@@ -51,7 +54,7 @@ def calm_records(
     remaining = clamp((fall + 1 - passed) / maximum(fall, 1e-3)) * (fall > 0)
     dying = smoothstep(0, 1, passed) * (1 - (passed < 1) * (reborn > 0))
     glow = mix(1, remaining * mix(0.6, remaining, gentle), dying)
-    area = mix(glow * is_past, 1, reborn) * mix(1, smoothstep(0, 1, risen), clamp(rise - 1))
+    area = minimum(mix(glow * is_past, 1, reborn), mix(1, risen, clamp(rise - 1)))
     faded = dying * mix(1 - 0.7 * remaining, 1 - remaining, gentle) * (fall > 0) * (1 - reborn)
     cells = store_attributes(cloud, state=vector(sqrt(area) * is_drawn, faded, mix(-1, reborn, is_past)))
     weight, faded, passing = attribute("state", "FLOAT_VECTOR").xyz()
