@@ -29,6 +29,8 @@ def against_golly(work: str, recipe: Recipe, generations: int, target: float | N
     with tempfile.TemporaryDirectory() as folder:
         save_pattern(generation_to_pattern(recipe, simulate(run, 0), 0), Path(folder, "start.rle"))
         command = ["bgolly", "-q", "-q", "-m", str(generations), "-o", "end.rle", "start.rle"]
+        if run.step_settings.rule.range > 1:
+            command += ["-a", "Larger than Life"]
         row = compare(
             work,
             lambda _: simulate(run, generations, first=first).census(generations),
@@ -81,10 +83,13 @@ def rows() -> list[Row]:
         return []
     acorn = find_pattern("acorn")
     soup = load_recipe("life-2d").updated({"world.size": 512})
+    bosco = soup.updated({"run.rule": "Bosco", "start.density": 0.45})
     return [
         against_golly("A wrapped 512 x 512 soup, 500 generations", soup, 500, 1),
         against_golly("The same, skipped to generation 5,000", soup, 5000, 0.25, first=5000),
         *compare_with_conway(),
+        against_golly("Bosco's rule on a wrapped 512 x 512 soup, 100 generations", bosco, 100, 5),
+        against_golly("The same, skipped to generation 1,000", bosco, 1000, 1, first=1000),
         *(skip_breeder() if BREEDER.exists() else []),
         against_golly(
             "The acorn on the open plane, 5,206 generations",

@@ -40,6 +40,7 @@ _BRIEF = {"playback.end_frame": 36, "playback.hold_end": 0.25}
 MOVING = {
     "title": {"render.resolution": "480x270", "render.samples": 4, "render.fps": 12, "render.transparent": False},
     "assemble": {"render.resolution": "480x270", "render.samples": 4, "render.fps": 12},
+    "in-and-out": {"render.resolution": "480x270", "render.samples": 4, "render.fps": 10, "render.transparent": False},
     "loop": {"render.resolution": "270x270", "render.samples": 4, "render.fps": 12},
     "explainer": {"render.resolution": "480x270", "render.samples": 2, "render.fps": 5, "view.caption_size": 1.15},
     "footprints": {"render.resolution": "480x270", "render.samples": 5, "render.fps": 12},

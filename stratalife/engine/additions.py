@@ -17,6 +17,8 @@ _UNLIMITED = 2**62
 _MAX_CLUMP_ROUNDS = 8
 """How many times clumps are scattered to reach the lower limit, before single cells are used."""
 _CLUMP_CANDIDATES = 48
+_LARGE_CLUMP = 2000
+"""Few clumps of so many cells are tried, since that takes long."""
 _CLUMP_TRIAL_GENERATIONS = 12
 
 
@@ -89,26 +91,27 @@ def _find_clump_shapes(rule: Rule, dimensions: int) -> list[Ints]:
     """Try random clumps, from sparse to dense, and return the offsets of those that live longest under the rule."""
     if isinstance(rule, SpreadRule):
         return [np.zeros((1, dimensions), int)]
-    block = list_block_offsets((4,) * dimensions)
+    side = 2 * rule.range + 2
+    block = list_block_offsets((side,) * dimensions)
     shapes = []
-    for number in range(_CLUMP_CANDIDATES):
+    for number in range(_CLUMP_CANDIDATES if len(block) < _LARGE_CLUMP else 4):
         density = (2 + number % 8) / 9
         shapes.append(block[RandomDraws(0, number).toss_coins(Purpose.CLUMP_SHAPES, len(block), density)])
 
-    grid = Grid((16,) * dimensions)
+    grid = Grid((4 * side,) * dimensions)
     lifetimes = [_measure_lifetime(grid, rule, shape) for shape in shapes]
     return [shape for shape, lifetime in zip(shapes, lifetimes, strict=True) if lifetime == max(lifetimes)]
 
 
 def _measure_lifetime(grid: Grid, rule: Rule, shape: Ints) -> int:
     """Return for how many generations a clump lives alone in the grid, up to the end of a short trial."""
-    population = grid.make_population(grid.cells_at(shape))
+    population = grid.populate(rule, grid.cells_at(shape))
     deaths_by_generation: list[Ints] = []
     lifetime = 0
-    while len(population) and lifetime <= _CLUMP_TRIAL_GENERATIONS:
+    while len(population) and lifetime <= _CLUMP_TRIAL_GENERATIONS * min(rule.range, 4):
         step = population.step(rule)
         decaying_sets = deaths_by_generation[max(lifetime - (rule.states - 2), 0) :]
         deaths_by_generation.append(population.cells[~step.survives])
-        population = grid.make_population(set_difference(step.population.cells, *decaying_sets))
+        population = grid.populate(rule, set_difference(step.population.cells, *decaying_sets))
         lifetime += 1
     return lifetime

@@ -46,6 +46,14 @@ def remove_rounding_error(values: Floats) -> Floats:
     return values.round(6)
 
 
+def hash_integers(numbers: Ints) -> Ints:
+    """Return a hash of each uint32. It is the same on every machine, and very different for numbers that are close."""
+    mixed = numbers * np.uint32(0x9E3779B1)
+    mixed ^= mixed >> np.uint32(15)
+    mixed *= np.uint32(0x85EBCA77)
+    return mixed
+
+
 def find_indices(cells: Ints, among: Ints) -> Ints:
     """Return each cell's index in the set `among`, or NOWHERE if it is not in it."""
     if not len(among):

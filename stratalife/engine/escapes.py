@@ -19,9 +19,7 @@ MAX_SHIP_PERIOD = 32
 MAX_ASH_PERIOD = 120
 _MAX_SHIPS = 1000
 _MAX_SHIP_SIDE = 64
-_CLUSTER_GAP = 3
-_REACH = 2
-"""Cells that are farther apart along either axis share no neighbour."""
+_MAX_RANGE = 10
 _PLANE = OpenPlane((1, 1))
 _ROW = _PLANE.sides[0]
 
@@ -64,6 +62,8 @@ def find_escape(run: Run, history: History, earliest: int) -> Escape | None:
     if has_edges or len(history.alive(last)) > MAX_CELLS:
         return None
     rule = run.get_step_settings(last).rule
+    if rule.range > _MAX_RANGE:
+        return None
     cells, states = find_occupied_cells(run, history, last)
     ships = _find_ships(rule, cells, states)
     if not 0 < len(ships) <= _MAX_SHIPS:
@@ -71,7 +71,7 @@ def find_escape(run: Run, history: History, earliest: int) -> Escape | None:
     is_ash = ~np.isin(cells, np.concatenate([ship.phases[0][0] for ship in ships]))
     ash = _find_cycle(rule, cells[is_ash], states[is_ash])
     is_one_fleet = not is_ash.any() and len({ship.velocity for ship in ships}) == 1
-    if ash is None or is_one_fleet or _may_meet(ash, ships):
+    if ash is None or is_one_fleet or _may_meet(ash, ships, 2 * rule.range):
         return None
 
     def is_settled(generation: int) -> bool:
@@ -110,8 +110,8 @@ def _find_cycle(rule: Rule, cells: Ints, states: Ints) -> Part | None:
 
 def _find_ships(rule: Rule, cells: Ints, states: Ints) -> list[Part]:
     """Return the clusters that would move if they were alone. They are run together, each in a band of its own."""
-    band = 4 * _MAX_SHIP_SIDE * _ROW
-    labels = _label_clusters(cells)
+    band = (3 * _MAX_SHIP_SIDE + 2 * MAX_SHIP_PERIOD * rule.range) * _ROW
+    labels = _label_clusters(cells, rule.range + 2)
     is_far = np.abs(_PLANE.coordinates(cells) - _PLANE.coordinates(cells[labels])).max(axis=1) > _MAX_SHIP_SIDE
     is_small = ~np.isin(labels, labels[is_far])
     moves = np.arange(1, len(cells) + 1) * band + _ROW // 2 - cells
@@ -146,9 +146,9 @@ def _cut_out(frame: _Cells, limits: Ints, move: int) -> _Cells:
     return frame[0][span] - move, frame[1][span]
 
 
-def _label_clusters(cells: Ints) -> Ints:
+def _label_clusters(cells: Ints, gap: int) -> Ints:
     """Return for each cell the index of the first cell of its cluster."""
-    gaps = np.arange(-_CLUSTER_GAP, _CLUSTER_GAP + 1)
+    gaps = np.arange(-gap, gap + 1)
     near = find_indices(cells[:, None] + (gaps + gaps[:, None] * _ROW).ravel(), cells)
     labels = np.arange(len(cells))
     near = np.where(near == NOWHERE, labels[:, None], near)
@@ -157,7 +157,7 @@ def _label_clusters(cells: Ints) -> Ints:
     return labels
 
 
-def _may_meet(ash: Part, ships: list[Part]) -> bool:
+def _may_meet(ash: Part, ships: list[Part], reach: int) -> bool:
     """Whether a ship ever comes within reach of the ash or of another ship. Each is taken as a box that glides."""
     ash_cells = _PLANE.coordinates(np.unique(np.concatenate([cells for cells, _ in ash.phases])))
     velocities = np.array([ship.velocity for ship in ships])
@@ -172,7 +172,7 @@ def _may_meet(ash: Part, ships: list[Part]) -> bool:
         others = slice(index + 1, None)
         # Along each axis, the two are within reach while the speed times the time lies between these limits.
         limits = np.array([lows[others] - highs[index], highs[others] - lows[index]])
-        limits += np.array([-1, 1])[:, None, None] * (_REACH + 0.01)
+        limits += np.array([-1, 1])[:, None, None] * (reach + 0.01)
         with np.errstate(divide="ignore"):
             times = limits / (velocities[index] - velocities[others])
         begin, end = times.min(axis=0).max(axis=1), times.max(axis=0).min(axis=1)

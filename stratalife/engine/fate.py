@@ -128,8 +128,9 @@ def _find_shift(run: Run, before: tuple[Ints, Ints], after: tuple[Ints, Ints], p
     if not len(cells_before):
         return (0,) * run.world.dimensions
 
-    # Nothing travels more than a cell a generation, so a longer shift could only be a symmetry of the pattern.
-    for shift, moved_cells in run.world.list_shifts(cells_before, cells_after, max_distance=period):
+    # Nothing travels faster than the rule's range, so a longer shift could only be a symmetry of the pattern.
+    reach = max(settings.rule.range for settings in (run.step_settings, *run.step_changes.values()))
+    for shift, moved_cells in run.world.list_shifts(cells_before, cells_after, max_distance=period * reach):
         order = np.argsort(moved_cells, kind="stable")
         if np.array_equal(moved_cells[order], cells_after) and np.array_equal(states_before[order], states_after):
             return shift

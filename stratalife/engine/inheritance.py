@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..tasks import Progress, Task
-from .arrays import NOWHERE, Floats, Ints
+from .arrays import NOWHERE, Floats, Ints, hash_integers
 from .history import History
 
 _LINKS_PER_BATCH = 200_000
@@ -70,14 +70,6 @@ def inherit_by_majority(history: History, founder_labels: Ints) -> Task[Ints]:
 def number_records(history: History, records: Ints) -> Ints:
     """Return uint32 numbers for records that stay the same when earlier generations are let go."""
     return records.astype(np.uint32) + np.uint32(history.origin.dropped_records % 2**32)
-
-
-def hash_integers(numbers: Ints) -> Ints:
-    """Return a hash of each uint32. It is the same on every machine, and very different for numbers that are close."""
-    mixed = numbers * np.uint32(0x9E3779B1)
-    mixed ^= mixed >> np.uint32(15)
-    mixed *= np.uint32(0x85EBCA77)
-    return mixed
 
 
 def _iterate_generations(history: History) -> Iterator[_GenerationLinks | Progress]:

@@ -94,12 +94,12 @@ def add_steady_generations(steady_generations: int | None, count: int) -> int | 
 
 
 class Stepper:
-    """Goes on from a snapshot, one generation at a time."""
+    """Goes on from a snapshot, one generation at a time, for as long as the settings stay the same."""
 
     def __init__(self, run: Run, snapshot: Snapshot) -> None:
         self._run = run
         self.generation = snapshot.generation
-        self.population = run.world.make_population(snapshot.alive)
+        self.population = run.world.populate(run.get_step_settings(snapshot.generation).rule, snapshot.alive)
         self._decay = Decay.begin(run, snapshot.generation, snapshot.decaying)
         self._steady = snapshot.steady_generations
 
@@ -155,4 +155,4 @@ class Stepper:
 
         cells, (survivors_now, births, _) = merge_sets(previous.cells.take(survivors), born, founders)
         parents = spread.parents[find_indices(born, spread.born)] if spread else None
-        return NextGeneration(run.world.make_population(cells), survivors, survivors_now, births, parents)
+        return NextGeneration(run.world.populate(settings.rule, cells), survivors, survivors_now, births, parents)

@@ -162,7 +162,7 @@ def _try_append_links(
     if links.count + len(survivors_now) + len(births) * rule.min_parents > max_links:
         return False
     if only_parents is None:
-        children, parents = previous.find_living_neighbours(gather(population.places, births), rule.neighbourhood)
+        children, parents = previous.find_parents(gather(population.places, births), rule)
     else:
         children, parents = np.arange(len(births)), only_parents
     if links.count + len(survivors_now) + len(parents) > max_links:

@@ -12,6 +12,8 @@ class NamedRule(NamedTuple):
     region: int = 0
     """As in `start.region`."""
     other_names: tuple[str, ...] = ()
+    width: int = 0
+    """The fewest cells across a plane on which that start lives."""
 
 
 _LIFE_NAMES = ("Conway", "Conway's Life", "Game of Life", "Conway's Game of Life")
@@ -52,6 +54,21 @@ NAMED_RULES = {
         NamedRule("Transers", "345/26/5", "Like Star Wars, with longer trails"),
         NamedRule("Lava", "12345/45678/8", "Flows out, and cools into a crust"),
         NamedRule("Bloomerang", "234/34678/24", "Soft waves that curl back", 0.35),
+        NamedRule(
+            "Bugs",
+            "R5,C0,M1,S34..58,B34..45,NM",
+            "Bosco's rule, whose hollow creatures swim",
+            0.45,
+            0,
+            ("Bosco", "Bosco's Rule"),
+            160,
+        ),
+        NamedRule("Bugsmovie", "R10,C0,M1,S123..212,B123..170,NM", "Larger and rounder bugs", 0.45, width=240),
+        NamedRule("Minibugs", "R3,C0,M1,S14..23,B14..18,NM", "Small, busy creatures of range 3", 0.3, width=96),
+        NamedRule("Waffle", "R7,C0,M1,S100..200,B75..170,NM", "A blot that grows into a lattice", 0.7, 24, width=120),
+        NamedRule("Globe", "R8,C0,M0,S163..223,B74..252,NM", "A disc that swells with rings", 0.4, 60, width=160),
+        NamedRule("Majority", "R4,C0,M1,S41..81,B41..81,NM", "Noise votes itself into smooth islands", 0.5, width=96),
+        NamedRule("Modern Art", "R10,C255,M1,S2..3,B3..3,NM", "Fine lines that stay long", 0.04, 12, width=160),
         _SPREAD,
     ],
     3: [

@@ -23,14 +23,13 @@ from ..engine.rules.spread import SpreadRule
 from ..engine.rules.totalistic import TotalisticRule
 from ..errors import StratalifeError
 from .named_rules import find_named_rule
+from .wide_rules import read_wide_rule
 
-MAX_RULE_LENGTH = 1000
+MAX_RULE_LENGTH = 10_000
 
 _MAP_NEIGHBOURHOODS = {86: MOORE_2D, 22: PLANE_SUFFIXES["H"], 6: PLANE_SUFFIXES["V"]}
 """By the number of characters."""
 _UNSUPPORTED_FAMILIES = [
-    (r"W\d+", "a Wolfram rule"),
-    (r"R\d+,C.*|\d+(,\d+){4}", "a Larger than Life or HROT rule"),
     (r".*SUPER", "a Super rule"),
     (r"BUSYBOXES|BBW?", "Busy Boxes"),
     (r"[BS/_\d]*\d-?[OMP][-BS/_\dOMPCG]*H", "a hexagonal rule in Hensel notation"),
@@ -68,13 +67,15 @@ def read_rule(text: str, dimensions: int = 2) -> Rule:
 
     rule = _read_map_rule(text) if notation.startswith("MAP") else _read_bays_rule(notation, dimensions)
     if rule is None:
+        rule = read_wide_rule(notation, dimensions) or _read_wolfram_rule(notation, dimensions)
+    if rule is None:
         rule = _read_2d_rule(notation) if dimensions == 2 else _read_3d_rule(notation)
     if rule is None:
         raise _make_unreadable_rule_error(text, notation, dimensions)
 
     counts = to_totalistic(rule)
     highest = max(counts.birth | counts.survival, default=0)
-    if highest > len(rule.neighbourhood):
+    if rule.range == 1 and highest > len(rule.neighbourhood):
         raise StratalifeError(f"The rule {text} counts {highest} neighbours, but has only {len(rule.neighbourhood)}.")
     if not 2 <= rule.states <= MAX_STATES:
         raise StratalifeError(f"The rule {text} has {rule.states} states. It must have from 2 to {MAX_STATES}.")
@@ -98,6 +99,17 @@ def _read_map_rule(text: str) -> Rule:
             survival = frozenset(arrangement for was_alive, arrangement in living if was_alive)
             return make_rule(birth, survival, neighbourhood, states)
     raise StratalifeError(f"The MAP rule {text:.20}... must have 86, 22 or 6 characters of base64 after MAP.")
+
+
+def _read_wolfram_rule(notation: str, dimensions: int) -> Rule | None:
+    """Read `W30`. Living cells stay, and the three above an empty one pick the bit that says whether it is born."""
+    if not re.fullmatch(r"W\d{1,9}", notation, re.ASCII):
+        return None
+    number = int(notation[1:])
+    if number % 2 or number > 254 or dimensions != 2:
+        raise StratalifeError(f"A Wolfram rule is an even number from W0 to W254, on a plane. {notation} here is not.")
+    birth = frozenset(each for each in range(256) if number >> int(f"{each % 8:03b}"[::-1], 2) & 1)
+    return make_rule(birth, frozenset(range(256)), MOORE_2D, 2)
 
 
 def _read_bays_rule(notation: str, dimensions: int) -> TotalisticRule | None:

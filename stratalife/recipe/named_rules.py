@@ -1,5 +1,6 @@
 """Putting a well-known rule into a recipe."""
 
+import math
 from contextlib import suppress
 
 from ..engine.rules.rule import Rule
@@ -11,7 +12,7 @@ from .run import parse_rule_setting
 from .schema.recipe import Recipe
 from .schema.value_types import make_unknown_name_error
 from .spreads import is_spread
-from .worlds.registry import make_world
+from .worlds.registry import get_sides, make_world
 
 
 def list_named_rules(world: World) -> list[NamedRule]:
@@ -44,4 +45,15 @@ def use_named_rule(recipe: Recipe, name: str) -> Recipe:
         return recipe
     start = {"start.kind": "random", "start.density": named.density, "start.region": named.region}
     # Stray births would soon bury a small start.
-    return recipe.updated(start | ({"run.spontaneous": 0} if named.region else {}))
+    recipe = recipe.updated(start | ({"run.spontaneous": 0} if named.region else {}))
+    return _enlarge(recipe, named.width**2)
+
+
+def _enlarge(recipe: Recipe, cell_count: int) -> Recipe:
+    """Return the recipe with a world of at least so many cells, unless the user has drawn on it or it is their mesh."""
+    world = make_world(recipe)
+    factor = math.sqrt(cell_count / len(world.spawn_cells))
+    is_theirs = recipe.run.changes or recipe.run.influences or recipe.world.mesh
+    if factor <= 1 or is_theirs:
+        return recipe
+    return recipe.updated({"world.size": [math.ceil(side * factor) for side in get_sides(recipe)]})

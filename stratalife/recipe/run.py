@@ -1,5 +1,6 @@
 """Turning a recipe into the engine's `Run`, and its highlighted cells into records."""
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
@@ -102,6 +103,10 @@ def apply_rule_bounds(recipe: Recipe) -> Recipe:
         raise StratalifeError(
             f"The bounds {write_bounds(bounds)} are for a plane, and this world is a {recipe.world.kind}."
         )
+    with suppress(StratalifeError):
+        # As in Golly, a grid is at least twice as wide as a wide rule's range. A bad rule is reported later.
+        if (reach := _read_rule(rule, 2).range) > 1:
+            bounds = bounds._replace(size=tuple(side and max(side, 2 * reach) for side in bounds.size))
     return apply_bounds(recipe, bounds).updated({"run.rule": rule})
 
 

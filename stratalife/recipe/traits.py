@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..engine.arrays import NOWHERE, Flags, Floats, Ints, find_indices, remove_rounding_error
+from ..engine.arrays import NOWHERE, Flags, Floats, Ints, find_indices, hash_integers, remove_rounding_error
 from ..engine.history import History
-from ..engine.inheritance import hash_integers, inherit_by_blending, inherit_by_majority, number_records
+from ..engine.inheritance import inherit_by_blending, inherit_by_majority, number_records
 from ..engine.lineage import compute_ages
 from ..engine.run import Run
 from ..engine.snapshot import drop_generations_before

@@ -11,6 +11,7 @@ from factories import recipe, states_of
 from stratalife.engine.rules import hensel
 from stratalife.engine.stepping import simulate
 from stratalife.formats.patterns.pattern_files import load_pattern, save_pattern
+from stratalife.formats.rules import read_rule
 from stratalife.recipe.run import make_run
 from stratalife.recipe.starts.patterns import generation_to_pattern
 
@@ -60,3 +61,27 @@ def test_soups_agree_cell_for_cell_whether_stepped_or_skipped(tmp_path, bounds, 
         theirs = load_pattern(tmp_path / "end.rle")
         # bgolly does not write where the pattern lies.
         assert states_of(generation_to_pattern(soup, ours, generation).centred()) == states_of(theirs.centred()), rule
+
+
+@pytest.mark.parametrize("shape", "MNC")
+@pytest.mark.parametrize("grid", ["", ":T{},{}", ":P{},{}"])
+@pytest.mark.parametrize("seed", range(6))
+def test_larger_than_life_agrees_cell_for_cell(tmp_path, seed, grid, shape):
+    rng = random.Random(f"{seed} {grid} {shape}")
+    reach = rng.randint(2, 9)
+    most = read_rule(f"R{reach},C2,S,B1,N{shape}", 2).size
+    birth, survival = (
+        "{}..{}".format(*(round(most * rng.uniform(*each)) for each in [(0.15, 0.3), (0.35, 0.6)])) for _ in range(2)
+    )
+    rule = f"R{reach},C{rng.choice([0, 0, 5])},M{seed % 2},S{survival},B{birth},N{shape}"
+    rule += grid.format(rng.randint(20, 70), rng.randint(20, 70))
+    soup = recipe(run_rule=rule, run_seed=seed, start_density=0.3, world_edges="open")
+    run = make_run(soup)
+    history = simulate(run, 12)
+    assert not save_pattern(generation_to_pattern(soup, history, 0), tmp_path / "start.rle")
+    command = ["bgolly", "-a", "Larger than Life", "-i", "1", "-o", "end.rle", "-m"]
+    for generation, ours in [(1, history), (12, history), (12, simulate(run, 12, first=12))]:
+        subprocess.run([*command, str(generation), "start.rle"], cwd=tmp_path, check=True, capture_output=True)
+        theirs = load_pattern(tmp_path / "end.rle")
+        assert states_of(generation_to_pattern(soup, ours, generation).centred()) == states_of(theirs.centred()), rule
+    assert len(history.alive(1))

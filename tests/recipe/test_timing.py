@@ -33,9 +33,9 @@ def test_the_keys_of_each_mode(settings, keys, repeats):
 
 
 def test_a_loop_takes_a_late_period_or_says_what_it_does_instead():
-    assert plan(Period(3, 2, 0), mode="loop") == ([(0, 4), (12, 7)], True, "")
+    assert plan(Period(3, 2, 0), mode="loop")[:3] == ([(0, 4), (12, 7)], True, "")
     assert "needs 5 more generations" in plan(Period(3, 9, 0), mode="loop").notice
-    assert plan(mode="loop") == ([(0, 0), (48, 12), (96, 0)], True, NO_PERIOD)
+    assert plan(mode="loop")[:3] == ([(0, 0), (48, 12), (96, 0)], True, NO_PERIOD)
 
 
 def test_a_loop_lasts_whole_frames():

@@ -26,6 +26,7 @@ class NonTotalisticRule:
     survival: frozenset[int]
     neighbourhood: Neighbourhood = MOORE_2D
     states: int = 2
+    range = 1
 
     @cached_property
     def min_parents(self) -> int:
@@ -76,8 +77,8 @@ def to_totalistic(rule: Rule) -> TotalisticRule:
     if isinstance(rule, TotalisticRule):
         return rule
     if not isinstance(rule, NonTotalisticRule):
-        # A spread has no counts. Editing its switches begins a rule that has.
-        return TotalisticRule(frozenset(), frozenset(), rule.neighbourhood, 2)
+        # A spread has no counts, and a wide rule has too many.
+        return TotalisticRule(frozenset(), frozenset(), MOORE_2D, 2)
     birth, survival = (frozenset(map(int.bit_count, each)) for each in (rule.birth, rule.survival))
     return TotalisticRule(birth, survival, rule.neighbourhood, rule.states)
 

@@ -28,8 +28,12 @@ class Rule(Protocol):
     def __hash__(self) -> int: ...
 
     @property
+    def range(self) -> int:
+        """How many cells far it sees."""
+
+    @property
     def neighbourhood(self) -> Neighbourhood:
-        """The cells that it looks at. Those that live are a newborn's parents."""
+        """The cells that it looks at. At range 1, all of those that live are a newborn's parents."""
 
     @property
     def states(self) -> int:

@@ -26,6 +26,7 @@ class SpreadRule:
     """The generations for which a dead cell cannot be infected, or 0 for ever. If they end, the start never dies."""
     coverage: float = 0.0
     """The share of the world at which a spread with no recovery stops, or 0 for none."""
+    range = 1
 
     @property
     def states(self) -> int:

@@ -6,7 +6,6 @@ from itertools import groupby
 
 import numpy as np
 
-from ...errors import StratalifeError
 from ..arrays import Flags, Ints, gather
 from .neighbourhoods import (
     GOLLY_3D_SUFFIXES,
@@ -17,7 +16,7 @@ from .neighbourhoods import (
     Neighbourhood,
     write_suffix,
 )
-from .rule import Rule, Surroundings
+from .rule import Surroundings
 
 
 @dataclass(frozen=True)
@@ -28,6 +27,7 @@ class TotalisticRule:
     survival: frozenset[int]
     neighbourhood: Neighbourhood = MOORE_2D
     states: int = 2
+    range = 1
 
     @property
     def min_parents(self) -> int:
@@ -59,13 +59,6 @@ class TotalisticRule:
 
 CONWAY = TotalisticRule(birth=frozenset({3}), survival=frozenset({2, 3}))
 SLOW_GROWTH = TotalisticRule(birth=frozenset({5}), survival=frozenset({4, 5, 6}), neighbourhood=MOORE_3D)
-
-
-def require_totalistic(rule: Rule) -> TotalisticRule:
-    """For what works on birth and survival counts alone, such as the rule finder."""
-    if not isinstance(rule, TotalisticRule):
-        raise StratalifeError("This needs a rule that only counts its living neighbours, such as B3/S23.")
-    return rule
 
 
 def _is_among(counts: Ints, wanted: frozenset[int]) -> Flags:

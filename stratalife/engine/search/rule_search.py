@@ -2,15 +2,15 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from ...tasks import Progress, Task, as_subtask
-from ..rules.neighbourhoods import Neighbourhood
-from ..rules.totalistic import TotalisticRule, require_totalistic
+from ..rules.rule import Rule
 from ..run import Run, StepSettings
 from ..starts import RandomStart
-from .rule_generator import RuleGenerator
+from .rule_generator import RuleGenerator, make_rule_generator
 from .trials import Behaviour, try_rule
 
 FULL_GENERATIONS = 200
@@ -25,7 +25,7 @@ _MIN_MERIT = 0.02
 
 
 class FoundRule(NamedTuple):
-    rule: TotalisticRule
+    rule: Rule
     behaviour: Behaviour
 
 
@@ -36,14 +36,14 @@ def search_rules(run: Run, tries: int, count: int, near: bool = False, masks: bo
     with other seeds. With `near`, the rules are variations of the run's own. With `masks`, neighbourhoods vary too.
     The run's seed also seeds the search.
     """
-    generator = RuleGenerator(run, masks)
+    generator = make_rule_generator(run, masks)
     small_run = _make_small_run(run)
     finalist_count = 2 * count
     shortlist_count = max(tries // 30, finalist_count)
     total_cost = tries + _FULL_TRIAL_COST * (shortlist_count + finalist_count * _EXTRA_SEEDS)
     cost_so_far = 0
 
-    def run_trial(base: Run, rule: TotalisticRule, generations: int, seed_offset: int = 0) -> Task[Behaviour | None]:
+    def run_trial(base: Run, rule: Rule, generations: int, seed_offset: int = 0) -> Task[Behaviour | None]:
         nonlocal cost_so_far
         cost_so_far += 1 if generations == _SHORT_GENERATIONS else _FULL_TRIAL_COST
         trial = Run(base.world, StepSettings(rule), base.start, (run.seed + seed_offset) % 2**31)
@@ -52,13 +52,13 @@ def search_rules(run: Run, tries: int, count: int, near: bool = False, masks: bo
         return (yield from as_subtask(try_rule(trial, generations), progress))
 
     # Short trials. The second half of them mutate the best rules so far.
-    short_scores: dict[TotalisticRule, float] = {}
-    base_rule = require_totalistic(run.step_settings.rule)
+    short_scores: dict[Rule, float] = {}
+    base_rule = run.step_settings.rule
     tried_rules = {base_rule}
     for attempt in range(tries):
         if near:
             rule = generator.mutate_rule(base_rule)
-        elif attempt > tries // 2 and (best_rules := _rank_rules(short_scores)[:shortlist_count]):
+        elif attempt > tries // 2 and (best_rules := _rank_rules(generator, short_scores)[:shortlist_count]):
             rule = generator.mutate_rule(generator.choose_item(best_rules))
         else:
             rule = generator.make_random_rule()
@@ -69,14 +69,15 @@ def search_rules(run: Run, tries: int, count: int, near: bool = False, masks: bo
             short_scores[rule] = _score_short_trial(behaviour)
 
     # Full trials of the shortlist.
-    behaviours: dict[TotalisticRule, Behaviour] = {}
-    for rule in _pick_distinct_rules(_rank_rules(short_scores), shortlist_count, tolerance=0 if near else 2):
+    behaviours: dict[Rule, Behaviour] = {}
+    ranked = _rank_rules(generator, short_scores)
+    for rule in islice(ranked if near else _pick_distinct_rules(generator, ranked), shortlist_count):
         if behaviour := (yield from run_trial(run, rule, FULL_GENERATIONS)):
             behaviours[rule] = behaviour
 
     # Each finalist is tried with more seeds, and keeps its worst merit.
     merits = {rule: behaviour.merit for rule, behaviour in behaviours.items()}
-    finalists = _rank_rules(merits)[:finalist_count]
+    finalists = _rank_rules(generator, merits)[:finalist_count]
     for rule in finalists:
         for seed_offset in range(1, _EXTRA_SEEDS + 1):
             if not merits[rule]:
@@ -84,13 +85,15 @@ def search_rules(run: Run, tries: int, count: int, near: bool = False, masks: bo
             behaviour = yield from run_trial(run, rule, FULL_GENERATIONS, seed_offset)
             merits[rule] = min(merits[rule], behaviour.merit) if behaviour else 0
 
-    winners = _rank_rules({rule: merits[rule] for rule in finalists if merits[rule] > _MIN_MERIT})[:count]
+    winners = _rank_rules(generator, {rule: merits[rule] for rule in finalists if merits[rule] > _MIN_MERIT})[:count]
     return [FoundRule(rule, behaviours[rule]) for rule in winners]
 
 
 def _make_small_run(run: Run) -> Run:
     """Return the run in a world small enough to show in a few generations whether a rule dies or explodes."""
     side = _SMALL_VOLUME_SIDE if run.world.dimensions == 3 else _SMALL_PLANE_SIDE
+    # A wide rule's creatures are larger.
+    side = max(side, side * run.step_settings.rule.range // 3)
     world = run.world.make_smaller(side)
     if world is None or not isinstance(run.start, RandomStart):
         return run
@@ -109,35 +112,21 @@ def _score_short_trial(behaviour: Behaviour) -> float:
     return behaviour._replace(pace=1, fill=1).merit * growth_score
 
 
-def _rank_rules(scores: dict[TotalisticRule, float]) -> list[TotalisticRule]:
-    """Return the rules, best first, with a penalty for resembling a better one.
-
-    The lowest birth count shapes a rule most, so rules resemble each other if they share it and their neighbourhood.
-    """
-    group_sizes: Counter[tuple[int, Neighbourhood]] = Counter()
+def _rank_rules(generator: RuleGenerator[Rule], scores: dict[Rule, float]) -> list[Rule]:
+    """Return the rules, best first, with a penalty for resembling a better one."""
+    group_sizes: Counter[Hashable] = Counter()
     penalised_scores = {}
     for rule in sorted(scores, key=lambda rule: -scores[rule]):
-        group = (min(rule.birth, default=0), rule.neighbourhood)
+        group = generator.get_group(rule)
         penalised_scores[rule] = scores[rule] / (1 + 0.3 * group_sizes[group])
         group_sizes[group] += 1
     return sorted(penalised_scores, key=lambda rule: -penalised_scores[rule])
 
 
-def _pick_distinct_rules(rules: Iterable[TotalisticRule], count: int, tolerance: int) -> list[TotalisticRule]:
-    """Return the first `count` rules, skipping any that has at most `tolerance` differences from one already picked."""
-    picked: list[TotalisticRule] = []
+def _pick_distinct_rules(generator: RuleGenerator[Rule], rules: Iterable[Rule]) -> Iterator[Rule]:
+    """Yield the rules that are not like an earlier one."""
+    picked: list[Rule] = []
     for rule in rules:
-        if len(picked) >= count:
-            break
-        # In a small neighbourhood each difference matters more.
-        rule_tolerance = min(tolerance, len(rule.neighbourhood) // 10)
-        if all(_count_differences(rule, other) > rule_tolerance for other in picked):
+        if not any(generator.are_alike(rule, other) for other in picked):
             picked.append(rule)
-    return picked
-
-
-def _count_differences(rule: TotalisticRule, other: TotalisticRule) -> int:
-    """Return in how many neighbours and counts two rules differ, ignoring high counts, which seldom occur."""
-    counts = [*(rule.birth ^ other.birth), *(rule.survival ^ other.survival)]
-    low_counts = [count for count in counts if count <= 0.55 * len(rule.neighbourhood)]
-    return len(low_counts) + len(rule.neighbourhood ^ other.neighbourhood)
+            yield rule

@@ -53,7 +53,7 @@ class PopulationAutomaton(Automaton):
     @classmethod
     def from_cells(cls, world: World, rule: Rule, cells: Ints, states: Ints) -> Self:
         deaths = tuple(cells[states == state] for state in range(2, rule.states))
-        return cls(world, rule, world.make_population(cells[states == 1]), deaths)
+        return cls(world, rule, world.populate(rule, cells[states == 1]), deaths)
 
     def advance(self, count: int) -> Self:
         population = self._population
@@ -63,7 +63,7 @@ class PopulationAutomaton(Automaton):
             population, survives, _ = previous.step(self._rule)
             if deaths:
                 decaying = np.sort(np.concatenate(deaths), kind="stable")
-                population = self._world.make_population(set_difference(population.cells, decaying))
+                population = self._world.populate(self._rule, set_difference(population.cells, decaying))
                 deaths = (previous.cells[~survives], *deaths[:-1])
         return type(self)(self._world, self._rule, population, deaths)
 

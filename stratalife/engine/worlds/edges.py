@@ -126,6 +126,7 @@ class StripEdges(DeadEdges):
 
 DEAD: Edges = DeadEdges()
 WRAPPED: Edges = WrappedEdges()
+WIDE_EDGES_MESSAGE = "A rule whose range is above 1 needs open, dead or wrapped edges, with no shift."
 EDGE_TYPES: dict[str, type[Edges]] = {
     each.name: each
     for each in (DeadEdges, WrappedEdges, KleinBottle, CrossSurface, FoldedSphere, TubeEdges, StripEdges)

@@ -8,11 +8,14 @@ from math import prod
 
 import numpy as np
 
+from ...errors import StratalifeError
 from ..arrays import Floats, Ints, gather
 from ..packed.grid import PackedGrid, PackedLayout
 from ..rules.rule import Rule
+from ..rules.wide import WideRule
+from ..wide.lattices import Box, WideGridAutomaton, WideGridPopulation
 from .automaton import Automaton
-from .edges import DEAD, Bounds, Edges
+from .edges import DEAD, WIDE_EDGES_MESSAGE, WRAPPED, Bounds, Edges
 from .lattice import Lattice
 from .padded_grid import PaddedLayout, PaddedPopulation
 from .world import FiniteWorld, Shift, list_block_offsets
@@ -46,7 +49,22 @@ class Grid(Lattice, FiniteWorld):
     def make_population(self, cells: Ints) -> PaddedPopulation:
         return PaddedPopulation.from_cells(self._layout, cells)
 
+    def check_rule(self, rule: Rule) -> None:
+        super().check_rule(rule)
+        if rule.range > 1 and self.edges not in (DEAD, WRAPPED):
+            raise StratalifeError(WIDE_EDGES_MESSAGE)
+        if self.edges == WRAPPED and rule.range > max(min(self.size) // 2, 1):
+            raise StratalifeError(
+                f"At range {rule.range}, a wrapped world needs {2 * rule.range} cells along each side. "
+                f"Enlarge the {self.describe()}."
+            )
+
+    def make_wide_population(self, rule: WideRule, cells: Ints) -> WideGridPopulation:
+        return WideGridPopulation(self._box, rule, cells)
+
     def make_automaton(self, rule: Rule, cells: Ints, states: Ints) -> Automaton:
+        if isinstance(rule, WideRule):
+            return WideGridAutomaton.from_cells(self._box, rule, cells, states)
         return PackedGrid.from_cells(self._packed_layout, rule, cells, states)
 
     def cells_at_offsets(self, anchors: Ints, offsets: Ints) -> Ints:
@@ -56,6 +74,8 @@ class Grid(Lattice, FiniteWorld):
         if not self._layout.has_joined_edges or not len(links):
             return None
 
+        if self.edges.is_periodic:
+            return self._compute_periodic_wraps(centres, links)
         # Only a child that lies on an edge can have a parent across it, and few do.
         is_on_edge = np.zeros(len(centres), bool)
         for values in np.ascontiguousarray(centres.T[: self.dimensions]):
@@ -86,6 +106,20 @@ class Grid(Lattice, FiniteWorld):
         ]
         for shift in sorted(product(*steps_by_axis), key=lambda shift: sum(map(abs, shift))):
             yield shift, self.cells_at(self._move_inside(coordinates + shift))
+
+    def _compute_periodic_wraps(self, centres: Floats, links: Ints) -> Floats | None:
+        """A link takes the shorter way round."""
+        wraps = np.zeros((len(links), 3), np.float32)
+        parents, children = links.T.astype(np.intp, order="C")
+        for axis, (values, side) in enumerate(zip(np.ascontiguousarray(centres.T), self.size, strict=False)):
+            steps = gather(values, children) - gather(values, parents)
+            (crossing,) = (np.abs(steps) > side / 2).nonzero()
+            wraps[crossing, axis] = np.sign(steps[crossing]) * side
+        return wraps if wraps.any() else None
+
+    @property
+    def _box(self) -> Box:
+        return Box(self.size[::-1], self.edges == WRAPPED)
 
     def _find_unwrapped_positions(self, parents: Floats, children: Floats) -> Floats:
         """Return the position just outside the grid from which each child saw its parent. All are (n, 3) centres."""

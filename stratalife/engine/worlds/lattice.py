@@ -12,6 +12,9 @@ from ..rules.neighbourhoods import OFFSETS_2D
 from ..rules.rule import Rule
 from .world import CellName, World, list_block_offsets
 
+MAX_RANGES = {2: 500, 3: 10}
+"""By the dimensions."""
+
 
 class Lattice(World):
     """Cells are numbered row by row. Coordinates run from -(side // 2), as Golly's do."""
@@ -31,7 +34,8 @@ class Lattice(World):
         return int(self.cells_at(np.zeros((1, self.dimensions), int))[0])
 
     def check_rule(self, rule: Rule) -> None:
-        if self.dimensions == 2 and not rule.neighbourhood <= set(OFFSETS_2D):
+        self.check_range(rule, MAX_RANGES[self.dimensions])
+        if rule.range == 1 and self.dimensions == 2 and not rule.neighbourhood <= set(OFFSETS_2D):
             raise StratalifeError("The rule counts neighbours above and below, which a plane does not have.")
 
     def coordinates(self, cells: Ints) -> Ints:

@@ -11,6 +11,8 @@ from ..arrays import Ints, find_indices
 from ..packed.tiles import PLANE_SIDE, PackedTiles
 from ..rules.neighbourhoods import Neighbourhood, sort_offsets
 from ..rules.rule import Rule, Surroundings
+from ..rules.wide import WideRule
+from ..wide.lattices import WideOpenPopulation
 from .automaton import Automaton
 from .lattice import Lattice
 from .population import Population, StepResult, list_living_pairs
@@ -51,8 +53,15 @@ class OpenPlane(Lattice):
     def make_population(self, cells: Ints) -> Population:
         return SparsePopulation(cells)
 
+    def make_wide_population(self, rule: WideRule, cells: Ints) -> Population:
+        return WideOpenPopulation(rule, cells)
+
     def make_automaton(self, rule: Rule, cells: Ints, states: Ints) -> Automaton:
-        return PackedTiles.from_cells(rule, cells, states)
+        return (
+            super().make_automaton(rule, cells, states)
+            if rule.range > 1
+            else PackedTiles.from_cells(rule, cells, states)
+        )
 
     def list_shifts(self, before: Ints, after: Ints, max_distance: int) -> Iterator[tuple[Shift, Ints]]:
         start, end = self.coordinates(np.array([before[0], after[0]]))
@@ -96,8 +105,8 @@ class SparsePopulation(Population):
         population = SparsePopulation(last_marks.take(new_indices) >> 4)
         return StepResult(population, is_alive.take(old_indices), was_alive.take(new_indices))
 
-    def find_living_neighbours(self, places: Ints, neighbourhood: Neighbourhood) -> tuple[Ints, Ints]:
-        return list_living_pairs(find_indices(places[:, None] + _list_neighbour_steps(neighbourhood), self._cells))
+    def find_parents(self, places: Ints, rule: Rule) -> tuple[Ints, Ints]:
+        return list_living_pairs(find_indices(places[:, None] + _list_neighbour_steps(rule.neighbourhood), self._cells))
 
 
 @lru_cache(maxsize=8)

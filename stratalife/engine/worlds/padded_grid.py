@@ -132,9 +132,9 @@ class PaddedPopulation(Population):
         is_survivor = gather(self._living[layout.middle_step :], places).view(bool)
         return StepResult(population, survives, is_survivor)
 
-    def find_living_neighbours(self, places: Ints, neighbourhood: Neighbourhood) -> tuple[Ints, Ints]:
+    def find_parents(self, places: Ints, rule: Rule) -> tuple[Ints, Ints]:
         layout = self._layout
-        bits = self._compute_neighbour_bits(places, neighbourhood)
+        bits = self._compute_neighbour_bits(places, rule.neighbourhood)
 
         # Each living cell's index in `cells`. The rest is never read, so it can stay uninitialised.
         cell_indices = np.empty(layout.length, np.int32)

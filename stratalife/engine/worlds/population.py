@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import NOWHERE, Flags, Ints
-from ..rules.neighbourhoods import Neighbourhood
 from ..rules.rule import Rule
 
 
@@ -31,8 +30,8 @@ class Population(ABC):
         """Return the next generation by the rule alone, without decay, random additions or drawing."""
 
     @abstractmethod
-    def find_living_neighbours(self, places: Ints, neighbourhood: Neighbourhood) -> tuple[Ints, Ints]:
-        """Return each pair of a place and a living neighbour once, as indices in `places` and indices in `cells`."""
+    def find_parents(self, places: Ints, rule: Rule) -> tuple[Ints, Ints]:
+        """Return each pair of a newborn's place and a parent once, as indices in `places` and indices in `cells`."""
 
 
 class StepResult(NamedTuple):

@@ -2,6 +2,7 @@
 
 import math
 from abc import abstractmethod
+from functools import lru_cache
 from typing import Any, ClassVar
 
 import numpy as np
@@ -9,11 +10,15 @@ from numpy.typing import NDArray
 
 from ...errors import StratalifeError
 from ..arrays import NOWHERE, Flags, Floats, Ints, gather
-from ..rules.neighbourhoods import MOORE_2D, Neighbourhood
+from ..rules.neighbourhoods import MOORE_2D
 from ..rules.non_totalistic import NonTotalisticRule
 from ..rules.rule import Rule, Surroundings, pack_arrangements
+from ..rules.wide import WideRule
+from ..wide.tables import WideTable, WideTablePopulation, check_entries, make_wide_table
 from .population import Population, StepResult, list_living_pairs
 from .world import FiniteWorld, list_block_offsets
+
+MAX_RANGE = 10
 
 
 class TableWorld(FiniteWorld):
@@ -41,7 +46,15 @@ class TableWorld(FiniteWorld):
         return int(self.centre_table[:, 1].argmin())
 
     def check_rule(self, rule: Rule) -> None:
-        if rule.neighbourhood != MOORE_2D:
+        if isinstance(rule, WideRule):
+            self.check_range(rule, MAX_RANGE)
+            if rule.shape != "M":
+                raise StratalifeError(
+                    f"On the {self.describe()} a cell's neighbours are all those within its range. "
+                    f"Write NM for N{rule.shape:.9}."
+                )
+            check_entries(self.cell_count * rule.size, rule.range)
+        elif rule.neighbourhood != MOORE_2D:
             raise StratalifeError(f"{self.fixed_neighbours}, but this rule has others.")
         if isinstance(rule, NonTotalisticRule):
             self.check_arrangements(rule)
@@ -56,6 +69,9 @@ class TableWorld(FiniteWorld):
         living = np.zeros(self.cell_count, bool)
         living[cells] = True
         return _TablePopulation(self.neighbour_table, cells, living)
+
+    def make_wide_population(self, rule: WideRule, cells: Ints) -> Population:
+        return WideTablePopulation(_make_wide_table(self, rule.range), rule.size, cells)
 
     def centres(self, cells: Ints) -> Floats:
         return self.centre_table.take(cells, axis=0)
@@ -104,6 +120,11 @@ class TableWorld(FiniteWorld):
         return np.stack([first, second], axis=1)
 
 
+@lru_cache(maxsize=2)
+def _make_wide_table(world: TableWorld, steps: int) -> WideTable:
+    return make_wide_table(world.neighbour_table, world.centre_table, steps)
+
+
 class _TablePopulation(Population):
     """A flag for each cell of the world."""
 
@@ -129,7 +150,7 @@ class _TablePopulation(Population):
         population = _TablePopulation(self._neighbour_table, cells.astype(np.int32), living)
         return StepResult(population, living.take(self._cells), self._living.take(cells))
 
-    def find_living_neighbours(self, places: Ints, neighbourhood: Neighbourhood) -> tuple[Ints, Ints]:
+    def find_parents(self, places: Ints, rule: Rule) -> tuple[Ints, Ints]:
         index = np.full(len(self._living) + 1, NOWHERE, np.int32)
         index[self._cells] = np.arange(len(self), dtype=np.int32)
         return list_living_pairs(gather(index, self._neighbour_table.take(places, axis=1).T))

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...errors import StratalifeError
 from ..arrays import NOWHERE, Flags, Floats, Ints, find_indices
-from ..rules.neighbourhoods import Neighbourhood
 from ..rules.rule import Rule
 from .automaton import Automaton, PopulationAutomaton
-from .edges import Bounds, Edges
+from .edges import WIDE_EDGES_MESSAGE, Bounds, Edges
 from .open_plane import OpenPlane, SparsePopulation
 from .population import Population, StepResult, drop_repeated_pairs
 from .world import Shift
@@ -33,6 +33,11 @@ class Tube(OpenPlane):
 
     def describe(self) -> str:
         return f"{self.edges.name} of width {self.width}"
+
+    def check_rule(self, rule: Rule) -> None:
+        super().check_rule(rule)
+        if rule.range > 1:
+            raise StratalifeError(WIDE_EDGES_MESSAGE)
 
     def make_population(self, cells: Ints) -> Population:
         return _TubePopulation(self, cells)
@@ -100,7 +105,7 @@ class _TubePopulation(Population):
         survives = find_indices(self._cells, cells) != NOWHERE
         return StepResult(_TubePopulation(self._tube, cells), survives, find_indices(cells, self._cells) != NOWHERE)
 
-    def find_living_neighbours(self, places: Ints, neighbourhood: Neighbourhood) -> tuple[Ints, Ints]:
-        indices, neighbours = self._bordered.find_living_neighbours(places, neighbourhood)
+    def find_parents(self, places: Ints, rule: Rule) -> tuple[Ints, Ints]:
+        indices, neighbours = self._bordered.find_parents(places, rule)
         pairs = indices, self._sources[neighbours]
         return drop_repeated_pairs(*pairs) if self._tube.width < 3 else pairs

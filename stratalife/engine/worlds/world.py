@@ -12,6 +12,7 @@ from ...errors import StratalifeError
 from ..arrays import NOWHERE, Floats, Ints
 from ..rules.rule import Rule
 from ..rules.totalistic import CONWAY, SLOW_GROWTH
+from ..rules.wide import WideRule
 from .automaton import Automaton, PopulationAutomaton
 from .edges import Bounds
 from .population import Population
@@ -74,7 +75,21 @@ class World(ABC):
 
     @abstractmethod
     def make_population(self, cells: Ints) -> Population:
-        """Return a sorted set of living cells in the form that this world steps."""
+        """Return a sorted set of living cells in the form that this world steps under rules of range 1."""
+
+    @abstractmethod
+    def make_wide_population(self, rule: WideRule, cells: Ints) -> Population:
+        """As `make_population`, for one wide rule."""
+
+    def populate(self, rule: Rule, cells: Ints) -> Population:
+        """Return a sorted set of living cells in the form that this world steps under a rule."""
+        return self.make_wide_population(rule, cells) if isinstance(rule, WideRule) else self.make_population(cells)
+
+    def check_range(self, rule: Rule, limit: int) -> None:
+        if rule.range > limit:
+            raise StratalifeError(
+                f"The rule has range {rule.range}, and the limit on the {self.describe()} is {limit}."
+            )
 
     def make_automaton(self, rule: Rule, cells: Ints, states: Ints) -> Automaton:
         """Return a sorted set of cells, in states that the rule has, in the form that goes on fastest."""

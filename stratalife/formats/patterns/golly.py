@@ -11,7 +11,9 @@ def list_golly_warnings(pattern: Pattern) -> list[str]:
     causes = []
     if pattern.net:
         causes.append(f"it has no such {pattern.net.kind}, and would run the cells flat")
-    if "@" in rule:
+    if pattern.dimensions == 3 and rule.startswith("R"):
+        causes.append("its 3D rules have a range of 1")
+    elif "@" in rule.replace(",N@", ""):
         causes.append("it does not read a neighbourhood given with @")
     elif pattern.dimensions == 3 and rule and not rule.startswith("3D"):
         causes.append("its 3D rules have no decay and no birth on 0")

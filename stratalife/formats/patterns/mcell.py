@@ -1,4 +1,4 @@
-"""MCell's files for Life and Generations."""
+"""MCell's files for Life, Generations and Larger than Life."""
 
 import re
 from dataclasses import replace
@@ -24,8 +24,11 @@ def read_mcell(lines: list[str], first_index: int) -> Pattern:
                 values.setdefault(match[1].upper(), (line_number, match[2].strip()))
 
     game_line, game = values.get("GAME", (first_index + 1, "Life"))
-    if game.lower() not in ("life", "generations"):
-        raise LineError(game_line, f"this is an MCell file for {game:.40}. Stratalife runs its Life and Generations.")
+    if game.lower() not in ("life", "generations", "larger than life"):
+        raise LineError(
+            game_line,
+            f"this is an MCell file for {game:.40}. Stratalife runs its Life, Generations and Larger than Life.",
+        )
     rule_line, rule = values.get("RULE", (game_line, "23/3"))
     board_size = None
     if "BOARD" in values:
@@ -36,8 +39,9 @@ def read_mcell(lines: list[str], first_index: int) -> Pattern:
         rule += f":{'T' if values.get('WRAP', (0, '0'))[1] == '1' else 'P'}{sides[1]},{sides[2]}"
 
     pattern, _ = read_body([(number, line.translate(_TO_RLE_PREFIXES)) for number, line in body], 2, rule)
-    # In MCell's Life, states are only the colours of ages.
-    states = np.ones_like(pattern.states) if game.lower() == "life" else pattern.states
+    # Under a rule without decay, MCell's states are only the colours of ages.
+    has_ages = game.lower() == "life" or re.search(",C[012],", rule, re.IGNORECASE)
+    states = np.ones_like(pattern.states) if has_ages else pattern.states
     pattern = replace(pattern, states=states, rule=rule, rule_line=rule_line)
     if board_size is None:
         return pattern.centred()

@@ -5,6 +5,7 @@ from ...recipe.schema.recipe import Recipe
 from ...recipe.spans import LINEAGE_KEYS, shows_lineage
 from ...tasks import Task
 from ..figure.figure import Figure
+from ..figure.playback import get_timing
 from ..masks.mask import list_masks
 from ..nodes.groups.markers import is_read_as_cells
 from .data import FigureData, compute_figure_data
@@ -18,7 +19,7 @@ def with_color_by(figure: Figure, recipe: Recipe) -> Recipe:
     """
     users = figure.list_mesh_users()
     recipe = recipe.updated({"mask.on": any(list_masks(user) or is_read_as_cells(user.object) for user in users)})
-    recipe = recipe.updated({"playback.end_frame": figure.playback.timing.end_frame})
+    recipe = recipe.updated({"playback.end_frame": get_timing(figure.object).end_frame})
     colored = [recipe.updated({key: user.inputs[key] for key in LINEAGE_KEYS}) for user in users]
     return max(colored, key=shows_lineage, default=recipe)
 

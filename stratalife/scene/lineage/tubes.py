@@ -37,4 +37,4 @@ def _fill_tree(tree: NodeTree) -> None:
     depth = attribute("depth")
     curves = store_attributes(node("GeometryNodeMeshToCurve", records), radius=radius * mix(0.2, 1, depth))
     curves = store_attributes(curves, light=ancestry_spectrum(depth, 1, color))
-    set_outputs({"Tubes": set_material(tubes(curves, 6), lit_links())})
+    set_outputs({"Tubes": set_material(tubes(curves, 6, False), lit_links())})

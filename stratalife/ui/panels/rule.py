@@ -4,7 +4,9 @@ from bpy.types import Context, Menu, PropertyGroup, UILayout
 
 from ...engine.rules.neighbourhoods import OFFSETS_3D
 from ...engine.rules.non_totalistic import find_mixed_counts
+from ...engine.rules.rule import Rule
 from ...engine.rules.spread import SpreadRule
+from ...engine.rules.wide import WideRule
 from ...recipe.named_rules import find_name_of_rule, list_named_rules
 from ...recipe.spreads import is_spread
 from ...scene.figure.figure import Figure
@@ -28,7 +30,7 @@ from .spread import draw_spread_settings
 from .widgets import FigurePanel, add_button_grid, add_tall_row, draw_paragraph, draw_settings
 
 _LAYER_NAMES = {-1: "Below", 0: "Level", 1: "Above"}
-_SWITCHES = {"birth": "An empty cell is born on", "death": "A living cell dies on"}
+_SWITCHES = {"birth": "An empty cell is born on", "survival": "A living cell survives on"}
 
 
 class STRATALIFE_MT_rules(Menu):
@@ -70,23 +72,44 @@ class STRATALIFE_PT_rule(FigurePanel):
             _draw_commit_buttons(layout, figure, draft)
             return
 
-        mixed_counts = find_mixed_counts(draft.rule)
-        if not figure.world.fixed_neighbours:
-            column = layout.column()
-            column.enabled = not any(mixed_counts)
-            _draw_neighbourhood(column, properties, is_3d=figure.world.dimensions == 3)
-        toggle_count = len(draft.rule.neighbourhood) + 1
-        toggles_per_row = toggle_count if toggle_count <= 10 else 7
-        for (name, label), mixed in zip(_SWITCHES.items(), mixed_counts, strict=True):
-            column = layout.column(align=True)
-            column.label(text=label)
-            grid = add_button_grid(column, toggles_per_row)
-            for count in range(toggle_count):
-                grid.prop(properties, name, index=count, text=f"{count}{'*' * (count in mixed)}", toggle=True)
-        if any(mixed_counts):
-            draw_paragraph(layout, context, "* Only in some arrangements. Its switch makes that all or none.")
+        if isinstance(draft.rule, WideRule):
+            _draw_intervals(layout, context, properties, draft.rule)
+        else:
+            _draw_switches(layout, context, figure, draft.rule)
         layout.prop(properties, "decay")
         _draw_commit_buttons(layout, figure, draft)
+
+
+def _draw_intervals(layout: UILayout, context: Context, properties: PropertyGroup, rule: WideRule) -> None:
+    layout.prop(properties, "range")
+    for name, label in _SWITCHES.items():
+        column = layout.column(align=True)
+        column.label(text=label)
+        row = column.row(align=True)
+        for index, text in enumerate(["From", "To"]):
+            row.prop(properties, f"{name}_interval", index=index, text=text)
+    draw_paragraph(layout, context, f"of its {rule.size:,} neighbours.")
+    if len(rule.birth) != 1 or len(rule.survival) != 1:
+        draw_paragraph(layout, context, "The text gives all of this rule's counts.")
+
+
+def _draw_switches(layout: UILayout, context: Context, figure: Figure, rule: Rule) -> None:
+    properties = get_properties(figure.object)
+    mixed_counts = find_mixed_counts(rule)
+    if not figure.world.fixed_neighbours:
+        column = layout.column()
+        column.enabled = not any(mixed_counts)
+        _draw_neighbourhood(column, properties, is_3d=figure.world.dimensions == 3)
+    toggle_count = len(rule.neighbourhood) + 1
+    toggles_per_row = toggle_count if toggle_count <= 10 else 7
+    for (name, label), mixed in zip(_SWITCHES.items(), mixed_counts, strict=True):
+        column = layout.column(align=True)
+        column.label(text=label)
+        grid = add_button_grid(column, toggles_per_row)
+        for count in range(toggle_count):
+            grid.prop(properties, name, index=count, text=f"{count}{'*' * (count in mixed)}", toggle=True)
+    if any(mixed_counts):
+        draw_paragraph(layout, context, "* Only in some arrangements. Its switch makes that all or none.")
 
 
 def _draw_neighbourhood(layout: UILayout, properties: PropertyGroup, is_3d: bool) -> None:

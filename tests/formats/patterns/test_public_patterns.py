@@ -12,9 +12,17 @@ from stratalife.cli import main
 pytestmark = pytest.mark.thorough
 
 FOLDER = shared.FOLDER / "patterns"
-TABLE = FOLDER / "expected.tsv"
-ROWS = list(csv.DictReader(TABLE.read_text().splitlines(), delimiter="\t")) if TABLE.exists() else []
-REFUSAL_WITH_REASON = r"Line \d+: (the rule .* is an? |this is an MCell|birth on 0|the pattern has more than)"
+
+
+def read_table(path):
+    return list(csv.DictReader(path.read_text().splitlines(), delimiter="\t")) if path.exists() else []
+
+
+# The second table's rows replace the first's.
+ROWS = list(
+    {row["file"]: row for name in ("expected.tsv", "wide-rules.tsv") for row in read_table(FOLDER / name)}.values()
+)
+REFUSAL_WITH_REASON = r"Line \d+: (the rule.* is an? |this is an MCell|birth on 0|the pattern has more than)"
 
 
 @pytest.mark.skipif(not ROWS, reason=f"no public patterns at {FOLDER}; STRATALIFE_TEST_FILES names another folder")
@@ -32,7 +40,7 @@ def test_a_public_file_runs_as_in_golly_or_is_refused_by_name(row, capsys):
 
 
 PASTES = FOLDER.with_name("pastes") / "expected.tsv"
-PASTE_ROWS = list(csv.DictReader(PASTES.read_text().splitlines(), delimiter="\t")) if PASTES.exists() else []
+PASTE_ROWS = read_table(PASTES)
 
 
 @pytest.mark.skipif(not PASTE_ROWS, reason=f"no pastes at {PASTES}")

@@ -8,7 +8,7 @@ from stratalife.errors import StratalifeError
 from stratalife.recipe.presets.catalog import list_built_in_files, load_recipe
 from stratalife.recipe.run import make_run
 from stratalife.recipe.schema.recipe import SETTINGS, Recipe
-from stratalife.recipe.schema.toml import read_recipe, read_value, write_recipe
+from stratalife.recipe.schema.toml import FORMAT_1_DEFAULTS, read_recipe, read_value, write_recipe
 
 TEXT = 'description = "Caf\u00e9"\n\n[run]\nseed = 5\n'
 
@@ -96,7 +96,7 @@ def test_a_bad_recipe_names_the_cause(text, message):
 )
 def test_a_recipe_file_reads_however_it_was_saved(tmp_path, data):
     (tmp_path / "mine.txt").write_bytes(data)
-    assert load_recipe(str(tmp_path / "mine.txt")) == Recipe("Caf\u00e9").updated({"run.seed": 5})
+    assert load_recipe(str(tmp_path / "mine.txt")) == Recipe("Caf\u00e9").updated({"run.seed": 5} | FORMAT_1_DEFAULTS)
 
 
 def test_a_recipe_without_a_rule_takes_its_patterns():

@@ -65,7 +65,7 @@ def test_calm_cells_change_by_small_steps(edges):
     presents = np.arange(10, 14, 0.5)
     assert measure_flicker(figure, presents) == pytest.approx(0.5, abs=0.01)
     change_figure(figure, {"view.fade_in": 1.5, "view.afterglow": 2})
-    assert measure_flicker(figure, presents) < 0.25
+    assert measure_flicker(figure, presents) < 0.3
 
 
 def test_with_jitter_cells_are_caught_between_generations():

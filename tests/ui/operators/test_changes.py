@@ -62,13 +62,13 @@ def test_the_2d_button_leaves_a_pattern_alone():
 def test_switches_and_text_are_two_views_of_one_rule(make_active):
     editor = make_active().object.stratalife
     editor.birth[6] = True
-    editor.death[2] = True
+    editor.survival[2] = False
     assert editor.rule == "B36/S3"
     editor.rule = "345/2/4v"
     assert editor.rule == "345/2/4v"
     editor.rule = "34/2/4v"
     assert (editor.rule, editor.decay, sum(editor.neighbourhood)) == ("34/2/4V", 2, 4)
-    assert list(editor.death[:5]) == [True, True, True, False, False]
+    assert list(editor.survival[:5]) == [False, False, False, True, True]
     editor.neighbourhood[OFFSETS_3D.index((1, 0, 0))] = False
     assert editor.rule == "3/2/4@08a"
 

@@ -14,13 +14,13 @@ def board(make):
 def test_a_switch_changes_only_its_own_count_of_a_hensel_rule(board):
     properties = board.object.stratalife
     properties.rule = "B2-a3/S12e"
-    assert (list(properties.birth[:5]), list(properties.death[:4])) == ([0, 0, 1, 1, 0], [1, 0, 0, 1])
+    assert (list(properties.birth[:5]), list(properties.survival[:4])) == ([0, 0, 1, 1, 0], [0, 1, 1, 0])
     properties.birth[6] = True
     properties.decay = 1
     properties.neighbourhood[9] = False
     assert properties.rule == "12e/2-a36/3"
     properties.birth[2] = False
-    properties.death[2] = True
+    properties.survival[2] = False
     assert properties.rule == "1/36/3"
 
 
@@ -39,3 +39,21 @@ def test_typed_bounds_become_the_world_at_a_restart(board, bounds, world):
     bpy.ops.stratalife.step()
     board.check()
     assert (board.world.describe(), board.object.stratalife.rule) == (world, "B3678/S34678")
+
+
+def test_a_wide_rule_is_edited_by_its_range_and_intervals_and_committed(board):
+    bpy.ops.stratalife.use_rule(name="Minibugs")
+    properties = board.object.stratalife
+    assert (properties.range, *properties.birth_interval, *properties.survival_interval) == (3, 14, 18, 13, 22)
+    properties.birth_interval[0] = 20
+    properties.decay = 2
+    assert properties.rule == "R3,C4,M0,S13..22,B20..20,NM"
+    properties.range = 2
+    properties.survival_interval[1] = 99
+    assert properties.rule == "R2,C4,M0,S6..24,B10..10,NM"
+    bpy.ops.stratalife.step()
+    bpy.ops.stratalife.commit()
+    bpy.ops.stratalife.step()
+    assert board.recipe.run.changes[-1]["rule"] == properties.rule
+    assert board.census().alive > 0
+    board.check()

@@ -144,8 +144,10 @@ def test_each_cell_style_draws_every_living_cell(make, style):
 
 
 def test_past_cells_are_points_or_cells_or_nothing(exact):
-    past, alive = exact.read_history().starts[12], exact.census().alive
-    for choice, points, tiles in [("points", past, alive), ("cells", 0, past + alive), ("none", 0, alive)]:
+    history = exact.read_history()
+    past, alive = history.starts[12], exact.census().alive
+    linked = (np.unique(history.links) < past).sum()
+    for choice, points, tiles in [("points", linked, alive), ("cells", 0, past + alive), ("none", 0, alive)]:
         exact.inputs["look.past_cells"] = choice
         assert (len(vertices(exact, "Links Points")), len(origins(exact, "Tiles"))) == (points, tiles)
 

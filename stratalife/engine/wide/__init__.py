@@ -1,0 +1,1 @@
+"""Stepping under wide rules, and finding each newborn's nearest parents."""
