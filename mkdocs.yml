@@ -15,6 +15,7 @@ validation:
 nav:
   - index.md
   - tutorial.md
+  - tutorial-overgrow.md
   - gallery.md
   - How to:
       - playing.md
@@ -42,6 +43,7 @@ nav:
       - your-work.md
       - limits.md
       - speed.md
+      - upgrading.md
       - glossary.md
   - Development:
       - architecture.md

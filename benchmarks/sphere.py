@@ -1,9 +1,11 @@
 """The sphere in the viewport, against a tree that only turns its links into 3-sided tubes."""
 
+import time
 from collections.abc import Callable
 from typing import Any
 
 import bpy
+import numpy as np
 from mathutils import Vector
 
 from stratalife.recipe.presets.catalog import load_recipe
@@ -66,8 +68,23 @@ def first_figure() -> Row:
     return compare("The first figure in a file", add_sphere, build_tree, 0.25, rounds=5)
 
 
+def second_world() -> Row:
+    """Each round begins with an empty file."""
+    times = []
+    for _ in range(5):
+        load_empty_scene()
+        marks = [time.perf_counter()]
+        for preset in ("stratasphere", "life-2d"):
+            create_figure(load_recipe(preset))
+            marks.append(time.perf_counter())
+        times.append(np.diff(marks) * 1000)
+    first, second = np.median(times, axis=0)
+    return Row("A second world's first figure, against the first figure", second, first, 1.5, "ms")
+
+
 def rows() -> list[Row]:
     first = first_figure()
+    second = second_world()
     load_empty_scene()
     recipe = load_recipe()
     figure, long = create_figure(recipe), create_figure(recipe.updated({"run.generations": 2000}))
@@ -75,8 +92,8 @@ def rows() -> list[Row]:
     history = figure.read_history()
     targets = history.world.centres(history.alive(62))
     found = [
-        compare("A frame at generation 62", frame_near(figure, 62), baseline, 5),
-        compare("A frame at generation 2,000", frame_near(long, 2000), baseline, 5),
+        compare("A frame at generation 62", frame_near(figure, 62), baseline, 3),
+        compare("A frame at generation 2,000", frame_near(long, 2000), baseline, 3),
     ]
 
     def click(number: int) -> None:

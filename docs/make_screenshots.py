@@ -1,4 +1,4 @@
-"""Remake the tutorial's pictures, by following it in a real window: `python3 bootstrap.py screenshots BLENDER`.
+"""Remake the tutorials' pictures in a real window: `python3 bootstrap.py screenshots BLENDER [WALK]`.
 
 The window must fill the screen, as it does under `xvfb-run --server-args "-screen 0 1920x1016x24"`.
 """
@@ -22,7 +22,7 @@ def take_screenshot(name: str, left: int, top: int, width: int, height: int) -> 
     picture.save(ROOT / "docs" / "images" / f"{name}.jpg", quality=85, optimize=True)
 
 
-def follow_tutorial(blender: str, profile: str) -> None:
+def follow_tutorial(blender: str, profile: str, walk: str) -> None:
     options = {"cwd": ROOT, "env": {**os.environ, "BLENDER_USER_RESOURCES": profile, "STRATALIFE_SCREENSHOTS": "1"}}
     archive = str(Path(profile, "stratalife.zip"))
     extension = [blender, "--command", "extension"]
@@ -30,7 +30,7 @@ def follow_tutorial(blender: str, profile: str) -> None:
     subprocess.run([*extension, "install-file", "--repo", "user_default", "--enable", archive], check=True, **options)
 
     window = ["--enable-event-simulate", "-p", "0", "0", "1920", "1016"]
-    command = [blender, *window, "--python", "tests/installed/tutorial_walk.py"]
+    command = [blender, *window, "--python", f"tests/installed/{walk}_walk.py"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **options) as process:
         for line in process.stdout:
             print(line, end="", flush=True)
@@ -40,5 +40,6 @@ def follow_tutorial(blender: str, profile: str) -> None:
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        follow_tutorial(sys.argv[1] if sys.argv[1:] else "blender", folder)
+    for each in sys.argv[2:] or ["tutorial", "overgrow"]:
+        with tempfile.TemporaryDirectory() as folder:
+            follow_tutorial(sys.argv[1] if sys.argv[1:] else "blender", folder, each)

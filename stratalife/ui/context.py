@@ -45,6 +45,11 @@ def is_playing(context: Context) -> bool:
     return context.screen is not None and bool(context.screen.is_animation_playing)
 
 
+def is_running(context: Context) -> bool:
+    """Run may be waiting for generations, with the animation stopped."""
+    return is_playing(context) or SESSION.running is not None
+
+
 def pause_playback(context: Context) -> None:
     """Stop the animation, and Run too, which may be waiting for generations with the animation stopped."""
     stop_animation(context)

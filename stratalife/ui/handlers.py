@@ -8,8 +8,9 @@ from bpy.types import Depsgraph, Scene
 
 from ..errors import StratalifeError
 from ..scene.editing.history import lacks_lineage
+from ..scene.editing.solid_shading import update_solid_colors
 from ..scene.editing.updates import follow_objects, follow_scene, list_figures_at_other_rates
-from ..scene.migrations import migrate_file
+from ..scene.migrations import migrate_file, needs_migration
 from ..scene.nodes.builder.duplicates import merge_duplicate_parts
 from .context import get_active_figure
 from .session import SESSION
@@ -51,6 +52,9 @@ def _follow_settled_changes() -> None:
     context = bpy.context
     if context.mode == "OBJECT" and not (SESSION.progress or bpy.app.is_job_running("RENDER")):
         follow_objects(context.scene.objects)
+        with suppress(StratalifeError):
+            if (figure := get_active_figure(context)) and not needs_migration(figure):
+                update_solid_colors(figure)
     _inherit_if_needed()
 
 

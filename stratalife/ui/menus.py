@@ -8,6 +8,7 @@ from .operators.masks import STRATALIFE_OT_add_cells_node, STRATALIFE_OT_add_mas
 from .operators.new_figure import NEW_OPERATORS
 from .operators.overgrow import STRATALIFE_OT_overgrow
 from .operators.pattern_import import STRATALIFE_OT_import_pattern
+from .operators.presets import STRATALIFE_OT_new_title
 from .operators.surfaces import STRATALIFE_OT_life_on_selected
 
 
@@ -16,6 +17,7 @@ def _draw_add_menu(self: Menu, context: Context) -> None:
     self.layout.operator_context = "INVOKE_REGION_WIN"
     for operator in NEW_OPERATORS:
         self.layout.operator(operator.bl_idname, text=operator.world_type.name, icon=operator.interface.icon)
+    self.layout.operator(STRATALIFE_OT_new_title.bl_idname, text="Life Title", icon="FONT_DATA")
     self.layout.operator(STRATALIFE_OT_life_on_selected.bl_idname, icon="MESH_MONKEY")
     self.layout.operator(
         STRATALIFE_OT_life_on_selected.bl_idname, text="Life on Selected (Keep My Object)", icon="MESH_MONKEY"

@@ -1,5 +1,6 @@
 """What the interface keeps outside Blender's data. It is not saved in the file, and undo does not change it."""
 
+from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -45,6 +46,8 @@ class Session:
     previews: ImagePreviewCollection | None = None
     progress: Progress | None = None
     """What the sidebar's progress bar shows."""
+    material_timer: Callable[[], float | None] | None = None
+    """It is registered while the viewport goes over to Material Preview."""
     running: Stoppable | None = None
     """The run that is under way."""
     run_message: str = ""

@@ -9,10 +9,10 @@ from factories import ran, recipe, states_at
 from stratalife.engine.stepping import simulate
 from stratalife.errors import StratalifeError
 from stratalife.formats.rules import read_rule
+from stratalife.recipe.presets.catalog import load_recipe
 from stratalife.recipe.rule_finder import find_rules
 from stratalife.recipe.run import make_run
 from stratalife.tasks import run_task
-from stratalife.recipe.presets.catalog import load_recipe
 
 BOSCO = "R5,C0,M1,S34..58,B34..45,NM"
 SMALL = "R2,C0,M0,S5..11,B7..9,NM"

@@ -1,11 +1,9 @@
-"""Does the jobs of docs/overgrow.md and docs/your-object.md in a real window, by the words that are on screen."""
+"""Does the jobs of docs/your-object.md in a real window, by the words that are on screen."""
 
 import sys
 from pathlib import Path
 
 import bpy
-from bpy_extras.view3d_utils import location_3d_to_region_2d
-from mathutils import Vector
 
 sys.path.append(str(Path(__file__).parent))
 sys.path.append(str(Path(__file__).parents[2]))
@@ -76,7 +74,7 @@ def light_windows():
     figure = get_figure()
     yield from look("kept")
     assert "Your Object" in sidebar.read_words()
-    for label in ("Presets", "Play", "Your Object"):
+    for label in ("Life", "Play", "Your Object"):
         yield from sidebar.toggle_panel(label)
     yield from sidebar.press("Add Mask")
     figure.inputs["look.cells"] = "none"
@@ -153,50 +151,6 @@ def cover_walker():
     assert "have changed" not in sidebar.read_words()
 
 
-def click_at(owner, point, **keys):
-    _, region = get_viewport()
-    x, y = location_3d_to_region_2d(region, region.data, owner.matrix_world @ Vector(point))
-    for event_type, value in [("MOUSEMOVE", "NOTHING"), ("LEFTMOUSE", "PRESS"), ("LEFTMOUSE", "RELEASE")]:
-        window.event_simulate(event_type, value, x=region.x + round(x), y=region.y + round(y), **keys)
-        yield
-    yield from wait_until(is_idle)
-
-
-def overgrow_can():
-    def add_can():
-        bpy.ops.object.camera_add(location=(0.6, -6, 0), rotation=(1.571, 0, 0))
-        window.scene.camera = bpy.context.object
-        bpy.ops.mesh.primitive_ico_sphere_add(radius=0.4, location=(0, -0.6, 0.4))
-        bpy.context.object.name = "Finger"
-        bpy.ops.mesh.primitive_cylinder_add(radius=0.6)
-        return bpy.context.object
-
-    can = open_scene(add_can)
-    finger = bpy.data.objects["Finger"]
-    yield from sidebar.press("Overgrow Selected")
-    yield from wait_until(is_idle)
-    figure = get_figure()
-    yield from look("overgrown")
-    yield from click_at(can, (0, -0.6, -0.8))
-    yield from click_at(can, (0, -0.6, 0.95), shift=True)
-    assert [round(z, 1) for *_, z in figure.stored_recipe.start.points] in ([-0.8, 0.9], [-0.8, 1])
-    yield from look("started")
-
-    select(finger, figure.object)
-    yield from sidebar.press("Add Influence")
-    yield from look("dialog")
-    yield from tap_key("RET")
-    yield from wait_until(lambda: is_idle() and figure.stored_recipe.run.influences)
-    finger.scale *= 0.5
-    yield from sidebar.redraw()
-    assert "Changed since the last bake" in sidebar.read_words()
-    yield from look("moved")
-    yield from sidebar.press("Update")
-    yield from wait_until(is_idle)
-    yield from sidebar.redraw()
-    assert "Changed since" not in sidebar.read_words()
-
-
 def do_jobs():
     yield from tap_key("ESC")
     bpy.context.preferences.addons["bl_ext.user_default.stratalife"].preferences.starts_playing = False
@@ -204,7 +158,6 @@ def do_jobs():
     yield from light_windows()
     yield from grow_grass()
     yield from cover_walker()
-    yield from overgrow_can()
 
 
 if __name__ == "__main__":

@@ -153,11 +153,12 @@ def play_in_window(script, width, height, **options):
     assert "Traceback" not in result.stdout + result.stderr
 
 
-def test_a_new_user_follows_the_tutorial_from_a_fresh_profile(tmp_path):
+@pytest.mark.parametrize("walk", ["tutorial_walk.py", "overgrow_walk.py"])
+def test_a_new_user_follows_a_tutorial_from_a_fresh_profile(tmp_path, walk):
     env = {**os.environ, "BLENDER_USER_RESOURCES": str(tmp_path)}
     run_blender("--command", "extension", "install-file", "-r", "user_default", "-e", str(ARCHIVE), env=env)
     # As high as a maximised window on a 1080p screen.
-    play_in_window("tutorial_walk.py", 1500, 1016, env=env)
+    play_in_window(walk, 1500, 1016, env=env)
 
 
 def test_each_tool_and_dialog_works_in_a_real_window():

@@ -1,24 +1,18 @@
-"""A script for a real Blender window, which follows docs/tutorial.md from a fresh profile.
+"""A script for a real Blender window, which follows docs/tutorial.md from a fresh profile."""
 
-With STRATALIFE_SCREENSHOTS set, it stops at each of the tutorial's pictures, for docs/make_screenshots.py to take.
-"""
-
-import os
-import re
 import sys
-import tempfile
 from pathlib import Path
 
 import bpy
 import numpy as np
 from bl_ext.user_default.stratalife.stratalife.scene.editing.playhead import show_generation
 from bl_ext.user_default.stratalife.stratalife.scene.lineage.suggestion import suggest_cell
-from bl_ext.user_default.stratalife.stratalife.ui.session import SESSION
+from bl_ext.user_default.stratalife.stratalife.ui.material_preview import is_preparing_materials
 
 sys.path.append(str(Path(__file__).parent))
 import sidebar
+from tutorial import FOLDER, SCREENSHOTS, close_picture, follow, meet, press, read, render, take_screenshot, toggle
 from window import (
-    choose_in_browser,
     get_figure,
     get_picked_cells,
     get_viewport,
@@ -30,44 +24,6 @@ from window import (
     window,
 )
 
-TUTORIAL = (Path(__file__).parents[2] / "docs" / "tutorial.md").read_text(encoding="utf-8")
-SCREENSHOTS = os.environ.get("STRATALIFE_SCREENSHOTS")
-FOLDER = tempfile.mkdtemp()
-unused_words = re.findall(r"\*\*(.+?)\*\*", TUTORIAL.replace("\n", " "))
-"""The tutorial has each thing to press or to read in bold. The walk must meet them all, in order."""
-
-
-def meet(words):
-    assert unused_words.pop(0) == words
-    return words
-
-
-def press(label):
-    yield from sidebar.press(meet(label))
-
-
-def toggle(label):
-    yield from sidebar.toggle_panel(meet(label))
-
-
-def read(words):
-    yield from sidebar.redraw()
-    assert meet(words) in sidebar.read_words(), sidebar.read_words()
-
-
-def take_screenshot(name):
-    assert f"(images/{name}.jpg)" in TUTORIAL
-    assert sidebar.fits_without_scrolling(), name
-    if SCREENSHOTS:
-        yield from tap_key("ESC")
-        yield from wait_until(lambda: not bpy.app.is_job_running("SHADER_COMPILATION"))
-        # The viewport refines its picture while nothing changes.
-        for _ in range(30):
-            yield
-        area = get_viewport()[0]
-        print("Screenshot", name, area.x, window.height - area.y - area.height, area.width, area.height, flush=True)
-        yield from sidebar.pause(2)
-
 
 def run_to(generation):
     """Without a graphics card, drawing each frame on the way would take minutes."""
@@ -76,21 +32,14 @@ def run_to(generation):
     yield
 
 
-def render(label, name):
-    yield from press(label)
-    yield from choose_in_browser(FOLDER, name)
-    yield from wait_until(
-        lambda: SESSION.render.error or (SESSION.render.written and SESSION.render.written.name == name)
-    )
-    assert not SESSION.render.error
-
-
 def grow_a_sphere():
     meet("Stratalife")
     yield from sidebar.open_sidebar()
     yield from take_screenshot("tutorial-start")
     yield from press("New Sphere")
     shading = get_viewport()[0].spaces.active.shading
+    yield from wait_until(is_preparing_materials)
+    meet("Preparing the materials")
     yield from wait_until(lambda: shading.type == "MATERIAL")
     if not SCREENSHOTS:
         # Without a graphics card, Material Preview would add minutes.
@@ -110,9 +59,7 @@ def render_a_still():
     yield from read("Draft")
     bpy.context.window_manager.stratalife.quality = "draft"
     yield from render("Render Image", "first.png")
-    yield from wait_until(lambda: len(bpy.context.window_manager.windows) == 2)
-    with bpy.context.temp_override(window=bpy.context.window_manager.windows[1]):
-        bpy.ops.wm.window_close()
+    yield from close_picture()
     yield from read("Open first.png")
     pixels = np.array(bpy.data.images.load(str(Path(FOLDER, "first.png"))).pixels).reshape(540, 960, 4)
     assert pixels[265:275, 475:485, 0].mean() > 0.8 > 0.2 > pixels[:9, :9, :3].max()
@@ -167,13 +114,6 @@ def render_a_film():
     yield from take_screenshot("tutorial-film")
 
 
-def follow_the_tutorial():
-    window.scene.eevee.taa_samples = 4
-    yield from tap_key("ESC")
-    for step in (grow_a_sphere, render_a_still, trace_an_ancestry, put_life_on_a_monkey, render_a_film):
-        print(step.__name__, flush=True)
-        yield from step()
-    assert unused_words == []
-
-
-play_script(follow_the_tutorial())
+play_script(
+    follow("tutorial.md", [grow_a_sphere, render_a_still, trace_an_ancestry, put_life_on_a_monkey, render_a_film])
+)

@@ -109,6 +109,7 @@ def list_calls(folder):
         "new_volume": {},
         "start_from_mesh": {"source": "Model"},
         "select_figure": {"name": "Life 3D"},
+        "new_title": {},
         "new_surface": {},
         "set_format": {"format": "Square"},
     }

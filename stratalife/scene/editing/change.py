@@ -42,6 +42,7 @@ from .playback_keys import continue_their_keys, store_timing, update_keys, write
 from .playhead import show_unless_theirs
 from .scene_recipe import read_scene_recipe
 from .settings import write_settings
+from .solid_shading import update_solid_colors
 from .updates import follow_frame_rate
 from .veins import update_veins
 
@@ -173,6 +174,7 @@ class _Change:
     def write_settings(self) -> None:
         if self.keys or self.is_new:
             write_settings(self.figure, self._after, self.keys)
+            update_solid_colors(self.figure)
 
     def update_objects(self) -> None:
         """Bring up to date what ties the figure to the user's objects."""

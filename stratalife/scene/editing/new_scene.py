@@ -11,7 +11,7 @@ from ..stage.render_settings import apply_render_settings
 from ..stage.setup import PARTS, set_up_stage
 from .change import change_figure, create_figure
 from .data import FigureData
-from .playhead import show_generation
+from .playhead import show_still
 from .presets import remember_preset
 from .props import add_props
 from .scene_recipe import read_scene_recipe
@@ -36,10 +36,8 @@ def build_scene(data: FigureData, name: str = "", filmed: bool = True, model: Fa
     apply_render_settings(scene, **vars(recipe.render))
 
     timeline.move_playhead(scene, scene.frame_end)
-    if recipe.playback.still >= 0:
-        show_generation(figure, recipe.playback.still)
-    elif figure.playback.is_timed:
-        show_generation(figure, figure.last_generation)
+    if recipe.playback.still >= 0 or figure.playback.is_timed:
+        show_still(figure, recipe)
     if filmed and recipe.film.shots:
         change_figure(figure, has_film=True)
     remember_preset(figure, name or "Untitled", read_scene_recipe(figure, scene))

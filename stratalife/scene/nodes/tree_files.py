@@ -16,7 +16,7 @@ from bpy.types import NodeTree
 from ...scratch_folders import use_scratch_folder
 from ..blender.ownership import Ledger
 from ..storage.marks import is_ours
-from .builder.duplicates import merge_duplicate_parts
+from .builder.duplicates import find_originals
 from .builder.parts import Fingerprints
 
 _PACKAGE = Path(__file__).parents[2]
@@ -70,13 +70,21 @@ def append_tree(path: Path, name: str, fingerprints: Fingerprints) -> None:
     # From Blender 5 on, only what has a local user is made local.
     holder = data.node_groups.new("Holder", "GeometryNodeTree")
     holder.nodes.new("GeometryNodeGroup").node_tree = wanted.node_groups[0]
-    for part in TopologicalSorter(data.user_map(subset=parts)).static_order():
-        part.make_local()
-    data.batch_remove([holder, *(set(data.libraries) - earlier)])
-    for part in filter(is_ours, parts):
+    # Making a part local goes over the whole file, so those that the file has already are passed over.
+    originals = find_originals(parts, earlier, fingerprints)
+    users = data.user_map(subset=parts)
+    added: set[Any] = set()
+    for part in TopologicalSorter(users).static_order():
+        if part in parts and part not in originals and users[part] & {holder, *added}:
+            added.add(part.make_local())
+    for part, original in originals.items():
+        fingerprints.record(original)
+        if users[part] & added:
+            part.user_remap(original)
+    for part in filter(is_ours, added):
         fingerprints.record(part)
         Ledger(part).adopt("name")
-    merge_duplicate_parts(fingerprints=fingerprints)
+    data.batch_remove([holder, *(parts - added), *(set(data.libraries) - earlier)])
 
 
 def _get_cache_folder() -> Path:

@@ -4,9 +4,8 @@ Python gets the signal only inside Blender's callbacks, where the KeyboardInterr
 """
 
 import signal
-import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
 
@@ -39,12 +38,9 @@ def exit_on_interrupt() -> Iterator[None]:
 @contextmanager
 def _use_interrupt_handler(handler: Any) -> Iterator[None]:
     """Set the SIGINT handler for the block. Only the main thread may, so in other threads this does nothing."""
-    if threading.current_thread() is not threading.main_thread():
+    with ExitStack() as stack:
+        with suppress(ValueError):
+            previous = signal.signal(signal.SIGINT, handler)
+            # None stands for Blender's own handler, which Python cannot put back.
+            stack.callback(signal.signal, signal.SIGINT, signal.SIG_DFL if previous is None else previous)
         yield
-        return
-    previous = signal.signal(signal.SIGINT, handler)
-    try:
-        yield
-    finally:
-        # None stands for Blender's own handler, which Python cannot put back.
-        signal.signal(signal.SIGINT, signal.SIG_DFL if previous is None else previous)

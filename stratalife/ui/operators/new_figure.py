@@ -13,7 +13,6 @@ from ...recipe.worlds.world_type import WorldType
 from ...scene.blender.timeline import is_playhead_theirs
 from ...scene.editing.change import change_figure, create_figure
 from ...scene.editing.data import FigureData, compute_figure_data
-from ...scene.editing.new_scene import use_material_preview
 from ...scene.editing.playhead import show_unless_theirs
 from ...scene.editing.presets import remember_preset
 from ...scene.editing.props import add_props, remove_props
@@ -25,6 +24,7 @@ from ...scene.stage.setup import find_free_parts, match_stage_to_look, set_up_st
 from ...scene.stage.startup import hide_startup_cube, is_blank_scene
 from ...tasks import Task
 from ..context import activate_object, is_playing
+from ..material_preview import begin_material_preview
 from ..preferences import should_play_new_figures
 from ..properties.draft import Draft
 from ..tools import TraceTool
@@ -74,14 +74,19 @@ def _stage_blank_scene(operator: BaseOperator, scene: Scene, figure: Figure) -> 
         )
 
 
+def show_look(context: Context, figure: Figure, may_switch_shading: bool = True) -> None:
+    # Blender's outline of a selected figure would hide the look, and a volume altogether.
+    figure.object.select_set(False)
+    if may_switch_shading and should_play_new_figures(context) and isinstance(context.space_data, SpaceView3D):
+        begin_material_preview(context.space_data)
+
+
 def start_playing(context: Context, figure: Figure, was_blank: bool) -> None:
     """Run a figure that the user has just added. In a scene that was blank, also show its look and await a click."""
     if not should_play_new_figures(context) or is_playhead_theirs(context.scene):
         return
-    # Blender's outline of a selected figure would hide the look, and a volume altogether.
-    figure.object.select_set(False)
+    show_look(context, figure, was_blank)
     if was_blank and isinstance(context.space_data, SpaceView3D):
-        use_material_preview(context.space_data)
         bpy.ops.wm.tool_set_by_id(name=TraceTool.bl_idname)
     bpy.ops.stratalife.run()  # type: ignore[attr-defined]
 

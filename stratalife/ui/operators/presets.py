@@ -3,6 +3,7 @@
 import bpy
 from bpy.types import Context, Event, OperatorProperties
 
+from ...recipe.presets.catalog import load_recipe
 from ...recipe.schema.features import Feature
 from ...recipe.schema.looks import LOOKS
 from ...recipe.schema.recipe import get_setting
@@ -24,7 +25,7 @@ from ...scene.editing.presets import (
 from ...scene.editing.props import get_their_object
 from ...scene.editing.runs import compute_change
 from ...scene.editing.scene_recipe import read_scene_recipe
-from ...scene.figure.figure import find_figures
+from ...scene.figure.figure import Figure, find_figures
 from ...scene.film.film import Film
 from ...scene.stage.camera import is_camera_unmoved
 from ...scene.stage.startup import is_blank_scene
@@ -36,10 +37,12 @@ from ..properties.draft import Draft
 from .base import BaseOperator, OperatorResult
 from .film import ask_to_replace_keys
 from .finders import forget_offers
-from .new_figure import add_figure
+from .new_figure import add_figure, show_look
 from .overgrow import get_object_to_overgrow, list_points_in_view, present_overgrowth
 from .tasks import TaskOperator
 from .view import look_through_camera
+
+_TITLE_PRESET = "in-and-out"
 
 
 class STRATALIFE_OT_apply_preset(TaskOperator):
@@ -102,9 +105,32 @@ class STRATALIFE_OT_apply_preset(TaskOperator):
         else:
             figure = add_figure(self, context, result)
             apply_scene_settings(figure, scene, result.recipe)
-        remember_preset(figure, self._preset_name, read_scene_recipe(figure, scene))
-        if is_camera_unmoved(scene):
-            look_through_camera(context, figure)
+        _present_preset(context, figure, self._preset_name)
+
+
+class STRATALIFE_OT_new_title(TaskOperator):
+    bl_idname = "stratalife.new_title"
+    bl_label = "New Title"
+    bl_description = "Add words or a logo that Life forms from an empty frame, holds, and dissolves"
+    needs_figure = False
+
+    def make_task(self, context: Context) -> Task[FigureData]:
+        pause_playback(context)
+        return compute_figure_data(load_recipe(_TITLE_PRESET))
+
+    def apply_result(self, context: Context, result: FigureData) -> None:
+        was_blank = is_blank_scene(context.scene)
+        figure = add_figure(self, context, result)
+        apply_scene_settings(figure, context.scene, result.recipe)
+        _present_preset(context, figure, _TITLE_PRESET)
+        if self.options.is_invoke and was_blank:
+            show_look(context, figure)
+
+
+def _present_preset(context: Context, figure: Figure, name: str) -> None:
+    remember_preset(figure, name, read_scene_recipe(figure, context.scene))
+    if is_camera_unmoved(context.scene):
+        look_through_camera(context, figure)
 
 
 class STRATALIFE_OT_apply_look(BaseOperator):
@@ -170,4 +196,10 @@ class STRATALIFE_OT_revert_to_preset(TaskOperator):
         Draft(figure).discard(list(self._values))
 
 
-CLASSES = (STRATALIFE_OT_apply_preset, STRATALIFE_OT_apply_look, STRATALIFE_OT_set_look, STRATALIFE_OT_revert_to_preset)
+CLASSES = (
+    STRATALIFE_OT_new_title,
+    STRATALIFE_OT_apply_preset,
+    STRATALIFE_OT_apply_look,
+    STRATALIFE_OT_set_look,
+    STRATALIFE_OT_revert_to_preset,
+)

@@ -8,13 +8,13 @@ from bpy.types import Context, Event, SpaceView3D
 from ...recipe.schema.features import Feature
 from ...scene.editing.change import change_figure
 from ...scene.editing.cut import cut_from
-from ...scene.editing.new_scene import use_material_preview
 from ...scene.editing.presets import get_figure_preset
 from ...scene.figure.figure import Figure, find_figures, get_placement
 from ...scene.stage.backdrop import has_backdrop
 from ...scene.stage.render_settings import apply_render_settings
 from ...scene.stage.setup import PARTS, find_free_parts, match_stage_to_look, remove_stage, set_up_stage
 from ..context import get_active_figure, get_region_3d
+from ..material_preview import begin_material_preview
 from .base import BaseOperator, OperatorResult
 
 FORMATS = {"16:9": (1920, 1080), "4:3": (1600, 1200), "Square": (1440, 1440), "Portrait": (1080, 1920)}
@@ -120,10 +120,10 @@ class _ViewportOperator(BaseOperator):
 class STRATALIFE_OT_show_look(_ViewportOperator):
     bl_idname = "stratalife.show_look"
     bl_label = "Preview Materials"
-    bl_description = "Switch this viewport to Material Preview, since Solid shading cannot show the colours or the glow"
+    bl_description = "Switch this viewport to Material Preview, since Solid shading shows only flat colours"
 
     def execute(self, context: Context) -> OperatorResult:
-        use_material_preview(cast(SpaceView3D, context.space_data))
+        begin_material_preview(cast(SpaceView3D, context.space_data))
         if not has_backdrop(context.scene):
             self.report(
                 {"INFO"}, "Set Up Camera and Render, under Output, adds the dark background and the true colours"

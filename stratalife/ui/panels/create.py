@@ -1,22 +1,45 @@
-"""The Create panel: adding a figure, giving it a new seed, and repairing it."""
+"""The Create panel: the jobs that add a figure, giving it a new seed, and repairing it."""
 
-from bpy.types import Context, UILayout
+from collections.abc import Mapping
+from typing import NamedTuple, cast
+
+from bpy.types import Context, OperatorProperties, UILayout
 
 from ...scene.editing.binding import explain_lost_binding
 from ...scene.figure.figure import Figure, find_figures
 from ...scene.migrations import needs_migration
 from ...scene.stage.backdrop import is_staged
 from ..context import get_active_figure
-from ..operators.new_figure import NEW_OPERATORS, STRATALIFE_OT_reseed, STRATALIFE_OT_select_figure
-from ..operators.overgrow import STRATALIFE_OT_overgrow
+from ..operators.new_figure import STRATALIFE_OT_reseed, STRATALIFE_OT_select_figure
 from ..operators.rebuild import STRATALIFE_OT_rebuild, STRATALIFE_OT_update_file
 from ..operators.selection import STRATALIFE_OT_trace_selection
-from ..operators.surfaces import STRATALIFE_OT_bind, STRATALIFE_OT_life_on_selected
+from ..operators.surfaces import STRATALIFE_OT_bind
 from ..operators.view import STRATALIFE_OT_unstage_scene
+from ..previews.presets import list_preset_items
 from ..properties import get_properties
-from ..session import SESSION
 from .influences import draw_outdated_influences
+from .transport import draw_progress
 from .widgets import BasePanel, add_tall_row, draw_paragraph, find_figure_error
+
+
+class _Job(NamedTuple):
+    label: str
+    operator: str
+    picture: str | None
+    """The preset whose thumbnail it has. With None, that of the chosen growth."""
+    choices: Mapping[str, str] = {}
+    """The operator's properties that are chosen under its button, each with the window manager's that holds it."""
+
+
+_JOBS = [
+    _Job("New Sphere", "new_sphere", "stratasphere"),
+    _Job("New Board", "new_plane", "life-2d"),
+    _Job("New Volume", "new_volume", "life-3d"),
+    _Job("New Title", "new_title", "in-and-out"),
+    _Job("Overgrow Selected", "overgrow", None, {"preset": "growth"}),
+    _Job("Life on Selected", "life_on_selected", "suzanne", {"keep_object": "keep_object"}),
+]
+_JOBS_WITHOUT_OBJECT = 4
 
 
 class STRATALIFE_PT_main(BasePanel):
@@ -26,37 +49,41 @@ class STRATALIFE_PT_main(BasePanel):
     def draw(self, context: Context) -> None:
         layout = self.layout
         figure = get_active_figure(context)
-        if SESSION.progress:
-            label, done, total = SESSION.progress
-            layout.progress(factor=done / total, text=f"{label} (Esc cancels)")
+        if figure is None or find_figure_error(figure):
+            draw_progress(layout)
         if STRATALIFE_OT_trace_selection.poll(context) and (figure is None or context.mode == "EDIT_MESH"):
             draw_paragraph(layout, context, "Each vertex is a cell in one generation. Select some, and trace them.")
             add_tall_row(layout, 1.6).operator(STRATALIFE_OT_trace_selection.bl_idname, icon="EYEDROPPER")
             if context.mode == "EDIT_MESH":
                 return
 
-        if figure is None:
-            draw_paragraph(layout, context, "Press New Sphere to play the Game of Life on a globe.")
-        column = layout.column(align=True)
-        first, *others = NEW_OPERATORS
-        row = add_tall_row(column, 1.2 if figure else 2.2)
-        row.operator(first.bl_idname, icon=first.interface.icon)
-        row = column.row(align=True)
-        for operator in others:
-            row.operator(operator.bl_idname, icon=operator.interface.icon)
         if figure:
+            row = layout.row(align=True)
+            for job in _JOBS[:_JOBS_WITHOUT_OBJECT]:
+                _draw_job_button(row, job, job.label.replace("New ", "+ "))
             _draw_figure_buttons(layout, context, figure)
         else:
-            choices = get_properties(context.window_manager)
-            column = layout.column(align=True)
-            column.operator(
-                STRATALIFE_OT_life_on_selected.bl_idname, icon="MESH_MONKEY"
-            ).keep_object = choices.keep_object
-            column.prop(choices, "keep_object")
-            row = layout.split(factor=0.66, align=True)
-            row.operator(STRATALIFE_OT_overgrow.bl_idname, icon="OUTLINER_OB_CURVES").preset = choices.growth
-            row.prop(choices, "growth", text="")
+            _draw_jobs(layout, context)
             _draw_figure_list(layout, context)
+
+
+def _draw_jobs(layout: UILayout, context: Context) -> None:
+    draw_paragraph(layout, context, "Press New Sphere to play the Game of Life on a globe.")
+    choices = get_properties(context.window_manager)
+    icons = {name: icon for name, _, _, icon, _ in list_preset_items()}
+    grid = layout.grid_flow(row_major=True, columns=2, even_columns=True)
+    for job in _JOBS:
+        column = grid.column(align=True)
+        column.box().template_icon(cast(int, icons[job.picture or choices.growth]), scale=4.6)
+        button = _draw_job_button(add_tall_row(column, 1.2), job, job.label)
+        for name, choice in job.choices.items():
+            setattr(button, name, getattr(choices, choice))
+            column.prop(choices, choice, text="" if choice == "growth" else None)
+        column.separator(factor=1.5)
+
+
+def _draw_job_button(layout: UILayout, job: _Job, text: str) -> OperatorProperties:
+    return layout.operator(f"stratalife.{job.operator}", text=text)
 
 
 def _draw_figure_buttons(layout: UILayout, context: Context, figure: Figure) -> None:

@@ -96,7 +96,7 @@ class STRATALIFE_PT_details(FigurePanel):
     def draw_figure(self, layout: UILayout, context: Context, figure: Figure) -> None:
         object_keys = ["look.cell_object", "look.cell_collection"] if figure.inputs["look.cells"] == "object" else []
         draw_inputs(layout, figure, "look.cells", *object_keys, "look.cell_size")
-        if section := add_folded_section(layout, "Variation"):
+        if figure.inputs["look.cells"] != "none" and (section := add_folded_section(layout, "Variation")):
             draw_inputs(section, figure, *(f"look.{name}" for name in VARIATIONS))
         draw_inputs(layout, figure, "look.past_cells", "view.first_cells")
         draw_inputs(layout, figure, "look.depth", "look.depth_by_cover", "look.size_by_depth", "look.color_by_depth")

@@ -8,7 +8,7 @@ from ...scene.editing.masking import get_own_object
 from ...scene.figure.figure import Figure
 from ...scene.masks.mask import list_masks
 from ...scene.stage.backdrop import is_staged
-from ..context import is_playing
+from ..context import is_running
 from ..tools import TOOLS, TraceTool, get_current_tool
 
 CLICK_A_CELL = {
@@ -28,7 +28,9 @@ def describe_next_step(context: Context, figure: Figure) -> str:
     highlight = figure.stored_recipe.highlight
     if tool in TOOLS and tool != TraceTool.bl_idname:
         return str(TOOLS[tool].bl_description)
-    if figure.generation == 0 < figure.last_generation and not is_playing(context):
+    if is_running(context):
+        return "Press Pause to stop at this generation"
+    if figure.generation == 0 < figure.last_generation:
         return "Press Run to watch it grow"
     if not figure.inputs["view.skin"] and get_own_object(figure) and not list_masks(figure):
         return "To let Life change its material, go to Your Object"

@@ -1,4 +1,4 @@
-"""The Play panel: the next step, playback, the five counts and the tools."""
+"""The Play panel: the speed, the tools and the five counts."""
 
 import bpy
 from bpy.types import Context, UILayout
@@ -14,18 +14,11 @@ from ..operators.highlight import STRATALIFE_OT_clear_highlight
 from ..operators.playback import (
     STRATALIFE_OT_extend_range,
     STRATALIFE_OT_go_to_generation,
-    STRATALIFE_OT_pause,
-    STRATALIFE_OT_rewind,
     STRATALIFE_OT_set_speed,
-    STRATALIFE_OT_step,
 )
-from ..operators.run import STRATALIFE_OT_run
-from ..operators.view import STRATALIFE_OT_show_look
 from ..properties import get_properties
-from ..session import SESSION
 from ..tools import DrawTool, TraceTool
-from .next_step import describe_next_step, shows_look
-from .widgets import TAB_NAME, FigurePanel, add_tall_row, draw_paragraph, draw_table, draw_tool_button
+from .widgets import TAB_NAME, FigurePanel, draw_paragraph, draw_table, draw_tool_button
 
 _COUNT_MEANINGS = [
     "How many steps Life has taken since the start",
@@ -41,12 +34,7 @@ class STRATALIFE_PT_play(FigurePanel):
     bl_label = "Play"
 
     def draw_figure(self, layout: UILayout, context: Context, figure: Figure) -> None:
-        box = layout.box()
-        draw_paragraph(box, context, f"{describe_next_step(context, figure)}.")
-        if not shows_look(context):
-            box.operator(STRATALIFE_OT_show_look.bl_idname, icon="SHADING_TEXTURE")
-        _draw_playback(layout, context, figure)
-
+        _draw_speed(layout, context, figure)
         row = layout.split(factor=0.66, align=True)
         tracing = row.row(align=True)
         draw_tool_button(tracing, context, TraceTool.bl_idname, "EYEDROPPER", TraceTool.bl_label)
@@ -79,23 +67,14 @@ def _draw_counts(box: UILayout, context: Context, figure: Figure) -> None:
         draw_table(box, [("In memory", f"{first:,} to {figure.last_generation:,}")])
 
 
-def _draw_playback(layout: UILayout, context: Context, figure: Figure) -> None:
-    column = layout.column(align=True)
-    row = add_tall_row(column, 1.3)
-    row.operator(STRATALIFE_OT_rewind.bl_idname, text="", icon="REW")
-    if context.screen.is_animation_playing or SESSION.running:
-        row.operator(STRATALIFE_OT_pause.bl_idname, icon="PAUSE", depress=True)
-    else:
-        row.operator(STRATALIFE_OT_run.bl_idname, icon="PLAY")
-    row.operator(STRATALIFE_OT_step.bl_idname, icon="FRAME_NEXT")
-    row.operator(STRATALIFE_OT_go_to_generation.bl_idname, text="", icon="FF")
+def _draw_speed(layout: UILayout, context: Context, figure: Figure) -> None:
+    timing = figure.playback.timing
     if figure.playback.is_edited:
+        column = layout.column(align=True)
         column.prop(*figure.inputs.get_slot(PRESENT), text=PRESENT.label)
         column.operator(STRATALIFE_OT_set_speed.bl_idname, text=f"{get_setting('playback.speed').label}...")
-    else:
-        column.prop(get_properties(figure.object), "speed")
-    if SESSION.run_message:
-        draw_paragraph(layout.box(), context, f"{SESSION.run_message.rstrip('.')}.")
+    elif not (timing.end_frame or timing.duration or timing.beat != "none" or timing.mode == "in-and-out"):
+        layout.prop(get_properties(figure.object), "speed")
     draw_range_offer(layout, context, Film(figure, context.scene))
 
 

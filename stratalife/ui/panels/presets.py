@@ -27,6 +27,13 @@ class STRATALIFE_PT_presets(BasePanel):
     bl_idname = "STRATALIFE_PT_presets"
     bl_parent_id = "STRATALIFE_PT_main"
     bl_label = "Presets"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw_header_preset(self, context: Context) -> None:
+        figure = get_active_figure(context)
+        if figure and not find_figure_error(figure):
+            self.layout.emboss = "NORMAL"
+            self.layout.operator(STRATALIFE_OT_save_preset.bl_idname, text="Save As...")
 
     def draw(self, context: Context) -> None:
         layout = self.layout
@@ -89,7 +96,6 @@ def _draw_differences(header: UILayout, box: UILayout | None, context: Context, 
         row.operator(STRATALIFE_OT_revert_to_preset.bl_idname, text="Revert")
     if preset and not preset.built_in:
         row.operator(STRATALIFE_OT_save_preset.bl_idname, text="Save").name = name
-    row.operator(STRATALIFE_OT_save_preset.bl_idname, text="Save As...")
 
 
 def _format_difference(label: str, value: object) -> str:

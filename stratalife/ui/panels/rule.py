@@ -7,6 +7,7 @@ from ...engine.rules.non_totalistic import find_mixed_counts
 from ...engine.rules.rule import Rule
 from ...engine.rules.spread import SpreadRule
 from ...engine.rules.wide import WideRule
+from ...formats.named_rules import NamedRule
 from ...recipe.named_rules import find_name_of_rule, list_named_rules
 from ...recipe.spreads import is_spread
 from ...scene.figure.figure import Figure
@@ -27,10 +28,10 @@ from ..properties import get_properties
 from ..properties.draft import Draft
 from ..session import SESSION
 from .spread import draw_spread_settings
-from .widgets import FigurePanel, add_button_grid, add_tall_row, draw_paragraph, draw_settings
+from .widgets import FigurePanel, add_button_grid, add_labelled_row, add_tall_row, draw_paragraph, draw_settings
 
 _LAYER_NAMES = {-1: "Below", 0: "Level", 1: "Above"}
-_SWITCHES = {"birth": "An empty cell is born on", "survival": "A living cell survives on"}
+_SWITCHES = {"birth": "B: an empty cell is born on", "survival": "S: a living cell survives on"}
 
 
 class STRATALIFE_MT_rules(Menu):
@@ -54,9 +55,7 @@ class STRATALIFE_PT_rule(FigurePanel):
     def draw_figure(self, layout: UILayout, context: Context, figure: Figure) -> None:
         draft = Draft(figure)
         properties = get_properties(figure.object)
-        named = find_name_of_rule(draft.rule, figure.world)
-        layout.menu(STRATALIFE_MT_rules.bl_idname, text=named.title if named else "Well-Known Rules")
-        if named:
+        if named := draw_rule_menu(layout, draft):
             draw_paragraph(layout, context, f"{named.about}.")
         row = layout.row(align=True)
         row.alert = draft.rule_error is not None
@@ -78,6 +77,13 @@ class STRATALIFE_PT_rule(FigurePanel):
             _draw_switches(layout, context, figure, draft.rule)
         layout.prop(properties, "decay")
         _draw_commit_buttons(layout, figure, draft)
+
+
+def draw_rule_menu(layout: UILayout, draft: Draft) -> NamedRule | None:
+    """Draw the menu of well-known rules, and return the one that the draft has."""
+    named = find_name_of_rule(draft.rule, draft.figure.world)
+    add_labelled_row(layout, "Rule").menu(STRATALIFE_MT_rules.bl_idname, text=named.title if named else "Well-Known...")
+    return named
 
 
 def _draw_intervals(layout: UILayout, context: Context, properties: PropertyGroup, rule: WideRule) -> None:

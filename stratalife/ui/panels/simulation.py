@@ -43,9 +43,7 @@ class STRATALIFE_PT_world(FigurePanel):
         has_faces = figure.world_type.has(Feature.FACES)
         if has_faces:
             draw_settings(column, figure, "world.shape")
-        if not has_faces or draft["world.shape"] != OWN_MESH:
-            for side in figure.world_type.sides:
-                column.prop(get_properties(figure.object), side.name)
+        draw_size(column, draft)
         if figure.world_type.has(Feature.EDGES):
             draw_settings(column, figure, "world.edges")
         if figure.world_type.has(Feature.RULE_BOUNDS) and (edges := EDGE_TYPES.get(draft["world.edges"])):
@@ -64,10 +62,7 @@ class STRATALIFE_PT_world(FigurePanel):
             layout.operator(STRATALIFE_OT_start_from_vertex_group.bl_idname, text="Vertex Group...")
 
         draw_settings(layout, figure, "run.spontaneous", "run.seed", "run.generations", "run.keep")
-        row = layout.row(align=True)
-        row.operator(STRATALIFE_OT_restart.bl_idname, icon="FILE_REFRESH", depress=bool(draft.edits))
-        if draft.edits:
-            row.operator(STRATALIFE_OT_revert.bl_idname, text="", icon="LOOP_BACK")
+        draw_restart(layout, draft)
 
         layout.operator(STRATALIFE_OT_find_seeds.bl_idname, icon="VIEWZOOM")
         grid = layout.grid_flow(row_major=True, columns=2, even_columns=True)
@@ -83,3 +78,17 @@ class STRATALIFE_PT_world(FigurePanel):
             generations = ", ".join(str(change["generation"]) for change in changes)
             draw_paragraph(layout, context, f"Changed at generation {generations}.")
             layout.operator(STRATALIFE_OT_forget_changes.bl_idname, icon="TRASH")
+
+
+def draw_size(layout: UILayout, draft: Draft) -> None:
+    figure = draft.figure
+    if not figure.world_type.has(Feature.FACES) or draft["world.shape"] != OWN_MESH:
+        for side in figure.world_type.sides:
+            layout.prop(get_properties(figure.object), side.name)
+
+
+def draw_restart(layout: UILayout, draft: Draft, text: str = "Restart") -> None:
+    row = layout.row(align=True)
+    row.operator(STRATALIFE_OT_restart.bl_idname, text=text, icon="FILE_REFRESH", depress=bool(draft.edits))
+    if draft.edits:
+        row.operator(STRATALIFE_OT_revert.bl_idname, text="", icon="LOOP_BACK")

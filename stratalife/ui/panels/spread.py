@@ -6,12 +6,11 @@ from ...recipe.spreads import is_spread
 from ...scene.figure.figure import Figure
 from ...scene.film.film import Film
 from ..context import require_active_figure
-from ..operators.changes import STRATALIFE_OT_revert
-from ..operators.new_figure import STRATALIFE_OT_restart
 from ..properties.draft import Draft
 from ..tools import StartTool
 from .influences import draw_influences
-from .widgets import FigurePanel, add_tall_row, draw_inputs, draw_settings, draw_tool_button
+from .simulation import draw_restart
+from .widgets import FigurePanel, add_folded_section, add_tall_row, draw_inputs, draw_settings, draw_tool_button
 
 
 class STRATALIFE_PT_spread(FigurePanel):
@@ -29,8 +28,9 @@ class STRATALIFE_PT_spread(FigurePanel):
             draw_settings(layout, figure, "playback.start_frame", "playback.end_frame", "playback.easing")
         if figure.has_veins:
             draw_inputs(layout, figure, "look.link_width", "look.twigs")
-        draw_spread_settings(layout, figure)
         draw_influences(layout, figure)
+        if section := add_folded_section(layout, "How It Grows"):
+            draw_spread_settings(section, figure)
 
 
 def draw_spread_settings(layout: UILayout, figure: Figure) -> None:
@@ -38,6 +38,4 @@ def draw_spread_settings(layout: UILayout, figure: Figure) -> None:
     length_key = "spread.coverage" if not draft["spread.recovery"] else "run.generations"
     draw_settings(layout, figure, "spread.chance", "spread.irregularity", "spread.scale", "spread.recovery", length_key)
     if draft.edits:
-        row = layout.row(align=True)
-        row.operator(STRATALIFE_OT_restart.bl_idname, text="Grow Again", icon="FILE_REFRESH", depress=True)
-        row.operator(STRATALIFE_OT_revert.bl_idname, text="", icon="LOOP_BACK")
+        draw_restart(layout, draft, "Grow Again")

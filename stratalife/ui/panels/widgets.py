@@ -13,12 +13,13 @@ from ...recipe.schema.recipe import get_setting
 from ...scene.editing.modifier import has_camera_drivers
 from ...scene.figure.figure import Figure
 from ...scene.migrations import needs_migration
-from ...scene.storage.inputs import CAPTION_KEYS, get_data_collection_name
+from ...scene.storage.inputs import CAPTION_KEYS
 from ..context import get_active_figure, require_active_figure
 from ..properties import get_properties
 from ..properties.fields import get_property_name
 from ..properties.figure import IMMEDIATE_KEYS
 from ..tools import STRATALIFE_OT_use_tool, get_current_tool
+from .relevance import is_relevant
 
 if TYPE_CHECKING:
     from bpy.stub_internal.rna_enums import IconItems
@@ -142,17 +143,17 @@ def get_input_slot(figure: Figure, key: str) -> tuple[Any, str]:
 
 
 def draw_inputs(layout: UILayout, figure: Figure, *keys: str) -> None:
-    """Draw inputs of the modifier, which act at once and take keyframes. Skip those that the figure's world lacks."""
-    inputs = figure.inputs
-    settings = [get_setting(key) for key in keys if key in inputs]
+    """Draw inputs of the modifier, which act at once and take keyframes. Skip those that would do nothing."""
+    settings = [get_setting(key) for key in keys if is_relevant(figure, key)]
     if not settings:
         return
     column = layout.column(align=True)
     for setting in settings:
         owner, name = get_input_slot(figure, setting.key)
         if isinstance(setting.value_type, value_types.DataName):
-            collection_name = get_data_collection_name(setting.value_type)
-            add_labelled_row(column, setting.label).prop_search(owner, name, bpy.data, collection_name, text="")
+            add_labelled_row(column, setting.label).prop(
+                owner, name, text="", placeholder=setting.value_type.of.title()
+            )
         elif isinstance(setting.value_type, value_types.Choice | value_types.Color):
             add_labelled_row(column, setting.label).prop(owner, name, text="")
         else:

@@ -12,7 +12,7 @@ from .stacked import StackedInterface, ThumbnailPlacement
 
 class PlaneInterface(StackedInterface):
     icon = "MESH_GRID"
-    button_label = "2D"
+    button_label = "New Board"
     button_description = "Add a flat board of random cells, with its history hanging below"
 
     def place_in_thumbnail(self, recipe: Recipe, history: History, records: Ints) -> ThumbnailPlacement:

@@ -15,7 +15,7 @@ from .stacked import StackedInterface, ThumbnailPlacement
 
 class SurfaceInterface(StackedInterface):
     icon = "MESH_TORUS"
-    button_label = "Torus"
+    button_label = "New Torus"
     button_description = "Add a ring of random cells, with its history inside"
 
     def place_in_thumbnail(self, recipe: Recipe, history: History, records: Ints) -> ThumbnailPlacement:

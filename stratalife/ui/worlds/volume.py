@@ -10,7 +10,7 @@ from .world_interface import WorldInterface
 
 class VolumeInterface(WorldInterface):
     icon = "MESH_CUBE"
-    button_label = "3D"
+    button_label = "New Volume"
     button_description = "Add a cloud of random cells that grows in three dimensions, and run it"
     runs_when_added = True
 

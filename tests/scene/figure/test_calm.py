@@ -5,11 +5,16 @@ import numpy as np
 import pytest
 
 from stratalife import api
+from stratalife.recipe.presets.catalog import load_recipe
 from stratalife.recipe.schema.toml import read_recipe
 from stratalife.scene.blender.attributes import read_attribute
+from stratalife.scene.blender.startup_file import load_empty_scene
 from stratalife.scene.editing.change import change_figure
+from stratalife.scene.editing.data import compute_figure_data
+from stratalife.scene.editing.new_scene import build_scene
 from stratalife.scene.figure.figure import Figure, get_placement
 from stratalife.scene.storage.inputs import ARTWORK_OBJECT, PRESENT
+from stratalife.tasks import run_task
 from tests.objects import evaluate
 
 pytestmark = pytest.mark.usefixtures("scene")
@@ -206,3 +211,9 @@ def test_a_new_flat_board_lies_at_its_origin_and_an_old_one_where_it_did():
         )
     assert old.look.tile_thickness == 0
     assert max(place[2] for place in list_cells(Figure(bpy.data.objects["Life 2D"]), 3)) < 0.02
+
+
+def test_the_still_of_a_title_shows_its_hold():
+    load_empty_scene()
+    scene = build_scene(run_task(compute_figure_data(load_recipe("in-and-out"))))
+    assert 61 < scene.frame_current < 121

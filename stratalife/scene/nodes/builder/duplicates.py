@@ -15,7 +15,7 @@ _COMPARED = "compared with"
 """Comparing is slow, so the first of several parts that must stay apart notes which they were."""
 
 
-def merge_duplicate_parts(spared: Collection[ID] = (), fingerprints: Fingerprints | None = None) -> None:
+def merge_duplicate_parts(spared: Collection[ID] = ()) -> None:
     """Replace each unedited duplicate with the part that the file had first. Those in `spared` stay.
 
     A copy that the user has made stays too. It differs from an appended duplicate in that it uses the same inner
@@ -30,11 +30,10 @@ def merge_duplicate_parts(spared: Collection[ID] = (), fingerprints: Fingerprint
         return
 
     families = _find_families(part for parts in parts_by_mark.values() for part in parts)
-    fingerprints = fingerprints or Fingerprints()
+    fingerprints = Fingerprints()
     originals: dict[ID, ID] = {}
     for parts in namesakes:
-        candidates = [part for part in parts if len(families[part]) > 1 and part.name.startswith("Stratalife ")]
-        candidates.sort(key=lambda part: ("." in part.name, part.session_uid))
+        candidates = _sort_candidates(part for part in parts if len(families[part]) > 1)
         for index, part in enumerate(candidates):
             if part in spared or part.use_fake_user:
                 continue
@@ -51,6 +50,23 @@ def merge_duplicate_parts(spared: Collection[ID] = (), fingerprints: Fingerprint
         if len(remaining) > 1:
             Notes(remaining[0])[_COMPARED] = _identify(remaining)
     _replace_parts(originals)
+
+
+def find_originals(parts: Iterable[ID], earlier: Iterable[ID], fingerprints: Fingerprints) -> dict[ID, ID]:
+    """Return, for each of these parts that has one, an earlier part that does the same."""
+    candidates = _sort_candidates(each for each in earlier if is_ours(each) and is_editable(each))
+    originals: dict[ID, ID] = {}
+    for part in filter(is_ours, parts):
+        for each in candidates:
+            if each[MARK] == part[MARK] and fingerprints[each] == fingerprints[part]:
+                originals.setdefault(part, each)
+    return originals
+
+
+def _sort_candidates(parts: Iterable[ID]) -> list[ID]:
+    """Return the parts that others may be merged into, best first. One that the user has renamed is theirs."""
+    named = [part for part in parts if part.name.startswith("Stratalife ")]
+    return sorted(named, key=lambda part: ("." in part.name, part.session_uid))
 
 
 def merge_equal_inner_groups(tree: NodeTree) -> None:

@@ -15,6 +15,7 @@ from ...storage.marks import MARK, VERSION
 from .layout import arrange_nodes
 from .parts import FONT, Fingerprints
 from .sockets import Socket, build_in, connect, get_current_tree, get_socket_type, node
+from .solid_colors import follow_setting
 
 _fingerprints: ContextVar[Fingerprints | None] = ContextVar("fingerprints", default=None)
 """Shared by the parts of one build, which would otherwise each go over all the groups that they use."""
@@ -88,7 +89,8 @@ def material(
 
     The material is named after the function and the suffix, and is built the first time that it is asked for.
     Cycles samples the front of its faces as a light only if it `is_lamp`. A function whose shader depends on the
-    render engine returns one for "CYCLES" and one for "EEVEE".
+    render engine returns one for "CYCLES" and one for "EEVEE". `follows` is the setting whose colour it takes in Solid
+    shading; a material with a `diffuse_color` of its own does not get the shared one.
     """
 
     def decorate(add_shader: Callable[[], Outputs]) -> Callable[[], bpy.types.Material]:
@@ -100,8 +102,12 @@ def material(
                 for target, shader in (shaders if isinstance(shaders, dict) else {"ALL": shaders}).items():
                     node("ShaderNodeOutputMaterial", shader, target=target)
             arrange_nodes(tree)
-            for name, value in ((shared or {}) | properties).items():
+            values = (shared or {}) | ({"follows": None} if "diffuse_color" in properties else {}) | properties
+            key = values.pop("follows", None)
+            for name, value in values.items():
                 setattr(new_material, name, value)
+            if key:
+                follow_setting(new_material, key)
             if hasattr(new_material, "cycles"):
                 # By default Cycles treats every glowing face as a lamp: eight times the time on large figures.
                 new_material.cycles.emission_sampling = "FRONT" if is_lamp else "NONE"

@@ -10,6 +10,7 @@ from bpy.types import ID, Material, Node, NodeTree
 
 from ...blender.ownership import Ledger
 from ...blender.untyped import get_animation_data
+from .solid_colors import read_unfollowed_color
 
 FONT = "stratalife_font"
 """On a copy of a group that was made to give it a font: the font's path, as the user gave it."""
@@ -48,7 +49,7 @@ class Fingerprints:
 
     def _describe(self, part: ID) -> list[object]:
         tree: Any = _get_tree(part)
-        description: list[object] = [_read_properties(part, ID) if isinstance(part, Material) else None]
+        description: list[object] = [_read_material(part) if isinstance(part, Material) else None]
         if tree is None:
             return description
         animation = get_animation_data(tree)
@@ -98,6 +99,13 @@ def list_used_parts(part: ID) -> Iterator[ID]:
 
 def _get_tree(part: ID) -> NodeTree | None:
     return part.node_tree if isinstance(part, Material) else part if isinstance(part, NodeTree) else None
+
+
+def _read_material(material: Material) -> list[object]:
+    return [
+        read_unfollowed_color(material) if name == "diffuse_color" else _to_plain_value(getattr(material, name))
+        for name in _list_property_names(material.bl_rna, ID)
+    ]
 
 
 def _read_properties(struct: Any, base: type) -> list[object]:

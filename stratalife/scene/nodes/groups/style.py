@@ -16,6 +16,7 @@ from ..builder.geometry import (
 from ..builder.groups import Material, group, in_own_group
 from ..builder.maths import and_not, clamp, exp, maximum, mix, vector
 from ..builder.sockets import Socket, Value, math, node
+from ..builder.solid_colors import note_finish
 from ..formulas.spectrum import COLORS, ancestry_spectrum, brightest_channel, deepened, dimmed_color, spectrum, washed
 from ..materials.palette import SCENERY_COLORS
 from ..materials.parts import PartMaterials
@@ -174,9 +175,12 @@ class Style:
 
         `override_key` names a setting that may hold a user's material to use instead.
         """
-        options = [
-            set_material(geometry, ensure_material()) if ensure_material else None for ensure_material in materials
-        ]
+        options: list[Socket | None] = []
+        for finish, ensure_material in materials._asdict().items():
+            material = ensure_material and ensure_material()
+            options.append(material and set_material(geometry, material))
+            if material:
+                note_finish(self._inputs.tree, finish, material)
         with_our_material = index_switch(self._inputs["look.finish"], options)
         if override_key is None:
             return with_our_material

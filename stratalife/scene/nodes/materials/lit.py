@@ -57,7 +57,7 @@ def glazed_tile_shader(distance: Socket) -> Socket:
     return _principled_shader(mix(skin_color() * smoothstep(0.75, 1, distance, 0.9, 0.68), line_color(), grout), grout)
 
 
-@material(SKIN, diffuse_color=(0.8, 0.8, 0.8, 1))
+@material(SKIN, diffuse_color=(0.8, 0.8, 0.8, 1), follows="look.skin_color")
 def glazed_slabs() -> Socket:
     """Light meets only the tiles that point down, so that they shadow the ground but let the lamp shine in."""
     points_down = convert_space(geometry_attribute("outward", "Vector"), "OBJECT", "WORLD").xyz()[2] < 0

@@ -8,12 +8,26 @@ from ..builder.sockets import Socket
 
 # The properties of each kind of material. The pass index tells them apart in the compositor. The colours are for Solid
 # shading, and are bright to make up for its dim studio light.
-CELLS: dict[str, Any] = {"pass_index": 1, "diffuse_color": (1.3, 2.3, 3.0, 1), "roughness": 1}
-LINKS: dict[str, Any] = {"pass_index": 2, "diffuse_color": (1.3, 0.25, 0.2, 1)}
-LIT: dict[str, Any] = LINKS | {"diffuse_color": (3, 1.5, 0.15, 1)}
-DIMMED: dict[str, Any] = LINKS | {"diffuse_color": (0.25, 0.35, 1.0, 0.4), "surface_render_method": "BLENDED"}
-SKIN: dict[str, Any] = {"pass_index": 3, "diffuse_color": (0.01, 0.04, 0.25, 0.3), "roughness": 1}
-RODS: dict[str, Any] = {"pass_index": 3, "diffuse_color": (0.5, 1.3, 3.5, 1)}
+CELLS: dict[str, Any] = {
+    "pass_index": 1,
+    "diffuse_color": (1.3, 2.3, 3.0, 1),
+    "roughness": 1,
+    "follows": "look.cell_color",
+}
+LINKS: dict[str, Any] = {"pass_index": 2, "diffuse_color": (1.3, 0.25, 0.2, 1), "follows": "look.color_3"}
+LIT: dict[str, Any] = LINKS | {"diffuse_color": (3, 1.5, 0.15, 1), "follows": "look.trace_color"}
+DIMMED: dict[str, Any] = LINKS | {
+    "diffuse_color": (0.25, 0.35, 1.0, 0.4),
+    "surface_render_method": "BLENDED",
+    "follows": "look.line_color",
+}
+SKIN: dict[str, Any] = {
+    "pass_index": 3,
+    "diffuse_color": (0.01, 0.04, 0.25, 0.3),
+    "roughness": 1,
+    "follows": "look.skin_color",
+}
+RODS: dict[str, Any] = {"pass_index": 3, "diffuse_color": (0.5, 1.3, 3.5, 1), "follows": "look.line_color"}
 HALO: dict[str, Any] = {"pass_index": 4, "diffuse_color": (0, 0, 0, 0), "surface_render_method": "BLENDED"}
 
 SCENERY_COLORS = [f"stop_{number}" for number in range(4)]

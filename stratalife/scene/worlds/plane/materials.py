@@ -51,7 +51,7 @@ def dimmed_hanging_links() -> Socket:
     )
 
 
-@material(SKIN, diffuse_color=(0.01, 0.04, 0.25, 0.45), is_lamp=True)
+@material(SKIN, diffuse_color=(0.01, 0.04, 0.25, 0.45), follows="look.skin_color", is_lamp=True)
 def board() -> Socket:
     """Empty tiles and the grid's lines. A flat board has no box, so its body lies between the tiles."""
     cell = board_cell()
@@ -63,7 +63,7 @@ def board() -> Socket:
     return stand_in_for_figure(choose_shader(maximum(cell["On Tile"], cell["Lattice"] > 0), gap, drawn))
 
 
-@material(SKIN, diffuse_color=(0.01, 0.02, 0.1, 0.2), is_lamp=True)
+@material(SKIN, diffuse_color=(0.01, 0.02, 0.1, 0.2), follows="look.skin_color", is_lamp=True)
 def strata() -> Socket:
     """The far walls and the floor, on the body."""
     box = wall()

@@ -109,7 +109,7 @@ def tiles() -> Socket:
     return show_only_where(is_visible_side(), _tile_shader(color, hollow_tile((0, 0, 1))))
 
 
-@material(CELLS, diffuse_color=(0.02, 0.04, 0.14, 1))
+@material(CELLS, diffuse_color=(0.02, 0.04, 0.14, 1), follows="look.skin_color")
 def tile_backs() -> Socket:
     """Seen only in Solid shading, which cannot hide the far side's tiles but can show them dark."""
     return node("ShaderNodeBsdfTransparent")

@@ -29,7 +29,7 @@ def band() -> Socket:
 
 
 BANDS = [
-    material(CELLS, suffix=f" {number}", diffuse_color=(*color, 1))(band)
+    material(CELLS, suffix=f" {number}", diffuse_color=(*color, 1), follows=f"look.color_{number}")(band)
     for number, color in enumerate(_BAND_COLORS, start=1)
 ]
 """From the deepest cells to the most exposed."""

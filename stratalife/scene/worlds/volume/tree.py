@@ -8,7 +8,6 @@ from ...nodes.builder.geometry import (
     index_switch,
     join,
     position,
-    set_material,
     set_position,
     shade_smooth,
     store_attributes,
@@ -42,7 +41,7 @@ from ...nodes.groups.links import curved_links, lit_lines
 from ...nodes.groups.records import first_link
 from ...nodes.groups.strands import parent_generation, prune
 from ...nodes.groups.text import input_string
-from ...nodes.materials.parts import LIT_LINKS
+from ...nodes.materials.parts import LIT_LINKS, PartMaterials
 from ...storage.history_mesh import Highlight
 from ...storage.inputs import FIRST_PICKED, LAST_PICKED, SIDES
 from ..tree import FigureTree
@@ -128,7 +127,8 @@ class VolumeTree(FigureTree):
         """In the viewport, wrap each cell in a material that tells its depth in Solid shading."""
         inputs = self.inputs
         inner = transform(shape, Scale=0.98)
-        shapes = as_instances(*(join(inner, set_material(shape, band())) for band in BANDS))
+        bands = [self.style.apply_material(shape, PartMaterials(band, band, band)) for band in BANDS]
+        shapes = as_instances(*(join(inner, band) for band in bands))
         exposure = mix(attribute("depth"), attribute("exposure") * 1.8, inputs["look.occlusion"] * 0.5)
         axes = (axis * attribute("weight") for axis in self.compute_cell_axes())
         banded = place_variants(cells, shapes, clamp(exposure, 0, 0.999) * len(BANDS), *axes)
