@@ -114,4 +114,5 @@ def rows() -> list[Row]:
         compare("A click, until the highlight is evaluated", click, baseline, 12),
         compare("New Seed, until generation 62 is evaluated", new_seed, baseline, 40),
         first,
+        second,
     ]

@@ -51,8 +51,8 @@ def test_flags_and_files_choose_the_world(run, flags, cells):
 
 
 def test_a_file_runs_under_another_rule_only_when_asked(run):
-    Path("p.rle").write_text("x = 3, y = 1, rule = W22\n3o!")
-    assert "Wolfram" in run("life-2d --pattern p.rle", status=2)
+    Path("p.rle").write_text("x = 3, y = 1, rule = WireWorld\n3o!")
+    assert "WireWorld" in run("life-2d --pattern p.rle", status=2)
     assert run("--pattern p.rle --rule B3/S23 --json")["alive"] == 3
 
 

@@ -7,7 +7,7 @@ import bpy
 import numpy as np
 from bl_ext.user_default.stratalife.stratalife.scene.editing.props import MODELS, make_mesh
 from bpy_extras.view3d_utils import location_3d_to_region_2d
-from mathutils import Vector
+from mathutils import Matrix, Vector
 
 sys.path.append(str(Path(__file__).parent))
 import sidebar
@@ -27,6 +27,7 @@ def click_at(owner, point, **keys):
 def open_product():
     bpy.data.batch_remove(bpy.data.objects)
     mesh = make_mesh("Bottle", MODELS["bottle"]().clean())
+    mesh.transform(Matrix.Translation((0, 0, -1)))
     mesh.shade_smooth()
     mesh.materials.append(bpy.data.materials.new("Glaze"))
     bottle = bpy.data.objects.new("Bottle", mesh)
@@ -63,7 +64,7 @@ def keep_a_label_clear():
     with bpy.context.temp_override(window=window, area=area, region=region):
         bpy.ops.object.text_add(location=(0, -1, -0.4), rotation=(1.571, 0, 0))
     label = window.view_layer.objects.active
-    label.data.body, label.data.align_x, label.data.size = "No 5", "CENTER", 0.5
+    label.data.body, label.data.align_x, label.data.size = "LIFE", "CENTER", 0.36
     figure.object.select_set(True)
     window.view_layer.objects.active = figure.object
     yield from press("Add Influence")

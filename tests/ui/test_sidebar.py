@@ -58,3 +58,10 @@ def test_the_picker_has_each_preset_in_one_group():
 def test_a_script_that_registers_the_interface_can_simply_end():
     script = "import bpy; from stratalife import ui; ui.register(); bpy.ops.stratalife.new_sphere()"
     assert subprocess.run([sys.executable, "-c", script], timeout=300).returncode == 0
+
+
+def test_a_material_that_is_chosen_in_an_empty_slot_goes_to_the_input(make):
+    figure = make()
+    material = bpy.data.materials.new("Brass")
+    figure.object.stratalife.look_link_material = material
+    assert (figure.recipe.look.link_material, figure.object.stratalife.look_link_material) == ("Brass", None)

@@ -4,6 +4,7 @@ import bpy
 from bpy.types import Context, UILayout
 
 from ...recipe.schema.recipe import get_setting
+from ...recipe.spreads import is_spread
 from ...recipe.worlds.world_type import describe_counted_span
 from ...scene.figure.figure import Figure
 from ...scene.film.film import Film
@@ -18,7 +19,8 @@ from ..operators.playback import (
 )
 from ..properties import get_properties
 from ..tools import DrawTool, TraceTool
-from .widgets import TAB_NAME, FigurePanel, draw_paragraph, draw_table, draw_tool_button
+from .title import is_title
+from .widgets import TAB_NAME, FigurePanel, add_folded_section, draw_paragraph, draw_table, draw_tool_button
 
 _COUNT_MEANINGS = [
     "How many steps Life has taken since the start",
@@ -41,7 +43,10 @@ class STRATALIFE_PT_play(FigurePanel):
         if figure.stored_recipe.highlight.cells:
             tracing.operator(STRATALIFE_OT_clear_highlight.bl_idname, text="", icon="X")
         draw_tool_button(row, context, DrawTool.bl_idname, "GREASEPENCIL", "Draw")
-        _draw_counts(layout.box(), context, figure)
+        # Those jobs have more controls of their own, and less use for the counts.
+        is_folded = is_title(figure) or is_spread(figure.stored_recipe)
+        if section := add_folded_section(layout, "Counts") if is_folded else layout.box():
+            _draw_counts(section, context, figure)
 
 
 def _draw_counts(box: UILayout, context: Context, figure: Figure) -> None:

@@ -44,6 +44,7 @@ class STRATALIFE_PT_transport(FigurePanel):
             draw_paragraph(layout, context, f"{describe_next_step(context, figure)}.")
         if SESSION.run_message:
             draw_paragraph(layout.box(), context, f"{SESSION.run_message.rstrip('.')}.")
+        layout.separator(factor=0.3)
 
 
 def draw_progress(layout: UILayout) -> None:

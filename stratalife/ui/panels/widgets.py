@@ -13,7 +13,7 @@ from ...recipe.schema.recipe import get_setting
 from ...scene.editing.modifier import has_camera_drivers
 from ...scene.figure.figure import Figure
 from ...scene.migrations import needs_migration
-from ...scene.storage.inputs import CAPTION_KEYS
+from ...scene.storage.inputs import CAPTION_KEYS, get_data_collection_name
 from ..context import get_active_figure, require_active_figure
 from ..properties import get_properties
 from ..properties.fields import get_property_name
@@ -151,9 +151,11 @@ def draw_inputs(layout: UILayout, figure: Figure, *keys: str) -> None:
     for setting in settings:
         owner, name = get_input_slot(figure, setting.key)
         if isinstance(setting.value_type, value_types.DataName):
-            add_labelled_row(column, setting.label).prop(
-                owner, name, text="", placeholder=setting.value_type.of.title()
-            )
+            row = add_labelled_row(column, setting.label)
+            if figure.inputs[setting.key]:
+                row.prop_search(owner, name, bpy.data, get_data_collection_name(setting.value_type), text="")
+            else:
+                row.prop(get_properties(figure.object), get_property_name(setting.key), text="")
         elif isinstance(setting.value_type, value_types.Choice | value_types.Color):
             add_labelled_row(column, setting.label).prop(owner, name, text="")
         else:

@@ -24,6 +24,7 @@ from .draft import Draft
 from .fields import apply_settings, get_display_scale, get_property_name, make_draft_accessors, make_setting_property
 from .rule import RULE_PROPERTIES
 from .shots import SHOT_PROPERTIES
+from .slots import SLOT_PROPERTIES
 
 MAX_PALETTE_COLORS = 12
 
@@ -205,6 +206,7 @@ class FigureProperties(bpy.types.PropertyGroup):
         **{get_property_name(key): _make_draft_property(key) for key in _DRAFT_KEYS},
         **{get_property_name(key): _make_immediate_property(key) for key in IMMEDIATE_KEYS},
         **SHOT_PROPERTIES,
+        **SLOT_PROPERTIES,
         "resolution": _make_render_property(
             "render.resolution",
             bpy.props.IntVectorProperty,
