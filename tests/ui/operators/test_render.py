@@ -60,3 +60,12 @@ def test_a_crash_keeps_the_resume_file_and_an_edited_one_is_never_replaced(tmp_p
     run_instead("""import os; open(os.environ["STRATALIFE_REPORT_FILE"], "w").write('{"event": "success"}\\n')""")
     ops.render_film(filepath=str(tmp_path / "f.mp4"), resume=True)
     assert resume_file.read_text() == "edited"
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize("suffix", ["png", "exr"])
+def test_a_sequence_has_a_file_for_each_frame(scene, tmp_path, suffix):
+    scene.frame_start, scene.frame_end = 2, 3
+    scene.render.engine, scene.render.resolution_percentage, scene.cycles.samples = "CYCLES", 2, 1
+    ops.render_film(filepath=str(tmp_path / f"shot.{suffix}"))
+    assert sorted(path.name for path in tmp_path.glob("shot*")) == [f"shot_000{frame}.{suffix}" for frame in (2, 3)]

@@ -1,6 +1,7 @@
 import bpy
 import pytest
 
+from stratalife import api
 from stratalife.ui.context import activate_object
 
 
@@ -57,3 +58,15 @@ def test_a_wide_rule_is_edited_by_its_range_and_intervals_and_committed(board):
     assert board.recipe.run.changes[-1]["rule"] == properties.rule
     assert board.census().alive > 0
     board.check()
+
+
+def test_a_wide_rule_takes_influences_and_added_cells_and_is_saved(board, tmp_path):
+    bpy.ops.stratalife.use_rule(name="Minibugs")
+    bpy.ops.mesh.primitive_cube_add(size=4, location=(2, 0, 0))
+    api.blender.add_influence(board.object, bpy.context.object, "kill")
+    life = api.blender.life_of(board.object)
+    assert {x < 2 for x, _ in life.alive(3)} == {True}
+    recipe = board.recipe.updated({"run.lower_limit": 5000, "run.influences": []})
+    assert api.simulate(recipe).census(1).alive >= 5000 > life.census(1).alive
+    life.save_pattern(tmp_path / "bugs.rle", 3)
+    assert api.simulate(api.read_pattern(tmp_path / "bugs.rle")).alive(0) == life.alive(3)
