@@ -90,14 +90,19 @@ def plan_timing(
     moves = [(later - time, abs(after - before)) for (time, before), (later, after) in pairwise(timing.keys)]
     moves = [(frames, steps) for frames, steps in moves if steps and frames > 1.5 * _JUMP]
     pace = sum(steps for _, steps in moves) * fps / sum(frames for frames, _ in moves) if moves else settings.speed
-    absence: Keys = []
-    if settings.lead_in or settings.lead_out:
-        lead_in, lead_out = (_to_time(settings, fps, markers, each) for each in (settings.lead_in, settings.lead_out))
-        lead_out -= _to_time(settings, fps, markers, 0)
-        share = min(end / (lead_in + lead_out), 1) if end and not is_steady(settings) else 1
-        absence = [(0, -1), (lead_in * share, 0)] if settings.lead_in else [(0, 0)]
-        absence += [(end - lead_out * share, 0), (end, 1)] if settings.lead_out else [(end, 0)] * timing.repeats
+    lead_in = _to_time(settings, fps, markers, settings.lead_in) if settings.lead_in else 0
+    lead_out = _to_time(settings, fps, markers, settings.lead_out) - _to_time(settings, fps, markers, 0)
+    absence = plan_absence(lead_in, lead_out, max(end, lead_in) if is_steady(settings) else end, timing.repeats)
     return timing._replace(cues=Cues([(0, -pace if settings.mode == "reverse" else pace)], absence))
+
+
+def plan_absence(lead_in: float, lead_out: float, end: float, repeats: bool = False) -> Keys:
+    """Return the keys by which a figure appears and vanishes over so many frames, shortened to fit before the end."""
+    if not (lead_in or lead_out):
+        return []
+    share = min(end / (lead_in + lead_out), 1) if end else 1
+    keys: Keys = [(0, -1), (lead_in * share, 0)] if lead_in else [(0, 0)]
+    return keys + ([(end - lead_out * share, 0), (end, 1)] if lead_out else [(end, 0)] * repeats)
 
 
 def _plan_passes(

@@ -10,7 +10,7 @@ from ...errors import StratalifeError, send_warnings_to, warn_user
 from ...recipe.run import replace_picks
 from ...recipe.schema.recipe import Setting
 from ...recipe.schema.scene_settings import CameraSettings
-from ...recipe.timing import Cues
+from ...recipe.timing import Cues, plan_absence
 from ...tasks import run_task
 from ..blender import keyframes, timeline
 from ..blender.keyframes import Key
@@ -29,7 +29,7 @@ from ..film.shots import SHOTS_WITH_PICKED_CELL, ShotPlanner, list_shot_starts
 from ..lineage.suggestion import suggest_cell
 from ..stage.camera import angles_to_rotation, get_aspect_ratio
 from ..stage.setup import match_stage_to_look, set_up_stage
-from ..storage.inputs import PRESENT, SHOT_INPUTS, SHOT_TEXTS
+from ..storage.inputs import ABSENCE, PRESENT, SHOT_INPUTS, SHOT_TEXTS
 from .data import compute_figure_data
 from .history import store_highlight, store_history
 from .modifier import add_camera_drivers, set_up_modifier
@@ -65,9 +65,11 @@ def write_film(figure: Figure, scene: Scene, duplicates: Sequence[Figure] = ()) 
         rig.attach(scene, figure.object, size)
         rig.write_keys({channel: plan.keys[channel] for channel in CAMERA_CHANNELS})
         _write_markers(scene, shots, plan.clock, rig)
+        timing, rate = figure.playback.timing, get_frame_rate(scene)
+        absence = plan_absence(timing.lead_in * rate, timing.lead_out * rate, plan.clock.length)
         for each in [figure, *duplicates]:
             _key_figure(each, plan)
-            write_cues(each, Cues(pace=[(0, each.playback.speed)]))
+            write_cues(each, Cues([(0, each.playback.speed)], absence), plan.clock.start)
         for each in duplicates if figure.object.get(PLAYED_ON) else ():
             each.object[PLAYED_ON] = list(figure.object[PLAYED_ON])
     if figure.playback.is_driven:
@@ -119,6 +121,9 @@ def stretch_film(film: Film, scene: Scene) -> None:
     for channel, curve in film.find_figure_curves().items():
         if curve:
             keyframes.record_curve(owner, f"film {channel}", keyframes.stretch_curve(owner, curve, start, factor))
+    inputs = film.figure.inputs
+    if ABSENCE in inputs and (curve := keyframes.find_fcurve(owner, inputs.get_path(ABSENCE))):
+        keyframes.stretch_curve(owner, curve, start, factor)
     owner[STATE_PROPERTY]["fps"] = get_frame_rate(scene)
     if film.has_rig:
         film.rig.stretch_keys(start, factor)

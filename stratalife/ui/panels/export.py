@@ -2,11 +2,13 @@
 
 from bpy.types import Context, UILayout
 
+from ...files import VIDEO_SUFFIXES
 from ...recipe.schema.features import Feature
 from ...scene.figure.figure import Figure
 from ..operators.conversions import STRATALIFE_OT_links_to_curves, STRATALIFE_OT_make_solid
 from ..operators.exports import STRATALIFE_OT_export_frame, STRATALIFE_OT_export_history, STRATALIFE_OT_export_solid
-from ..operators.render import STRATALIFE_OT_export_animation
+from ..operators.render import STRATALIFE_OT_export_animation, STRATALIFE_OT_export_farm
+from ..properties import get_properties
 from .output import draw_render_status
 from .widgets import FigurePanel, draw_inputs, draw_paragraph, draw_settings
 
@@ -27,6 +29,11 @@ class STRATALIFE_PT_export(FigurePanel):
         row.operator(STRATALIFE_OT_export_animation.bl_idname, text="Animation...")
         draw_render_status(layout, context)
         layout.operator(STRATALIFE_OT_export_history.bl_idname, text="Lineage as Data...")
+        options = get_properties(context.window_manager)
+        button = layout.operator(STRATALIFE_OT_export_farm.bl_idname, text="Export for a Render Farm...")
+        button.quality = options.quality
+        if f".{options.video_format}" in VIDEO_SUFFIXES:
+            button.video_format = options.video_format
 
         button = layout.operator(STRATALIFE_OT_links_to_curves.bl_idname, icon="CURVE_DATA")
         button.only_lit = bool(figure.stored_recipe.highlight.cells)

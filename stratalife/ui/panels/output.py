@@ -2,20 +2,14 @@
 
 from bpy.types import Context, UILayout
 
-from ...files import VIDEO_SUFFIXES
 from ...scene.figure.figure import Figure
 from ...scene.stage.backdrop import is_staged
 from ...scene.stage.render_settings import get_render_size
-from ..operators.render import (
-    STRATALIFE_OT_export_farm,
-    STRATALIFE_OT_render_film,
-    STRATALIFE_OT_render_still,
-    STRATALIFE_OT_render_stop,
-)
+from ..operators.render import STRATALIFE_OT_render_film, STRATALIFE_OT_render_still, STRATALIFE_OT_render_stop
 from ..operators.view import FORMATS, STRATALIFE_OT_set_format, STRATALIFE_OT_stage_scene, STRATALIFE_OT_unstage_scene
 from ..properties import get_properties
 from ..session import SESSION
-from .widgets import FigurePanel, add_button_grid, add_tall_row, draw_paragraph
+from .widgets import FigurePanel, add_tall_row, draw_paragraph
 
 
 class STRATALIFE_PT_output(FigurePanel):
@@ -36,21 +30,18 @@ class STRATALIFE_PT_output(FigurePanel):
             is_current = size == get_render_size(context.scene)
             row.operator(STRATALIFE_OT_set_format.bl_idname, text=name, depress=is_current).format = name
         column.row(align=True).prop(properties, "resolution", text="")
-        layout.prop(context.scene.render, "engine", text="")
+        row = layout.row(align=True)
+        row.prop(context.scene.render, "engine", text="")
         if str(context.scene.render.engine) == "CYCLES" and hasattr(context.scene, "cycles"):
-            layout.prop(context.scene.cycles, "device", text="")
+            row.prop(context.scene.cycles, "device", text="")
         layout.prop(properties, "transparent", text="Transparent Background")
 
-        add_button_grid(layout, 3).prop(options, "video_format", expand=True)
+        layout.prop(options, "video_format", text="Video")
         layout.row().prop(options, "quality", expand=True)
         row = add_tall_row(layout, 1.4)
         row.operator(STRATALIFE_OT_render_still.bl_idname).quality = options.quality
         row.operator(STRATALIFE_OT_render_film.bl_idname).quality = options.quality
         draw_render_status(layout, context)
-        button = layout.operator(STRATALIFE_OT_export_farm.bl_idname, text="Export for a Render Farm...")
-        button.quality = options.quality
-        if f".{options.video_format}" in VIDEO_SUFFIXES:
-            button.video_format = options.video_format
 
 
 def draw_render_status(layout: UILayout, context: Context) -> None:

@@ -17,7 +17,7 @@ class STRATALIFE_PT_timing(FigurePanel):
     def draw_figure(self, layout: UILayout, context: Context, figure: Figure) -> None:
         film = Film(figure, context.scene)
         if film.is_keyed:
-            draw_settings(layout, figure, "playback.mode")
+            draw_settings(layout, figure, "playback.mode", "playback.lead_in", "playback.lead_out")
             draw_paragraph(
                 layout, context, "The shots set the timing. With Loop, Life repeats in each shot where it plays on."
             )

@@ -12,6 +12,7 @@ from stratalife.scene.blender.startup_file import load_empty_scene
 from stratalife.scene.editing.change import change_figure
 from stratalife.scene.editing.data import compute_figure_data
 from stratalife.scene.editing.new_scene import build_scene
+from stratalife.scene.editing.updates import follow_frame_rate
 from stratalife.scene.figure.figure import Figure, get_placement
 from stratalife.scene.storage.inputs import ARTWORK_OBJECT, PRESENT
 from stratalife.tasks import run_task
@@ -103,6 +104,30 @@ def test_any_figure_can_start_and_end_empty_within_a_duration(scene, preset):
         sizes.append(sum(face.area for face in evaluate(figure.object).data.polygons))
     assert sizes[0] == sizes[2] == pytest.approx(0, abs=1e-6)
     assert sizes[1] > 0.01
+
+
+def test_a_film_starts_and_ends_empty_at_any_frame_rate(scene):
+    shots = [{"shot": "growth", "seconds": 2}]
+    figure = add("life-2d", BOARD | {"playback.lead_in": 0.5, "film.shots": shots})
+    change_figure(figure, has_film=True)
+    change_figure(figure, {"playback.lead_out": 0.5})
+
+    def list_counts(*frames):
+        counts = []
+        for frame in frames:
+            scene.frame_set(frame)
+            counts.append(len(list_cells(figure)))
+        return counts
+
+    for rate in (24, 48):
+        scene.render.fps = rate
+        follow_frame_rate(scene)
+        assert scene.frame_end == 2 * rate
+        assert list_counts(1, 2 * rate) == [0, 0]
+        assert min(list_counts(1 + rate // 2, 3 * rate // 2)) > 50
+
+    change_figure(figure, {"playback.lead_in": 0, "playback.lead_out": 0})
+    assert min(list_counts(1, scene.frame_end)) > 50
 
 
 @pytest.mark.parametrize(
