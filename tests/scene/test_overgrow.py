@@ -16,7 +16,7 @@ from stratalife.scene.export.baking import bake_links, copy_for_baking
 from stratalife.scene.export.export import ExportRequest, export_objects
 from stratalife.scene.export.link_curves import make_link_curves
 from stratalife.scene.export.solid import make_solid
-from stratalife.scene.figure.figure import Figure
+from stratalife.scene.figure.figure import Figure, get_placement
 from stratalife.scene.lineage.picker import pick_record
 from stratalife.scene.storage.inputs import BAKED_LINKS, PRESENT
 from stratalife.scene.worlds.placement import transform_points
@@ -139,10 +139,10 @@ def test_veins_are_round_on_an_object_that_is_scaled_unevenly():
     owner = add_floor()
     owner.scale.z *= 8
     figure = overgrow(owner, [(0, 0, 0)])
-    widest = read_veins(figure).radii.max() * 2 * 8 ** (1 / 3)
+    widest = read_veins(figure).radii.max() * 2 * get_placement(figure).base_matrix.median_scale * 8 ** (1 / 3)
     with copy_for_baking(figure, {}) as copy:
         heights = transform_points(read_mesh(evaluate(copy.object).data).vertices, owner.matrix_world)[:, 2]
-    assert 0.8 * widest < np.ptp(heights) < 1.5 * widest
+    assert widest < np.ptp(heights) < 1.2 * widest
 
 
 def test_a_loose_piece_is_named():

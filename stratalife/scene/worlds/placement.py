@@ -120,10 +120,15 @@ class Placement(ABC):
         return bool(direction @ (math.cos(above) * level + math.sin(above) * up) > math.cos(angle))
 
     def list_displayed(self, history: History) -> DisplayedRecords:
-        """Return the records on display, without the fur if that is hidden."""
+        """Return the records on display: without the fur if that is hidden, and past ones only if a link has them."""
         shown = self.shown
         mesh = shown.mesh
         records = self._list_displayed_records(history)
+        if len(records) and self.inputs["look.past_cells"] != "cells":
+            generations = history.generation[records]
+            has_heir = history_mesh.read_by_record(mesh, "reach")[records, 0] > generations
+            has_parent = ~history.is_founder[records] & (generations > generations[0])
+            records = records[has_heir | has_parent | (generations >= shown.generation)]
         is_highlighted = bool(shown.recipe.highlight.cells and self.inputs["view.highlight"])
         if len(records) and (is_highlighted or not self.inputs["view.fur"]):
             on_line = history_mesh.read_by_record(mesh, "reach")[records, 0] > shown.present - 1

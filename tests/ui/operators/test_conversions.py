@@ -38,12 +38,13 @@ def test_a_real_mesh_reaches_the_users_modifiers(figure):
 def test_blenders_own_exporters_write_a_real_mesh_with_its_colours(figure, tmp_path):
     change_figure(figure, {"view.real_mesh": True})
     faces = count_faces(figure.object)
+    triangles = len(figure.object.evaluated_get(bpy.context.evaluated_depsgraph_get()).data.loop_triangles)
     glb, usd, abc = (str(tmp_path / name) for name in ("m.glb", "m.usdc", "m.abc"))
     bpy.ops.export_scene.gltf(filepath=glb, export_apply=True, export_current_frame=True)
     bpy.ops.wm.usd_export(filepath=usd)
     bpy.ops.wm.alembic_export(filepath=abc, vcolors=True, start=1, end=1, as_background_job=False)
     (mesh,) = trimesh.load(glb, process=False).geometry.values()
-    assert (len(mesh.faces), len(np.unique(mesh.visual.vertex_attributes["color"], axis=0)) > 5) == (2 * faces, True)
+    assert (len(mesh.faces), len(np.unique(mesh.visual.vertex_attributes["color"], axis=0)) > 5) == (triangles, True)
     assert (read_usd(usd)["Mesh"]["colors"][:, :3] == (0, 1, 0)).all(axis=1).sum() == 4 * figure.census().alive
     bpy.ops.wm.alembic_import(filepath=abc, as_background_job=False)
     assert count_faces(bpy.context.object) == faces

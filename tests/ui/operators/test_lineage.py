@@ -74,7 +74,10 @@ def test_past_records_are_worked_out_where_the_tree_draws_them(make_active, worl
     figure = make_active(world, look_links=links, view_generations=12)
     show_generation(figure, 17.5)
     knots = vertices(figure, "Links Points" if world == "sphere" else "Hanging Links Points")
-    places = get_placement(figure).list_displayed(figure.read_history()).positions
+    history = figure.read_history()
+    records, places, _ = get_placement(figure).list_displayed(history)
+    # A living cell that no link ends on is drawn, but has no knot.
+    places = places[np.isin(records, history.links)]
     assert len(knots) == len(places) > 100
     np.testing.assert_allclose(places, knots, atol=2e-3)
 

@@ -5,6 +5,8 @@ import numpy as np
 from ....recipe.worlds.drum import DrumType
 from ...nodes.builder.geometry import attribute, position
 from ...nodes.builder.maths import vector
+from ...nodes.builder.sockets import node
+from ...nodes.groups.empty_tiles import EmptyTiles
 from ...nodes.materials.parts import FRAME
 from ...storage.inputs import SIDES
 from ..placement import Placement
@@ -21,6 +23,9 @@ class DrumTree(StackedTree):
         self.cell_count = 3 * inputs[SIDES[0]] ** 2
         self.present_depth = 1.0
         self.horizon = self.present + 1
+
+    def lay_out_empty_tiles(self):
+        return EmptyTiles(node("GeometryNodeMeshCylinder", fill_type="NONE"), 1.0, position() * (1, 1, 0), 1.0)
 
     def compute_depth(self, generation):
         return (generation + 1) / (self.present + 1)
