@@ -28,9 +28,8 @@ def against_golly(work: str, recipe: Recipe, generations: int, target: float | N
     run = make_run(recipe)
     with tempfile.TemporaryDirectory() as folder:
         save_pattern(generation_to_pattern(recipe, simulate(run, 0), 0), Path(folder, "start.rle"))
-        command = ["bgolly", "-q", "-q", "-m", str(generations), "-o", "end.rle", "start.rle"]
-        if run.step_settings.rule.range > 1:
-            command += ["-a", "Larger than Life"]
+        algorithm = "Larger than Life" if run.step_settings.rule.range > 1 else "QuickLife"
+        command = ["bgolly", "-q", "-q", "-a", algorithm, "-m", str(generations), "-o", "end.rle", "start.rle"]
         row = compare(
             work,
             lambda _: simulate(run, generations, first=first).census(generations),
