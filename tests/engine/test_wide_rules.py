@@ -7,6 +7,7 @@ import pytest
 from factories import ran, recipe, states_at
 
 from stratalife.engine.stepping import simulate
+from stratalife.engine.wide import nearest
 from stratalife.errors import StratalifeError
 from stratalife.formats.rules import read_rule
 from stratalife.recipe.presets.catalog import load_recipe
@@ -105,6 +106,23 @@ def test_on_a_curved_world_counts_are_scaled_and_parents_are_nearest(world):
                 assert chosen == pytest.approx(sorted(distances[list(near & living)])[:3], rel=0.02)
     assert set(history.alive(1).tolist()) == expected
     assert len(expected - living) > 20
+
+
+@pytest.mark.parametrize("density", [0, 0.02, 0.3])
+@pytest.mark.parametrize(
+    ("text", "axes"),
+    [("R7,C2,S,B1,NM", 2), ("R7,C2,S,B1,N*", 2), (f"R5,C2,S,B1,N@FFE{'0' * 27}", 2), ("R3,C2,S,B1,NM", 3)],
+)
+def test_ties_are_settled_alike_close_by_and_far_off(text, axes, density):
+    rule = read_rule(text, axes)
+    generator = np.random.default_rng(1)
+    padded = np.pad(generator.random((12,) * axes) < density, rule.range, "wrap")
+    places = np.flatnonzero(np.pad(np.ones((12,) * axes), rule.range))
+    orders = generator.integers(32, size=len(places))
+    close, waiting = nearest._look_close_by(padded, places, orders, rule)
+    far = nearest._search_rows(padded, places, orders, rule)
+    np.testing.assert_array_equal(np.delete(close, waiting, 0), np.delete(far, waiting, 0))
+    assert (len(waiting) < len(places) / 2) == (density == 0.3 and "@" not in text)
 
 
 def test_lineage_drifts_to_no_side():

@@ -4,15 +4,16 @@ from abc import abstractmethod
 from collections.abc import Callable
 from functools import cached_property
 from math import prod
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...errors import StratalifeError
-from ..arrays import Flags, Ints
+from ..arrays import NOWHERE, Flags, Ints, gather
 from ..packed.tiles import PLANE_SIDE
 from ..rules.rule import Rule
-from ..rules.wide import WideRule, is_within
+from ..rules.wide import PARENTS, WideRule, is_within
 from ..worlds.automaton import Automaton
 from ..worlds.population import Population, StepResult, drop_repeated_pairs
 from .counting import count_neighbours
@@ -27,8 +28,17 @@ class Box(NamedTuple):
     shape: tuple[int, ...]
     is_wrapped: bool
 
-    def pad(self, living: Flags, margin: int) -> Flags:
-        return np.pad(living, margin, "wrap") if self.is_wrapped else np.pad(living, margin)
+    def pad(self, values: NDArray[Any], margin: int) -> NDArray[Any]:
+        return np.pad(values, margin, "wrap") if self.is_wrapped else np.pad(values, margin)
+
+    def to_padded(self, places: Ints, margin: int) -> Ints:
+        """Return where places of the flattened array are once it is padded."""
+        padded, stride = np.zeros(len(places), np.intp), 1
+        for side in reversed(self.shape):
+            higher = places // side
+            padded += (places - higher * side + margin) * stride
+            places, stride = higher, stride * (side + 2 * margin)
+        return padded
 
 
 class _Laid(NamedTuple):
@@ -72,13 +82,15 @@ class _ArrayPopulation(Population):
         return StepResult(self.replace_cells(to_cells(places)), survives, living.ravel()[places])
 
     def find_parents(self, places: Ints, rule: Rule) -> tuple[Ints, Ints]:
-        _, box, to_cells, to_places = self._laid
+        _, box, _, to_places = self._laid
         margin = self._rule.range
-        inner = np.array(np.unravel_index(to_places(places), box.shape))
-        outer = np.ravel_multi_index(tuple(inner + margin), self._padded.shape)
-        children, found = find_nearest_living(self._padded, outer, places, self._rule)
-        inner = np.array(np.unravel_index(found, self._padded.shape)) - margin
-        parents = self._cells.searchsorted(to_cells(np.ravel_multi_index(tuple(inner), box.shape, "wrap")))
+        found = find_nearest_living(self._padded, box.to_padded(to_places(places), margin), places, self._rule).ravel()
+        children = np.arange(len(places)).repeat(PARENTS)
+        if NOWHERE in found:
+            children, found = children[found != NOWHERE], found[found != NOWHERE]
+        indices = np.empty(box.shape, np.int32)
+        indices.ravel()[to_places(self._cells)] = np.arange(len(self._cells), dtype=np.int32)
+        parents = gather(box.pad(indices, margin).ravel(), found)
         return drop_repeated_pairs(children, parents) if min(box.shape) <= 2 * margin else (children, parents)
 
 

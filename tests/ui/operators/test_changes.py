@@ -97,7 +97,10 @@ def test_commit_keeps_the_past_and_the_recipe_reproduces_the_figure(make_active,
 
 @pytest.mark.parametrize(
     ("edit", "message"),
-    [({"rule": "R11,C0,M0,S22..38,B23..30,NM"}, "range"), ({"run_lower_limit": 9, "run_upper_limit": 3}, "lower limit")],
+    [
+        ({"rule": "R11,C0,M0,S22..38,B23..30,NM"}, "range"),
+        ({"run_lower_limit": 9, "run_upper_limit": 3}, "lower limit"),
+    ],
 )
 def test_a_bad_commit_leaves_the_figure_and_the_edit(make_active, edit, message):
     figure = make_active()
