@@ -17,7 +17,7 @@ from ...scratch_folders import use_scratch_folder
 from ..blender.ownership import Ledger
 from ..storage.marks import is_ours
 from .builder.duplicates import find_originals
-from .builder.parts import Fingerprints
+from .builder.parts import Fingerprints, replace_used_parts
 
 _PACKAGE = Path(__file__).parents[2]
 _SOURCES = [
@@ -77,10 +77,10 @@ def append_tree(path: Path, name: str, fingerprints: Fingerprints) -> None:
     for part in TopologicalSorter(users).static_order():
         if part in parts and part not in originals and users[part] & {holder, *added}:
             added.add(part.make_local())
-    for part, original in originals.items():
+    for original in originals.values():
         fingerprints.record(original)
-        if users[part] & added:
-            part.user_remap(original)
+    for part in added:
+        replace_used_parts(part, originals)
     for part in filter(is_ours, added):
         fingerprints.record(part)
         Ledger(part).adopt("name")

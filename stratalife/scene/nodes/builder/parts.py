@@ -1,7 +1,7 @@
 """Recognizing the node groups and materials that we built, and telling whether the user has edited them."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import Any
 
@@ -88,13 +88,25 @@ class Fingerprints:
 
 
 def list_used_parts(part: ID) -> Iterator[ID]:
-    """Yield the groups and materials that a part's own nodes use."""
+    """Return the groups and materials that a part's own nodes use."""
+    return filter(None, (getattr(holder, name) for holder, name in _list_references(part)))
+
+
+def replace_used_parts(part: ID, replacements: Mapping[ID, ID]) -> None:
+    """Make a part's own nodes use other groups and materials. `user_remap` would go over the whole file for each."""
+    for holder, name in _list_references(part):
+        if replacement := replacements.get(getattr(holder, name)):
+            setattr(holder, name, replacement)
+
+
+def _list_references(part: ID) -> Iterator[tuple[Any, str]]:
+    """Yield each node or socket that can hold a group or a material, with the name of that property."""
     tree: Any = _get_tree(part)
     for node in tree.nodes if tree else ():
-        if node.type == "GROUP" and node.node_tree:
-            yield node.node_tree
+        if node.type == "GROUP":
+            yield node, "node_tree"
         if node.type in ("GROUP", "SET_MATERIAL", "SWITCH", "INDEX_SWITCH"):
-            yield from (each.default_value for each in node.inputs if each.type == "MATERIAL" and each.default_value)
+            yield from ((each, "default_value") for each in node.inputs if each.type == "MATERIAL")
 
 
 def _get_tree(part: ID) -> NodeTree | None:

@@ -1,20 +1,21 @@
 """The mesh of the sphere's skin. It holds the grid, so that a shader need not work that out for every ray."""
 
-from ...nodes.builder.geometry import attribute, delete, position, set_position, shade_smooth, store_attributes
-from ...nodes.builder.groups import Float, Geometry, Vector, group
+from ...nodes.builder.geometry import attribute, delete, position, set_position, shade_smooth, store_attributes, switch
+from ...nodes.builder.groups import Bool, Float, Geometry, Vector, group
 from ...nodes.builder.maths import absolute, ceil, dot, floor, maximum, normalize
 from ...nodes.builder.sockets import Socket, node
 from .formulas import inflate
 
-_MIN_FACES_ALONG_EDGE = 24
+_MIN_FACES_ALONG_EDGE = 24.0
+_MIN_DRAFT_FACES_ALONG_EDGE = 16.0
 _BETWEEN_TILES = (0.95, 0.95, 0)
 """A place in a cell that is on neither its tile nor the grid's lines."""
 
 
 @group
-def cell_ball(size: Float) -> Socket:
+def cell_ball(size: Float, draft: Bool) -> Socket:
     """A ball whose faces each lie in one cell. They have its `centre`, and `corner` goes from -1 to 1 across it."""
-    vertex_count = size * ceil(_MIN_FACES_ALONG_EDGE / size) + 1
+    vertex_count = size * ceil(switch(draft, _MIN_FACES_ALONG_EDGE, _MIN_DRAFT_FACES_ALONG_EDGE) / size) + 1
     cube = node("GeometryNodeMeshCube", 2, vertex_count, vertex_count, vertex_count)
     axis = node("GeometryNodeInputNormal")
     middle = (floor((position() + 1) * (size / 2)) + 0.5) * (2 / size) - 1

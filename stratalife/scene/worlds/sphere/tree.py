@@ -136,8 +136,9 @@ class SphereTree(StackedTree):
         is_cut = inputs["view.cut"]
         has_skin = inputs["view.skin"]
         has_tiles = and_not(has_skin, is_cut)
-        ball = shade_smooth(node("GeometryNodeMeshUVSphere", 96, 48, 1.0))
-        skin = cell_ball(inputs[_SIZE])
+        segments = switch(self.is_draft, 96.0, 64.0)
+        ball = shade_smooth(node("GeometryNodeMeshUVSphere", segments, segments / 2, 1.0))
+        skin = cell_ball(inputs[_SIZE], self.is_draft)
 
         # A cut shows the far side's living tiles from within, so the body moves out behind them.
         globe = transform(
