@@ -126,7 +126,7 @@ class FigureTree(ABC):
         def fill(tree: NodeTree) -> None:
             cast(GeometryNodeTree, tree).is_modifier = True
             builder = cls(TreeInputs(tree, cls.world_type.key))
-            set_outputs({"Figure": builder._build_figure()})
+            set_outputs({"Figure": builder.inputs.pass_out(builder._build_figure())})
             merge_equal_inner_groups(tree)
 
         return ensure_node_group(cls.world_type.name, "GeometryNodeTree", fill)

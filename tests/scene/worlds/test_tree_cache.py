@@ -9,6 +9,7 @@ import pytest
 from stratalife.scene.blender.startup_file import load_empty_scene
 from stratalife.scene.nodes.builder.parts import Fingerprints
 from stratalife.scene.nodes.tree_files import get_tree_path
+from stratalife.scene.storage.marks import MARK
 from stratalife.scene.worlds.registry import get_display
 from stratalife.scene.worlds.tree_cache import ensure_tree
 
@@ -26,6 +27,15 @@ def test_an_appended_tree_is_local_and_is_found_again(template, capsys):
     assert (ensure_tree("sphere"), builder.build(), len(bpy.data.node_groups)) == (tree, tree, count)
     assert (list(bpy.data.libraries), builder.can_draw_with(tree), tree.use_fake_user) == ([], True, False)
     assert capsys.readouterr().err == ""
+
+
+def test_a_second_worlds_tree_shares_parts_and_is_the_same_as_alone(template):
+    alone = get_fingerprint_in_new_file()
+    load_empty_scene()
+    ensure_tree("sphere")
+    tree = ensure_tree("volume")
+    marks = [part[MARK] for part in [*bpy.data.node_groups, *bpy.data.materials] if MARK in part]
+    assert (Fingerprints()[tree], len(marks), list(bpy.data.libraries)) == (alone, len(set(marks)), [])
 
 
 @pytest.mark.thorough

@@ -2,7 +2,7 @@
 
 from typing import Any, cast
 
-from bpy.types import GeometryNodeMenuSwitch, NodeTree, NodeTreeInterfacePanel, NodeTreeInterfaceSocket
+from bpy.types import GeometryNodeMenuSwitch, Node, NodeTree, NodeTreeInterfacePanel, NodeTreeInterfaceSocket
 
 from ....recipe.schema import value_types
 from ....recipe.schema.recipe import Setting
@@ -54,10 +54,9 @@ class TreeInputs:
         outputs = tree.nodes.new("NodeGroupInput").outputs
         self._outputs = {output.identifier: output for output in outputs}
         self.history = Socket(outputs["History"])
-        # A menu gets its options from a switch, even if only a mask reads it.
-        for setting in list_input_settings(world):
-            if isinstance(setting.value_type, value_types.Choice):
-                self.__getitem__(setting)
+        # These must be each input's first link. They also give each menu the switch that holds its options.
+        settings = [PRESENT, *HIDDEN_INPUTS, *OBJECT_INPUTS, *list_input_settings(world)]
+        self._zone = _add_idle_zone(tree, [self.history, *(self[each] for each in settings if each.key in self)])
 
     def __contains__(self, key: str) -> bool:
         return key in self._identifiers
@@ -77,6 +76,16 @@ class TreeInputs:
     def is_set_to(self, key: str | Setting, option: str) -> Socket:
         """Return a socket that is 1 if a choice has this option, and 0 otherwise."""
         return node("ShaderNodeMath", self[key], to_socket_value(as_setting(key), option), 0.25, operation="COMPARE")
+
+    def pass_out(self, geometry: Socket) -> Socket:
+        """Return the geometry as it is, by a way that shows Blender at once that all inputs are in use.
+
+        Blender 4.4 and 4.5 would otherwise follow each input through all the groups in every frame, for a third
+        of its time, only to grey out some in the modifier's panel.
+        """
+        start, end = self._zone
+        connect(start.inputs["Geometry"], geometry)
+        return Socket(end.outputs["Geometry"])
 
     def _add_input(self, setting: Setting, panel: NodeTreeInterfacePanel | None = None) -> NodeTreeInterfaceSocket:
         value_type = setting.value_type
@@ -104,6 +113,20 @@ class TreeInputs:
             item.default_value = to_socket_value(setting, setting.default)
         item.force_non_field = True
         return cast(NodeTreeInterfaceSocket, item)
+
+
+def _add_idle_zone(tree: NodeTree, values: list[Socket]) -> tuple[Node, Node]:
+    """Return the two nodes of a repeat zone that takes these values, and never runs."""
+    start: Any = tree.nodes.new("GeometryNodeRepeatInput")
+    end: Any = tree.nodes.new("GeometryNodeRepeatOutput")
+    start.pair_with_output(end)
+    start.label = end.label = "All Inputs Are in Use"
+    start.inputs["Iterations"].default_value = 0
+    tree.links.new(start.outputs["Geometry"], end.inputs["Geometry"])
+    for value in values:
+        item = end.repeat_items.new({"VALUE": "FLOAT"}.get(value.output.type, value.output.type), value.output.name)
+        connect(start.inputs[item.name], value)
+    return start, end
 
 
 def _get_socket_type(setting: Setting) -> str:
