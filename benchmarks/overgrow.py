@@ -1,6 +1,5 @@
 """A spread on the built-in bottle, its veins, and a moving influence."""
 
-import resource
 import subprocess
 import sys
 from collections.abc import Callable
@@ -22,7 +21,7 @@ from stratalife.scene.nodes.builder.sockets import node
 from stratalife.scene.nodes.builder.versions import curve_to_mesh
 from stratalife.scene.storage.inputs import PRESENT
 
-from .timing import Row, compare, timed
+from .timing import Row, compare, read_peak_megabytes, timed
 
 _sizes = count(1000)
 
@@ -53,9 +52,9 @@ def overgrow(cells: int) -> Callable[[int], None]:
 def measure(cells: int) -> tuple[float, float]:
     """Return the milliseconds, and the megabytes by which the process's peak grows."""
     overgrow(1000)(0)
-    before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    before = read_peak_megabytes()
     milliseconds = timed(overgrow(cells), 1)
-    return milliseconds, (resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before) / 1000
+    return milliseconds, read_peak_megabytes() - before
 
 
 def compare_sizes() -> list[Row]:

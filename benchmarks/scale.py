@@ -93,13 +93,13 @@ def playable() -> list[Row]:
 
 def rendered_megabytes(*flags: str) -> float:
     script = (
-        "import resource, sys; from stratalife.cli import main; assert not main(sys.argv[1:]);"
-        "print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)"
+        "import sys; from stratalife.cli import main; assert not main(sys.argv[1:]);"
+        "from benchmarks.timing import read_peak_megabytes; print(read_peak_megabytes())"
     )
     with tempfile.TemporaryDirectory() as folder:
         quick = ["--resolution", "480x270", "--samples", "4", "-o", str(Path(folder, "large.png"))]
         output = subprocess.check_output([sys.executable, "-c", script, "render", *flags, *quick], text=True)
-    return int(output.splitlines()[1]) / (1e6 if sys.platform == "darwin" else 1e3)
+    return float(output.splitlines()[1])
 
 
 def rows() -> list[Row]:

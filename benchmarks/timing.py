@@ -3,6 +3,7 @@
 import statistics
 import time
 from collections.abc import Callable
+from pathlib import Path
 from typing import NamedTuple
 
 
@@ -23,6 +24,11 @@ def _milliseconds(action: Callable[[int], object], number: int) -> float:
     start = time.perf_counter()
     action(number)
     return 1000 * (time.perf_counter() - start)
+
+
+def read_peak_megabytes() -> float:
+    """The most memory that this process has held. `getrusage` would count that of the one that started it."""
+    return int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]) / 1000
 
 
 def compare(
