@@ -7,7 +7,7 @@ import numpy as np
 from stratalife.engine.rules.neighbourhoods import MOORE_3D
 from stratalife.engine.rules.totalistic import TotalisticRule
 from stratalife.engine.run import StepSettings
-from stratalife.engine.search.rule_generator import RuleGenerator
+from stratalife.engine.search.rule_generator import make_rule_generator
 from stratalife.engine.search.rule_search import FULL_GENERATIONS
 from stratalife.engine.search.trials import try_rule
 from stratalife.engine.stepping import simulate
@@ -29,7 +29,7 @@ def rows() -> list[Row]:
         found.extend(run_task(find_rules(recipe.updated({"run.seed": number + 1})))[:3])
 
     row = compare("The default search for rules", search, lambda _: simulate(run, FULL_GENERATIONS), 100, rounds=3)
-    coins, inventor = np.random.default_rng(1).random((100, 2, 27)) < 0.5, RuleGenerator(run, masks=False)
+    coins, inventor = np.random.default_rng(1).random((100, 2, 27)) < 0.5, make_rule_generator(run, masks=False)
     groups = {
         "The first three offers of four searches": [parse_rule_setting(each.rule, run.world) for each in found],
         "The search's own first guesses": [inventor.make_random_rule() for _ in range(100)],

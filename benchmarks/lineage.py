@@ -27,7 +27,7 @@ def rows() -> list[Row]:
         "Ancestors, on a million records": lambda _: trace_lineage(replace(history), cousins[:1], "ancestors"),
         "Descendants": lambda _: trace_lineage(replace(history), [founder], "descendants"),
         "The ancestry that two cells share": lambda _: trace_lineage(replace(history), cousins, "shared"),
-        "Inherited colour, by majority": lambda _: run_task(compute_family_colors(recipe, replace(history))),
-        "Inherited colour, blended": lambda _: run_task(compute_family_colors(blend, replace(history))),
+        "Inherited colour, by majority": lambda _: run_task(compute_family_colors(recipe, run, replace(history))),
+        "Inherited colour, blended": lambda _: run_task(compute_family_colors(blend, run, replace(history))),
     }
     return [compare(name, work, lambda _: simulate(run, 360), 1, rounds=5) for name, work in works.items()]

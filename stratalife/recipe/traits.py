@@ -45,7 +45,7 @@ def compute_traits(recipe: Recipe, run: Run, history: History, known: Traits | N
 
 def _inherit_traits(recipe: Recipe, run: Run, history: History, first: Traits | None) -> Task[Traits]:
     """`first` has the traits of the first generation, if that does not take those of founders."""
-    family = yield from _compute_family_colors(recipe, run, history, first.family if first else None)
+    family = yield from compute_family_colors(recipe, run, history, first.family if first else None)
 
     founders = np.flatnonzero(history.is_founder)
     is_spontaneous = history.generation[founders] > history.first_generation
@@ -65,7 +65,7 @@ def _inherit_traits(recipe: Recipe, run: Run, history: History, first: Traits | 
     return Traits(family, compute_ages(history, first.age if first else 0), shares[:, 0])
 
 
-def _compute_family_colors(
+def compute_family_colors(
     recipe: Recipe, run: Run, history: History, first_colors: Floats | None = None
 ) -> Task[Floats]:
     """Return the linear RGB colour that each record inherits. `first_colors` replace those of the first generation."""

@@ -29,7 +29,7 @@ class FusedBody:
         self._style = style
         wants_lines = inputs.is_set_to(BAKED_LINKS, "curves") + inputs.is_set_to(BAKED_LINKS, "none")
         self.is_on = and_not(inputs["look.fused"], wants_lines)
-        fineness = switch(is_draft, index_switch(inputs["view.detail"], [0.6, 1.0, 1.6]), 0.36)
+        fineness = switch(is_draft, index_switch(inputs["view.detail"], [0.6, 1.0, 1.6]), 0.32)
         self._voxel = maximum(grain, _FINEST_VOXEL) / fineness
         self._swell = inputs["look.smoothness"] * grain * 3
 
