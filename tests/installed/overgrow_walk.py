@@ -78,7 +78,7 @@ def keep_a_label_clear():
     assert "Changed since" not in sidebar.read_words()
     label.hide_viewport = label.hide_render = True
     figure.object.select_set(False)
-    window.scene.frame_set(90)
+    window.scene.frame_set(100)
     if SCREENSHOTS:
         area.spaces.active.shading.type = "MATERIAL"
     yield from take_screenshot("overgrow-label")
