@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from factories import ran, recipe
 
-from stratalife.recipe.traits import _compute_family_colors
+from stratalife.recipe.traits import compute_family_colors
 from stratalife.tasks import run_task
 
 
@@ -12,7 +12,7 @@ def test_a_founder_on_the_line_between_two_hues_takes_the_later_one(kind, axis, 
     palette = [f"#{20 * index:02x}8040" for index in range(palette_size)]
     settings = {"world_kind": kind, "world_size": 11, "start_density": 1, "start_region": 0, "family_palette": palette}
     run, history = ran(0, **settings)
-    colors = run_task(_compute_family_colors(recipe(**settings), run, history))
+    colors = run_task(compute_family_colors(recipe(**settings), run, history))
 
     centres = history.world.centres(history.cell).astype(float)
     degrees = np.degrees(np.arctan2(centres[:, 0], centres[:, axis])).round(3) % 360
