@@ -124,14 +124,15 @@ class Placement(ABC):
         shown = self.shown
         mesh = shown.mesh
         records = self._list_displayed_records(history)
+        reach = history_mesh.read_by_record(mesh, "reach")[:, 0] if len(records) else records
         if len(records) and self.inputs["look.past_cells"] != "cells":
             generations = history.generation[records]
-            has_heir = history_mesh.read_by_record(mesh, "reach")[records, 0] > generations
+            has_heir = reach[records] > generations
             has_parent = ~history.is_founder[records] & (generations > generations[0])
             records = records[has_heir | has_parent | (generations >= shown.generation)]
         is_highlighted = bool(shown.recipe.highlight.cells and self.inputs["view.highlight"])
         if len(records) and (is_highlighted or not self.inputs["view.fur"]):
-            on_line = history_mesh.read_by_record(mesh, "reach")[records, 0] > shown.present - 1
+            on_line = reach[records] > shown.present - 1
             is_lit = history_mesh.read_by_record(mesh, "highlight")[records, 0] > history_mesh.Highlight.DIMMED
             records = records[on_line | is_lit]
 

@@ -80,7 +80,7 @@ class TreeInputs:
     def pass_out(self, geometry: Socket) -> Socket:
         """Return the geometry as it is, by a way that shows Blender at once that all inputs are in use.
 
-        Blender 4.4 and 4.5 would otherwise follow each input through all the groups in every frame, for a third
+        Blender 4.5 would otherwise follow each input through all the groups in every frame, for a third
         of its time, only to grey out some in the modifier's panel.
         """
         start, end = self._zone
